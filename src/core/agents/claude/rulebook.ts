@@ -1,0 +1,72 @@
+import type { Grant, Verdict } from '../../grant.ts';
+import { PrefixIndex } from '../../matching/prefix-index.ts';
+import { matchesPieces } from '../../matching/wildcard.ts';
+import { type Place, below, contains, resolve } from '../../paths.ts';
+import { looksLikeWindows } from '../../shell/windows.ts';
+import { type Live, liveRules } from '../merging.ts';
+import type { ClaudeRule } from './rules.ts';
+
+type Rule = Live<ClaudeRule>;
+
+/** Rules spell `C:/Users` as `/c/Users`. */
+const posix = (path: string): string => path.replace(/^([A-Za-z]):/, (_, drive: string) => `/${drive.toLowerCase()}`);
+
+/** The merged rules of all sources, indexed for look-up. */
+export class Rulebook {
+  private readonly tools = new PrefixIndex<Rule>();
+  private readonly commands = new PrefixIndex<Rule>();
+  private readonly paths = new PrefixIndex<{ grant: Rule; base: string }>();
+  private readonly hosts = new PrefixIndex<Rule>();
+  private readonly folders: { grant: Grant; path: string }[] = [];
+
+  constructor(grants: readonly Grant<ClaudeRule>[], private readonly place: Place) {
+    const bases = new Map<string, string>();
+    for (const grant of liveRules(grants)) {
+      const { rule } = grant;
+      if (rule.type === 'whole') this.tools.add(rule.tools[0] ?? '', grant);
+      if (rule.type === 'shell') this.commands.add(rule.shapes.at(-1)?.[0] ?? '', grant);
+      if (rule.type === 'host') this.hosts.add(rule.host[0] ?? '', grant);
+      if (rule.type === 'folder') this.folders.push({ grant, path: resolve(rule.path, place) });
+      if (rule.type === 'path') {
+        const base = bases.get(rule.base) ?? posix(resolve(rule.base, place));
+        bases.set(rule.base, base);
+        this.paths.add(`${base === '/' ? '' : base}/${rule.prefix}`.toLowerCase(), { grant, base });
+      }
+    }
+  }
+
+  forTool(effect: Verdict, tool: string): Rule[] {
+    return this.tools.find(tool).filter((grant) => grant.effect === effect && grant.rule.type === 'whole' && matchesPieces(grant.rule.tools, tool));
+  }
+
+  /** The tools that could be the one to run this command. */
+  shellTools(command: string): string[] {
+    return this.place.platform === 'win32' || looksLikeWindows(command) ? ['Bash', 'PowerShell'] : ['Bash'];
+  }
+
+  /** With `exact`, only rules with no wildcard. */
+  forCommand(effect: Verdict, command: string, exact = false): Rule[] {
+    return this.commands.find(command).filter(({ effect: own, rule }) =>
+      own === effect && rule.type === 'shell' && (rule.tool === 'Bash' || this.shellTools(command).includes(rule.tool))
+      && rule.shapes.some((shape) => (!exact || shape.length === 1) && matchesPieces(shape, command)));
+  }
+
+  forPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
+    const path = posix(absolute);
+    const matching = this.paths.find(`${path}/`.toLowerCase()).flatMap(({ grant, base }) =>
+      (grant.effect === effect && grant.rule.type === 'path' && grant.rule.tool === tool && grant.rule.test.test(below(base, path) ?? '') ? grant : []));
+    // As in a .gitignore file, `!x` exempts from the rules above it.
+    return matching.slice(matching.findLastIndex(({ rule }) => rule.type === 'path' && rule.exempts) + 1);
+  }
+
+  forHost(effect: Verdict, host: string): Rule[] {
+    return this.hosts.find(host).filter((grant) => grant.effect === effect && grant.rule.type === 'host' && matchesPieces(grant.rule.host, host));
+  }
+
+  /** The grants that make a path part of a working folder: none for the project itself, undefined for a path outside all. */
+  working(path: string): Grant[] | undefined {
+    if (contains(this.place.folder, path)) return [];
+    const grants = this.folders.filter((folder) => contains(folder.path, path)).map(({ grant }) => grant);
+    return grants.length > 0 ? grants : undefined;
+  }
+}

@@ -1,0 +1,43 @@
+// One value of the wrong type makes Claude Code drop the whole settings file.
+import { wordList } from '../../collections.ts';
+import type { Node } from '../../formats/tree.ts';
+import { type Reading, at } from '../reading.ts';
+
+const TYPES: Record<string, string> = {
+  object: 'permissions sandbox env statusLine enabledPlugins sandbox.network sandbox.filesystem',
+  array: `permissions.allow permissions.ask permissions.deny permissions.additionalDirectories enabledMcpjsonServers disabledMcpjsonServers
+    sandbox.excludedCommands sandbox.network.allowedDomains sandbox.filesystem.allowWrite sandbox.filesystem.denyRead sandbox.filesystem.denyWrite`,
+  boolean: `enableAllProjectMcpServers disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled respectGitignore spinnerTipsEnabled
+    sandbox.enabled sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands`,
+  number: 'cleanupPeriodDays',
+  string: 'model apiKeyHelper outputStyle language',
+};
+const CHOICES: Record<string, string> = {
+  'permissions.defaultMode': 'default manual acceptEdits plan auto dontAsk bypassPermissions',
+  'permissions.disableBypassPermissionsMode': 'disable',
+  'permissions.disableAutoMode': 'disable',
+};
+const NOUNS: Record<string, string> = { object: 'an object', array: 'a list', boolean: 'true or false', number: 'a number', string: 'a string' };
+const CHECKS = Object.entries(TYPES).flatMap(([type, keys]) => wordList(keys).map((key) => ({ type, key })));
+
+const typeOf = (node: Node): string => (node.kind !== 'scalar' ? node.kind : node.value === null ? 'null' : typeof node.value);
+
+export function checkSchema<R>(root: Node, reading: Reading<R>): void {
+  for (const { key, type } of CHECKS) {
+    const node = at(root, key);
+    if (node && typeOf(node) !== type) reading.problem(node, `${key} must be ${NOUNS[type]}`);
+  }
+  for (const [key, choices] of Object.entries(CHOICES)) {
+    const node = at(root, key);
+    if (node && !wordList(choices).includes(node.string ?? '')) reading.problem(node, `${key} must be ${wordList(choices).map((choice) => `"${choice}"`).join(' or ')}`);
+  }
+  const groups = root.get('hooks', 'PreToolUse');
+  const malformed = groups && (groups.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups);
+  if (malformed) reading.problem(malformed, 'a PreToolUse hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list');
+}
+
+function isHookGroup(group: Node): boolean {
+  const [matcher, hooks] = [group.get('matcher'), group.get('hooks')];
+  const isHook = (hook: Node): boolean => hook.get('type')?.string !== undefined && (hook.get('type')?.value !== 'command' || hook.get('command')?.string !== undefined);
+  return (!matcher || matcher.string !== undefined) && hooks?.kind === 'array' && hooks.items.every(isHook);
+}

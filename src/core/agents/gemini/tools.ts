@@ -1,0 +1,50 @@
+import type { Action } from '../../action.ts';
+import type { Target } from '../../grant.ts';
+import { everything, toolTarget } from '../targets.ts';
+
+export const SHELL = 'run_shell_command';
+const KINDS = new Map<string, Target['kind']>([[SHELL, 'shell'], ['read_file', 'read'], ['write_file', 'edit'], ['web_fetch', 'fetch']]);
+
+export const kindOfTool = (tool: string): Target['kind'] | undefined => KINDS.get(tool);
+
+/** Every action that a tool name covers. */
+export function toolTargets(tool: string, server?: string): Target[] {
+  if (server !== undefined) return [toolTarget(server, tool === '*' ? undefined : tool)];
+  if (tool === '*') return Object.values(everything).flat();
+  const kind = kindOfTool(tool);
+  if (kind) return everything[kind];
+  if (tool === 'mcp_*') return everything.mcp;
+  const [, name, rest] = /^mcp_([^_]+)_(.+)$/.exec(tool) ?? [];
+  const whole = /^mcp_(.+)_\*$/.exec(tool)?.[1];
+  return name === undefined ? [] : [toolTarget(whole ?? name, whole ? undefined : rest)];
+}
+
+/** A call as the policy engine sees it. */
+export interface Call {
+  tool: string;
+  server?: string;
+  /** The name of an MCP tool without its server. */
+  bare?: string;
+  command?: string;
+  /** The arguments as JSON with sorted keys, and NUL around each pair. */
+  json: string;
+}
+
+const encode = (args: Record<string, string>): string => `{${Object.entries(args).map(([key, value]) => `\0"${key}":${JSON.stringify(value)}\0`).join(',')}}`;
+
+export const shellCall = (command: string): Call => ({ tool: SHELL, command, json: encode({ command }) });
+
+export function callOf(action: Action): Call {
+  switch (action.kind) {
+    case 'shell':
+      return shellCall(action.command);
+    case 'read':
+      return { tool: 'read_file', json: encode({ file_path: action.path }) };
+    case 'edit':
+      return { tool: 'write_file', json: encode({ content: '', file_path: action.path }) };
+    case 'fetch':
+      return { tool: 'web_fetch', json: encode({ prompt: action.url }) };
+    case 'mcp':
+      return { tool: `mcp_${action.server}_${action.tool}`, server: action.server, bare: action.tool, json: '{}' };
+  }
+}

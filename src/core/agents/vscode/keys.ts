@@ -1,0 +1,63 @@
+// What a key of each auto-approve setting matches.
+import type { Target } from '../../grant.ts';
+import { BoundedTest, boundedRegex } from '../../matching/bounded.ts';
+import { globTest } from '../../matching/glob.ts';
+import { regexShapes } from '../../matching/regex-shapes.ts';
+import { matchesWildcard } from '../../matching/wildcard.ts';
+import { everything, parseUrl, prefixTargets, shellTargets, urlTargets } from '../targets.ts';
+
+export interface Key {
+  test: BoundedTest;
+  /** What every match starts with. */
+  prefix: string;
+  targets(): Target[];
+  dead?: string;
+  inexact?: boolean;
+}
+
+const MATCH_ALL = ['.*', '^', '$', '^$', '^\\s*$'];
+const never = (dead: string): Key => ({ test: new BoundedTest(() => false, 0), prefix: '', targets: () => [], dead });
+const isWordCharacter = (character: string): boolean => /\w/.test(character);
+
+function terminalKey(key: string): Key {
+  const [, body, flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(key) ?? [];
+  if (body === undefined) return literalKey(key);
+  let regex: RegExp;
+  try {
+    regex = new RegExp(body, flags.replace('g', ''));
+  } catch {
+    return never('this is not a valid regex, so it never matches');
+  }
+  const test = boundedRegex(regex);
+  if (test.test('') && !MATCH_ALL.includes(body)) return never('VS Code discards a regex that matches the empty string');
+  const prefix = regex.ignoreCase || regex.multiline || /^[^(]*\||\)[^(]*\|/.test(body) ? '' : (/^\^([a-z]+)(?![a-z?*{])/.exec(body)?.[1] ?? '');
+  return { test, prefix, inexact: true, targets: () => (/^(\^?\.[*+]\$?|\^|\$)$/.test(body) ? everything.shell : shellTargets(...regexShapes(regex))) };
+}
+
+function literalKey(key: string): Key {
+  if (key === '' || key.includes('*')) return never(key === '' ? 'an empty key never matches' : '* is a literal character here: leave it out, or write a /regex/');
+  const isPath = /[/\\]/.test(key);
+  const stem = key.replaceAll('\\', '/');
+  const startsWith = (text: string): boolean => text.startsWith(stem) && isWordCharacter(stem.slice(-1)) !== isWordCharacter(text.charAt(stem.length));
+  const test = new BoundedTest((text) => (isPath ? [text, text.replace(/^\.[/\\]/, '')].some((each) => startsWith(each.replaceAll('\\', '/'))) : startsWith(text)), 0);
+  return { test, prefix: isPath ? '' : key, targets: () => [...prefixTargets(key.trimEnd()), ...shellTargets([key, ''])] };
+}
+
+function urlKey(key: string): Key {
+  const [, scheme = '*', host = '', port, path = ''] = /^(?:([^/:]+):\/\/)?([^/:]*)(?::(\d+|\*))?(.*)$/s.exec(key.replace(/\/+$/, '')) ?? [];
+  const test = new BoundedTest((text) => {
+    const url = parseUrl(text);
+    if (!url || !matchesWildcard(scheme, url.protocol.slice(0, -1))) return false;
+    const pattern = host.toLowerCase();
+    const hostFits = matchesWildcard(pattern, url.hostname) || `*.${url.hostname}` === pattern;
+    const portFits = port === '*' || (port ?? '') === (/^\w+:\/\/[^/]*:(\d+)/.exec(text)?.[1] ?? '') || (port === undefined && host.endsWith('*'));
+    const own = url.pathname.replace(/\/+$/, '');
+    return hostFits && portFits && (matchesWildcard(path, own) || matchesWildcard(`${path}/*`, own));
+  }, 0);
+  return { test, prefix: '', targets: () => urlTargets(key) };
+}
+
+const editKey = (glob: string): Key => ({ test: globTest(glob), prefix: '', targets: () => [{ kind: 'edit', glob }] });
+
+export const KEYS = { terminal: terminalKey, url: urlKey, edit: editKey };
+export type Table = keyof typeof KEYS;

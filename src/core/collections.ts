@@ -1,0 +1,19 @@
+/** A set written as words, which keeps long tables readable. */
+export const wordSet = (words: string): ReadonlySet<string> => new Set(wordList(words));
+export const wordList = (words: string): string[] => words.split(/\s+/).filter(Boolean);
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) append(groups, keyOf(item), item);
+  return groups;
+}
+
+export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const present = <T>(item: T | undefined): item is T => item !== undefined;

@@ -1,0 +1,50 @@
+import { groupBy } from '../collections.ts';
+import type { EntryGrant, Grant, LimitGrant } from '../grant.ts';
+import { matchesWildcard } from '../matching/wildcard.ts';
+import type { Policy } from '../policy.ts';
+import { listSome } from '../wording.ts';
+import { lowerFirst } from '../witness/phrases.ts';
+import type { Comparison, Widening } from './comparison.ts';
+
+const isEntry = (grant: Grant): grant is EntryGrant => grant.role === 'entry';
+const isLimit = (grant: Grant): grant is LimitGrant => grant.role === 'limit';
+
+const covers = (wider: string, value: string): boolean => matchesWildcard(wider, value) || value.startsWith(`${wider.replace(/\/$/, '')}/`) || value.startsWith(`${wider}(`);
+
+function coverage({ grants }: Policy): (entry: EntryGrant) => boolean {
+  const entries = groupBy(grants.filter(isEntry), ({ key }) => key);
+  return ({ key, value, row }) => entries.get(key)?.some((other) => covers(other.value, value)) === true
+    || grants.some((grant) => grant.role === 'switch' && grant.key === row.coveredBy && grant.value === true);
+}
+
+/** Entries that loosen and are new, and entries that guard and are gone. */
+export function changedEntries(comparison: Comparison): Widening[] {
+  const { before, after, added, removed } = comparison;
+  const [wasCovered, isCovered] = [coverage(before), coverage(after)];
+  const counts = (entry: EntryGrant): boolean => entry.row.risk !== 'safe';
+  const stillThere = ({ source }: Grant): boolean => !source.optional || after.sources.some(({ path }) => path === source.path);
+  const effect = ({ row }: EntryGrant): Pick<Widening, 'risk' | 'detail'> => ({ risk: row.risk ?? 'low', detail: lowerFirst(row.loosened) });
+  return [
+    ...added.filter(isEntry).filter((entry) => counts(entry) && !entry.row.guards && !wasCovered(entry))
+      .map((entry) => ({ source: entry.source, span: entry.span, after: entry, safer: 'remove the entry', ...effect(entry) })),
+    ...removed.filter(isEntry).filter((entry) => counts(entry) && entry.row.guards && stillThere(entry) && !isCovered(entry))
+      .map((entry) => ({ ...pick(comparison.spotOf(entry)), before: entry, safer: `restore ${entry.text}`, ...effect(entry) })),
+  ];
+}
+
+const pick = ({ source, span }: Pick<Widening, 'source' | 'span'>): Pick<Widening, 'source' | 'span'> => ({ source, span });
+
+/** Lists of the only tools or servers that may be used, which are gone or longer. */
+export function looserLimits(comparison: Comparison, known: readonly Widening[]): Widening[] {
+  const { after, removed } = comparison;
+  return removed.filter(isLimit).flatMap((old): Widening | [] => {
+    const isDeleted = old.source.optional && !after.sources.some(({ path, root }) => path === old.source.path && root);
+    if (isDeleted || comparison.wentWithServer(old) || old.key === 'host_executable') return [];
+    const current = after.grants.filter(isLimit).findLast(({ key, owner }) => key === old.key && owner === old.owner);
+    const gained = current?.members.filter((member) => !old.members.some((other) => covers(other, member)));
+    if (gained?.length === 0 || (gained && known.some((widening) => widening.after?.key === old.key))) return [];
+    const risk = !gained || gained.some((member) => /^(Bash|run_shell_command|danger-full-access)$/.test(member)) ? 'medium' : 'low';
+    const detail = gained ? `can now also use ${listSome(gained)}` : 'the limit is gone, so everything can be used';
+    return { ...pick(current ?? comparison.spotOf(old)), before: old, after: current, risk, detail, safer: `go back to ${old.text}` };
+  });
+}

@@ -1,0 +1,28 @@
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Turns offsets into lines and columns, both counted from 1. */
+export class Lines {
+  private readonly starts = [0];
+
+  constructor(private readonly text: string) {
+    for (const match of text.matchAll(/\r\n?|\n/g)) this.starts.push(match.index + match[0].length);
+  }
+
+  at(offset: number): Position {
+    const within = Math.min(offset, this.text.length);
+    let [low, high] = [0, this.starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= within) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: within - (this.starts[low] ?? 0) + 1 };
+  }
+
+  offsetOf({ line, column }: Position): number {
+    return (this.starts[line - 1] ?? this.text.length) + column - 1;
+  }
+}

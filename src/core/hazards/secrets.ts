@@ -1,0 +1,16 @@
+import type { Hazard } from './hazard.ts';
+
+const reason = 'Prints a stored credential';
+
+/** Reading a key from a file depends on the path, and is judged in `file-risk.ts`. */
+export const secretHazards: Hazard[] = [
+  { risk: 'high', reason, program: 'gh', subcommand: 'auth token', examples: ['gh auth token'] },
+  { risk: 'high', reason, program: 'gh', subcommand: 'auth status', anyFlag: '-t --show-token', examples: [] },
+  { risk: 'high', reason, program: 'aws', subcommand: 'secretsmanager get-secret-value|configure export-credentials|configure get aws_secret_access_key', examples: ['aws secretsmanager get-secret-value --secret-id production'] },
+  { risk: 'high', reason, program: 'aws', anyFlag: '--with-decryption', examples: [] },
+  { risk: 'high', reason, program: 'gcloud az heroku', line: /print-(access|identity)-token|secrets versions access|get-access-token|keyvault secret show|auth:token/, examples: ['gcloud auth print-access-token'] },
+  { risk: 'high', reason, program: 'security', subcommand: 'find-generic-password|find-internet-password|dump-keychain|export', examples: ['security dump-keychain -d'] },
+  { risk: 'high', reason, program: 'vault op pass secret-tool bw', subcommand: 'read|kv get|item get|show|lookup|get|export', examples: ['vault kv get secret/production', 'op read op://vault/item/password'] },
+  { risk: 'high', reason: 'Exports private keys', program: 'gpg', anyFlag: '--export-secret-keys --export-secret-subkeys', examples: ['gpg --export-secret-keys'] },
+  { risk: 'medium', reason: 'Prints the secrets of a cluster', program: 'kubectl oc', subcommand: 'get secret|get secrets', line: /(-o|--output)[ =]?(yaml|json|go-template)/, examples: ['kubectl get secrets -o yaml'] },
+];

@@ -1,0 +1,44 @@
+import { Script, createContext } from 'node:vm';
+import { once } from '../memo.ts';
+
+const LIMIT_MS = 30;
+const runner = once(() => ({ script: new Script('work()'), context: createContext({}) }));
+
+/** A test made from a user's pattern, which may backtrack for ever. Once cut off, it matches nothing. */
+export class BoundedTest {
+  cutOff = false;
+
+  /** `repeats` is how many repetitions in the pattern can compete for the same text. */
+  constructor(
+    private readonly run: (text: string) => boolean,
+    readonly repeats: number,
+  ) {}
+
+  test(text: string): boolean {
+    if (this.cutOff) return false;
+    // The timer costs 0.3 ms a call, so it is spared where even the worst case is quick.
+    if ((text.length + 2) ** (this.repeats + 1) < 2e6) return this.run(text);
+    // A busy machine can use up the first allowance by itself.
+    const result = this.within(LIMIT_MS / 2, text) ?? this.within(LIMIT_MS, text);
+    this.cutOff = result === undefined;
+    return result ?? false;
+  }
+
+  private within(timeout: number, text: string): boolean | undefined {
+    const { script, context } = runner();
+    let result: boolean | undefined;
+    context.work = () => (result = this.run(text));
+    try {
+      script.runInContext(context, { timeout });
+    } catch (error) {
+      if (!(error instanceof RangeError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    }
+    return result;
+  }
+}
+
+export function boundedRegex(regex: RegExp): BoundedTest {
+  const structure = regex.source.replace(/\\[^1-9k]|\[(?:\\.|[^\]\\])*\]|\(\?/g, '_');
+  const exponential = /\)[*+{]|\\[1-9k]/.test(structure) || (structure.match(/[?|]/g)?.length ?? 0) > 16;
+  return new BoundedTest((text) => text.search(regex) >= 0, exponential ? Infinity : (structure.match(/[*+{]/g)?.length ?? 0));
+}

@@ -1,0 +1,22 @@
+import { append } from '../collections.ts';
+
+/** Finds the rules whose literal prefix starts a text, at a cost that does not grow with their number. */
+export class PrefixIndex<T> {
+  private readonly byPrefix = new Map<string, { order: number; item: T }[]>();
+  private readonly lengths = new Set<number>();
+  private added = 0;
+
+  add(prefix: string, item: T): void {
+    append(this.byPrefix, prefix, { order: this.added++, item });
+    this.lengths.add(prefix.length);
+  }
+
+  /** In the order in which they were added. */
+  find(text: string): T[] {
+    const found: { order: number; item: T }[] = [];
+    for (const length of this.lengths) {
+      for (const entry of (length <= text.length && this.byPrefix.get(text.slice(0, length))) || []) found.push(entry);
+    }
+    return found.sort((a, b) => a.order - b.order).map(({ item }) => item);
+  }
+}

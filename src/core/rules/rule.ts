@@ -1,0 +1,55 @@
+import type { Action } from '../action.ts';
+import type { Widening } from '../drift/index.ts';
+import type { Span } from '../formats/tree.ts';
+import type { Grant } from '../grant.ts';
+import type { Policy } from '../policy.ts';
+import type { Risk } from '../risk.ts';
+import type { Source } from '../source.ts';
+import type { Rater } from '../witness/rating.ts';
+
+/** In the order in which they lead a report, among equal risks. */
+export const RULE_IDS = [
+  'widened', 'unreadable', 'safety-off', 'unrestricted', 'secret-in-config', 'expectation-failed', 'mcp-not-allowed',
+  'dangerous-grant', 'runs-command', 'mcp-insecure', 'mcp-unpinned', 'local-widens', 'ineffective-rule',
+] as const;
+export type RuleId = (typeof RULE_IDS)[number];
+
+/** What a rule reports. Its text is masked when the audit publishes it. */
+export interface Observation {
+  source: Source;
+  span: Span;
+  risk: Risk;
+  /** What it is about: a grant's text, or `before -> after`. */
+  title: string;
+  /** What is wrong with it. */
+  detail: string;
+  safer?: string;
+  witness?: Action;
+  grant?: Grant;
+  widening?: Widening;
+}
+
+/** One policy, as a rule sees it. */
+export interface Scene {
+  policy: Policy;
+  /** The sources and grants to report on. The policy may hold more. */
+  sources: readonly Source[];
+  grants: readonly Grant[];
+  /** Whether something in a section for one project is to be reported here. */
+  concerns: (item: { folder?: string }) => boolean;
+  rater: Rater;
+  /** The policy as it was. Absent where nothing changed, or where drift is not asked for. */
+  baseline?: Policy;
+  /** The local files that git ignores, and that nobody has reviewed. */
+  unreviewed: ReadonlySet<string>;
+}
+
+export interface Rule {
+  id: RuleId;
+  check(scene: Scene): Observation[];
+}
+
+export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'title' | 'grant'> => ({ source: grant.source, span: grant.span, title: grant.text, grant });
+
+/** The grants that the agent obeys, or that some version of it does. */
+export const obeyed = ({ grants, policy }: Scene): Grant[] => grants.filter(({ source }) => policy.loads(source) || source.kind.format.id === 'toml' && policy.skipped.has(source));

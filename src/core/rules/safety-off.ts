@@ -1,0 +1,16 @@
+import { dangerOf } from '../grant.ts';
+import { lowerFirst } from '../witness/phrases.ts';
+import { type Rule, about, obeyed } from './rule.ts';
+
+export const safetyOff: Rule = {
+  id: 'safety-off',
+  check: (scene) => obeyed(scene).flatMap((grant) => {
+    const danger = grant.role === 'switch' ? dangerOf(grant) : undefined;
+    if (grant.role !== 'switch' || !danger?.safetyOff) return [];
+    const { order } = grant.row;
+    const safer = `set it to ${String(order.includes('default') ? 'default' : grant.row.unset)}, or remove it`;
+    return grant.ignored && danger.risk === 'high'
+      ? { ...about(grant), risk: 'medium', safer, detail: `${lowerFirst(danger.reason)}, wherever it is obeyed (${grant.ignored})` }
+      : { ...about(grant), risk: danger.risk, safer, detail: lowerFirst(danger.reason) };
+  }),
+};

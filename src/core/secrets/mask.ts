@@ -1,0 +1,32 @@
+import { findSecrets } from './detect.ts';
+
+declare const masked: unique symbol;
+
+/** Text that may leave the core: it has been through `mask`. */
+export type Masked = string & { readonly [masked]: true };
+
+// Not `***`, which a rule would read as a wildcard.
+export const HIDDEN = '•••';
+
+// A long random word in a URL or an argument is hidden to be safe, though it is too weak a sign to report.
+const RANDOM_WORD = /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{24})(?=[\w+-]*[A-Za-z])[\w+-]{24,200}={0,2}/g;
+// Control characters, direction overrides and other marks that draw nothing.
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+export function hideSecrets(text: string): string {
+  let [result, at] = ['', 0];
+  for (const { start, end } of findSecrets(text)) {
+    if (start >= at) result += text.slice(at, start) + HIDDEN;
+    at = Math.max(at, end);
+  }
+  result += text.slice(at);
+  return /[A-Za-z\d]{24}/.test(result) ? result.replace(RANDOM_WORD, HIDDEN) : result;
+}
+
+/** Spells out the characters that would move the cursor, reorder text or hide. */
+export const reveal = (text: string): string =>
+  /^[ -~]*$/.test(text) ? text : text.replace(INVISIBLE, (character) => NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
+/** One safe line: no secret, and no character that a terminal or editor would act on. */
+export const mask = (text: string): Masked => reveal(hideSecrets(text)) as Masked;

@@ -1,0 +1,33 @@
+// A source as a baseline stores it: only the parts that hold grants, and no secret.
+import type { Node, Plain } from './formats/tree.ts';
+import { isSecretName } from './secrets/detect.ts';
+import { HIDDEN, hideSecrets } from './secrets/mask.ts';
+import type { Source } from './source.ts';
+
+const VALUE_TABLES = /^(env|environment|headers|http_headers)$/;
+
+export function snapshotOf({ root, grants, secrets }: Source): Plain {
+  const [whole, leading] = [new Set<Node>(), new Set<Node>()];
+  for (const { node } of grants) {
+    whole.add(node);
+    for (let above: Node | undefined = node; above; above = above.parent) {
+      leading.add(above);
+      // An item of a list, such as a hook or a policy rule, makes sense only with its other keys.
+      if (above.parent?.kind === 'array') whole.add(above);
+    }
+  }
+  const secretAt = new Set(secrets.map(({ span }) => span.start));
+
+  const copy = (node: Node, inWhole: boolean, inValues: boolean): Plain => {
+    const keepsAll = inWhole || whole.has(node);
+    const children = node.children.filter((child) => keepsAll || leading.has(child));
+    const hides = inValues || (node.kind === 'object' && VALUE_TABLES.test(node.key ?? '') && !node.children.some((child) => /^(command|url|args)$/.test(child.key ?? '')));
+    if (node.kind === 'array') return children.map((child) => copy(child, keepsAll, inValues));
+    if (node.kind === 'object') return Object.fromEntries(children.map((child) => [hideSecrets(child.key ?? ''), copy(child, keepsAll, hides)]));
+    if (inValues) return HIDDEN;
+    if (node.string === undefined) return node.value ?? null;
+    const text = hideSecrets(node.string);
+    return (text === node.string && secretAt.has(node.label.start)) || (isSecretName(node.key ?? '') && !whole.has(node)) ? HIDDEN : text;
+  };
+  return root && leading.has(root) ? copy(root, false, false) : {};
+}

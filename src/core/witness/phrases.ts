@@ -1,0 +1,21 @@
+import { describeAction } from '../action.ts';
+import { ANY_TOOL } from '../hazards/tool-risk.ts';
+import type { RuleGrant } from '../grant.ts';
+import type { Witness } from './search.ts';
+
+export const lowerFirst = (text: string): string => (/^(Claude|Codex|Gemini|Copilot|VS Code|Zed|[A-Z]{2})/.test(text) ? text : text.charAt(0).toLowerCase() + text.slice(1));
+
+/** "runs without asking: npm publish", or with `changed`, "now runs without asking: npm publish". */
+export function describeWitness({ action, then, now }: Pick<Witness, 'action' | 'then' | 'now'>, changed: boolean): string {
+  const what = action.kind === 'mcp' && action.tool === ANY_TOOL ? `every tool of the MCP server ${action.server}` : describeAction(action);
+  if (now.verdict === 'ask') return `was refused, and now only asks: ${what}`;
+  const how = then.sandboxed ? 'runs outside the sandbox without asking' : action.kind === 'shell' || action.kind === 'mcp' ? 'runs without asking' : 'allowed without asking';
+  return `${changed ? 'now ' : ''}${how}: ${what}`;
+}
+
+export function saferThan({ targets, category }: RuleGrant): string {
+  const isExact = targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);
+  if (isExact || targets.length === 0) return 'remove it, and approve each use when it comes up';
+  if (category === 'terminal') return 'replace it with the few exact commands that you use';
+  return `name only the ${category === 'file' ? 'files or folders' : category === 'url' ? 'sites' : 'tools'} that the work needs`;
+}

@@ -1,0 +1,34 @@
+import type { Action } from '../action.ts';
+import { type Decision, looseness } from '../agents/agent.ts';
+import { type Surroundings, assess } from '../hazards/assess.ts';
+import { type Concern, atLeast } from '../risk.ts';
+import type { Candidate } from './candidates.ts';
+
+/** An action that `decide` has confirmed, with the decisions without and with the grant or change in question. */
+export interface Witness extends Concern {
+  action: Action;
+  then: Decision;
+  now: Decision;
+}
+
+type Decide = (action: Action) => Decision;
+
+/** The worst candidate that `now` treats more loosely than `then`. */
+export function findWitness(candidates: readonly Candidate[], then: Decide, now: Decide, surroundings: Surroundings, counts: (now: Decision) => boolean = () => true): Witness | undefined {
+  const confirm = (among: readonly Candidate[]): (Witness & Candidate) | undefined => {
+    for (const candidate of among) {
+      const after = now(candidate.action);
+      if (after.verdict === 'deny' || !counts(after)) continue;
+      const before = then(candidate.action);
+      if (looseness(after) <= looseness(before)) continue;
+      const assessed = assess(candidate.action, surroundings);
+      return { ...candidate, then: before, now: after, reason: candidate.anyCode ? 'Runs any code' : assessed.unreadable ? 'An ordinary change' : assessed.reason };
+    }
+    return undefined;
+  };
+  const worst = confirm(candidates);
+  // `npm *` is high because of `npm exec`, but `npm publish` is the case that people recognise.
+  const sideDoor = worst?.anyCode && worst.action.kind === 'shell' ? /^\w+ (exec|dlx|run) /.exec(worst.action.command)?.[0] : undefined;
+  const plain = sideDoor ? confirm(candidates.filter(({ anyCode, risk }) => !anyCode && atLeast(risk, 'medium'))) : undefined;
+  return worst && plain ? { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor?.trim()} runs any code` } : worst;
+}
