@@ -1,0 +1,36 @@
+import { auditJson } from '../core/reports/json.ts';
+import { auditText } from '../core/reports/text.ts';
+import { type Audit, locate, whereOf } from '../core/results.ts';
+import { type Risk, atLeast } from '../core/risk.ts';
+import { UserError } from '../workspace/errors.ts';
+import { thisMachine, toCorePath } from '../workspace/machine.ts';
+import { type Project, openProject } from '../workspace/project.ts';
+import type { Flag, Input } from './command.ts';
+import { print, wantsColour } from './terminal.ts';
+
+export const FORMAT: Record<string, Flag> = { format: { choices: ['text', 'json'], help: 'How to print the report (default: text)' } };
+
+export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
+  ...FORMAT,
+  'scope': { choices: ['all', 'project'], help: "With project, the user's own files are left out (default: all)" },
+  'fail-on': { choices: ['high', 'medium', 'low', 'never'], help: `Exit with 1 at this risk or above (default: ${failOn})` },
+});
+
+export const projectFor = (input: Input, folder = input.operands[0]): Project => openProject(toCorePath(folder ?? '.'), thisMachine(), input.value('scope') !== 'project');
+
+/** A slip in Grantwatch's own settings is a usage error. */
+export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place'>): void {
+  const faults = sources.filter(({ folder }) => folder === undefined || folder === place.folder)
+    .flatMap((source) => source.problems.filter(({ usage }) => usage).map(({ span, message }) => `${whereOf(locate({ source, span }, place))}: ${message}`));
+  if (faults.length > 0) throw new UserError(faults.join('\n'));
+}
+
+export function printReport(audit: Audit, input: Input, text: { all: boolean; whenClean: string }): void {
+  checkSettings(audit);
+  print(input.value('format') === 'json' ? auditJson(audit) : auditText(audit, { ...text, colour: wantsColour() }));
+}
+
+export function exitCode({ findings }: Audit, input: Input, byDefault: Risk): number {
+  const floor = input.value('fail-on') ?? byDefault;
+  return floor !== 'never' && findings.some(({ risk }) => atLeast(risk, floor as Risk)) ? 1 : 0;
+}

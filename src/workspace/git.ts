@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { type SimpleGit, simpleGit } from 'simple-git';
+import { UserError, causeOf } from './errors.ts';
+import { type Content, MAX_BYTES, TOO_LARGE, decode } from './text-file.ts';
+
+/** A file in a commit or in the index. */
+export interface Entry {
+  id: string;
+  isLink: boolean;
+}
+
+const TIMEOUT_MS = 20_000;
+const PASSED_ON = ['PATH', 'Path', 'HOME', 'USERPROFILE', 'SystemRoot', 'XDG_CONFIG_HOME'];
+
+/**
+ * Asks git, with no shell, and only through commands that start no filter, pager, hook or fetch that a repository could name.
+ * Paths are relative to `folder`.
+ */
+export class Git {
+  /** `indexFile` is the one that git hands to a pre-commit hook. */
+  constructor(
+    readonly folder: string,
+    private readonly indexFile?: string,
+  ) {}
+
+  /** The commit that a revision names, if any. */
+  async commit(revision: string): Promise<string | undefined> {
+    const answer = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`);
+    return /^([\da-f]{40,}) commit /.exec(answer)?.[1];
+  }
+
+  /** The folder whose files change at a commit or a checkout. */
+  async ownFolder(): Promise<string> {
+    return (await this.run((git) => git.raw(['rev-parse', '--absolute-git-dir']))).trim();
+  }
+
+  async tree(commit: string): Promise<Map<string, Entry>> {
+    return entriesIn(await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])), /^(\d+) blob (\w+)\t(.*)$/s);
+  }
+
+  async index(): Promise<Map<string, Entry>> {
+    return entriesIn(await this.run((git) => git.raw(['ls-files', '--stage', '-z'])), /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s);
+  }
+
+  /** Those of the paths that git ignores and does not track. */
+  async ignored(paths: readonly string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    const fields = (await this.run((git) => git.raw(['check-ignore', '-z', '--stdin', '--verbose', '--non-matching']), paths.map((path) => `./${path}\0`).join(''))).split('\0');
+    return new Set(paths.filter((_, index) => /^[^!]/.test(fields[index * 4 + 2] ?? '')));
+  }
+
+  async contents(ids: readonly string[]): Promise<Map<string, Content>> {
+    const result = new Map<string, Content>();
+    if (ids.length === 0) return result;
+    const sizes = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${ids.join('\n')}\n`);
+    const small = sizes.split('\n').map((line) => line.split(' ')).flatMap(([id = '', type, size]) => {
+      if (type === 'missing') throw new UserError(`git does not have the baseline of a file (object ${id}); a partial clone must fetch it first.`);
+      if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
+      return Number(size) <= MAX_BYTES ? id : [];
+    });
+    if (small.length === 0) return result;
+    const batch = await this.run((git) => git.binaryCatFile(['--batch']) as Promise<Buffer>, `${small.join('\n')}\n`);
+    for (let at = 0; at < batch.length; ) {
+      const start = batch.indexOf('\n', at) + 1;
+      const [id = '', , size] = batch.toString('latin1', at, start - 1).split(' ');
+      result.set(id, decode(batch.subarray(start, start + Number(size))));
+      at = start + Number(size) + 1;
+    }
+    return result;
+  }
+
+  private async run<T>(ask: (git: SimpleGit) => Promise<T>, input?: string): Promise<T> {
+    const own = { GIT_ALLOW_PROTOCOL: 'none', GIT_OPTIONAL_LOCKS: '0', ...(this.indexFile ? { GIT_INDEX_FILE: this.indexFile } : {}) };
+    const env = { ...Object.fromEntries(PASSED_ON.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]]))), ...own, LC_ALL: 'C' };
+    try {
+      return await ask(simpleGit({
+        baseDir: this.folder,
+        timeout: { block: TIMEOUT_MS },
+        input: input === undefined ? undefined : (): string => input,
+        config: ['core.fsmonitor=false'],
+        allowConfig: ['core.fsmonitor'],
+        allowEnvironment: Object.keys(own),
+      }).env(env));
+    } catch (error) {
+      const cause = causeOf(error);
+      throw new UserError(/ENOENT/.test(cause) && existsSync(this.folder) ? 'git is not installed, or not on PATH.' : `git failed in ${this.folder}: ${cause}`);
+    }
+  }
+}
+
+function entriesIn(listing: string, format: RegExp): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  for (const row of listing.split('\0')) {
+    const [, mode, id, path] = format.exec(row) ?? [];
+    if (id !== undefined && path !== undefined) entries.set(path, { id, isLink: mode === '120000' });
+  }
+  return entries;
+}

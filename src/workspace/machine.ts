@@ -1,0 +1,22 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { type Platform, portable } from '../core/paths.ts';
+import type { Machine } from '../core/source.ts';
+
+const platform: Platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+
+/** An absolute path as the core spells it. Node accepts that spelling on every system. */
+export const toCorePath = (path: string): string => portable(resolve(path), platform);
+
+export function realPath(path: string): string {
+  try {
+    return toCorePath(realpathSync.native(path));
+  } catch {
+    return path;
+  }
+}
+
+export const thisMachine = (editorFolder?: string): Machine => ({ platform, home: toCorePath(homedir()), env: process.env, editorFolder });
+
+export const stateFolder = ({ home }: Pick<Machine, 'home'>): string => `${home}/.grantwatch`;

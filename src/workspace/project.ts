@@ -1,0 +1,88 @@
+import { statSync } from 'node:fs';
+import { stateKind } from '../core/agents/vscode/index.ts';
+import type { AuditInput } from '../core/audit.ts';
+import { Locations, type Placed } from '../core/locations.ts';
+import { memoize } from '../core/memo.ts';
+import { resolve } from '../core/paths.ts';
+import { type Machine, type Source, type SourceFile, readSource } from '../core/source.ts';
+import { type Discovery, discover, discoverOnMachine, expand } from './discover.ts';
+import { UserError } from './errors.ts';
+import { repositoryOf } from './repository.ts';
+import { readState, workspaceDatabases } from './state-database.ts';
+import { type Content, readText } from './text-file.ts';
+
+/** One audited folder, and the sources that apply in it. A source whose text is unchanged is parsed once. */
+export class Project {
+  readonly locations: Locations;
+  repository?: string;
+  context!: AuditInput['context'];
+  discovery: Discovery = { files: [], repositories: [] };
+  /** The user's and the administrator's sources, and this folder's editor state. */
+  personal: Placed[] = [];
+  private readonly parsed = new Map<string, Source>();
+
+  constructor(
+    readonly root: string,
+    readonly machine: Machine,
+  ) {
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${root} is not a folder.`);
+    this.locations = new Locations(machine);
+    this.refreshContext();
+  }
+
+  /** Forgets what it has seen of `package.json`, ignore files and the repository. */
+  refreshContext(): void {
+    const { root: folder, machine: { home, platform } } = this;
+    const read = memoize((path): Partial<Content> => readText(path) ?? {});
+    this.repository = repositoryOf(folder);
+    this.context = { folder, home, platform, repository: this.repository ?? folder, file: (path) => read(path).text };
+  }
+
+  *search(): Generator<undefined, void> {
+    this.discovery = yield* discover(this.root, this.locations);
+  }
+
+  searchMachine(): void {
+    this.personal = [...discoverOnMachine(this.locations), ...workspaceDatabases(this.root, this.machine)];
+  }
+
+  /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
+  read(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Source[] {
+    const load = (placed: Placed, content: Partial<SourceFile> | undefined): Source | [] => (content ? this.parse({ ...placed, text: '', ...content }) : []);
+    const sources = files.filter(({ kind }) => kind !== stateKind).flatMap((placed) => load(placed, placed.isFolder ? {} : contentOf(placed.path)));
+    const known = new Set(files.map(({ path }) => path));
+    const included = sources.flatMap((source) => this.includedBy(source)).filter(({ path }) => !known.has(path) && known.add(path));
+    const servers = sources.filter(({ agent }) => agent.id === 'vscode').flatMap(({ grants }) => grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])));
+    const databases = files.filter(({ kind }) => kind === stateKind).flatMap((placed) => load({ ...placed, servers }, readState(placed.path)));
+    return [...sources, ...included.flatMap((placed) => load(placed, contentOf(placed.path))), ...databases];
+  }
+
+  /** `version` keeps a file's baseline apart from its present text. */
+  parse(file: SourceFile, version = ''): Source {
+    const key = `${version} ${file.path}`;
+    const old = this.parsed.get(key);
+    if (old?.text === file.text && old.trouble?.message === file.trouble?.message && old.servers?.join() === file.servers?.join()) return old;
+    const source = readSource(file);
+    this.parsed.set(key, source);
+    return source;
+  }
+
+  private includedBy({ includes, agent, scope, folder }: Source): Placed[] {
+    return includes.flatMap(({ path: written, kind }) => {
+      const path = resolve(written, { ...this.context, folder: folder ?? this.root });
+      return (path.endsWith('.toml') ? [path] : expand(`${path}/*.toml`)).map((each) => ({ agent, kind, scope, folder, path: each, included: true }));
+    });
+  }
+}
+
+export function finish<T>(steps: Generator<undefined, T>): T {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
+/** A project with all its sources found. */
+export function openProject(root: string, machine: Machine, withPersonal = true): Project {
+  const project = new Project(root, machine);
+  finish(project.search());
+  if (withPersonal) project.searchMachine();
+  return project;
+}

@@ -1,0 +1,68 @@
+// The last reviewed state of the sources outside git: one file for the user's sources, and one for each project's.
+import type { Plain } from '../core/formats/tree.ts';
+import type { Placed } from '../core/locations.ts';
+import { shortHash } from '../core/results.ts';
+import { snapshotOf } from '../core/snapshot.ts';
+import { type Machine, type Source, type SourceFile, isDropped, isUnknown } from '../core/source.ts';
+import { writePrivateJson } from './atomic-write.ts';
+import { UserError } from './errors.ts';
+import { stateFolder } from './machine.ts';
+import { readText } from './text-file.ts';
+
+interface Reviewed {
+  /** False where the editor merely saw the file for the first time. */
+  byPerson: boolean;
+  dropped: boolean;
+  content: Plain;
+}
+
+const VERSION = 1;
+
+export class Reviews {
+  readonly path: string;
+  /** Undefined until the first review or first sight. After that, a file that is not in it is new. */
+  private files?: Record<string, Reviewed>;
+  /** Why the stored file cannot be used. */
+  readonly fault?: string;
+
+  /** With no folder, those of the user's own sources. */
+  constructor(machine: Machine, private readonly folder?: string) {
+    this.path = `${stateFolder(machine)}/baselines/${folder === undefined ? 'user' : shortHash(folder)}.json`;
+    const content = readText(this.path);
+    if (!content) return;
+    try {
+      const stored = JSON.parse(content.text) as { version: number; files: Record<string, Reviewed> };
+      if (stored.version === VERSION && Object.values(stored.files).every(({ content: own }) => own !== undefined)) this.files = stored.files;
+      else this.fault = `${this.path} was written by a newer Grantwatch.`;
+    } catch {
+      this.fault = `${this.path} cannot be read: ${content.trouble?.message ?? 'it is damaged'}. Review the sources again to replace it.`;
+    }
+  }
+
+  get exists(): boolean {
+    return this.files !== undefined;
+  }
+
+  get paths(): string[] {
+    return Object.keys(this.files ?? {});
+  }
+
+  isReviewed(path: string): boolean {
+    return this.files?.[path]?.byPerson === true;
+  }
+
+  baselineOf(placed: Placed): SourceFile | undefined {
+    const stored = this.files?.[placed.path];
+    const trouble = stored?.dropped ? { message: 'the file had an error', outcome: 'dropped' as const } : undefined;
+    return stored && { ...placed, snapshot: true, text: JSON.stringify(stored.content), trouble };
+  }
+
+  /** Takes these sources as they are now, and forgets the paths in `gone`. A source that cannot be read keeps its old baseline. */
+  save(sources: readonly Source[], byPerson: boolean, gone: readonly string[] = []): void {
+    if (this.fault?.includes('newer')) throw new UserError(this.fault);
+    const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));
+    const taken = sources.filter((source) => !isUnknown(source)).map((source): [string, Reviewed] => [source.path, { byPerson, dropped: isDropped(source), content: snapshotOf(source) }]);
+    this.files = Object.fromEntries([...kept, ...taken]);
+    writePrivateJson(this.path, { version: VERSION, folder: this.folder, files: this.files });
+  }
+}
