@@ -20,3 +20,4 @@ const shared = {
 
 rmSync('dist', { recursive: true, force: true });
 await build({ ...shared, entryPoints: { grantwatch: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await build({ ...shared, entryPoints: { extension: 'src/extension/extension.ts' } });

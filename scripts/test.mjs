@@ -1,4 +1,4 @@
-// Runs every test, or with `unit` or `editor` only those. Further arguments go to mocha.
+// Runs every test, or with `unit` or `editor` only those. Further words pick the files whose path holds them.
 import { join } from 'node:path';
 import { installAndBuild, root, say } from './setup.mjs';
 
@@ -14,7 +14,7 @@ if (only !== 'editor') {
 }
 if (only !== 'unit') {
   try {
-    results.push(await (await import('../test/editor/launch.js')).runEditorTests());
+    results.push(await (await import('../test/editor/launch.js')).runEditorTests(patterns));
   } catch (error) {
     say(`The editor tests could not run: ${error.message}`);
     results.push({ passed: 0, failed: 1 });

@@ -29,7 +29,7 @@ async function changeOnDisk(project: Project, input: Input): Promise<Change> {
   const store = new Baselines(project, await readHistory(project, input.value('base')));
   if (store.faults.length > 0) throw new UserError(store.faults.join('\n'));
   if (!project.repository) tell(`${project.root} is in no git repository, so its files are compared with their last review.`);
-  const { baselines, unreviewed } = store.of(sources);
+  const { baselines, unreviewed } = finish(store.comparing(sources));
   const wanted = [...baselines].filter(([, old]) => input.value('scope') !== 'project' || !old || inProject(old));
   return { sources, unreviewed, baselines: new Map(wanted) };
 }

@@ -27,7 +27,8 @@ export class Baselines {
     return !source.isFolder && (!inProject(source) || source.personal === true || source.included === true || this.history?.outside.has(source.path) === true);
   }
 
-  of(sources: readonly Source[]): Required<Pick<AuditInput, 'baselines' | 'unreviewed'>> {
+  /** Pauses after each baseline that it parses. */
+  *comparing(sources: readonly Source[]): Generator<undefined, Required<Pick<AuditInput, 'baselines' | 'unreviewed'>>> {
     const { project, history } = this;
     const baselines = new Map<string, Source | null>();
     const unreviewed = new Set<string>();
@@ -41,6 +42,7 @@ export class Baselines {
       const isNew = this.isOutsideGit(source) && (!inProject(source) || source.personal || source.included || isLocal) ? reviews.exists && !isLocal : history !== undefined;
       if (old && (old.text !== source.text || old.trouble?.message !== source.trouble?.message)) baselines.set(source.path, project.parse(old, 'baseline'));
       else if (!old && isNew) baselines.set(source.path, null);
+      if (baselines.get(source.path)) yield;
     }
     const reviewedAndGone = [this.usersOwn, this.projects].flatMap((reviews) => this.gone(reviews).flatMap((path) => {
       const placed = project.locations.identify(project.root, path);

@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { stateKind } from '../core/agents/vscode/index.ts';
 import type { AuditInput } from '../core/audit.ts';
 import { Locations, type Placed } from '../core/locations.ts';
-import { memoize } from '../core/memo.ts';
 import { resolve } from '../core/paths.ts';
 import { type Machine, type Source, type SourceFile, readSource } from '../core/source.ts';
 import { type Discovery, discover, discoverOnMachine, expand } from './discover.ts';
@@ -19,6 +18,7 @@ export class Project {
   discovery: Discovery = { files: [], repositories: [] };
   /** The user's and the administrator's sources, and this folder's editor state. */
   personal: Placed[] = [];
+  private consulted = new Map<string, string | undefined>();
   private readonly parsed = new Map<string, Source>();
 
   constructor(
@@ -33,9 +33,10 @@ export class Project {
   /** Forgets what it has seen of `package.json`, ignore files and the repository. */
   refreshContext(): void {
     const { root: folder, machine: { home, platform } } = this;
-    const read = memoize((path): Partial<Content> => readText(path) ?? {});
+    const consulted = (this.consulted = new Map<string, string | undefined>());
+    const file = (path: string): string | undefined => (consulted.has(path) ? consulted : consulted.set(path, readText(path)?.text)).get(path);
     this.repository = repositoryOf(folder);
-    this.context = { folder, home, platform, repository: this.repository ?? folder, file: (path) => read(path).text };
+    this.context = { folder, home, platform, repository: this.repository ?? folder, file };
   }
 
   *search(): Generator<undefined, void> {
@@ -46,10 +47,23 @@ export class Project {
     this.personal = [...discoverOnMachine(this.locations), ...workspaceDatabases(this.root, this.machine)];
   }
 
-  /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
-  read(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Source[] {
+  /** Whether an agent's decision has depended on this file, such as `package.json`. */
+  hasConsulted(path: string): boolean {
+    return this.consulted.has(path);
+  }
+
+  read(files?: readonly Placed[]): Source[] {
+    return finish(this.reading(files));
+  }
+
+  /** Pauses after each file. `contentOf` can stand in for the disk, as an editor's unsaved text does. */
+  *reading(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Generator<undefined, Source[]> {
     const load = (placed: Placed, content: Partial<SourceFile> | undefined): Source | [] => (content ? this.parse({ ...placed, text: '', ...content }) : []);
-    const sources = files.filter(({ kind }) => kind !== stateKind).flatMap((placed) => load(placed, placed.isFolder ? {} : contentOf(placed.path)));
+    const sources: Source[] = [];
+    for (const placed of files.filter(({ kind }) => kind !== stateKind)) {
+      sources.push(...[load(placed, placed.isFolder ? {} : contentOf(placed.path))].flat());
+      yield;
+    }
     const known = new Set(files.map(({ path }) => path));
     const included = sources.flatMap((source) => this.includedBy(source)).filter(({ path }) => !known.has(path) && known.add(path));
     const servers = sources.filter(({ agent }) => agent.id === 'vscode').flatMap(({ grants }) => grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])));

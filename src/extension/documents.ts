@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { type Disposable, EventEmitter, Range, Uri, window, workspace } from 'vscode';
+import { type Located, linesOf } from '../core/results.ts';
+import { hideSecrets } from '../core/secrets/mask.ts';
+import type { Source } from '../core/source.ts';
+import { type Audits, documentOf } from './audits.ts';
+
+const SCHEME = 'grantwatch';
+
+export type Spot = Pick<Located, 'source' | 'span'>;
+
+export function rangeOf({ source, span }: Spot): Range {
+  const [start, end] = [linesOf(source).at(span.start), linesOf(source).at(span.end)];
+  return new Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
+}
+
+/** Opens sources. What has no text on disk, such as a database or a deleted file, is shown as a read-only document. */
+export class Documents implements Disposable {
+  private readonly texts = new Map<string, string>();
+  private readonly changed = new EventEmitter<Uri>();
+  private readonly subscriptions: Disposable[];
+
+  constructor(audits: Audits) {
+    this.subscriptions = [
+      this.changed,
+      workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: this.changed.event, provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) }),
+      audits.onDidChange(() => audits.sources.filter(({ kind }) => kind.format.id === 'database').forEach((source) => this.uriOf(source))),
+    ];
+  }
+
+  uriOf(source: Source): Uri {
+    if (source.kind.format.id === 'database') return this.readOnly(`${source.path}.json`, 'approvals', source.text);
+    return existsSync(source.path) ? (documentOf(source.path)?.uri ?? Uri.file(source.path)) : this.readOnly(source.path, 'deleted', hideSecrets(source.text));
+  }
+
+  readOnly(path: string, version: string, text: string): Uri {
+    const uri = Uri.file(path).with({ scheme: SCHEME, query: version });
+    const old = this.texts.get(uri.toString());
+    this.texts.set(uri.toString(), text);
+    if (old !== undefined && old !== text) this.changed.fire(uri);
+    return uri;
+  }
+
+  open = async (spot: Spot): Promise<void> => {
+    await window.showTextDocument(this.uriOf(spot.source), { selection: rangeOf(spot), preview: true });
+  };
+
+  dispose(): void {
+    for (const each of this.subscriptions) each.dispose();
+  }
+}

@@ -1,0 +1,71 @@
+import {
+  type Disposable, EventEmitter, MarkdownString, ThemeColor, ThemeIcon, type TreeDataProvider, TreeItem, TreeItemCollapsibleState, type TreeView, commands, env, window,
+} from 'vscode';
+import { clip } from '../core/wording.ts';
+import type { Audits } from './audits.ts';
+import { type Row, rowsOf } from './rows.ts';
+
+export const FOCUS_VIEW = 'grantwatch.audit.focus';
+
+const LOOKS: Record<Row['risk'], { icon: string; colour?: ThemeColor }> = {
+  high: { icon: 'error', colour: new ThemeColor('problemsErrorIcon.foreground') },
+  medium: { icon: 'warning', colour: new ThemeColor('problemsWarningIcon.foreground') },
+  low: { icon: 'circle-small-filled' },
+  safe: { icon: 'check' },
+};
+
+const REMOTE = "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.";
+
+/** Rule text stays text: no link, image or markup in it is drawn. */
+export const plainHover = (paragraphs: readonly string[]): MarkdownString =>
+  new MarkdownString(paragraphs.map((text) => clip(text, 1000).replace(/[!-/:-@[-`{-~]/g, '\\$&')).join('\n\n'));
+
+export class AuditTree implements TreeDataProvider<Row>, Disposable {
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  readonly view: TreeView<Row> = window.createTreeView('grantwatch.audit', { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
+  private rows?: Row[];
+  private readonly subscription: Disposable;
+
+  constructor(private readonly audits: Audits) {
+    this.subscription = audits.onDidChange(() => this.update());
+  }
+
+  getChildren(parent?: Row): Row[] {
+    return parent ? (parent.children ?? []) : (this.rows ??= this.topRows());
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
+    const item = new TreeItem(clip(row.label, 200), row.children ? (row.expanded ? Expanded : Collapsed) : None);
+    const spot = row.children ? undefined : (row.problem?.[0] ?? row.grants[0]);
+    return Object.assign(item, {
+      id: row.id,
+      description: row.description,
+      iconPath: new ThemeIcon(row.icon ?? LOOKS[row.risk].icon, LOOKS[row.risk].colour),
+      tooltip: row.hover && plainHover(row.hover),
+      command: spot && { title: 'Open', command: 'grantwatch.open', arguments: [spot] },
+    });
+  }
+
+  dispose(): void {
+    for (const each of [this.subscription, this.view, this.changed]) each.dispose();
+  }
+
+  private topRows(): Row[] {
+    const rows = rowsOf(this.audits);
+    const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(({ kind }) => kind.format.id === 'database');
+    void commands.executeCommand('setContext', 'grantwatch.outOfReach', outOfReach);
+    const note: Row = { id: 'remote', label: "Copilot's saved approvals are out of reach", risk: 'safe', icon: 'info', hover: [REMOTE], grants: [] };
+    return rows.length > 0 && outOfReach ? [...rows, note] : rows;
+  }
+
+  private update(): void {
+    const urgent = new Set(this.audits.findings.filter(({ risk, rule }) => risk === 'high' || rule === 'widened').map(({ source, grant, span }) => `${source.path} ${(grant?.span ?? span).start}`)).size;
+    this.view.badge = urgent > 0 ? { value: urgent, tooltip: `${urgent} high-risk or widened` } : undefined;
+    this.view.message = this.audits.notes.join(' ') || undefined;
+    this.rows = undefined;
+    void commands.executeCommand('setContext', 'grantwatch.audited', true);
+    this.changed.fire();
+  }
+}
