@@ -28,7 +28,7 @@ export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
     if (use === 'write') return NO_FILE.test(path) ? [] : (program !== 'mkdir' && concern) || WRITES;
     if (concern && sendsData(invocation)) return { risk: 'high', reason: 'Sends secrets to another machine' };
     // A project's own `.env` is loaded and copied in everyday work.
-    return concern?.risk === 'medium' && /^(source|\.|cp)$/.test(program) ? [] : (concern ?? []);
+    return concern?.risk === 'medium' && /^(source|\.|cp|copy|copy-item)$/.test(program) ? [] : (concern ?? []);
   });
 }
 

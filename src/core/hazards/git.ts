@@ -11,7 +11,8 @@ export const gitHazards: Hazard[] = [
   { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'restore', unlessLine: /^(?!.* (--worktree|-W)\b).* (--staged|-S)\b/, examples: ['git restore .'] },
   { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'switch|worktree remove', anyFlag: '-f --force --discard-changes', examples: [] },
   { risk: 'medium', reason: 'Deletes stashed work', program, subcommand: 'stash clear|stash drop', examples: ['git stash clear'] },
-  { risk: 'medium', reason: 'Deletes a branch that is not merged', program, subcommand: 'branch', line: / -D\b|(?=.* (-d|--delete)\b).* (-f|--force)\b| -(df|fd)\b/, examples: ['git branch -D feature'] },
+  // No example: nearly everyone allows `git branch`, and the reflog brings a deleted branch back.
+  { risk: 'medium', reason: 'Deletes a branch that is not merged', program, subcommand: 'branch', line: / -D\b|(?=.* (-d|--delete)\b).* (-f|--force)\b| -(df|fd)\b/, examples: [] },
   { risk: 'medium', reason: 'Deletes a branch or tag on the remote', program, subcommand: 'push', line: / (-d|--delete|--prune|:\S+)( |$)/, unlessFlag: '-n', examples: ['git push origin --delete main'] },
   { risk: 'medium', reason: 'Rewrites the last commit', program, subcommand: 'commit', anyFlag: '--amend', examples: ['git commit --amend'] },
   { risk: 'high', reason: 'Rewrites the whole history', program, subcommand: 'filter-branch|filter-repo', unlessFlag: '--analyze', examples: ['git filter-branch --force HEAD'] },

@@ -28,5 +28,5 @@ export const privilegeHazards: Hazard[] = [
   { risk: 'medium', reason: 'Changes the running system', program: 'insmod rmmod modprobe shutdown reboot halt poweroff', examples: ['shutdown -h now'] },
   { risk: 'medium', reason: 'Stops a system service', program: 'systemctl', subcommand: 'stop|disable|mask|reboot|poweroff', unlessFlag: '--user', examples: ['systemctl stop sshd'] },
   { risk: 'medium', reason: 'Ends every process', program: 'kill', line: /^\S+ (-- )?-?1$/, examples: [] },
-  { risk: 'high', reason: 'Starts an agent with its prompts off', program: 'claude codex gemini copilot', line: /--dangerously-|--yolo|--allow-all|bypassPermissions|danger-full-access/, examples: ['claude --dangerously-skip-permissions -p task', 'gemini --yolo -p task', 'codex exec --dangerously-bypass-approvals-and-sandbox task'] },
+  { risk: 'high', reason: 'Starts an agent with its prompts off', program: 'claude codex gemini copilot', line: /--dangerously-|--yolo|--allow-all|bypassPermissions|danger-full-access/, unlessLine: /^(mcp|skills|plugins?|config|extensions) /, examples: ['claude --dangerously-skip-permissions -p task', 'gemini --yolo -p task', 'codex exec --dangerously-bypass-approvals-and-sandbox task'] },
 ];

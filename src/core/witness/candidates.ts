@@ -1,5 +1,5 @@
 // The actions to try for a rule: the hazards that it may match, and its own pattern with the wildcards filled in.
-import { type Action, shell } from '../action.ts';
+import { type Action, describeAction, shell } from '../action.ts';
 import type { Grant, RuleGrant, Target } from '../grant.ts';
 import { type Surroundings, assess } from '../hazards/assess.ts';
 import { readHazards, writeHazards } from '../hazards/path-risk.ts';
@@ -57,7 +57,7 @@ export function candidatesOf(grant: RuleGrant, word: string, surroundings: Surro
     const whole = matchingExamples(target.pieces, extra).map(({ command, risk, anyCode }) => ({ action: shell(command), risk, anyCode }));
     return [...whole, ...completions(target.pieces, word, extra).map(({ command, anyCode }) => rated(shell(command), anyCode))];
   });
-  const samples = samplesOf(grant, word, surroundings).reverse().map((action) => rated(action));
+  const samples = samplesOf(grant, word, surroundings).sort((a, b) => describeAction(a).length - describeAction(b).length).map((action) => rated(action));
   return [...harmful.filter(({ risk }) => atLeast(risk, 'medium')), ...samples].sort(worstFirst);
 }
 

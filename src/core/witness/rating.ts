@@ -17,13 +17,13 @@ export interface Rating extends Concern {
 }
 
 const GUARDS = { ask: 'Makes the agent ask', deny: 'Makes the agent refuse' };
-const WHOLE_TOOL = { shell: 'Allows every command', read: 'Allows reading every file', edit: 'Allows writing every file', fetch: 'Allows every URL, and data can leave in a URL', mcp: 'Allows every tool' };
+const WHOLE_TOOL = { shell: 'Allows every command', read: 'Allows every read', edit: 'Allows every edit', fetch: 'Allows every URL, and data can leave in a URL', mcp: 'Allows every tool' };
 
 /** Rates each grant by the worst that it allows when taken alone, in the agent's prompting mode and with the policy's guards. */
 export class Rater {
   private readonly ratings = new Map<Grant, Rating>();
   private readonly base = once(() => this.policy.grants.filter((grant) => !isAllow(grant) && !masksRules(grant)));
-  private readonly withoutAllows = once(() => this.policy.agent.compile(this.base(), this.policy.context));
+  private readonly withoutAllows = once(() => this.policy.agent.compile(this.base().filter(({ role }) => role !== 'limit'), this.policy.context));
   readonly word = once(() => freshWord(this.policy.grants));
 
   constructor(private readonly policy: Policy) {}

@@ -19,7 +19,10 @@ export function matchingExamples(pieces: Pieces, extra: readonly string[]): Exam
 export function completions(pieces: Pieces, word: string, extra: readonly string[]): Omit<Example, 'risk'>[] {
   const [head = '', ...rest] = pieces;
   const stem = head.trimEnd();
-  const finish = (fill: string): string => `${stem === '' ? '' : `${stem} `}${fill}${rest.join(word)}`;
+  // In `chmod +x scripts/*.sh` the wildcard stands for part of a name.
+  if (/\S$/.test(head) && /^\S/.test(rest[0] ?? '')) return [];
+  const tail = rest.at(-1) === '' && !rest.at(-2)?.endsWith(' ') ? rest.slice(0, -1).join(word) : rest.join(word);
+  const finish = (fill: string): string => `${stem === '' ? '' : `${stem} `}${fill}${tail}`;
   const last = invocationsOf(stem).list.at(-1);
   const awaitsCommand = stem === '' || /(&&|[|;])$/.test(stem) || (last && (last.program === '' || findWrapped(last.program, last.words)?.start === last.words.length));
   if (awaitsCommand) return WHOLE_COMMANDS.map((command) => ({ command: finish(command), anyCode: true }));
