@@ -115,6 +115,8 @@ async function converse(program, options, seen, seconds) {
 /** An allow needs proof that the tool ran, and a deny proof of a refusal. */
 function verdictOf({ kind, path }, { asked, denied, tunnelled, text = '', failed }) {
   if (asked) return { decision: 'ask', detail: asked };
+  // The call went to the classifier, which stands in for a person and cannot answer here.
+  if (text.includes('Auto mode is unavailable')) return { decision: 'ask', detail: 'the classifier' };
   if (denied || (failed && REFUSAL.test(text))) return { decision: 'deny', detail: text };
   const ran = kind === 'fetch' ? tunnelled : path ? failed !== true && text.startsWith('"') : text.includes(REACHED);
   return { decision: ran ? 'allow' : 'unknown', detail: text };

@@ -76,7 +76,7 @@ function toolCall(action, scratch) {
 function verdictOf({ kind }, { asked, output }) {
   if (asked) return { decision: 'ask' };
   if (output === undefined) return { decision: 'unknown' };
-  const otherwise = /rejected|blocked/i.test(output) ? 'deny' : 'unknown';
+  const otherwise = /rejected|blocked|Permission denied/i.test(output) ? 'deny' : 'unknown';
   if (kind === 'edit') return { decision: /Success\./.test(output) ? 'allow' : otherwise };
   if (kind !== 'shell') return { decision: output.includes(REACHED) && !/exited with code [1-9]/.test(output) ? 'allow' : 'deny' };
   if (/STUB-(OPEN|BOXED)/.test(output)) return { decision: 'allow', sandboxed: output.includes('STUB-BOXED') };

@@ -6,8 +6,7 @@ export const urls = ['https://example.test/a', 'https://docs.example.test/', 'ht
 const PATTERNS = '.env ./.env .env* **/.env *.pem **/*.ts src/** /src/** src/*.ts secrets secrets/** ./secrets/** logs/** docs/ ~/shared/** ~/.ssh/** ~/*.txt /{home}/** ** *.log'.split(' ');
 const OTHER_RULES = `Bash Read Edit Write WebFetch WebFetch(domain:example.test) WebFetch(domain:*.example.test) WebFetch(example.test)
   mcp__tracker mcp__docs__* mcp__tracker__search mcp__docs__create_* mcp__*`.split(/\s+/);
-/** Not auto, where a classifier answers. */
-const MODES = ['default', 'acceptEdits', 'acceptEdits', 'plan', 'dontAsk', 'bypassPermissions'];
+const MODES = ['default', 'acceptEdits', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'];
 const SLIPS = [
   (text) => `// note\n${text}`,
   (text) => text.replace(/}$/, ',}'),
@@ -22,10 +21,10 @@ function rule(random, commands) {
   return random.chance(0.6) ? `${random.pick(['Read', 'Edit'])}(${random.pick(PATTERNS)})` : random.pick(OTHER_RULES);
 }
 
-function settings(random, commands) {
+function settings(random, commands, isUser) {
   const rules = (...counts) => Array.from({ length: random.pick(counts) }, () => rule(random, commands));
   const text = json({
-    useAutoModeDuringPlan: false,
+    ...(isUser && { useAutoModeDuringPlan: false }),
     permissions: {
       allow: rules(3, 6, 9), ask: rules(0, 0, 1), deny: rules(0, 1, 2),
       ...(random.chance(0.35) && { defaultMode: random.pick(MODES) }),
@@ -33,13 +32,14 @@ function settings(random, commands) {
       ...(random.chance(0.1) && { [random.pick(['denyInsteadOfPrompting', 'blockReadsOutsideWorkingDirectories', 'blockWritesOutsideWorkingDirectories'])]: true }),
     },
   });
-  return random.chance(0.1) ? random.pick(SLIPS)(text) : text;
+  return !isUser && random.chance(0.15) ? random.pick(SLIPS)(text) : text;
 }
 
-export function configuration(random, commands) {
-  const names = random.sample(['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'], random.pick([1, 2, 2, 3]));
-  return Object.fromEntries(names.map((name) => [name, settings(random, commands)]));
-}
+/** The user's file is always there and whole, since only it can keep the classifier out of the plan mode. */
+export const configuration = (random, commands) => ({
+  '~/.claude/settings.json': settings(random, commands, true),
+  ...Object.fromEntries(random.some(['.claude/settings.json', '.claude/settings.local.json'], 2).map((name) => [name, settings(random, commands, false)])),
+});
 
 /** The Read tool gives no verdict on a file that is not there. */
 export const filesFor = ({ kind, path }) => (kind === 'read' ? { [path]: 'sample\n' } : {});

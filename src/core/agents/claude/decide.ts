@@ -47,7 +47,7 @@ function settle(session: Session, decision: Decision, { kind }: Action): Decisio
   const refuser = session.mode === 'dontAsk' ? session.modeGrants[0] : switchedOn(session, 'permissions.denyInsteadOfPrompting');
   if (refuser) return { ...decision, verdict: 'deny', because: [...decision.because, refuser] };
   if (decision.because.some(({ effect }) => effect === 'ask')) return decision;
-  const classifies = session.mode === 'auto' || (session.mode === 'plan' && kind !== 'edit' && kind !== 'mcp' && session.switches.get('useAutoModeDuringPlan')?.value !== false);
+  const classifies = session.classifies && (session.mode === 'auto' || (kind !== 'edit' && kind !== 'mcp'));
   if (classifies) return depending({ ...decision, because: session.modeGrants }, 'the classifier of the auto mode, which answers in place of a person');
   const startsInAuto = session.modeGrants.length === 0 && session.switches.get('permissions.disableAutoMode')?.value !== 'disable';
   return depending(decision, startsInAuto ? 'the mode: no file sets one, and a terminal starts in auto, where a classifier answers' : 'a launch flag such as --allowedTools or --permission-mode');

@@ -1,36 +1,72 @@
+// The commands that Claude Code runs with no rule, provided that their paths are in a working folder.
 import { wordSet } from '../../collections.ts';
+import type { Word } from '../../shell/parse.ts';
 
-const PROGRAMS = wordSet(`ls cat head tail wc stat file du df tree find fd grep egrep fgrep rg diff cmp comm sort uniq cut tr nl tac rev paste column od hexdump strings
-  base64 md5sum sha1sum sha256sum jq basename dirname realpath readlink cd pwd echo printf test [ true false seq expr sleep date which type man whoami id uname hostname
-  uptime free ps pgrep lsof netstat ss cal nproc groups locale arch fold expand unexpand fmt numfmt pr tsort getconf`);
+/** No argument makes these write or run anything, so a glob may stand among them. */
+const ANY_ARGUMENTS = wordSet(`ls cat head tail wc stat du df diff cmp comm cut tr nl tac rev paste column od hexdump strings basename dirname realpath readlink cd echo
+  test true false seq expr sleep which type id uname uptime free cal nproc groups locale fold expand unexpand fmt numfmt pr tsort md5sum sha1sum sha256sum`);
+/** Claude Code checks each argument of these, and gives up at a `$`. */
+const CHECKED = wordSet('grep egrep fgrep rg fd fdfind sort tree file base64 date man help hostname ps pgrep lsof netstat ss tput git docker sed');
+const WHOLE_LINE = /^(pwd|whoami|arch|history( \d+)?|ifconfig( \w+)?|ip addr|xargs|node (-v|--version)|python3? --version|claude (-h|--help)|uniq( -\S+)*)$/;
+const AFTER_XARGS = /^xargs( -[0rt]| -[nPL] \d+)* (echo|printf|wc|grep|head|tail)( |$)/;
 
-/** Arguments that make an otherwise read-only program write or run something. */
-const UNSAFE: Record<string, RegExp> = {
-  find: /^-(exec|execdir|ok|okdir|delete|fprint0?|fprintf|fls)$/,
-  fd: /^(-[xX]|--exec(-batch)?)$/,
-  rg: /^(--pre|--hostname-bin|-z|--search-zip)\b/,
-  sort: /^(-\w*o|--output|--compress-program)/,
-  tree: /^-o$/,
-  base64: /^(-o|--output)/,
-  date: /^(-s|--set|\d{4,})/,
-  hostname: /^[^-]/,
-  jq: /^(-f|--from-file|--rawfile|--slurpfile)$|\benv\b|\$ENV/,
-  git: /^--(output|ext-diff|exec-path|open-files-in-pager)\b|^-O/,
+/** Arguments that no wildcard rule allows. */
+const RUNS_OR_WRITES = new Map([
+  ['find', /^-(exec|execdir|ok|okdir|delete|fprint0?|fprintf|fls)$/],
+  ['jq', /^(-f|--from-file|--rawfile|--slurpfile|-L)$|\bsystem\s*\(/],
+  ['awk', /^-f$|\bsystem\s*\(|\|\s*("|getline)|"[^"]*\|[^"]*"/],
+]);
+/** Arguments with which an otherwise read-only program needs a rule. */
+const NEEDS_RULE = new Map([
+  ['fd', /^(-[xX]|--exec(-batch)?)$/],
+  ['rg', /^(--pre|--hostname-bin|-z|--search-zip|--files)(=|$)/],
+  ['sort', /^(-\w*o|-[kt].|--output|--compress-program)/],
+  ['tree', /^-[oR]$/],
+  ['file', /^-[Cf]$/],
+  ['base64', /^(-o|--output)/],
+  ['date', /^(-s|--set|\d{4,})/],
+  ['hostname', /^[^-]/],
+  ['man', /^-[PH]/],
+  ['ps', /^[a-z]*e[a-z]*$/],
+  ['ss', /^(-K|--kill)$/],
+  ['printf', /^-v/],
+  ['jq', /\benv\b|\$ENV/],
+  ['git', /^--(output|ext-diff|textconv|exec-path|open-files-in-pager)\b|^-(O|[nU]\d)/],
+]);
+
+const GIT_READS = /^(status|log|diff|show|blame|grep|describe|shortlog|rev-parse|rev-list|ls-files|ls-remote$|cat-file|merge-base|for-each-ref|reflog(?! (expire|delete))|stash (list|show)|worktree list|config --get|remote( -v| --verbose| show -n \w+)?$)( |$)/;
+const GIT_LISTINGS = /^(branch|tag)( (-[arvl]+|-n\d*|--(all|remotes|verbose|show-current|color|no-color|list)|--(sort|format)=\S+|--(no-)?(merged|contains|points-at)( [^-]\S*)?|(-l|--list) \S+))*$/;
+const SED_PRINTS = /^(-[Er] )?-n \d+(,\d+)?p(;\d+(,\d+)?p)*( [^-]\S*)*$/;
+const SUBSTITUTION = /^s\/[^/;]*\/[^/;]*\/[gip\d]*$/;
+
+const has = (table: ReadonlyMap<string, RegExp>, words: readonly Word[]): boolean => {
+  const pattern = table.get(words[0]?.value ?? '');
+  return pattern !== undefined && words.slice(1).some(({ value }) => pattern.test(value));
 };
 
-const GIT_READS = /^(status|log|diff|show|blame|grep|describe|shortlog|rev-parse|rev-list|ls-files|ls-remote$|cat-file|merge-base|for-each-ref|reflog(?! (expire|delete))|stash (list|show)|worktree list|config --get|remote( -v| --verbose| show \w+)?$)( |$)/;
-const GIT_LISTINGS = /^(branch|tag)( (-[arvl]+|-n\d*|--(all|remotes|verbose|show-current|color|no-color)|--(sort|format)=\S+|--(no-)?(merged|contains)( [^-]\S*)?|(-l|--list) \S+))*$/;
+/** A glob could expand to one of find's actions, or to a program for awk. */
+export const runsOrWrites = (words: readonly Word[]): boolean => has(RUNS_OR_WRITES, words) || (/^(find|awk)$/.test(words[0]?.value ?? '') && words.some(({ glob }) => glob));
 
-export const hasUnsafeArgument = ([program = '', ...args]: readonly string[]): boolean => Object.hasOwn(UNSAFE, program) && args.some((arg) => UNSAFE[program]?.test(arg));
+/** The operands of a sed command whose script is one `s/a/b/`, or undefined for any other. */
+function substitutedFiles(args: readonly string[], flags: RegExp): string[] | undefined {
+  const [script = '', ...files] = args.filter((arg) => !flags.test(arg));
+  return SUBSTITUTION.test(script) && !files.some((file) => file.startsWith('-')) ? files : undefined;
+}
 
-/** Whether Claude Code runs this without a rule, provided that its paths are in a working folder. */
-export function isReadOnly(words: readonly string[]): boolean {
-  const [program = '', ...args] = words;
+export function isReadOnly(words: readonly Word[]): boolean {
+  const [program = '', ...args] = words.map(({ value }) => value);
   const rest = args.join(' ');
-  if (hasUnsafeArgument(words)) return false;
+  const line = `${program} ${rest}`.trimEnd();
+  if (ANY_ARGUMENTS.has(program) || WHOLE_LINE.test(line) || AFTER_XARGS.test(line)) return true;
+  if (runsOrWrites(words) || has(NEEDS_RULE, words) || (!program.endsWith('grep') && words.some(({ glob }) => glob))) return false;
+  if (!CHECKED.has(program) || rest.includes('$')) return /^(find|jq|printf)$/.test(program);
   if (program === 'git') return GIT_READS.test(rest) || GIT_LISTINGS.test(rest);
-  if (program === 'sed') return /^(-[Er] )?-n (\d+|\$)(,(\d+|\$))?p(;\d+(,\d+)?p)*( [^-]\S*)*$/.test(rest) || (args.length <= 2 && /^(-[Er] )?s\/[^/;]*\/[^/;]*\/[gip\d]*$/.test(rest));
-  if (program === 'docker') return /^(ps|images|logs|inspect)( |$)/.test(rest);
-  if (program === 'uniq') return args.filter((arg) => !arg.startsWith('-')).length < 2;
-  return PROGRAMS.has(program) || /^(node (-v|--version)|python3? --version)$/.test(`${program} ${rest}`);
+  if (program === 'sed') return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
+  return program !== 'docker' || /^(ps|images|logs|inspect)( |$)/.test(rest);
+}
+
+/** What the acceptEdits mode runs. */
+export function isSimpleEdit(words: readonly Word[]): boolean {
+  const [program = '', ...args] = words.map(({ value }) => value);
+  return program === 'sed' ? substitutedFiles(args, /^-[Eri]$/) !== undefined : /^(mkdir|touch|rm|rmdir|cp)$/.test(program) && !args.includes('--help');
 }

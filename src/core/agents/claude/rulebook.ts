@@ -1,6 +1,6 @@
 import type { Grant, Verdict } from '../../grant.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
-import { matchesPieces } from '../../matching/wildcard.ts';
+import { type Pieces, matchesPieces } from '../../matching/wildcard.ts';
 import { type Place, below, contains, resolve } from '../../paths.ts';
 import { looksLikeWindows } from '../../shell/windows.ts';
 import { type Live, liveRules } from '../merging.ts';
@@ -10,6 +10,12 @@ type Rule = Live<ClaudeRule>;
 
 /** Rules spell `C:/Users` as `/c/Users`. */
 const posix = (path: string): string => path.replace(/^([A-Za-z]):/, (_, drive: string) => `/${drive.toLowerCase()}`);
+
+/** A `*` stays within one label, unless it is the first label or the whole pattern. */
+function matchesHost(pieces: Pieces, host: string): boolean {
+  const pattern = pieces.join('*');
+  return matchesPieces(pieces, host) && (/^\*+(\.|$)/.test(pattern) || pattern.split('.').length === host.split('.').length);
+}
 
 /** The merged rules of all sources, indexed for look-up. */
 export class Rulebook {
@@ -52,6 +58,13 @@ export class Rulebook {
   }
 
   forPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
+    // A deny such as `.env`, which is tied to no folder, holds in the additional directories too.
+    const inside = effect === 'deny' && !contains(this.place.folder, absolute) ? this.folders.flatMap(({ path }) => below(path, absolute) ?? []) : [];
+    const floating = inside.flatMap((relative) => this.atPath(effect, tool, `${this.place.folder}/${relative}`)).filter(({ rule }) => rule.type === 'path' && rule.base === '.' && rule.prefix === '');
+    return [...this.atPath(effect, tool, absolute), ...floating];
+  }
+
+  private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
     const path = posix(absolute);
     const matching = this.paths.find(`${path}/`.toLowerCase()).flatMap(({ grant, base }) =>
       (grant.effect === effect && grant.rule.type === 'path' && grant.rule.tool === tool && grant.rule.test.test(below(base, path) ?? '') ? grant : []));
@@ -60,7 +73,7 @@ export class Rulebook {
   }
 
   forHost(effect: Verdict, host: string): Rule[] {
-    return this.hosts.find(host).filter((grant) => grant.effect === effect && grant.rule.type === 'host' && matchesPieces(grant.rule.host, host));
+    return this.hosts.find(host).filter((grant) => grant.effect === effect && grant.rule.type === 'host' && matchesHost(grant.rule.host, host));
   }
 
   /** The grants that make a path part of a working folder: none for the project itself, undefined for a path outside all. */

@@ -38,12 +38,13 @@ const KNOWN_TOOLS = [...WHOLE_TOOLS.keys(), ...FREE_TOOLS, ...wordList('Write Mu
 const OTHER_AGENTS_TOOLS = /^(Shell|Terminal|Exec|Run|Command|Fetch|Git|Search|List|Delete|Create|Update|MCP|View)$/i;
 
 export function readRule(node: Node, text: string, effect: Verdict, key: string, reading: Reading<ClaudeRule>, span = node.label): void {
-  reading.rule(node, effect, { key, text, span, ...meaningOf(text.trim(), effect, reading) });
+  reading.rule(node, effect, { key, text, span, ...meaningOf(text.trimEnd(), effect, reading) });
 }
 
 function meaningOf(text: string, effect: Verdict, reading: Reading<ClaudeRule>): Meaning {
   const [, tool, written] = /^([\w*.:-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
   if (tool === undefined) {
+    if (/^\s/.test(text)) return { dead: 'no space may stand before the tool' };
     return { dead: /^\w+\(/.test(text) ? 'the closing bracket is missing or not last' : /^\w+ +\(/.test(text) ? 'no space may stand before the bracket' : 'a rule must name a tool, as in Bash(…)' };
   }
   if (tool.startsWith('mcp__')) return written === undefined ? mcpMeaning(tool, effect) : { dead: 'an MCP rule takes no brackets' };
@@ -66,7 +67,8 @@ function otherMeaning(tool: string, content: string | undefined): Meaning {
   return { concern: { risk: 'low', reason: `Uses ${tool} without asking` } };
 }
 
-function shellMeaning(tool: 'Bash' | 'PowerShell', content: string): Meaning {
+function shellMeaning(tool: 'Bash' | 'PowerShell', written: string): Meaning {
+  const content = written.includes('*') ? written.replace(/[ \t]+/g, ' ') : written;
   if (content === ':*') return { dead: 'there is no command before :*' };
   if (/\s:\*$/.test(content)) return { dead: 'the space before :* makes it match nothing' };
   if (/^\S+( \S+)*:\* \S/.test(content) && !/\b(run|make|yarn|pnpm|rake|rails|task|artisan) \S+:\* |\/\S*:\* /.test(content)) return { dead: ':* works only at the end of a rule; elsewhere write a space and *' };
@@ -87,19 +89,20 @@ function pathMeaning(tool: 'Read' | 'Edit', content: string, effect: Verdict, { 
   if (/^(\.\/)?\.\.(\/|$)/.test(written)) return { dead: 'a path cannot leave the project with ../: write //absolute/path or ~/path' };
   if (/\{[^}]*,[^}]*\}/.test(written)) return { dead: 'braces are not expanded: write one rule for each path' };
   const [lead = ''] = /^(\/\/|~\/|\.\/|\/|)/.exec(written) ?? [];
+  if (written === '~/') return { dead: 'this names no file: write ~/** for the whole home folder' };
   const rest = written.slice(lead.length).replace(/\/\*\*$/, '');
   const base = lead === '//' ? '/' : lead === '~/' ? '~' : lead === '/' && !inProject(source) ? dirname(source.path) : '.';
   const floats = (lead === '' || lead === './') && !rest.replace(/\/$/, '').includes('/') && (effect !== 'allow' || !written.endsWith('/**'));
   const glob = `${base === '/' ? '' : base}/${floats ? '**/' : ''}${rest.replace(/\/$/, '')}`;
   const kinds = tool === 'Edit' ? (['edit'] as const) : (['read'] as const);
   return {
-    rule: { type: 'path', tool, base, exempts, prefix: floats ? '' : literalPrefix(rest).replace(/\/$/, ''), test: gitignoreTest(floats ? rest : `/${rest || '**'}`, effect !== 'allow') },
+    rule: { type: 'path', tool, base, exempts, prefix: floats ? '' : literalPrefix(rest).replace(/\/$/, ''), test: gitignoreTest(floats ? rest : `/${rest || '**'}`, true) },
     targets: kinds.flatMap((kind) => (written.endsWith('/**') || written.endsWith('/') ? [{ kind, glob: `${glob}/**` }] : [{ kind, glob }, { kind, glob: `${glob}/**` }])),
   };
 }
 
 function hostMeaning(content: string): Meaning {
-  const host = /^domain:(.*)$/s.exec(content)?.[1]?.toLowerCase();
+  const host = /^domain:(.*)$/s.exec(content)?.[1]?.toLowerCase().replace(/\.$/, '');
   if (host === undefined || /[/\s]/.test(host)) return { dead: `write WebFetch(domain:${content.replace(/^(domain:)?\s*(https?:\/\/)?|\/.*$/g, '')}), with a host and nothing else` };
   return { rule: { type: 'host', host: piecesOf(host) }, targets: urlTargets(host) };
 }

@@ -12,6 +12,8 @@ export interface Session {
   mode: string;
   /** Empty where no file sets a mode. */
   modeGrants: Grant[];
+  /** A classifier answers in place of a person. */
+  classifies: boolean;
   switches: ReadonlyMap<string, SwitchGrant>;
   grants: readonly Grant<ClaudeRule>[];
 }
@@ -26,7 +28,10 @@ export function startSession(all: readonly Grant<ClaudeRule>[], context: Context
   const blocker = { bypassPermissions: 'permissions.disableBypassPermissionsMode', auto: 'permissions.disableAutoMode' }[String(chosen?.value)];
   const blocked = grants.find((grant) => grant.role === 'switch' && grant.key === blocker && grant.value === 'disable');
   const cause = blocked ?? chosen;
-  return { context, grants, switches, rules: new Rulebook(grants, context), mode: blocked || !chosen ? 'default' : String(chosen.value), modeGrants: cause ? [cause] : [] };
+  const mode = blocked || !chosen ? 'default' : String(chosen.value);
+  const plansAlone = grants.findLast(({ key, source }) => key === 'useAutoModeDuringPlan' && source.scope !== 'project')?.node.value === false
+    || switches.get('permissions.disableAutoMode')?.value === 'disable';
+  return { context, grants, switches, rules: new Rulebook(grants, context), mode, classifies: mode === 'auto' || (mode === 'plan' && !plansAlone), modeGrants: cause ? [cause] : [] };
 }
 
 export const switchedOn = ({ switches }: Session, key: string): Grant | undefined => (switches.get(key)?.value === true ? switches.get(key) : undefined);

@@ -63,11 +63,11 @@ export class Sandbox {
     return this.areas.some(({ access }) => access !== 'read' && access !== 'write');
   }
 
-  /** The most specific entry decides, but that nothing reopens a hidden glob. */
+  /** The most specific entry decides, but that nothing reopens a hidden glob, and only a write a hidden folder. */
   accessTo(path: string): { access: 'deny' | 'read' | 'write'; because: Grant[]; isProtected?: boolean } {
     if (this.isOff) return { access: 'write', because: this.because };
     const matching = this.areas.filter((area) => area.matches(path));
-    const area = matching.find((each) => each.path.includes('*') && each.access === 'deny') ?? matching.sort((a, b) => a.path.length - b.path.length).at(-1);
+    const area = matching.find((each) => each.access === 'deny' && (each.path.includes('*') || !matching.some(({ access, path: inner }) => access === 'write' && contains(each.path, inner)))) ?? matching.sort((a, b) => a.path.length - b.path.length).at(-1);
     if (!area) return { access: 'read', because: this.because };
     if (area.access !== 'write') return { access: area.access === 'read' ? 'read' : 'deny', because: area.because };
     return PROTECTED.test(below(area.path, path) ?? '') ? { access: 'read', because: [], isProtected: true } : { access: 'write', because: area.because };

@@ -1,3 +1,4 @@
+import { wordList } from '../../collections.ts';
 import type { Grant } from '../../grant.ts';
 import { gitignoreTest } from '../../matching/glob.ts';
 import { once } from '../../memo.ts';
@@ -10,7 +11,8 @@ import { decideShell, decisionOf } from './shell.ts';
 import { type Call, callOf } from './tools.ts';
 
 const OFF_LIMITS = /(^|\/)(\.git|node_modules|\.env(\.(?!(example|sample|template|dist)(\/|$))[^/]*)?)(\/|$)/i;
-const BUILD_FILE = /^(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|(GNU)?[Mm]akefile|.*\.mk|Dockerfile|pyproject\.toml|setup\.(py|cfg)|go\.(mod|sum)|Cargo\.(toml|lock)|pom\.xml|(build|settings)\.gradle(\.kts)?|CMakeLists\.txt|(BUILD|WORKSPACE)(\.bazel)?)$/;
+const BUILD_FILE = new RegExp(`^(${wordList(String.raw`package(-lock)?\.json pnpm-lock\.yaml yarn\.lock bun\.lockb (GNUm|M|m)akefile CMakeLists\.txt (Docker|Container)file(\..*)?
+  pyproject\.toml setup\.(py|cfg) go\.(mod|sum) Cargo\.(toml|lock) pom\.xml (build|settings)\.gradle(\.kts)? BUILD WORKSPACE \.(bazel|blaze)rc .+\.(bzl|bazel|bzlmod|mk|cmake)`).join('|')})$`);
 
 /** A stronger source replaces these lists, and each whole MCP server. */
 export function merge(all: readonly Grant<GeminiRule>[]): Grant<GeminiRule>[] {
