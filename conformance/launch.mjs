@@ -1,6 +1,6 @@
 // Starts an agent's process, in a pipe or in a terminal, and stops it with all that it started.
 import { spawn } from 'node:child_process';
-import { realpathSync } from 'node:fs';
+import { readFileSync, readdirSync, realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
@@ -12,6 +12,21 @@ function commandOf(program, args) {
   return [...(/\.[cm]?js$/.test(path) ? [process.execPath] : []), path, ...args];
 }
 
+/** A terminal puts the agent in a process group of its own, so descendants are found one by one. */
+function killTree(pid) {
+  try {
+    const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ').filter(Boolean));
+    children.map(Number).forEach(killTree);
+  } catch {
+    // The process or one of its threads has just ended.
+  }
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
 function start([program, ...args], options) {
   const child = spawn(program, args, { ...options, detached: true });
   const agent = { child, exited: false, output: '', type: (keys) => child.stdin.write(keys) };
@@ -19,7 +34,7 @@ function start([program, ...args], options) {
     agent.exited = true;
     if (reason instanceof Error) agent.output += reason.message;
   });
-  const kill = () => !agent.exited && child.pid && process.kill(-child.pid, 'SIGKILL');
+  const kill = () => !agent.exited && child.pid && killTree(child.pid);
   process.once('exit', kill);
   child.stdin.on('error', () => {});
   child.stderr.on('data', (data) => (agent.output += data));

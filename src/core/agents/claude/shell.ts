@@ -67,7 +67,8 @@ function decidePart(session: Session, part: Part, line: string, plain: boolean):
   if (byRule) return allowed(byRule);
   const builtIn = isReadOnly(withoutTimeout(command.words)) ? byDefault('allow', 'a read-only command')
     : (session.mode === 'acceptEdits' || session.mode === 'auto') && isSimpleEdit(words) ? byMode(session, 'allow') : undefined;
-  return builtIn && plain ? allowed(builtIn) : byDefault('ask', builtIn ? 'it needs a rule in a line that is not all plain words' : 'no rule allows it');
+  if (!builtIn) return byDefault('ask', 'no rule allows it');
+  return plain ? allowed(builtIn) : depending(byDefault('ask', 'the line is not all plain words'), 'whether an app answers the prompts: without one, it may run unasked');
 }
 
 function sandboxed(session: Session, parts: readonly Part[]): Decision | undefined {

@@ -46,8 +46,8 @@ export const detached = ({ constructs }: Script): string | undefined => (constru
 
 export const hasPipe = (line: string): boolean => /(?<![|>])\|(?!\|)/.test(unquoted(line));
 
-/** Only in such a line does a command run by default or by mode: words, quotes, globs, `&& || ; |` and ordinary redirects. */
+/** Where an app answers the prompts, a command runs by default or by mode only in such a line: words, quotes, globs, `&& || ; |` and ordinary redirects. */
 export function isPlain(line: string, { constructs, commands }: Script): boolean {
-  return constructs.size === 0 && !/[\n{}]|(^|\s)[#~]|&>|<</.test(unquoted(line))
+  return constructs.size === 0 && !/[^\t -~]|[{}]|(^|\s)[#~]|&>|<<|;$/.test(unquoted(line))
     && commands.every(({ assignments, words }) => assignments.length === 0 && words[0]?.text !== '[' && words.every(({ variables }) => variables.length === 0));
 }

@@ -1,4 +1,4 @@
-import { groupBy, wordSet } from '../../collections.ts';
+import { groupBy } from '../../collections.ts';
 import { valuesOf } from '../../formats/tree.ts';
 import type { Grant } from '../../grant.ts';
 import { contains, resolve } from '../../paths.ts';
@@ -6,11 +6,8 @@ import { type SimpleCommand, parseScript, writes } from '../../shell/parse.ts';
 import { type Context, type Decide, type Decision, byDefault, byGrant, byGuard, depending, strictest } from '../agent.ts';
 import { liveRules, strongestSwitches } from '../merging.ts';
 import { parseUrl } from '../targets.ts';
-import { type CopilotRule, MODE, TWO_WORD_PROGRAMS } from './read.ts';
-
-const READ_ONLY = wordSet('ls cat head tail wc grep rg find sort uniq cut tr diff pwd cd echo which whoami date uname stat file du df ps basename dirname realpath readlink true printenv hostname id nl type');
-const READ_ONLY_LINE = /^(git (status|log|diff|show|blame|rev-parse|ls-files|grep|describe|branch|tag)( |$)|git remote( -v)?$|gh (pr (view|list)|issue (view|list)|auth status)( |$)|sed -n [\d,$]+p( |$))/;
-const NOT_READ_ONLY = /^find .*-(delete|exec|execdir|ok|okdir|fprint\w*|fls)\b|^rg .*--pre\b/;
+import { see } from './commands.ts';
+import { type CopilotRule, MODE } from './read.ts';
 
 export function compile(all: readonly Grant<CopilotRule>[], context: Context): Decide {
   const grants = all.filter(({ folder }) => folder === undefined || folder === context.repository);
@@ -36,18 +33,15 @@ export function compile(all: readonly Grant<CopilotRule>[], context: Context): D
     return denying.length > 0 ? byGrant('deny', ...denying) : approvedBy(found, 'the URL is not in allowedUrls');
   };
 
-  const command = ({ words, redirects, text }: SimpleCommand): Decision[] => {
-    const [program = '', ...args] = words.map(({ value }) => value);
-    const line = [program, ...args].join(' ');
-    const identifier = TWO_WORD_PROGRAMS.has(program) && args[0] && !args[0].startsWith('-') ? `${program} ${args[0]}` : program;
+  const command = (simple: SimpleCommand, line: string): Decision[] => {
+    const { redirects, text } = simple;
+    const { program, identifier, readOnly, paths, urls } = see(simple, text !== '' && line.includes(`time ${text}`));
     const found = [...new Set([identifier, program])].flatMap((name) => commands.get(name) ?? []).filter(({ rule }) => rule.type === 'command' && (rule.orLonger || rule.identifier === identifier));
-    const readOnly = program === '' || ((READ_ONLY.has(program) || READ_ONLY_LINE.test(line)) && !NOT_READ_ONLY.test(line));
-    const files = [...(program === 'echo' ? [] : args.filter((arg) => /^(\/|~|\.\.(\/|$)|\$HOME\b|[A-Za-z]:[\\/])/.test(arg))), ...redirects.flatMap(({ file }) => file?.value ?? [])];
     return [
       readOnly && found.length === 0 ? byDefault('allow', 'a read-only command') : approvedBy(found, `${identifier} is not approved`),
       ...(redirects.some((redirect) => writes(redirect) && redirect.file?.value !== '/dev/null') ? [write()] : []),
-      ...files.map(path),
-      ...args.flatMap((arg) => /https?:\/\/[^\s"']+/.exec(arg)?.[0] ?? []).map(url),
+      ...paths.map(path),
+      ...urls.map(url),
     ].map((decision) => ({ ...decision, part: text }));
   };
 
@@ -61,8 +55,7 @@ export function compile(all: readonly Grant<CopilotRule>[], context: Context): D
   };
 
   return (action) => {
-    const script = action.kind === 'shell' ? parseScript(action.command) : undefined;
-    const gates = action.kind === 'shell' ? [...(script?.commands.flatMap(command) ?? []), ...(script?.broken ? [byGuard('ask', 'a command that cannot be parsed asks')] : [])]
+    const gates = action.kind === 'shell' ? parseScript(action.command).commands.flatMap((each) => command(each, action.command))
       : action.kind === 'fetch' ? [url(action.url)]
       : action.kind === 'mcp' ? [tool(action.server, action.tool)]
       : [path(action.path), ...(action.kind === 'edit' ? [write()] : [])];
