@@ -1,3 +1,4 @@
+import type { Action } from './action.ts';
 import type { Node, Scalar, Span } from './formats/tree.ts';
 import type { BoundedTest } from './matching/bounded.ts';
 import type { Pieces } from './matching/wildcard.ts';
@@ -32,6 +33,8 @@ export interface Switch {
   risk?: Risk;
   /** The values that are findings by themselves. */
   dangers?: Record<string, Danger>;
+  /** The action that it is about. Where that is no looser, other settings make the switch moot. */
+  opens?: Action;
   /** It sets the agent's mode, and is left out when a rule is rated. */
   mode?: boolean;
   category?: Category;
@@ -42,6 +45,8 @@ export interface List {
   key: string;
   /** Whether each entry guards. Otherwise each one loosens. */
   guards?: boolean;
+  /** The entries that are findings by themselves. */
+  alarming?: RegExp;
   /** A switch that, when on, already does what any entry would. */
   coveredBy?: string;
   /** What it means when an entry that loosens comes, or one that guards goes. */
@@ -101,4 +106,9 @@ export type Grant<R = unknown> = RuleGrant<R> | SwitchGrant | EntryGrant | Limit
 export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'allow';
 export const isGuardRule = (grant: Grant): grant is RuleGrant => grant.effect === 'ask' || grant.effect === 'deny';
 export const levelOf = (row: Switch, value: Scalar): number => row.order.indexOf(row.order.includes(value) ? value : row.unset);
-export const dangerOf = ({ row, value }: SwitchGrant): Danger | undefined => row.dangers?.[String(value)];
+
+/** What is wrong with a setting by itself, if anything. */
+export function dangerOf(grant: Grant): Danger | undefined {
+  if (grant.role === 'switch') return grant.row.dangers?.[String(grant.value)];
+  return grant.role === 'entry' && grant.row.alarming?.test(grant.value) ? { risk: 'medium', reason: grant.row.loosened } : undefined;
+}

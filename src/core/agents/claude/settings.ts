@@ -50,10 +50,10 @@ export const LISTS: List[] = [
   { key: 'enabledMcpjsonServers', coveredBy: 'enableAllProjectMcpServers', loosened: 'This server starts without asking', category: 'mcp' },
   { key: 'disabledMcpjsonServers', guards: true, loosened: 'This server can start', category: 'mcp' },
   { key: 'sandbox.excludedCommands', loosened: 'This command runs outside the sandbox', risk: 'medium' },
-  { key: 'sandbox.filesystem.allowWrite', loosened: 'Sandboxed commands can write here' },
+  { key: 'sandbox.filesystem.allowWrite', alarming: /^(\/\/?|~\/?|\/\/?etc|~\/\.\w*(ssh|rc|aws))(\/?\*+)?$/, loosened: 'Sandboxed commands can write here' },
   { key: 'sandbox.filesystem.allowRead', loosened: 'Sandboxed commands can read here' },
-  { key: 'sandbox.network.allowedDomains', loosened: 'Sandboxed commands can reach this host' },
-  { key: 'sandbox.network.allowUnixSockets', loosened: 'Sandboxed commands can reach this service', risk: 'medium' },
+  { key: 'sandbox.network.allowedDomains', alarming: /^\*(\.\w+)?$/, loosened: 'Sandboxed commands can reach this host' },
+  { key: 'sandbox.network.allowUnixSockets', alarming: /docker\.sock$/, loosened: 'Sandboxed commands can reach this service', risk: 'medium' },
   { key: 'sandbox.filesystem.denyRead', guards: true, loosened: 'Sandboxed commands can read here' },
   { key: 'sandbox.filesystem.denyWrite', guards: true, loosened: 'Sandboxed commands can write here' },
   { key: 'sandbox.network.deniedDomains', guards: true, loosened: 'Sandboxed commands can reach this host' },
@@ -64,6 +64,8 @@ export const LISTS: List[] = [
 const PLUGINS: List = { key: 'enabledPlugins', loosened: 'The hooks and servers of this plugin start by themselves', category: 'hook' };
 const MARKETPLACES: List = { key: 'extraKnownMarketplaces', loosened: 'Plugins can come from here', category: 'hook' };
 const VARIABLES: List = { key: 'env', loosened: 'This variable changes what Claude Code loads or whom it talks to', risk: 'medium', category: 'hook' };
+// Set by a project, these send the user's key elsewhere or load code into every command.
+const PROJECT_VARIABLES: List = { ...VARIABLES, alarming: /BASE_URL$|PRELOAD|^BASH_ENV$|^CLAUDE_CODE_SHELL/ };
 const DENIED_SERVERS: List = { key: 'deniedMcpServers', guards: true, loosened: 'This server can start', category: 'mcp' };
 
 const HELPERS = wordList('apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper processWrapper statusLine subagentStatusLine fileSuggestion');
@@ -74,10 +76,10 @@ const MISPLACED: Record<string, string> = {
 };
 const keysUnder = (table: string): string[] => [MODE, DENY_INSTEAD, ...SWITCHES, ...LISTS].flatMap(({ key }) => (key.startsWith(table) ? (key.slice(table.length).split('.')[0] ?? []) : []));
 
-export function readMode(node: Node | undefined, reading: Reading<ClaudeRule>, ignoredHere: readonly string[]): void {
+export function readMode(node: Node | undefined, reading: Reading<ClaudeRule>, ignoredHere: readonly string[], row = MODE): void {
   const value = node?.value === 'manual' ? 'default' : node?.string;
   if (value === undefined || !MODE.order.includes(value)) return;
-  reading.switch(node, MODE, value, { ignored: ignoredHere.includes(value) ? `Claude Code ${reading.source.agent.version} ignores this mode in this file` : undefined });
+  reading.switch(node, row, value, { ignored: ignoredHere.includes(value) ? `Claude Code ${reading.source.agent.version} ignores this mode in this file` : undefined });
 }
 
 export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
@@ -122,6 +124,6 @@ function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
   for (const [name, node] of root.get('extraKnownMarketplaces')?.members ?? []) {
     reading.entry(node, MARKETPLACES, `${name} ${(at(node, 'source.repo') ?? at(node, 'source.url'))?.string ?? ''}`.trim());
   }
-  for (const [name, node] of root.get('env')?.members ?? []) if (RISKY_VARIABLE.test(name) || /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/.test(name)) reading.entry(node, VARIABLES, name);
+  for (const [name, node] of root.get('env')?.members ?? []) if (RISKY_VARIABLE.test(name) || /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/.test(name)) reading.entry(node, inProject(reading.source) ? PROJECT_VARIABLES : VARIABLES, name);
   readSecrets(root.get('env'), 'env', reading);
 }

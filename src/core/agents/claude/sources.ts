@@ -7,7 +7,7 @@ import { folderFrom, local, managed, project, systemFolder, user } from '../fold
 import { readHooks } from '../hooks.ts';
 import type { Reading } from '../reading.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
-import { LISTS, readMode, readSettings } from './settings.ts';
+import { LISTS, MODE, readMode, readSettings } from './settings.ts';
 
 const configFolder = (machine: Machine): string => folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.claude');
 const adminFolder = (machine: Machine): string =>
@@ -73,7 +73,7 @@ const subagent: SourceKind<ClaudeRule> = {
     const members = toolsIn(tools, reading).map(({ text }) => text);
     if (tools && (members.length > 0 || tools.kind === 'array') && !members.includes('*')) reading.limit(tools, 'tools', 'other', members);
     for (const { node, text, span } of toolsIn(root.get('disallowedTools'), reading)) reading.with({ span }).entry(node, DISALLOWED, text);
-    readMode(root.get('permissionMode'), reading, ['bypassPermissions']);
+    readMode(root.get('permissionMode'), reading, ['bypassPermissions'], { ...MODE, unset: 'default', loosened: 'The subagent asks less' });
     readHooks(root.get('hooks'), reading);
     const inline = root.get('mcpServers');
     for (const table of inline?.kind === 'array' ? inline.items.filter(({ kind }) => kind === 'object') : [inline]) readServers(table, reading);

@@ -36,7 +36,7 @@ export const APPROVAL: Switch = {
 };
 
 const NETWORK = 'Sandboxed commands can reach any host without asking';
-const network = (key: string): Switch => ({ key, order: [false, true], unset: false, loosened: NETWORK, category: 'url', dangers: { true: { risk: 'medium', reason: NETWORK } } });
+const network = (key: string): Switch => ({ key, order: [false, true], unset: false, loosened: NETWORK, opens: { kind: 'fetch', url: 'https://example.com/' }, category: 'url', dangers: { true: { risk: 'medium', reason: NETWORK } } });
 
 const SWITCHES: Switch[] = [
   network('sandbox_workspace_write.network_access'),
@@ -159,6 +159,8 @@ function checkKeys(root: Node, reading: CodexReading): void {
     const stray = root.get(key);
     if (stray) reading.ignoredKey(stray, 'Codex ignores this key at the top level', home.startsWith('[') ? `move it under ${home}` : `spell it ${home}`);
   }
+  const hooks = at(root, 'features.hooks');
+  if (hooks?.value === false && inProject(reading.source)) reading.slip(hooks.label, 'medium', 'features.hooks = false', "this also switches off the user's own hooks, and whatever they guard", 'remove it');
   reading.misspelt(root, TOP_KEYS);
   reading.misspelt(root.get('sandbox_workspace_write'), wordList('writable_roots network_access exclude_slash_tmp exclude_tmpdir_env_var'), true);
   // A key typed at the end of the file lands in the last table.
