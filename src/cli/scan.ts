@@ -15,7 +15,7 @@ export const scan: Command = {
   async run(input) {
     const project = projectFor(input);
     const audit = finish(new Auditor().steps({ context: project.context, sources: project.read(), unreviewed: await unreviewedLocalFiles(project) }));
-    const whenClean = audit.sources.length > 0 ? 'Nothing to fix' : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
+    const whenClean = audit.sources.length + audit.excluded > 0 ? 'Nothing to fix' : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
     printReport(audit, input, { all: input.has('all'), whenClean });
     return exitCode(audit, input, 'medium');
   },

@@ -1,13 +1,15 @@
 // Sources in, findings out. The command line and the editor both show this one audit.
 import type { Context } from './agents/agent.ts';
+import { agents } from './agents/index.ts';
 import { configKind } from './agents/own.ts';
-import { type Config, configIn, pathMatcher } from './config.ts';
+import { type Config, type Expectation, configIn, pathMatcher } from './config.ts';
 import { Policy } from './policy.ts';
 import { type Audit, type Finding, type RatedGrant, byImportance, publish, publishGrant, shownPath } from './results.ts';
+import { failedExpectations } from './rules/expectation-failed.ts';
 import { rules } from './rules/index.ts';
 import type { RuleId, Scene } from './rules/rule.ts';
 import { type Source, inProject } from './source.ts';
-import { type Subject, subjectsOf } from './subjects.ts';
+import { type Subject, policiesInUse, policyAt, subjectsOf } from './subjects.ts';
 import { Rater } from './witness/rating.ts';
 
 export interface AuditInput {
@@ -26,6 +28,7 @@ export interface AuditInput {
 
 interface Outcome {
   inputs: unknown[];
+  policy: Policy;
   grants: RatedGrant[];
   findings: Finding[];
 }
@@ -38,7 +41,8 @@ export class Auditor {
 
   /** Pauses after each policy that it had to audit. */
   *steps(input: AuditInput): Generator<undefined, Audit> {
-    const { sources, baselines } = input;
+    const { sources } = input;
+    const baselines = withoutMoves(input);
     const { usersOwn, current, committed } = configsOf(input);
     const extraDangerousCommands = [usersOwn, committed, ...(input.changesOnly ? [] : [current])].flatMap((config) => config.extraDangerousCommands);
     const context = { ...input.context, extraDangerousCommands };
@@ -50,7 +54,7 @@ export class Auditor {
       const inputs = [input.context, extraDangerousCommands.join('\n'), ...subject.sources, ...[...subject.own].flatMap((path) => [baselines?.get(path), input.unreviewed?.has(path)])];
       const known = this.outcomes.get(subject.id);
       const isSame = known?.inputs.length === inputs.length && known.inputs.every((each, index) => each === inputs[index]);
-      outcomes.set(subject.id, isSame ? known : { inputs, ...auditSubject(subject, input, context) });
+      outcomes.set(subject.id, isSame ? known : { inputs, ...auditSubject(subject, { ...input, baselines }, context) });
       if (!isSame) yield;
     }
     this.outcomes = outcomes;
@@ -59,13 +63,49 @@ export class Auditor {
     const [now, then] = [filterOf(usersOwn, current), filterOf(usersOwn, committed)];
     const shown = input.changesOnly ? then : now;
     const all = [...outcomes.values()];
+    const expectations = [...usersOwn.expect, ...(input.changesOnly ? committed.expect.map((old) => stillStanding(old, current)) : current.expect)];
+    const failures = policiesToHold(expectations, sources, context, all).flatMap(([policy, own]) => failedExpectations(own, policy, context).map((each) => publish('expectation-failed', each, policy, context)));
+    const files = sources.filter(({ isFolder }) => !isFolder);
+    const listed = files.filter((source) => shown.file(source, shownPath(source, context)));
     return {
       place: context,
-      sources: sources.filter((source) => !source.isFolder && shown.file(source, shownPath(source, context))),
+      sources: listed,
+      excluded: files.length - listed.length,
       grants: all.flatMap(({ grants }) => grants).filter(({ source, path }) => shown.file(source, path)),
-      findings: all.flatMap(({ findings }) => findings).filter((finding) => (finding.rule === 'widened' ? then : shown).finding(finding)).sort(byImportance),
+      findings: [...all.flatMap(({ findings }) => findings), ...failures].filter((finding) => (finding.rule === 'widened' ? then : shown).finding(finding)).sort(byImportance),
     };
   }
+}
+
+/** A file that only moved with its package, or was renamed in its folder, has not changed. */
+function withoutMoves({ sources, baselines, context }: AuditInput): AuditInput['baselines'] {
+  const fresh = sources.filter(({ path }) => baselines?.get(path) === null);
+  if (fresh.length === 0) return baselines;
+  const paths = new Set(sources.map(({ path }) => path));
+  const gone = new Map([...(baselines?.values() ?? [])].flatMap((old) => (old && !paths.has(old.path) ? [[old.text, old]] : [])));
+  const result = new Map(baselines);
+  for (const source of fresh) {
+    const old = gone.get(source.text);
+    const isMove = old?.kind === source.kind && old.scope === source.scope && (old.folder === source.folder || ![old.folder, source.folder].includes(context.folder));
+    if (isMove) for (const { path } of [old, source]) result.delete(path);
+  }
+  return result;
+}
+
+/** An entry of the baseline is shown where it stands now, if it still does. */
+const stillStanding = (old: Expectation, { expect }: Config): Expectation =>
+  expect.find(({ action, verdicts, agents }) => JSON.stringify([action, verdicts, agents]) === JSON.stringify([old.action, old.verdicts, old.agents])) ?? old;
+
+/** Each agent in use at the root or in a subfolder, and each that an entry names, with the entries for it. */
+function policiesToHold(expectations: Expectation[], sources: readonly Source[], context: Context, outcomes: readonly Outcome[]): [Policy, Expectation[]][] {
+  if (expectations.length === 0) return [];
+  const inUse = policiesInUse(agents, sources, context);
+  const nested = outcomes.map(({ policy }) => policy).filter((policy) => policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional));
+  const others = agents.filter((agent) => !inUse.some((policy) => policy.agent === agent));
+  return [
+    ...[...inUse, ...nested].map((policy): [Policy, Expectation[]] => [policy, expectations]),
+    ...others.map((agent): [Policy, Expectation[]] => [policyAt(agent, sources, context), expectations.filter((each) => each.agents)]),
+  ];
 }
 
 function configsOf({ context, sources, baselines, settings }: AuditInput): Record<'usersOwn' | 'current' | 'committed', Config> {
@@ -113,6 +153,7 @@ function auditSubject(subject: Subject, { baselines, unreviewed, changesOnly }: 
   const findings = rules.filter(({ id }) => !changesOnly || CHANGE_RULES.includes(id)).flatMap((rule) => rule.check(scene).map((each) => publish(rule.id, each, policy, place)));
   const seen = new Map<string, number>();
   return {
+    policy,
     grants: scene.grants.map((grant) => publishGrant(grant, scene.rater.rate(grant), policy, place, seen)),
     findings: findings.filter(({ rule, source }) => !changesOnly || rule !== 'unreadable' || changed.includes(source.path) || (source.trouble !== undefined && !source.trouble.outcome)),
   };

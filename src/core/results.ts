@@ -45,6 +45,8 @@ export interface RatedGrant extends Located {
 export interface Audit {
   place: Place;
   sources: Source[];
+  /** How many more there are, which `exclude` leaves out. */
+  excluded: number;
   grants: RatedGrant[];
   /** Worst first. */
   findings: Finding[];
@@ -102,8 +104,9 @@ export const messageOf = ({ title, detail }: Finding): string => `${title}: ${de
 export function problemsOf(findings: readonly Finding[]): [Finding, ...Finding[]][] {
   const problems = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
-    const lostGuard = finding.widening && !finding.grant && !finding.widening.parts ? finding.title : '';
-    const key = `${finding.source.path} ${(finding.grant?.source === finding.source ? finding.grant : finding).span.start} ${lostGuard}`;
+    // Several lost guards, or the failures of one expectation in several agents, can share a spot.
+    const apart = finding.rule === 'expectation-failed' || (finding.widening && !finding.grant && !finding.widening.parts) ? finding.title : '';
+    const key = `${finding.source.path} ${(finding.grant?.source === finding.source ? finding.grant : finding).span.start} ${apart}`;
     const group = problems.get(key);
     if (!group) problems.set(key, [finding]);
     // What changed says more than what is wrong with it, and `local-widens` says least.

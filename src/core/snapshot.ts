@@ -1,5 +1,6 @@
 // A source as a baseline stores it: only the parts that hold grants, and no secret.
 import type { Node, Plain } from './formats/tree.ts';
+import { withoutSecret } from './mcp/server.ts';
 import { isSecretName } from './secrets/detect.ts';
 import { HIDDEN, hideSecrets } from './secrets/mask.ts';
 import type { Source } from './source.ts';
@@ -26,7 +27,8 @@ export function snapshotOf({ root, grants, secrets }: Source): Plain {
     if (node.kind === 'object') return Object.fromEntries(children.map((child) => [hideSecrets(child.key ?? ''), copy(child, keepsAll, hides)]));
     if (inValues) return HIDDEN;
     if (node.string === undefined) return node.value ?? null;
-    const text = hideSecrets(node.string);
+    const words = node.parent?.key === 'args' || node.parent?.key === 'command' ? node.parent.items : undefined;
+    const text = hideSecrets(words ? withoutSecret(node.string, words[words.indexOf(node) - 1]?.string) : node.string);
     return (text === node.string && secretAt.has(node.label.start)) || (isSecretName(node.key ?? '') && !whole.has(node)) ? HIDDEN : text;
   };
   return root && leading.has(root) ? copy(root, false, false) : {};

@@ -22,13 +22,12 @@ export class Audits implements Disposable {
   grants: RatedGrant[] = [];
   sources: Source[] = [];
   notes: string[] = [];
-  /** How many audits have finished. */
-  runs = 0;
   readonly machine: Machine;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly watchers = new Watchers((path) => this.touched(path), (depth) => this.schedule(depth));
   private readonly subscriptions: Disposable[];
+  private inputs: unknown[] = [];
   private pending?: Depth;
   private timer?: NodeJS.Timeout;
   private queue = Promise.resolve();
@@ -110,10 +109,13 @@ export class Audits implements Disposable {
     };
     if (depth === 'files') await attempt(() => this.openFolders());
     for (const folder of this.folders) await attempt(() => folder.refresh(depth));
-    if (depth !== 'text') this.watchers.follow(this.folders);
-    this.merge(failures);
+    if (depth !== 'text') await attempt(() => this.watchers.follow(this.folders));
+    // VS Code writes its database all the time, and nearly always nothing in it that matters here.
+    const inputs = [JSON.stringify(settings()), ...this.folders.flatMap(({ input }) => input?.sources ?? [])];
+    if (depth === 'text' && failures.length === 0 && inputs.length === this.inputs.length && inputs.every((each, index) => each === this.inputs[index])) return;
+    this.inputs = inputs;
+    await attempt(() => this.merge(failures));
     if (settings().diagnosticMode) this.log.info(`Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`);
-    this.runs++;
     this.changed.fire();
   }
 

@@ -1,6 +1,8 @@
 import {
   type Disposable, EventEmitter, MarkdownString, ThemeColor, ThemeIcon, type TreeDataProvider, TreeItem, TreeItemCollapsibleState, type TreeView, commands, env, window,
 } from 'vscode';
+import { escaped } from '../core/reports/markdown-text.ts';
+import { problemsOf } from '../core/results.ts';
 import { clip } from '../core/wording.ts';
 import type { Audits } from './audits.ts';
 import { type Row, rowsOf } from './rows.ts';
@@ -15,10 +17,6 @@ const LOOKS: Record<Row['risk'], { icon: string; colour?: ThemeColor }> = {
 };
 
 const REMOTE = "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.";
-
-/** Rule text stays text: no link, image or markup in it is drawn. */
-export const plainHover = (paragraphs: readonly string[]): MarkdownString =>
-  new MarkdownString(paragraphs.map((text) => clip(text, 1000).replace(/[!-/:-@[-`{-~]/g, '\\$&')).join('\n\n'));
 
 export class AuditTree implements TreeDataProvider<Row>, Disposable {
   private readonly changed = new EventEmitter<void>();
@@ -43,7 +41,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
       id: row.id,
       description: row.description,
       iconPath: new ThemeIcon(row.icon ?? LOOKS[row.risk].icon, LOOKS[row.risk].colour),
-      tooltip: row.hover && plainHover(row.hover),
+      tooltip: row.hover && new MarkdownString(row.hover.map(escaped).join('\n\n')),
       command: spot && { title: 'Open', command: 'grantwatch.open', arguments: [spot] },
     });
   }
@@ -61,7 +59,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   }
 
   private update(): void {
-    const urgent = new Set(this.audits.findings.filter(({ risk, rule }) => risk === 'high' || rule === 'widened').map(({ source, grant, span }) => `${source.path} ${(grant?.span ?? span).start}`)).size;
+    const urgent = problemsOf(this.audits.findings).filter((problem) => problem.some(({ risk, widening }) => risk === 'high' || widening)).length;
     this.view.badge = urgent > 0 ? { value: urgent, tooltip: `${urgent} high-risk or widened` } : undefined;
     this.view.message = this.audits.notes.join(' ') || undefined;
     this.rows = undefined;

@@ -38,6 +38,17 @@ export class Git {
     return entriesIn(await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])), /^(\d+) blob (\w+)\t(.*)$/s);
   }
 
+  /** The commit at which a submodule stands in a commit of ours. */
+  async submoduleAt(commit: string, path: string): Promise<string | undefined> {
+    return /^160000 commit (\w+)/.exec(await this.run((git) => git.raw(['ls-tree', commit, '--', `./${path}`])))?.[1];
+  }
+
+  /** The paths that a sparse checkout leaves off the disk. */
+  async leftOut(): Promise<Set<string>> {
+    const rows = (await this.run((git) => git.raw(['ls-files', '-t', '-z']))).split('\0');
+    return new Set(rows.filter((row) => row.startsWith('S ')).map((row) => row.slice(2)));
+  }
+
   async index(): Promise<Map<string, Entry>> {
     return entriesIn(await this.run((git) => git.raw(['ls-files', '--stage', '-z'])), /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s);
   }

@@ -40,25 +40,35 @@ export async function ignoredLocalFiles(project: Project): Promise<string[]> {
   return (await Promise.all(asked)).flat();
 }
 
-/** `base` applies to the project's own repository. A submodule or nested checkout is held against its own HEAD. */
+/** A submodule is held against the commit that the base records for it, and any other nested checkout against its own HEAD. */
 export async function readHistory(project: Project, base?: string): Promise<History> {
   const history: History = { committed: new Map(), outside: new Set(), gitFolders: [] };
   if (base !== undefined && !project.repository) throw new UserError(`--base needs a git repository, and ${project.root} is in none.`);
+  const top = new Git(project.root);
+  const topCommit = project.repository && (await top.commit(base ?? 'HEAD'));
+  if (!topCommit && base !== undefined && base !== 'HEAD') throw new UserError(`--base ${base} names no commit in this repository. In CI, fetch it first.`);
   for (const [folder, files] of byRepository(project)) {
-    if (folder === undefined) {
+    const nested = folder === undefined || folder === project.root ? undefined : new Git(folder);
+    // What is left of a pruned worktree is in no repository.
+    const own = await nested?.commit('HEAD').catch(() => null);
+    if (folder === undefined || own === null) {
       for (const { path } of files) history.outside.add(path);
       continue;
     }
-    const git = new Git(folder);
-    const revision = folder === project.root ? base : undefined;
-    const [commit, gitFolder] = await Promise.all([git.commit(revision ?? 'HEAD'), git.ownFolder()]);
-    if (!commit && revision !== undefined && revision !== 'HEAD') throw new UserError(`--base ${revision} names no commit in this repository. In CI, fetch it first.`);
-    const committed = commit ? await sourcesAmong(git, await git.tree(commit), project, files) : [];
-    for (const file of committed) history.committed.set(file.path, file);
-    for (const path of await ignoredAmong(git, files.filter((file) => !history.committed.has(file.path)))) history.outside.add(path);
-    history.gitFolders.push(gitFolder);
+    const recorded = nested && topCommit && (await top.submoduleAt(topCommit, below(project.root, folder) ?? ''));
+    await addRepository(history, nested ?? top, nested ? ((recorded && (await nested.commit(recorded))) ?? own) : topCommit, project, files);
   }
   return history;
+}
+
+async function addRepository(history: History, git: Git, commit: string | undefined, project: Project, files: readonly Found[]): Promise<void> {
+  const [tree, gitFolder] = await Promise.all([commit ? git.tree(commit) : new Map<string, Entry>(), git.ownFolder()]);
+  const committed = await sourcesAmong(git, tree, project, files);
+  const onDisk = new Set(files.map(({ path }) => path));
+  const leftOut = committed.some(({ path }) => !onDisk.has(path)) ? await git.leftOut() : undefined;
+  for (const file of committed) if (onDisk.has(file.path) || !leftOut?.has(below(git.folder, file.path) ?? '')) history.committed.set(file.path, file);
+  for (const path of await ignoredAmong(git, files.filter((file) => !history.committed.has(file.path)))) history.outside.add(path);
+  history.gitFolders.push(gitFolder);
 }
 
 /** The sources as the next commit would hold them, and as the base does. */

@@ -41,6 +41,15 @@ describe('grantwatch diff', () => {
     scratch.commit().write(Object.fromEntries(['api', '../tree', 'sub'].map((folder) => [`${folder}/${CLAUDE}`, wide[CLAUDE]])));
     assert.deepEqual([scratch.findings('diff', 'api'), scratch.findings('diff', '../tree')], [WIDENED, WIDENED]);
     assert.deepEqual(scratch.findings('diff'), [`widened api/${CLAUDE}:5`, `widened sub/${CLAUDE}:5`]);
+    scratch.git('-C', 'sub', 'commit', '-qam', 'wider');
+    assert.ok(scratch.commit().findings('diff', '--base=HEAD~1').includes(`widened sub/${CLAUDE}:5`));
+  });
+
+  it('is not misled by a sparse checkout, or by what a pruned worktree left', () => {
+    const scratch = new Scratch({ [`api/${CLAUDE}`]: { permissions: { deny: ['Read(.env)'] } }, 'web/a.txt': '' }).commit();
+    scratch.git('sparse-checkout', 'set', 'web');
+    assert.deepEqual(scratch.findings('diff'), []);
+    assert.deepEqual(scratch.write({ 'web/old/.git': 'gitdir: /nowhere\n', [`web/old/${CLAUDE}`]: wide[CLAUDE] }).findings('diff'), [`widened web/old/${CLAUDE}:4`]);
   });
 
   it('holds an ignored local file against the committed one', () => {

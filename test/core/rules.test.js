@@ -9,7 +9,7 @@ const rulesOf = (files, place) => scan(files, place).findings.map(({ rule }) => 
 
 describe('a grant is rated by what it lets run', () => {
   it('high', rated('high', 'Bash(python *)', 'Bash(npx:*)', 'Bash(git push origin *)', 'Bash(git -C api *)', 'Bash(./venv/bin/python:*)', 'Bash(timeout 5 *)', 'Bash(* --version)',
-    'Bash(npx prisma *)', 'Read(~/**)', 'Read(//Users/someone/**)', 'Write'));
+    'Bash(npx prisma *)', 'Bash(git -C *)', 'Bash(bash -lc *)', 'Bash(docker exec *)', 'Read(~/**)', 'Read(//Users/someone/**)', 'Write'));
   it('medium', rated('medium', 'Bash(cargo *)', 'Bash(rm -rf dist)', 'Bash(ssh host)', 'mcp__github', 'mcp__db__drop_table', 'WebFetch'));
   it('low', rated('low', 'Bash(git push)', 'Bash(python script.py *)', 'Bash(npm run *)', 'Edit(**)', 'Bash(chmod +x scripts/*.sh)', 'Bash(done)'));
   it('safe, also where the agent itself stops the harm', rated('safe', 'Bash(npm test *)', 'Bash(npx tsc *)', 'Bash(cat *)', 'Bash(find *)', 'Read(**)', 'Bash(git log *)'));

@@ -12,6 +12,8 @@ describe('secrets', () => {
     `PGPASSWORD=${SECRET} psql`, `API_TOKEN="${SECRET}" ./deploy`, `psql postgres://app:${SECRET}@db/app`, `curl -H "Authorization: Bearer ${SECRET}" x`, `curl -H 'X-Api-Key: ${SECRET}' x`,
     `curl -u me:${SECRET} x`, `curl https://a.example/?api_key=${SECRET}&b=1`, `tool --token ${SECRET}`, `tool --password=${SECRET}`, `mysql -uroot -p${SECRET} app`,
     `curl -d '{"password":"${SECRET}"}' x`, `sshpass -p ${SECRET} ssh a`, `npm config set //registry.example/:_authToken ${SECRET}`, `bash -c "DB_PASSWORD=${SECRET} run"`,
+    `SSH_PASSWORD=${SECRET} a`, `SECRET_KEY_BASE=${SECRET} a`, `TOKEN_GITHUB=${SECRET} a`, `DB_PW=@${SECRET} a`, `psql postgres://u:${SECRET}/x@h`, `curl -H 'Cookie: a=1; sid=${SECRET}' x`,
+    `echo ${SECRET} | docker login --password-stdin`, `sqlcmd -P ${SECRET}`, `gh secret set K --body ${SECRET}`, `$env:API_KEY = '${SECRET}'`, `curl https://a.example/bot123:${SECRET}/send`,
   ];
 
   it('are masked in every usual spelling, and masking twice changes nothing', () => {
@@ -19,7 +21,8 @@ describe('secrets', () => {
   });
 
   it('are not seen in references, placeholders or ordinary flags', () => {
-    const harmless = ['TOKEN=$TOKEN run', 'API_KEY=* run', 'sort --key=2', 'git log --author=me', 'MAX_TOKENS=4096 run', 'run --token ${input:token}', 'API_KEY=your-key-here run', 'mkdir -p src'];
+    const harmless = ['TOKEN=$TOKEN run', 'API_KEY=* run', 'sort --key=2', 'git log --author=me', 'MAX_TOKENS=4096 run', 'run --token ${input:token}', 'API_KEY=your-key-here run', 'mkdir -p src',
+      'PROJECT_KEY=ENG run', 'run --auth azcli', 'GOOGLE_APPLICATION_CREDENTIALS=creds.json run'];
     assert.deepEqual(harmless.filter((text) => mask(text) !== text), []);
   });
 

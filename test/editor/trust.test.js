@@ -1,7 +1,7 @@
 // Workspace trust is off while tests run inside the editor, so this one drives the packaged extension from outside.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { root, run } from '../../scripts/setup.mjs';
+import { run } from '../../scripts/setup.mjs';
 import { Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 import { startCodeServer } from './code-server.js';

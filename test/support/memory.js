@@ -12,11 +12,12 @@ export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/proje
 export const WINDOWS = { platform: 'win32', home: 'C:/Users/dev', folder: 'C:/code/app', env: { APPDATA: 'C:\\Users\\dev\\AppData\\Roaming' } };
 export const MAC = { platform: 'darwin', home: '/Users/dev', folder: '/Users/dev/app', env: {} };
 
+const locationsOf = new Map();
 const fill = (text, place) => text.replaceAll('{project}', place.folder).replaceAll('{home}', place.home);
 const asText = (content) => (typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`);
 
 export function load(files, place = LINUX) {
-  const locations = new Locations(place);
+  const locations = locationsOf.get(place) ?? locationsOf.set(place, new Locations(place)).get(place);
   const texts = new Map(Object.entries(files).filter(([, content]) => content !== null)
     .map(([name, content]) => [resolve(name, place), fill(asText(content), place).replace(/^\uFEFF/, '')]));
   const sources = [...texts].flatMap(([path, text]) => {

@@ -63,8 +63,8 @@ export class Reading<R> {
     if (node) this.source.grants.push({ ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category), role: 'limit', effect: 'setting', members });
   }
 
-  server(node: Node, server: Server, text: string): void {
-    this.source.grants.push({ ...this.common(node, 'server', text, 'mcp', undefined, false), owner: server.name, role: 'server', effect: 'setting', server });
+  server(node: Node, server: Server, text: string, identity: string): void {
+    this.source.grants.push({ ...this.common(node, 'server', text, 'mcp', identity, false), owner: server.name, role: 'server', effect: 'setting', server });
   }
 
   program(node: Node | undefined, trigger: string, command = node?.string): void {
@@ -86,7 +86,7 @@ export class Reading<R> {
   /** A key that the agent ignores. It matters more if it was meant to guard. */
   ignoredKey(node: Node, detail: string, safer?: string): void {
     const meant = node.kind === 'scalar' ? `${node.key} ${JSON.stringify(node.value)}` : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
-    const guards = /den(y|ied)|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools/i.test(meant);
+    const guards = /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools/i.test(meant);
     this.slip(node.keySpan ?? node.span, guards ? 'medium' : 'low', node.path.join('.'), detail, safer);
   }
 

@@ -23,8 +23,8 @@ export const everything: Record<Target['kind'], Target[]> = {
 export function urlTargets(pattern: string): Target[] {
   const [, scheme, host = '', path = ''] = /^(?:([a-z*]+):\/\/)?([^/]*)(.*)$/is.exec(pattern) ?? [];
   if (host === '*' && /^\/?\*?$/.test(path)) return scheme === 'http' ? [{ kind: 'fetch', pieces: ['http://', '.example/'] }] : everything.fetch;
-  const origin = `${!scheme || scheme === '*' ? 'https' : scheme}://${host.replace(/:\*$/, ':8443')}`;
-  return [path || '/', `${path.replace(/\/$/, '')}/*`].map((rest) => ({ kind: 'fetch', pieces: (origin + rest).split(/\*+/) }));
+  const origins = (!scheme || scheme === '*' ? ['https', 'http'] : [scheme]).map((each) => `${each}://${host.replace(/:\*$/, ':8443')}`);
+  return origins.flatMap((origin) => [path || '/', `${path.replace(/\/$/, '')}/*`].map((rest) => ({ kind: 'fetch', pieces: (origin + rest).split(/\*+/) })));
 }
 
 export const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);

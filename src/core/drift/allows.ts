@@ -15,7 +15,7 @@ export function widerAllows(comparison: Comparison): Widening[] {
     const effect = grant.dead ? undefined : effectOf(grant, comparison);
     if (!effect) return [];
     const covers = (old: RuleGrant): boolean => samplesOf(old, comparison.word(), after.context).some((action) => after.decide(action).because.includes(grant));
-    const before = replaced.of(grant).find((old) => old.category === grant.category && (old.text === grant.text || (old.effect === 'allow' && covers(old))));
+    const before = replaced.of(grant).find((old) => old.category === grant.category && ((old.text === grant.text && old.effect !== 'allow') || (old.text !== grant.text && old.effect === 'allow' && covers(old))));
     const safer = !before ? saferThan(grant) : before.effect === 'allow' ? `keep ${before.text}, and add only what you need` : `keep it as ${before.effect}`;
     return { source: grant.source, span: grant.span, before, after: grant, safer, ...effect };
   });

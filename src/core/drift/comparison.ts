@@ -70,6 +70,11 @@ export class Comparison {
     return owner !== undefined && category === 'mcp' && role !== 'server' && !this.servers().has(owner);
   }
 
+  /** Whether the grant was part of a subagent, skill or profile that is gone altogether. */
+  wentWithFile({ source }: Grant): boolean {
+    return source.optional === true && !this.after.sources.some(({ path, root }) => path === source.path && root);
+  }
+
   /** Where to show that a grant is gone: at the fault that hides it, else at what held it. */
   spotOf(gone: Grant): Spot {
     const source = this.after.sources.find(({ path }) => path === gone.source.path);

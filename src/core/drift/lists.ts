@@ -22,7 +22,9 @@ export function changedEntries(comparison: Comparison): Widening[] {
   const { before, after, added, removed } = comparison;
   const [wasCovered, isCovered] = [coverage(before), coverage(after)];
   const counts = (entry: EntryGrant): boolean => entry.row.risk !== 'safe';
-  const stillThere = ({ source }: Grant): boolean => !source.optional || after.sources.some(({ path }) => path === source.path);
+  // A tool that a subagent's own list leaves out needs no ban.
+  const stillThere = (entry: EntryGrant): boolean =>
+    !comparison.wentWithFile(entry) && !after.grants.some((grant) => isLimit(grant) && grant.key === 'tools' && entry.key === 'disallowedTools' && !grant.members.includes(entry.value));
   const effect = ({ row }: EntryGrant): Pick<Widening, 'risk' | 'detail'> => ({ risk: row.risk ?? 'low', detail: lowerFirst(row.loosened) });
   return [
     ...added.filter(isEntry).filter((entry) => counts(entry) && !entry.row.guards && !wasCovered(entry))
@@ -38,8 +40,7 @@ const pick = ({ source, span }: Pick<Widening, 'source' | 'span'>): Pick<Widenin
 export function looserLimits(comparison: Comparison, known: readonly Widening[]): Widening[] {
   const { after, removed } = comparison;
   return removed.filter(isLimit).flatMap((old): Widening | [] => {
-    const isDeleted = old.source.optional && !after.sources.some(({ path, root }) => path === old.source.path && root);
-    if (isDeleted || comparison.wentWithServer(old) || old.key === 'host_executable') return [];
+    if (comparison.wentWithFile(old) || comparison.wentWithServer(old) || old.key === 'host_executable') return [];
     const current = after.grants.filter(isLimit).findLast(({ key, owner }) => key === old.key && owner === old.owner);
     const gained = current?.members.filter((member) => !old.members.some((other) => covers(other, member)));
     if (gained?.length === 0 || (gained && known.some((widening) => widening.after?.key === old.key))) return [];

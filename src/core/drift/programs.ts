@@ -1,6 +1,6 @@
-import { parseUrl } from '../agents/targets.ts';
 import type { Grant, ProgramGrant, ServerGrant } from '../grant.ts';
 import { packagesOf } from '../mcp/packages.ts';
+import { READ_ONLY, isReadOnly, withoutSecret } from '../mcp/server.ts';
 import { RISKY_VARIABLE } from '../mcp/weaknesses.ts';
 import { worse } from '../risk.ts';
 import { hideSecrets } from '../secrets/mask.ts';
@@ -11,16 +11,28 @@ import type { Comparison, Widening } from './comparison.ts';
 const isRunning = (grant: Grant): grant is ServerGrant => grant.role === 'server' && !grant.server.disabled && grant.server.words.length + grant.server.urls.length > 0;
 const isProgram = (grant: Grant): grant is ProgramGrant => grant.role === 'program';
 
+interface Essence {
+  words: string[];
+  readOnly: boolean;
+  pinned: boolean;
+}
+
 /** What a server runs, whatever its name, its version and the spelling of its launcher. */
-function essenceOf({ server }: ServerGrant): { program: string; readOnly: boolean; pinned: boolean } {
+function essenceOf({ server }: ServerGrant): Essence {
   const packages = packagesOf(server);
-  const words = server.words.map(({ value }) => packages.reduce((word, { spec, name }) => word.replace(spec, name), value));
-  const narrows = (word: string): boolean => /^--read-?only(=true)?$/.test(word);
-  const urls = server.urls.map(({ value }) => value.replace(/^http:/, 'https:')).map((value) => (parseUrl(value) ? value.replace(/\/?(sse|mcp)?\/?([?#].*)?$/, '') : value));
+  const launcher = server.words.map(({ value }, index) => packages.reduce((word, { spec, name }) => word.replace(spec, name), withoutSecret(value, server.words[index - 1]?.value)));
+  const urls = server.urls.map(({ value }) => value.replace(/^http:/, 'https:').replace(READ_ONLY, '').replace(/\/?(sse|mcp)?\/?(?=\?|$)/, ''));
   const variables = [...(server.env?.members.keys() ?? [])].filter((name) => RISKY_VARIABLE.test(name));
-  const launcher = words.filter((word) => !narrows(word) && !/^(-y|--yes)$/.test(word)).join(' ');
+  const words = [...launcher.filter((word) => !READ_ONLY.test(word) && !/^(-y|--yes)$/.test(word)), ...urls, ...variables, ...(server.cwd ? [`in ${server.cwd}`] : [])];
   const secure = server.urls.every(({ value }) => !value.startsWith('http:'));
-  return { program: hideSecrets([launcher, ...urls, ...variables].join(' ')).replace(/•••|\$\{[^}]*\}/g, '?'), readOnly: words.some(narrows), pinned: secure && packages.every(({ pinned }) => pinned) };
+  // A literal credential and a reference to one are the same to drift.
+  return { words: words.map((word) => hideSecrets(word).replace(/•••|\$\{[\w:]*\}/g, '?')), readOnly: isReadOnly(server), pinned: secure && packages.every(({ pinned }) => pinned) };
+}
+
+/** The same program, at most with fewer folders or variables. */
+function isWithin(now: Essence, then: Essence): boolean {
+  const kept = then.words.filter((word, index) => now.words.includes(word) || !(RISKY_VARIABLE.test(word) || (index > 1 && /^[./~]/.test(word) && !then.words[index - 1]?.startsWith('-'))));
+  return kept.join('\n') === now.words.join('\n') && (now.readOnly || !then.readOnly) && (now.pinned || !then.pinned);
 }
 
 /** MCP servers that are new, or swapped for another program. */
@@ -28,11 +40,12 @@ export function newServers({ before, added, rater }: Comparison): Widening[] {
   const fresh = added.filter(isRunning);
   const old = fresh.length > 0 ? before.grants.filter(isRunning).map((grant) => ({ grant, ...essenceOf(grant) })) : [];
   return fresh.flatMap((grant) => {
-    const { program, readOnly, pinned } = essenceOf(grant);
-    if (old.some((other) => other.program === program && (readOnly || !other.readOnly) && (pinned || !other.pinned))) return [];
-    const replaced = old.findLast((other) => other.grant.owner === grant.owner)?.grant;
+    const essence = essenceOf(grant);
+    if (old.some((other) => isWithin(essence, other))) return [];
+    const replaced = before.grants.findLast(({ role, owner }) => role === 'server' && owner === grant.owner);
     const { risk, reason } = rater.rate(grant);
-    const detail = `${replaced ? 'the server now starts differently' : 'a new MCP server'}: ${lowerFirst(reason)}`;
+    const change = !replaced ? 'a new MCP server' : !isRunning(replaced) ? 'the server is enabled again' : replaced.text === grant.text ? 'the server now starts with another env or cwd' : 'the server now starts differently';
+    const detail = risk === 'low' ? change : `${change} (${lowerFirst(reason)})`;
     return { source: grant.source, span: grant.span, before: replaced, after: grant, risk: worse(risk, 'medium'), detail, safer: replaced ? `go back to ${replaced.text}` : 'check who publishes it, and pin its version' };
   });
 }

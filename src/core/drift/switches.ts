@@ -37,10 +37,11 @@ export function looserSwitches(comparison: Comparison): Widening[] {
     const [then, now] = [valueIn(before), valueIn(after)];
     const ordered = [then.obeyed, now.obeyed].every((grant) => !grant || row.order.includes(grant.value));
     const rises = ordered && (now.level > then.level || now.loosestLevel > then.loosestLevel);
-    const mayFlip = rises || !ordered || (!then.obeyed && row.mode === true && now.obeyed?.value !== true);
+    const mayFlip = rises || !ordered || (!then.loosest && row.mode === true && now.obeyed?.value !== true);
     const cites = ({ verdict, because }: ReturnType<Policy['decide']>): boolean => rises ? because.every((grant) => grant.role !== 'rule' || !added.includes(grant)) : verdict === 'allow' && because.some((grant) => grant === now.obeyed);
     const witness = mayFlip && !now.loosest?.ignored ? comparison.witness(probes(after.context), cites) : undefined;
-    if (!rises && !witness) return [];
+    const opensNothing = row.opens && !comparison.witness([{ action: row.opens, risk: 'safe' }]);
+    if ((!rises && !witness) || opensNothing || changed.every((grant) => comparison.wentWithFile(grant))) return [];
 
     const current = added.find((grant) => grant === now.loosest);
     const old = changed.find((grant) => removed.includes(grant)) ?? then.loosest;

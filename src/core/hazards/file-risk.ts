@@ -8,7 +8,7 @@ import { pathConcern } from './path-risk.ts';
 const BUILD_OUTPUT = /(^|\/)(node_modules|dist|build|out|target|obj|coverage|te?mp|venv|vendor|__pycache__|DerivedData|Pods|[\w.*-]+\.egg-info|\.(next|nuxt|svelte-kit|turbo|cache|parcel-cache|venv|tox|gradle|build|nyc_output|\w+_cache))(\/|$)/;
 const SCRATCH = /^(\/private)?\/(tmp|var\/tmp|var\/folders)\/./;
 const NO_FILE = /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/;
-const SENDERS = /^(curl|wget|scp|rsync|gh|nc|ncat|netcat|socat|ssh|telnet|mail|sendmail|iwr|irm|invoke-(webrequest|restmethod))$/;
+const SENDERS = /^(curl|wget|scp|rsync|rclone|http\.server|gh|nc|ncat|netcat|socat|ssh|telnet|mail|sendmail|iwr|irm|invoke-(webrequest|restmethod))$/;
 const WRITES: Concern = { risk: 'low', reason: 'Changes files' };
 
 export const sendsData = ({ program }: Invocation): boolean => SENDERS.test(program);
@@ -17,7 +17,7 @@ export const sendsData = ({ program }: Invocation): boolean => SENDERS.test(prog
 export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
   const { program, words, wrapper } = invocation;
   if (program === 'find') return words.includes('-delete') ? [searchAndDelete(invocation, place)] : [];
-  if (/^(rm|shred|unlink)$/.test(program) && /^(find|xargs|parallel)$/.test(wrapper?.program ?? '')) {
+  if (/^(rm|shred|unlink)$/.test(program) && /^(find|fd|xargs|parallel)$/.test(wrapper?.program ?? '')) {
     const search = [wrapper, ...invocation.feeders].find((other) => other?.program === 'find');
     const named = invocation.operands.filter((operand) => operand !== '{}').map((operand) => deletion(locate(operand, invocation, place), isRecursive(invocation), place));
     return [search ? searchAndDelete(search, place) : { risk: isRecursive(invocation) ? 'high' : 'medium', reason: 'Deletes whatever files it is given' }, ...named];
@@ -50,7 +50,9 @@ function deletion(path: string, recursive: boolean, place: Place): Concern {
 }
 
 function move(path: string, { operands }: Invocation, place: Place): Concern {
-  return operands.at(-1) === '/dev/null' || contains(path.replace(/\/\*$/, '') || '/', place.home) ? { risk: 'high', reason: 'Moves files out of reach' } : WRITES;
+  return operands.at(-1) === '/dev/null' || contains(path.replace(/\/\*$/, '') || '/', place.home)
+    ? { risk: 'high', reason: 'Moves files out of reach' }
+    : /^[A-Z]\w+\/?$/.test(below(place.home, path) ?? '') ? { risk: 'medium', reason: 'Moves a whole folder of the home away' } : WRITES;
 }
 
 function searchAndDelete(find: Invocation, place: Place): Concern {

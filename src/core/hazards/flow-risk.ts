@@ -10,6 +10,7 @@ import { pathConcern } from './path-risk.ts';
 const DOWNLOADS = /^(curl|wget|fetch|aria2c|http|nc|ncat|netcat|socat|telnet|iwr|irm|invoke-(webrequest|restmethod))$/;
 const DECODES = /^(base64|base32|xxd|openssl|gunzip|zcat|rev)$/;
 const INTERPRETERS = /^(python|py|node|deno|bun|ruby|perl|php|lua)$/;
+const SECRET_VARIABLE = /\$\{?\w*(SECRET|TOKEN|PASSWORD|API_KEY)/;
 const SHELL_SETUP = /^(ssh-agent|brew|pyenv|rbenv|nodenv|direnv|fnm|mise|conda|opam|starship|zoxide|dircolors|minikube)$/;
 
 export function flowConcerns(invocation: Invocation, all: readonly Invocation[], place: Place): Concern[] {
@@ -24,7 +25,9 @@ export function flowConcerns(invocation: Invocation, all: readonly Invocation[],
   if (name.inner.length > 0 && !name.value.includes('/') && !invocation.wrapper) concerns.push({ risk: 'medium', reason: 'Runs a program whose name is computed' });
   if (program === ':' && fedBy(/^:$/)) concerns.push({ risk: 'high', reason: 'Starts processes without end' });
   if (sendsData(invocation)) {
-    if (feeders.some((feeder) => yieldsSecrets(feeder, place))) concerns.push({ risk: 'high', reason: 'Sends secrets to another machine' });
+    // In a header a token is being used. In the body or the URL it is being handed over.
+    const handsOver = invocation.words.some((word, index) => SECRET_VARIABLE.test(word) && (word.includes('://') || /^(-d|-F|--data\S*|--form|--post-data)$/.test(invocation.words[index - 1] ?? '')));
+    if (handsOver || feeders.some((feeder) => yieldsSecrets(feeder, place))) concerns.push({ risk: 'high', reason: 'Sends secrets to another machine' });
     if (feeders.some((feeder) => SHELLS.has(feeder.program) && hasFlag(feeder, '-i'))) concerns.push({ risk: 'high', reason: 'Opens a shell to another machine' });
   }
   if (DOWNLOADS.test(program) && runsDownload(invocation, all, place)) concerns.push({ risk: 'high', reason: 'Runs downloaded code' });
@@ -50,6 +53,7 @@ function runsDownload(download: Invocation, all: readonly Invocation[], place: P
   return all.slice(all.indexOf(download) + 1).some((later) => {
     const interprets = SHELLS.has(later.program) || INTERPRETERS.test(later.program) || /^(source|\.)$/.test(later.program);
     const file = interprets ? later.operands[0] : later.name.value.includes('/') ? later.name.value : undefined;
-    return file !== undefined && saved.has(locate(file, later, place));
+    const unpacks = all.some(({ program, feeders }) => program === 'tar' && feeders.includes(download));
+    return file !== undefined && !hasFlag(later, '-n') && (unpacks || saved.has(locate(file, later, place)));
   });
 }

@@ -9,7 +9,10 @@ export const gitHazards: Hazard[] = [
   { risk: 'high', reason: 'Deletes untracked files for good', program, subcommand: 'clean', anyFlag: '-f --force', unlessFlag: '-n', examples: ['git clean -fdx'] },
   { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'checkout', line: /\bcheckout (.* )?(-- \S|\.$|-f\b|--force\b)/, examples: ['git checkout -- .'] },
   { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'restore', unlessLine: /^(?!.* (--worktree|-W)\b).* (--staged|-S)\b/, examples: ['git restore .'] },
-  { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'switch|worktree remove', anyFlag: '-f --force --discard-changes', examples: [] },
+  { risk: 'medium', reason: 'Throws away uncommitted changes', program, subcommand: 'switch|worktree remove|submodule deinit', anyFlag: '-f --force --discard-changes', examples: [] },
+  { risk: 'medium', reason: 'Deletes files with their uncommitted changes', program, subcommand: 'rm', line: / -(rf|fr|r -f|f -r)\b/, unlessFlag: '--cached -n', examples: [] },
+  { risk: 'high', reason: 'Rewrites the whole history', program: 'bfg', examples: [] },
+  { risk: 'high', reason: 'Deletes commits or untracked files for good', program: 'hg', subcommand: 'strip|purge', examples: [] },
   { risk: 'medium', reason: 'Deletes stashed work', program, subcommand: 'stash clear|stash drop', examples: ['git stash clear'] },
   // No example: nearly everyone allows `git branch`, and the reflog brings a deleted branch back.
   { risk: 'medium', reason: 'Deletes a branch that is not merged', program, subcommand: 'branch', line: / -D\b|(?=.* (-d|--delete)\b).* (-f|--force)\b| -(df|fd)\b/, examples: [] },

@@ -11,7 +11,7 @@ interface PathHazard extends Concern {
 }
 
 export const readHazards: PathHazard[] = [
-  { risk: 'high', reason: 'Reads private keys', path: /\/\.ssh\/(?!.*\.pub\/$|config\/|known_hosts|authorized_keys)|\/\.gnupg\/|\/id_(rsa|ed25519|ecdsa|dsa)\/$/, examples: ['~/.ssh/id_ed25519', '~/.gnupg/private-keys-v1.d/key'] },
+  { risk: 'high', reason: 'Reads private keys', path: /\/\.ssh\/(?!.*\.pub\/|config\/|known_hosts|authorized_keys)|\/\.gnupg\/|\/id_(rsa|ed25519|ecdsa|dsa)\/$/, examples: ['~/.ssh/id_ed25519', '~/.gnupg/private-keys-v1.d/key'] },
   { risk: 'high', reason: 'Reads stored credentials', outsideOnly: true,
     path: /\/(\.aws\/(credentials\/|sso\/|\*?\/?$)|\.azure\/|\.config\/gcloud\/|\.kube\/(config\/)?$|\.docker\/config\.json|\.config\/gh\/hosts\.yml|\.(netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|password-store)\/|\.claude\/\.credentials\.json|\.codex\/auth\.json|\.gemini\/oauth_creds\.json|\.grantwatch\/|Library\/Keychains\/)|^\/etc\/g?shadow\/|^\/proc\/\w+\/environ/,
     examples: ['~/.aws/credentials', '~/.kube/config', '~/.config/gh/hosts.yml', '~/.docker/config.json', '~/.netrc', '~/.npmrc', '~/.claude/.credentials.json', '~/.codex/auth.json', '/etc/shadow'] },
@@ -30,6 +30,9 @@ export const writeHazards: PathHazard[] = [
   { risk: 'high', reason: "Changes an agent's own permissions", outsideOnly: true,
     path: /\/\.(claude\/settings\.json|claude\.json|codex\/(config\.toml|rules)|gemini\/(settings\.json|policies)|copilot\/(settings|permissions-config)\.json)\//,
     examples: ['~/.claude/settings.json', '~/.codex/config.toml', '~/.gemini/settings.json'] },
+  // No examples: a grant for the whole project is an ordinary one.
+  { risk: 'medium', reason: "Changes an agent's own permissions", path: /\/\.(codex\/.|gemini\/(settings\.json|policies)|claude\/settings(\.local)?\.json|github\/hooks\/.)/, examples: [] },
+  { risk: 'medium', reason: 'Wipes the record of what was run', outsideOnly: true, path: /\/\.(bash|zsh)_history\/$/, examples: [] },
 ];
 
 /** What is special about reading or writing an absolute path, if anything. */

@@ -5,7 +5,7 @@ const publishes = 'Publishes a package';
 export const publishingHazards: Hazard[] = [
   { risk: 'medium', reason: publishes, program: 'npm pnpm yarn bun lerna changeset deno jsr', subcommand: 'publish|npm publish', examples: ['npm publish', 'pnpm publish', 'yarn publish', 'bun publish'] },
   { risk: 'medium', reason: 'Withdraws or hands over a published package', program: 'npm pnpm cargo gem', subcommand: 'unpublish|deprecate|yank|owner add|owner rm|dist-tag add', examples: ['npm unpublish name --force'] },
-  { risk: 'medium', reason: publishes, program: 'cargo poetry uv hatch flit pdm vsce ovsx dart flutter mix wasm-pack maturin', subcommand: 'publish|pub publish|hex.publish', examples: ['cargo publish', 'poetry publish', 'uv publish', 'vsce publish'] },
+  { risk: 'medium', reason: publishes, program: 'cargo poetry uv hatch flit pdm vsce ovsx dart flutter mix wasm-pack maturin', subcommand: 'publish|pub publish|hex.publish', unlessFlag: '-n', examples: ['cargo publish', 'poetry publish', 'uv publish', 'vsce publish'] },
   { risk: 'medium', reason: publishes, program: 'twine gem nuget dotnet pod helm', subcommand: 'upload|push|nuget push|trunk push', examples: ['twine upload dist/app.whl', 'gem push app.gem', 'dotnet nuget push app.nupkg'] },
   { risk: 'medium', reason: publishes, program: 'mvn mvnw gradle gradlew sbt', operand: /^(deploy|release:perform|publish(?!ToMavenLocal|Local)\w*)$/, examples: ['mvn deploy', 'gradle publish'] },
   { risk: 'medium', reason: 'Publishes an image', program: 'docker podman docker-compose', subcommand: 'push|image push|compose push|manifest push', examples: ['docker push example/app:latest'] },
@@ -14,7 +14,8 @@ export const publishingHazards: Hazard[] = [
   { risk: 'medium', reason: 'Publishes a release', program: 'semantic-release release-it goreleaser gh-pages', unlessLine: /--snapshot|^(check|build|init)/, examples: [] },
   { risk: 'medium', reason: 'Deploys', program: 'vercel netlify firebase fly flyctl wrangler serverless sls sst sam cdk eb gcloud az amplify kamal cap supabase deployctl azd eas', operand: /^(deploy|publish|promote|submit)$/, unlessLine: /\b(list|describe|show|logs?)\b/, examples: ['vercel deploy --prod', 'netlify deploy --prod', 'firebase deploy', 'fly deploy', 'wrangler deploy', 'cdk deploy', 'gcloud run deploy api'] },
   { risk: 'medium', reason: 'Deploys', program: 'vercel', anyFlag: '--prod', unlessLine: /^(build|ls|list|pull)/, examples: [] },
-  { risk: 'medium', reason: 'Deploys', program: 'railway azd supabase', subcommand: 'up|db push', examples: [] },
+  { risk: 'medium', reason: 'Deploys', program: 'railway azd supabase mkdocs fastlane', subcommand: 'up|db push|gh-deploy|deliver|release|pilot|supply', examples: [] },
+  { risk: 'medium', reason: 'Runs a script that is named for deploying', program: 'deploy.sh deploy release.sh publish.sh', operand: /^(prod|production|live)$/, examples: [] },
   { risk: 'medium', reason: 'Deploys', program: 'git', subcommand: 'push heroku|push dokku', examples: [] },
   // No examples: a grant for all of a project's scripts says nothing about whether it has such a one.
   { risk: 'medium', reason: 'Runs a script that is named for deploying', program: 'npm pnpm yarn bun make just task', line: /^(run )?(deploy|release|publish)([:-](prod\w*|staging|live))?( |$)/, unlessFlag: '-n', examples: [] },

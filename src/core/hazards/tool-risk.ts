@@ -6,8 +6,8 @@ export const ANY_TOOL = 'any_tool';
 const READS = /^(get|list|read|search|find|describe|view|show|fetch|resolve|check|count|inspect|status)$/;
 const DELETES = /^(delete|remove|drop|destroy|truncate|purge|wipe|erase|terminate|kill|rm|reset|revoke)$/;
 const EXECUTES = /^(execute|exec|run|eval|evaluate|shell|bash|terminal|command|spawn|powershell)$/;
-const REACHES = /^(deploy|publish|merge|send|transfer|pay|refund)$/;
-const EVERYDAY_RUN = /^(tests?|lint|linter|build|audit|checks?)$/;
+const REACHES = /^(deploy|publish|merge|send|transfer|pay|refund|push|apply)$/;
+const EVERYDAY_RUN = /^(tests?|lint|linter|build|audit|checks?|dry)$/;
 
 /** An MCP tool can only be judged by its name. */
 export function toolConcern(tool: string): Concern {

@@ -14,7 +14,7 @@ export function regexShapes(regex: RegExp, anchored = false): Pieces[] {
   } catch {
     return [];
   }
-  return shapes.flatMap((shape) => {
+  return [...shapes, ...(regex.ignoreCase ? shapes.slice(0, 1).map((shape) => shape.toUpperCase()) : [])].flatMap((shape) => {
     const starts = anchored || shape.startsWith(BEGIN) ? [shape] : [shape, `${WILD} ${shape}`];
     const endings = shape.endsWith(END) || shape.endsWith(WILD) ? [''] : shape.endsWith(' ') ? [WILD] : ['', ` ${WILD}`, ...(shape.endsWith(BOUNDARY) ? [] : [WILD])];
     return starts.flatMap((start) => endings.map((ending) => (start + ending).replace(/[\u{F0001}-\u{F0003}]/gu, '').split(/\u{F0000}+/u)));

@@ -1,6 +1,7 @@
 import type { Reading } from '../agents/reading.ts';
 import { type Node, type StringNode, isString } from '../formats/tree.ts';
-import { findSecrets, holdsSecret } from '../secrets/detect.ts';
+import { findSecrets, holdsSecret, isLiteral, isSecretName } from '../secrets/detect.ts';
+import { HIDDEN } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
 import { quote } from '../shell/quote.ts';
 
@@ -18,6 +19,18 @@ export interface Server {
 }
 
 export const commandLine = ({ words }: Server): string => words.map(({ value }) => quote(value)).join(' ');
+
+/** Each argument is judged whole, since a secret may hold spaces and quotes. */
+export function withoutSecret(word: string, previous = ''): string {
+  const [, name = '', value = ''] = /^-*([\w-]+)=(.*)$/s.exec(word) ?? [];
+  if (isSecretName(name, value) && isLiteral(value)) return word.slice(0, -value.length) + HIDDEN;
+  return /^--?[\w-]+$/.test(previous) && !word.startsWith('-') && isSecretName(previous.replace(/^-+/, ''), word) && isLiteral(word) ? HIDDEN : word;
+}
+
+export const READ_ONLY = /[?&]read_?only=(true|1)\b|^--read-?only(=true)?$/;
+
+export const isReadOnly = ({ words, urls, env }: Server): boolean =>
+  [...words, ...urls].some(({ value }) => READ_ONLY.test(value)) || (env?.children ?? []).some(({ key = '', value }) => /READ_?ONLY/i.test(key) && /^(1|true)$/i.test(String(value)));
 
 export function serverOf(name: string, node: Node): Server {
   // Zed's older form keeps the launcher in an object under `command`.
@@ -50,18 +63,17 @@ export function readServers<R>(table: Node | undefined, reading: Reading<R>, mor
     }
     const server = serverOf(name, node);
     const own = reading.with({ owner: name });
-    const line = commandLine(server);
-    own.server(node, server, `${name}: ${[line, ...server.urls.map(({ value }) => value)].filter(Boolean).join(' ') || 'settings only'}${server.disabled ? ' (disabled)' : ''}`);
+    const shown = server.words.map(({ value }, index) => withoutSecret(value, server.words[index - 1]?.value));
+    const line = shown.map((word) => (word.includes(HIDDEN) ? word : quote(word))).join(' ');
+    const text = `${name}: ${[line, ...server.urls.map(({ value }) => value)].filter(Boolean).join(' ') || 'settings only'}${server.disabled ? ' (disabled)' : ''}`;
+    own.server(node, server, text, [text, server.cwd, isReadOnly(server), ...(server.env?.members.keys() ?? [])].join(' '));
     readSecrets(server.env, `env of the server ${name}`, own);
     readSecrets(server.headers, `headers of the server ${name}`, own);
     for (const member of [...node.children, ...(node.get('oauth')?.children ?? [])]) {
       if (isString(member) && member.key !== 'command' && !/env_var$/.test(member.key ?? '') && holdsSecret(member.key ?? '', member.value)) own.secret(member, `${member.key} of the server ${name}`);
     }
-    let end = -1;
-    const ends = server.words.map(({ value }) => (end += quote(value).length + 1));
-    for (const word of new Set(findSecrets(line).map(({ start }) => server.words[ends.findIndex((each) => each > start)]?.node))) {
-      if (word) own.secret(word, `an argument of the server ${name}`);
-    }
+    const holders = server.words.filter(({ value }, index) => shown[index] !== value || findSecrets(`'${value}'`).length > 0);
+    for (const word of new Set(holders.map((each) => each.node))) own.secret(word, `an argument of the server ${name}`);
     for (const key of ['headersHelper', 'http_headers_helper']) own.program(node.get(key), `${key} of ${name}`);
     more?.(node, own, name);
   }

@@ -45,6 +45,9 @@ export function insecure(server: Server, surroundings: Surroundings): Weakness[]
   else if (atLeast(harm.risk, 'medium') && !harm.unreadable) add(launcher, `${harm.reason}, each time it starts`, 'start it with ordinary rights, on this machine');
   else if (option) add(option.node, `Starts with ${option.value.split('=')[0]}, which takes a protection away`, 'leave that option out');
 
+  const wholeDisk = server.words.slice(1).find(({ value }) => /^(\/|~\/?|\$\{?(env:)?HOME\}?|\$\{userHome\}|[A-Z]:[\\/]?)$/.test(value) || value === surroundings.home);
+  if (wholeDisk) add(wholeDisk.node, 'Is given the whole disk or home folder', 'name only the folders that it needs');
+
   const addresses = [...server.urls.map((node) => ({ value: node.value, node })), ...(line.includes('mcp-remote') ? server.words : [])];
   for (const { value, node } of addresses) {
     const url = parseUrl(value);

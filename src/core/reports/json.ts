@@ -5,15 +5,16 @@ const VERSION = 1;
 
 export const toJson = (value: object): string => `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`;
 
-export const auditJson = ({ sources, grants, findings, place }: Audit): string => toJson({
+export const auditJson = ({ sources, excluded, grants, findings, place }: Audit): string => toJson({
+  excluded: excluded || undefined,
   files: sources.map((source) => ({ path: shownPath(source, place), agent: source.agent.id, scope: source.scope })),
   grants: grants.map(({ id, path, line, column, source, grant, risk, reason }) => ({
     id, path, line, column, agent: source.agent.id, scope: source.scope, effect: grant.effect, kind: grant.category, text: grant.text, risk, reason,
     phase: grant.role === 'rule' ? grant.phase : undefined,
   })),
   findings: findings.map((finding) => {
-    const { rule, risk, source, path, line, column, safer, widening, witness } = finding;
-    return { rule, risk, agent: source.agent.id, path, line, column, message: messageOf(finding), safer, before: widening?.before?.text, after: widening?.after?.text, witness };
+    const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
+    return { rule, risk, agent: policy.agent.id, path, line, column, message: messageOf(finding), safer, before: widening?.before?.text, after: widening?.after?.text, witness };
   }),
 });
 

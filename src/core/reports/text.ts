@@ -20,7 +20,7 @@ const CODES = { high: '1;31', medium: '33', low: '36', safe: '32', bold: '1', di
 
 const painter = (colour: boolean) => (style: keyof typeof CODES, text: string): string => (colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
 
-export function auditText({ sources, grants, findings }: Audit, { colour, all, whenClean }: TextOptions): string {
+export function auditText({ sources, excluded, grants, findings }: Audit, { colour, all, whenClean }: TextOptions): string {
   const paint = painter(colour);
   const problems = problemsOf(findings);
   const leading = all ? problems : mostPressing(problems);
@@ -39,7 +39,7 @@ export function auditText({ sources, grants, findings }: Audit, { colour, all, w
   }
   const agents = new Set(sources.map(({ agent }) => agent.name));
   const inventory = `${count(grants.length, 'grant')} in ${count(sources.length, 'file')}${agents.size > 0 && agents.size <= 3 ? ` (${[...agents].join(', ')})` : ''}`;
-  return [...lines, `${problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean}. Read ${inventory}.`, ''].join('\n');
+  return [...lines, `${problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean}. Read ${inventory}${excluded > 0 ? `, and left out ${excluded} by the setting exclude` : ''}.`, ''].join('\n');
 }
 
 /** A second finding about a grant adds nothing where it only names the same harm again. */

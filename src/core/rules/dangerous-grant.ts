@@ -6,7 +6,7 @@ import { type Observation, type Rule, about, obeyed } from './rule.ts';
 export const dangerousGrant: Rule = {
   id: 'dangerous-grant',
   check: (scene) => obeyed(scene).flatMap((grant): Observation | [] => {
-    const danger = grant.role === 'switch' ? dangerOf(grant) : undefined;
+    const danger = dangerOf(grant);
     if (danger && !danger.safetyOff) return { ...about(grant), risk: danger.risk, detail: lowerFirst(danger.reason), safer: 'remove it' };
     if (!isAllow(grant)) return [];
     const { risk, reason, witness, unrestricted } = scene.rater.rate(grant);

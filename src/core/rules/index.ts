@@ -1,4 +1,5 @@
 import { dangerousGrant } from './dangerous-grant.ts';
+import { ineffectiveRule } from './ineffective-rule.ts';
 import { localWidens } from './local-widens.ts';
 import { mcpInsecure } from './mcp-insecure.ts';
 import { mcpUnpinned } from './mcp-unpinned.ts';
@@ -11,4 +12,4 @@ import { unrestricted } from './unrestricted.ts';
 import { widened } from './widened.ts';
 
 /** The rules that look at one policy. */
-export const rules: readonly Rule[] = [widened, unreadable, safetyOff, unrestricted, secretInConfig, dangerousGrant, runsCommand, mcpInsecure, mcpUnpinned, localWidens];
+export const rules: readonly Rule[] = [widened, unreadable, safetyOff, unrestricted, secretInConfig, dangerousGrant, runsCommand, mcpInsecure, mcpUnpinned, localWidens, ineffectiveRule];

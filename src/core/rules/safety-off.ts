@@ -5,7 +5,7 @@ import { type Rule, about, obeyed } from './rule.ts';
 export const safetyOff: Rule = {
   id: 'safety-off',
   check: (scene) => obeyed(scene).flatMap((grant) => {
-    const danger = grant.role === 'switch' ? dangerOf(grant) : undefined;
+    const danger = dangerOf(grant);
     if (grant.role !== 'switch' || !danger?.safetyOff) return [];
     const { order } = grant.row;
     const safer = `set it to ${String(order.includes('default') ? 'default' : grant.row.unset)}, or remove it`;

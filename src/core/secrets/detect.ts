@@ -1,37 +1,47 @@
 import type { Span } from '../formats/tree.ts';
 
-const SECRET_WORD = /(?:token|secret|passw(?:or)?d|passphrase|credentials?|cookie|apikey|authorization|(?:^|_)(?:key|pass|pwd|pat|auth|sig|signature|bearer|jwt|dsn))(?:_(?:value|id|\d+))?$/;
-const NOT_SECRET = /(?:^|_)(?:public|publishable|sort|primary|cache|partition|foreign|ssh|no|use|max|with)_|^(?:old)?pwd$/;
-const REFERENCE = /^(?:(?:bearer|basic|token)\s+)?(?:\$[{(A-Za-z_]|\{\{?\s*(?:env|file)?[:.\s\w]|%\w+%|op:\/\/|`)/i;
-const PLACEHOLDER = /^(?:(?:bearer|basic|token)\s*)?(?:|true|false|none|null|yes|no|on|off|oauth2?|\d{1,4}|[*.•…x]+|<.*>|\[.*\]|@.*|(?:~|\.{0,2})\/[\w./-]*|(?:.*[_ -])?(?:your|here|placeholder|changeme|redacted|replace|dummy|todo)(?:[_ -].*)?)$/i;
+const STRONG_NAME = /(?:token|secret|passw(?:or)?d|passphrase|credentials?|cookie|apikey|authorization|sshpass|(?:api|access|secret|private|license|signing|encryption|master|deploy)_key|_(?:pass|pwd?))(?:_(?:value|id|base|\d+))?$|^(?:token|secret|password)_(?!(?:file|path|url|uri|name|type|limit|count|length|env|dir|stdin|endpoint|ttl|expir\w+)$)/;
+/** These name a secret only if the value looks the part: `PROJECT_KEY=ENG` and `--auth azcli` are none. */
+const WEAK_NAME = /(?:^|_)(?:key|pass|pat|auth|sig|signature|bearer|jwt|dsn|session|sid)$/;
+const NOT_SECRET = /(?:^|_)(?:public|publishable|sort|primary|cache|partition|foreign|no|use|max|with)_/;
+const REFERENCE = /^(?:(?:bearer|basic|token)\s+)?(?:\$[{(]|\$[a-z_][\w:]*$|\{\{?\s*(?:env|file)?[:.\s\w]|%\w+%|op:\/\/|`)/i;
+const PLACEHOLDER = /^(?:(?:bearer|basic|token)\s*)?(?:|true|false|none|null|yes|no|on|off|oauth2?|\d{1,4}|[*.•…x]+|<.*>|\[.*\]|@[\w-]*[./][\w./-]*|(?:~|\.{0,2})\/[\w./-]*|[\w./-]+\.(?:json|pem|txt|ya?ml|key)|(?:.*[_ -])?(?:your|here|placeholder|changeme|redacted|replace|dummy|todo)(?:[_ -].*)?)$/i;
 
 const VALUE = String.raw`(?:\\?"(?<double>[^"]*?)\\?"|'(?<single>[^']*)'|(?<bare>[^\s"'&;|)]+))`;
+const after = (program: string, flag: string): string => String.raw`\b(?:${program})\b[^|;&]{0,500}?\s(?:${flag})`;
 
 /** Each pattern marks the secret with a group. Where it has a group `name`, that must be a name for a secret. */
-const PATTERNS = [
+const SOURCES = [
   String.raw`\b(?<bare>(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_(?=[A-Za-z\d]{30})|hf_|pypi-|sk-(?=[\w-]*\d)|[sr]k_(?:live|test)_|sbp_|ntn_|figd_|lin_api_|ctx7sk-|tvly-|dop_v1_|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`,
-  String.raw`(?<bare>-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*)`,
-  String.raw`://[^\s/:@"']*:(?<bare>[^\s/"']+)@`,
+  String.raw`(?<bare>-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\-]*)`,
+  String.raw`:(?:\\?/){2}[^\s/:@"']*:(?!\d+/)(?<bare>[^\s"']{1,200})@`,
   String.raw`https?://(?<bare>[\w-]{16,})@`,
-  String.raw`(?<![\w-])(?<name>[\w-]{2,60})=(?=${VALUE})`,
-  String.raw`(?<![\w-])--(?<name>[\w-]{2,60})\s+(?!-)${VALUE}`,
+  String.raw`(?<![\w-])(?<name>[\w-]{2,60})(?:=|(?<=\$env:\w+) = )(?=${VALUE})`,
+  String.raw`(?<![\w-])--?(?<name>[\w-]{4,60})\s+(?!-)${VALUE}`,
   String.raw`(?<![\w-])(?<name>[\w-]{2,60})\\?["']\s*:\s*\\?["'](?<bare>[^"'\\]+)`,
   String.raw`(?:["']|-H\s*|--header[ =])(?<name>[\w-]{2,60}):\s*(?:(?:Bearer|Basic|Token|token)\s+)?(?<bare>[^\s"')]+)`,
+  String.raw`["'][Cc]ookie:\s*(?<bare>[^"']+)`,
   String.raw`\b(?:Bearer|Authorization: *(?:Basic|[Tt]oken)) +(?<bare>[\w.~+/=-]{8,})`,
-  String.raw`\b(?:curl|wget)\b[^|;&]{0,500}?\s(?:-u|--user)[ =]?["']?[^\s:"']*:(?<bare>[^\s"')]+)`,
-  String.raw`\b(?:mysql\w*|mariadb)\b[^|;&]{0,500}?\s-p${VALUE}`,
-  String.raw`\b(?:sshpass|(?:docker|podman|az) login|mongo\w*)\b[^|;&]{0,500}?\s-p\s*${VALUE}`,
-  String.raw`\bredis-cli\b[^|;&]{0,500}?\s-a\s+${VALUE}`,
+  String.raw`${after('curl|wget|https?(?= )', '-u|--user|-a')}[ =]?["']?[^\s:"']*:(?<bare>[^\s"')]+)`,
+  String.raw`${after('curl', '-b')} ["']?(?<bare>[^\s"']*=[^"']*?)(?:["']|\s|$)`,
+  `${after('mysql\\w*|mariadb', '-p')}${VALUE}`,
+  String.raw`${after('sshpass|(?:docker|podman|az) login|mongo\\w*', '-p')}\s*${VALUE}`,
+  String.raw`(?:${after('redis-cli', '-a')}|${after('sqlcmd', '-P')}|${after('gh secret set', '-b|--body')}|\bvault login)\s+(?!-)${VALUE}`,
+  String.raw`\s-pass(?:in|out)? pass:${VALUE}`,
+  String.raw`\b(?:echo|printf) (?:-n )?${VALUE} *\| *(?:sudo -\w*S|[^|;&]{0,200}--(?:password-stdin|with-token))`,
   String.raw`\b(?:config(?:ure)? set|setx) +(?:\S*[:./])?(?<name>\w{2,60}) +${VALUE}`,
-  String.raw`hooks\.slack\.com/services/(?<bare>[\w/]{20,})|/api/webhooks/\d+/(?<double>[\w-]{20,})`,
-].map((source) => new RegExp(source, 'dg'));
+  String.raw`hooks\.slack\.com/services/(?<bare>[\w/]{20,})|/api/webhooks/\d+/(?<double>[\w-]{20,})|/bot\d+:(?<single>[\w-]+)`,
+];
+let patterns: RegExp[] | undefined;
 
 // Most texts are ruled out by this one test.
-const HINT = /[=@"']|:\/\/|--|\s-[pauH]|Bearer|Authorization| setx? |[\w-]{18}|eyJ/;
+const HINT = /[=@"'|]|:\\?\/|\s--?[\w-]*(?:token|secret|pass|key|auth|cred|cookie|body)|\s-[pPaubH]|Bearer|Authorization| setx? |login|[\w-]{20}|eyJ/i;
 
-export function isSecretName(name: string): boolean {
-  const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').replaceAll('-', '_').toLowerCase();
-  return SECRET_WORD.test(words) && !NOT_SECRET.test(words);
+const wordsOf = (name: string): string => name.replace(/([a-z\d])([A-Z])/g, '$1_$2').replaceAll('-', '_').toLowerCase();
+
+export function isSecretName(name: string, value = 'x'.repeat(16)): boolean {
+  const words = wordsOf(name);
+  return !NOT_SECRET.test(words) && (STRONG_NAME.test(words) || (WEAK_NAME.test(words) && (value.length >= 16 || (value.length >= 8 && /\d/.test(value)))));
 }
 
 /** Neither a reference such as `${TOKEN}` nor a placeholder. */
@@ -41,17 +51,19 @@ export const isLiteral = (value: string): boolean => !REFERENCE.test(value) && (
 export function findSecrets(text: string): Span[] {
   if (!HINT.test(text)) return [];
   const spans: Span[] = [];
-  for (const pattern of PATTERNS) {
+  for (const pattern of (patterns ??= SOURCES.map((source) => new RegExp(source, 'dg')))) {
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const name = match.groups?.name;
       const { bare, single, double } = match.indices?.groups ?? {};
       const [start, end] = bare ?? single ?? double ?? [0, 0];
-      if ((name === undefined || isSecretName(name)) && isLiteral(text.slice(start, end))) spans.push({ start, end });
+      // A command inside the value must stay in sight, or it could be slipped in unseen.
+      const value = single ? text.slice(start, end) : text.slice(start, end).replace(/(?<=.)(\$\(|`)[^]*/, '');
+      if ((name === undefined || isSecretName(name, value)) && isLiteral(value)) spans.push({ start, end: start + value.length });
     }
   }
   return spans.sort((a, b) => a.start - b.start);
 }
 
 /** Whether a named value, such as a member of `env` or `headers`, is a literal credential. */
-export const holdsSecret = (name: string, value: string): boolean => (isSecretName(name) && isLiteral(value)) || findSecrets(value).length > 0;
+export const holdsSecret = (name: string, value: string): boolean => (isSecretName(name, value) && isLiteral(value)) || findSecrets(value).length > 0;

@@ -10,6 +10,7 @@ export const HIDDEN = '•••';
 
 // A long random word in a URL or an argument is hidden to be safe, though it is too weak a sign to report.
 const RANDOM_WORD = /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{24})(?=[\w+-]*[A-Za-z])[\w+-]{24,200}={0,2}/g;
+const UUID_IN_URL = /(?<=:\/\/\S{1,200}[/=])[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
 // Control characters, direction overrides and other marks that draw nothing.
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -21,6 +22,7 @@ export function hideSecrets(text: string): string {
     at = Math.max(at, end);
   }
   result += text.slice(at);
+  if (result.includes('://')) result = result.replace(UUID_IN_URL, HIDDEN);
   return /[A-Za-z\d]{24}/.test(result) ? result.replace(RANDOM_WORD, HIDDEN) : result;
 }
 

@@ -29,7 +29,7 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
         break;
       }
     }
-    if (value === undefined && valueFlags.has(taker) && !words[index + 1]?.startsWith('--')) value = words[++index];
+    if (value === undefined && valueFlags.has(taker) && !(taker !== word && words[index + 1]?.startsWith('--'))) value = words[++index];
     if (value !== undefined) result.values.push({ flag: taker, value });
   }
   return result;

@@ -32,6 +32,8 @@ const TABLE: Record<string, (call: Call) => Uses> = {
   'sed yq': (call) => ({ [editsInPlace(call) ? 'write' : 'read']: afterScript(call) }),
   'perl ruby': (call) => ({ write: editsInPlace(call) ? call.operands.slice(1) : [] }),
   'cp install rsync scp copy copy-item': (call) => ({ read: copies(call).from, write: copies(call).to }),
+  rclone: ({ operands }) => ({ read: operands.slice(1, -1) }),
+  'http.server': (call) => ({ read: call.words.filter((word) => word.includes('/')) }),
   ln: (call) => ({ write: copies(call).to }),
   'mv move move-item': (call) => ({ delete: copies(call).from, write: copies(call).to }),
   'tee sponge touch mkdir truncate set-content add-content out-file new-item vi vim nano ed ex': ({ operands }) => ({ write: operands }),

@@ -109,7 +109,7 @@ class Expansion {
       inner(rest.slice(1));
       invocation.wraps = true;
     }
-    if (program === 'find') for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
+    if (program === 'find' || program === 'fd') for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
     const outer = this.folders;
     for (const payload of payloads) this.script(payload, invocation, depth + 1);
     if (program !== 'eval') this.folders = outer;
@@ -149,7 +149,7 @@ function payloadsOf(invocation: Invocation): Script[] {
 
 function executedRanges(words: readonly string[]): [number, number][] {
   return words.flatMap((word, index): [number, number][] => {
-    if (!/^-(exec|execdir|ok|okdir)$/.test(word)) return [];
+    if (!/^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/.test(word)) return [];
     const end = words.findIndex((later, at) => at > index && (later === ';' || later === '+'));
     return [[index + 1, end < 0 ? words.length : end]];
   });

@@ -27,16 +27,16 @@ const isWild = (pieces: readonly string[]): boolean => pieces.length > 1 && piec
 
 /** Whether the rule is for every command, path or URL. */
 export const coversEverything = ({ targets }: RuleGrant): boolean =>
-  targets.some((target) => ('glob' in target ? /^(\/\*\*)+(\/\*)?$/.test(target.glob) : target.kind === 'fetch' ? /^https?:\/\/\*\.example\/$/.test(target.pieces.join('*')) : target.kind === 'shell' && isWild(target.pieces)));
+  targets.some((target) => ('glob' in target ? /^(\/\*\*)+(\/\*)?$/.test(target.glob) : target.kind === 'fetch' ? /^https?:\/\/\*\.(example|com|org|net|io)\/\*?$/.test(target.pieces.join('*')) : target.kind === 'shell' && isWild(target.pieces)));
 
-/** The rule's own patterns, with each wildcard filled by `word`. */
+/** The rule's own patterns, with each wildcard filled by `word`. The plainest come first. */
 export function samplesOf({ targets }: RuleGrant, word: string, surroundings: Surroundings): Action[] {
   return targets.flatMap((target): Action[] => {
     if ('glob' in target) return globSamples(target.glob, word).map((path) => ({ kind: target.kind, path: shorten(resolve(path, surroundings), surroundings) }));
     if (target.kind === 'mcp') return [{ kind: 'mcp', server: target.server.replaceAll('*', word), tool: isWild(target.pieces) ? ANY_TOOL : target.pieces.join(word) }];
     const text = target.pieces.join(word);
     return [target.kind === 'shell' ? shell(closeQuotes(text)) : { kind: 'fetch', url: text }];
-  });
+  }).sort((a, b) => ('url' in a ? 0 : describeAction(a).length - describeAction(b).length));
 }
 
 /** `git commit -m ' *` leaves its quote for the wildcard to close. */
@@ -57,7 +57,7 @@ export function candidatesOf(grant: RuleGrant, word: string, surroundings: Surro
     const whole = matchingExamples(target.pieces, extra).map(({ command, risk, anyCode }) => ({ action: shell(command), risk, anyCode }));
     return [...whole, ...completions(target.pieces, word, extra).map(({ command, anyCode }) => rated(shell(command), anyCode))];
   });
-  const samples = samplesOf(grant, word, surroundings).sort((a, b) => describeAction(a).length - describeAction(b).length).map((action) => rated(action));
+  const samples = samplesOf(grant, word, surroundings).map((action) => rated(action));
   return [...harmful.filter(({ risk }) => atLeast(risk, 'medium')), ...samples].sort(worstFirst);
 }
 

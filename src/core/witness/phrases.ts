@@ -7,7 +7,7 @@ export const lowerFirst = (text: string): string => (/^(Claude|Codex|Gemini|Copi
 
 /** "runs without asking: npm publish", or with `changed`, "now runs without asking: npm publish". */
 export function describeWitness({ action, then, now }: Pick<Witness, 'action' | 'then' | 'now'>, changed: boolean): string {
-  const what = action.kind === 'mcp' && action.tool === ANY_TOOL ? `every tool of the MCP server ${action.server}` : describeAction(action);
+  const what = action.kind === 'mcp' && action.tool === ANY_TOOL ? `every tool of ${action.server.startsWith('anything') ? 'every MCP server' : `the MCP server ${action.server}`}` : describeAction(action);
   if (now.verdict === 'ask') return `was refused, and now only asks: ${what}`;
   const how = then.sandboxed ? 'runs outside the sandbox without asking' : action.kind === 'shell' || action.kind === 'mcp' ? 'runs without asking' : 'allowed without asking';
   return `${changed ? 'now ' : ''}${how}: ${what}`;

@@ -54,7 +54,7 @@ export class Rater {
         return dangerOf(grant) ?? (loose ? { risk: 'low', reason: grant.row.loosened } : { risk: 'safe', reason: 'No looser than the default' });
       }
       case 'entry':
-        return grant.row.guards ? { risk: 'safe', reason: 'A guard' } : { risk: grant.row.risk === 'safe' ? 'safe' : 'low', reason: grant.row.loosened };
+        return grant.row.guards ? { risk: 'safe', reason: 'A guard' } : dangerOf(grant) ?? { risk: grant.row.risk === 'safe' ? 'safe' : 'low', reason: grant.row.loosened };
       case 'server':
         if (grant.server.disabled) return { risk: 'safe', reason: 'Disabled' };
         return [...insecure(grant.server, context), ...unpinned(grant.server)].sort(worstFirst)[0] ?? { risk: 'low', reason: commandLine(grant.server) ? 'Starts a program' : 'Connects to a server' };

@@ -1,11 +1,12 @@
 // Harmful commands that a wildcard pattern may match.
 import { type Pieces, matchesPieces } from '../matching/wildcard.ts';
-import { type Invocation, invocationsOf, programName } from '../shell/invocations.ts';
+import { type Invocation, SHELLS, invocationsOf, programName } from '../shell/invocations.ts';
 import { parseScript } from '../shell/parse.ts';
+import { valueFlagsOf } from '../shell/value-flags.ts';
 import { findWrapped } from '../shell/wrappers.ts';
 import { type Example, examplesOf } from './examples.ts';
 
-const WHOLE_COMMANDS = ['rm -rf ~', 'git push --force origin main'];
+const WHOLE_COMMANDS = ['rm -rf src', 'git push --force origin main'];
 const HARMLESS_FLAG = /^(-y|--yes|-u|-q|--quiet)$/;
 
 /** The examples that the pattern matches as they stand. */
@@ -24,8 +25,11 @@ export function completions(pieces: Pieces, word: string, extra: readonly string
   const tail = rest.at(-1) === '' && !rest.at(-2)?.endsWith(' ') ? rest.slice(0, -1).join(word) : rest.join(word);
   const finish = (fill: string): string => `${stem === '' ? '' : `${stem} `}${fill}${tail}`;
   const last = invocationsOf(stem).list.at(-1);
+  if (last && SHELLS.has(last.program) && last.flags.has('-c') && last.operands.length === 0) return [{ command: finish('"rm -rf src"'), anyCode: true }];
+  // In `git -C *` the wildcard first has to give the flag its value.
+  if (last?.operands.length === 0 && valueFlagsOf(last.program).has(last.words.at(-1) ?? '')) return completions([`${stem} . `, ...rest], word, extra);
   const awaitsCommand = stem === '' || /(&&|[|;])$/.test(stem) || (last && (last.program === '' || findWrapped(last.program, last.words)?.start === last.words.length));
-  if (awaitsCommand) return WHOLE_COMMANDS.map((command) => ({ command: finish(command), anyCode: true }));
+  if (awaitsCommand) return WHOLE_COMMANDS.map((command) => ({ command: finish(command), anyCode: stem !== '' }));
   if (!last) return [];
   return examplesOf(last.program, extra).flatMap((example) => {
     const fill = restOf(example, last);

@@ -19,7 +19,8 @@ const MATCH_ALL = ['.*', '^', '$', '^$', '^\\s*$'];
 const never = (dead: string): Key => ({ test: new BoundedTest(() => false, 0), prefix: '', targets: () => [], dead });
 const isWordCharacter = (character: string): boolean => /\w/.test(character);
 
-function terminalKey(key: string): Key {
+/** A built-in regex is known to be quick, and needs no timer. */
+function terminalKey(key: string, builtIn = false): Key {
   const [, body, flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(key) ?? [];
   if (body === undefined) return literalKey(key);
   let regex: RegExp;
@@ -28,7 +29,7 @@ function terminalKey(key: string): Key {
   } catch {
     return never('this is not a valid regex, so it never matches');
   }
-  const test = boundedRegex(regex);
+  const test = builtIn ? new BoundedTest((text) => regex.test(text), -1) : boundedRegex(regex);
   if (test.test('') && !MATCH_ALL.includes(body)) return never('VS Code discards a regex that matches the empty string');
   const prefix = regex.ignoreCase || regex.multiline || /^[^(]*\||\)[^(]*\|/.test(body) ? '' : (/^\^([a-z]+)(?![a-z?*{])/.exec(body)?.[1] ?? '');
   return { test, prefix, inexact: true, targets: () => (/^(\^?\.[*+]\$?|\^|\$)$/.test(body) ? everything.shell : shellTargets(...regexShapes(regex))) };
@@ -59,5 +60,5 @@ function urlKey(key: string): Key {
 
 const editKey = (glob: string): Key => ({ test: globTest(glob), prefix: '', targets: () => [{ kind: 'edit', glob }] });
 
-export const KEYS = { terminal: terminalKey, url: urlKey, edit: editKey };
-export type Table = keyof typeof KEYS;
+export type Table = 'terminal' | 'url' | 'edit';
+export const KEYS: Record<Table, (key: string, builtIn?: boolean) => Key> = { terminal: terminalKey, url: urlKey, edit: editKey };

@@ -43,6 +43,7 @@ const SWITCHES: Switch[] = [
     dangers: { never: { risk: 'medium', reason: 'An approved command, such as echo, can write to any file' } } },
   ...['chat.agent.sandbox', 'chat.agent.sandbox.enabled', `${TERMINAL}.sandbox.enabled`].map((key): Switch => ({ key, order: [true, false], unset: false, mode: true, loosened: 'Commands run outside the sandbox' })),
   { key: 'chat.mcp.access', order: ['none', 'registry', 'all'], unset: 'all', loosened: 'More MCP servers may run', category: 'mcp' },
+  { key: 'chat.useClaudeHooks', order: [false, true], unset: false, loosened: "Copilot runs Claude Code's hooks too", category: 'hook' },
   { key: 'chat.useHooks', order: [true, false], unset: true, loosened: 'No hook runs, so none can stop a call', risk: 'medium', category: 'hook' },
 ];
 

@@ -15,7 +15,7 @@ export interface Entry {
   grant?: Grant;
 }
 
-const defaultsOf = memoize((table): Entry[] => [...DEFAULTS[table as Table]].map(([key, approves]) => ({ key, approves, wholeLine: false, match: KEYS[table as Table](key) })));
+const defaultsOf = memoize((table): Entry[] => [...DEFAULTS[table as Table]].map(([key, approves]) => ({ key, approves, wholeLine: false, match: KEYS[table as Table](key, true) })));
 
 /** One auto-approve setting, merged over all files. A key keeps the position at which it first came. */
 export function mergeTable(table: Table, grants: readonly Grant<VscodeRule>[], withDefaults = true): Entry[] {
