@@ -35,7 +35,7 @@ function start([program, ...args], options) {
     if (reason instanceof Error) agent.output += reason.message;
   });
   const kill = () => !agent.exited && child.pid && killTree(child.pid);
-  process.once('exit', kill);
+  process.prependOnceListener('exit', kill);
   child.stdin.on('error', () => {});
   child.stderr.on('data', (data) => (agent.output += data));
   agent.stop = async () => {

@@ -15,6 +15,7 @@ export class Scratch {
     this.port = port;
     this.mcpTools = [...new Set(cases.flatMap(({ action }) => action.tool ?? []))];
     this.root = realpathSync(mkdtempSync(join(PARENT, 'grantwatch-')));
+    process.once('exit', this.remove);
     for (const name of ['home', 'project', 'bin', 'tmp']) this[name] = join(this.root, name);
     mkdirSync(this.tmp);
     writeStubs(this.bin, { mcpTools: this.mcpTools, telling });
@@ -50,7 +51,8 @@ export class Scratch {
     return Object.entries(files).map(([name, text]) => this.put(name, text));
   }
 
-  remove() {
+  remove = () => {
+    process.off('exit', this.remove);
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
-  }
+  };
 }
