@@ -5,7 +5,7 @@ import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';
 import { type Project, finish } from '../workspace/project.ts';
 import type { Command, Input } from './command.ts';
-import { exitCode, printReport, projectFor, reportFlags } from './report.ts';
+import { exitCode, printReport, projectFor, reportFlags, wantsOwnFiles } from './report.ts';
 import { tell } from './terminal.ts';
 
 type Change = Pick<AuditInput, 'sources' | 'baselines' | 'unreviewed'>;
@@ -19,7 +19,7 @@ export const diff: Command = {
     const project = projectFor(input);
     const change = input.has('staged') ? await stagedChange(project, input.value('base')) : await changeOnDisk(project, input);
     const audit = finish(new Auditor().steps({ context: project.context, changesOnly: true, ...change }));
-    printReport(audit, input, { all: true, whenClean: 'Nothing got wider' });
+    printReport(audit, input, { all: true, whenClean: 'Nothing got wider', compared: true });
     return exitCode(audit, input, 'low');
   },
 };
@@ -30,7 +30,7 @@ async function changeOnDisk(project: Project, input: Input): Promise<Change> {
   if (store.faults.length > 0) throw new UserError(store.faults.join('\n'));
   if (!project.repository) tell(`${project.root} is in no git repository, so its files are compared with their last review.`);
   const { baselines, unreviewed } = finish(store.comparing(sources));
-  const wanted = [...baselines].filter(([, old]) => input.value('scope') !== 'project' || !old || inProject(old));
+  const wanted = [...baselines].filter(([, old]) => wantsOwnFiles(input) || !old || inProject(old));
   return { sources, unreviewed, baselines: new Map(wanted) };
 }
 

@@ -1,14 +1,15 @@
 import { didYouMean } from '../core/wording.ts';
-import { UserError, codeOf } from '../workspace/errors.ts';
+import { UserError, codeOf, isForUser } from '../workspace/errors.ts';
 import { type Command, helpFor, overview, parseInput } from './command.ts';
 import { diff } from './diff.ts';
 import { explain } from './explain.ts';
+import { review } from './review.ts';
+import { revoke } from './revoke.ts';
 import { scan } from './scan.ts';
 import { print, tell } from './terminal.ts';
+import { tidy } from './tidy.ts';
 
-declare const VERSION: string;
-
-const commands: Command[] = [scan, diff, explain];
+const commands: Command[] = [scan, diff, explain, revoke, tidy, review];
 
 async function main(given: string[]): Promise<number> {
   const wantsHelp = given.includes('--help') || given.includes('-h');
@@ -32,7 +33,7 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? p
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),
   (error: unknown) => {
-    tell(`grantwatch: ${error instanceof UserError ? error.message : `internal error: ${error instanceof Error ? error.stack : String(error)}`}`);
+    tell(`grantwatch: ${isForUser(error) ? error.message : `internal error: ${error instanceof Error ? error.stack : String(error)}`}`);
     process.exitCode = 2;
   },
 );

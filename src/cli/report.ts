@@ -1,22 +1,29 @@
 import { auditJson } from '../core/reports/json.ts';
+import { auditMarkdown } from '../core/reports/markdown.ts';
+import { auditSarif } from '../core/reports/sarif.ts';
 import { auditText } from '../core/reports/text.ts';
 import { type Audit, locate, whereOf } from '../core/results.ts';
 import { type Risk, atLeast } from '../core/risk.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
+import { isPending } from '../workspace/state-revocation.ts';
 import type { Flag, Input } from './command.ts';
 import { print, wantsColour } from './terminal.ts';
 
-export const FORMAT: Record<string, Flag> = { format: { choices: ['text', 'json'], help: 'How to print the report (default: text)' } };
+export const FORMAT: Record<string, Flag> = { format: { choices: ['text', 'json', 'sarif', 'markdown'], help: 'How to print the report (default: text)' } };
+export const SCOPE: Record<string, Flag> = { scope: { choices: ['all', 'project'], help: "With project, the user's own files are left out (default: all, but project for markdown and sarif)" } };
 
 export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
   ...FORMAT,
-  'scope': { choices: ['all', 'project'], help: "With project, the user's own files are left out (default: all)" },
+  ...SCOPE,
   'fail-on': { choices: ['high', 'medium', 'low', 'never'], help: `Exit with 1 at this risk or above (default: ${failOn})` },
 });
 
-export const projectFor = (input: Input, folder = input.operands[0]): Project => openProject(toCorePath(folder ?? '.'), thisMachine(), input.value('scope') !== 'project');
+/** A report that is made for others leaves out the user's own files unless it is asked for them. */
+export const wantsOwnFiles = (input: Input): boolean => (input.value('scope') ?? (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
+
+export const projectFor = (input: Input, folder = input.operands[0]): Project => openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
 
 /** A slip in Grantwatch's own settings is a usage error. */
 export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place'>): void {
@@ -25,9 +32,19 @@ export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place
   if (faults.length > 0) throw new UserError(faults.join('\n'));
 }
 
-export function printReport(audit: Audit, input: Input, text: { all: boolean; whenClean: string }): void {
+export function printReport(audit: Audit, input: Input, options: { all: boolean; whenClean: string; compared?: boolean }): void {
   checkSettings(audit);
-  print(input.value('format') === 'json' ? auditJson(audit) : auditText(audit, { ...text, colour: wantsColour() }));
+  const machine = thisMachine();
+  switch (input.value('format')) {
+    case 'json':
+      return print(auditJson(audit, (grant) => isPending(machine, grant)));
+    case 'sarif':
+      return print(auditSarif(audit, VERSION));
+    case 'markdown':
+      return print(auditMarkdown(audit, options.compared === true));
+    default:
+      return print(auditText(audit, { ...options, colour: wantsColour() }));
+  }
 }
 
 export function exitCode({ findings }: Audit, input: Input, byDefault: Risk): number {

@@ -59,6 +59,10 @@ interface Common {
   source: Source;
   node: Node;
   span: Span;
+  /** What to delete to remove it, if more than its node. */
+  unit?: Node;
+  /** What makes no sense without the list that its node is in, and goes with the last item. */
+  holder?: Node;
   /** The setting that holds it, such as `permissions.allow`. */
   key: string;
   text: Masked;

@@ -63,7 +63,8 @@ export function linesOf(source: Source): Lines {
 export const shownPath = (source: Source, place: Place): string => (inProject(source) && !source.personal ? below(place.folder, source.path) : undefined) ?? fromHome(source.path, place.home);
 
 export function locate({ source, span }: { source: Source; span: Span }, place: Place): Located {
-  return { source, span, path: shownPath(source, place), ...linesOf(source).at(span.start) };
+  // A database has no lines. The span is into the text by which the editor shows it.
+  return { source, span, path: shownPath(source, place), ...linesOf(source).at(source.kind.format.id === 'database' ? 0 : span.start) };
 }
 
 export const whereOf = ({ path, line }: Located): string => `${reveal(path)}:${line}`;

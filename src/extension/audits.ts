@@ -25,6 +25,9 @@ export class Audits implements Disposable {
   readonly machine: Machine;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly looked = new EventEmitter<void>();
+  /** Fires after each look at the disk, even one that leaves the audit as it was. */
+  readonly onDidLook = this.looked.event;
   private readonly watchers = new Watchers((path) => this.touched(path), (depth) => this.schedule(depth));
   private readonly subscriptions: Disposable[];
   private inputs: unknown[] = [];
@@ -40,6 +43,7 @@ export class Audits implements Disposable {
     };
     this.subscriptions = [
       this.changed,
+      this.looked,
       this.watchers,
       workspace.onDidChangeTextDocument(({ document }) => edited(document)),
       workspace.onDidSaveTextDocument(edited),
@@ -52,6 +56,19 @@ export class Audits implements Disposable {
 
   rescan(): Promise<void> {
     return this.refresh('files');
+  }
+
+  /** Reads files again without waiting for a watcher to tell of them. */
+  reread(paths: readonly string[]): Promise<void> {
+    for (const path of paths) this.touched(path);
+    return this.refresh('text');
+  }
+
+  /** Takes the sources outside git, or just one, as their own baseline. */
+  async markReviewed(only?: string): Promise<void> {
+    await this.refresh('baselines');
+    for (const { baselines, saved } of this.folders) baselines?.review(saved, (path) => only === undefined || path === only);
+    await this.refresh('baselines');
   }
 
   /** Resolves when an audit that began after this call has finished. */
@@ -110,6 +127,7 @@ export class Audits implements Disposable {
     if (depth === 'files') await attempt(() => this.openFolders());
     for (const folder of this.folders) await attempt(() => folder.refresh(depth));
     if (depth !== 'text') await attempt(() => this.watchers.follow(this.folders));
+    this.looked.fire();
     // VS Code writes its database all the time, and nearly always nothing in it that matters here.
     const inputs = [JSON.stringify(settings()), ...this.folders.flatMap(({ input }) => input?.sources ?? [])];
     if (depth === 'text' && failures.length === 0 && inputs.length === this.inputs.length && inputs.every((each, index) => each === this.inputs[index])) return;

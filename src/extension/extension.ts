@@ -1,9 +1,17 @@
 import { type ExtensionContext, ExtensionMode, commands, window } from 'vscode';
+import { pendingRevocations, startWaiter } from '../workspace/state-revocation.ts';
+import { Alerts } from './alerts.ts';
 import { Audits } from './audits.ts';
 import { showDiagnostics } from './diagnostics.ts';
 import { Documents } from './documents.ts';
+import { Editing } from './editing.ts';
 import { showHovers } from './hover.ts';
 import { Notices } from './notices.ts';
+import { type Change, OutsideChanges } from './outside-changes.ts';
+import { offerQuickFixes } from './quick-fixes.ts';
+import { openReport } from './report.ts';
+import { Revoking } from './revoking.ts';
+import type { Row } from './rows.ts';
 import { warnAtStartup } from './startup-warning.ts';
 import { StatusBar } from './status-bar.ts';
 import { AuditTree } from './tree.ts';
@@ -18,24 +26,38 @@ export interface TestAccess {
 }
 
 export function activate(context: ExtensionContext): TestAccess | undefined {
+  const program = context.asAbsolutePath('dist/grantwatch.cjs');
   const log = window.createOutputChannel('Grantwatch', { log: true });
   const notices = new Notices(log);
   const audits = new Audits(context, log);
   const documents = new Documents(audits);
   const tree = new AuditTree(audits);
   const statusBar = new StatusBar(audits);
+  const editing = new Editing(audits);
+  const revoking = new Revoking(audits, editing, notices, program);
+  const alerts = new Alerts(audits, documents, revoking, notices);
   const actions: Record<string, (...args: never[]) => unknown> = {
     scanNow: () => audits.rescan(),
     open: documents.open,
     wouldThisRun: (text?: string) => wouldThisRun(audits, documents, text),
+    revoke: (row?: Row, selection?: Row[]) => revoking.revokeRows(selection ?? (row ? [row] : tree.view.selection)),
+    revokeHighRisk: () => revoking.revokeHighRisk(),
+    tidy: (row?: Row) => revoking.tidy(row?.grants && row),
+    markReviewed: (row?: Row) => audits.markReviewed(row?.problem?.[0].source.path),
+    report: () => openReport(audits, false),
+    reportWithOwnFiles: () => openReport(audits, true),
   };
   context.subscriptions.push(
     log, audits, documents, tree, statusBar,
     showDiagnostics(audits, documents),
     showHovers(audits),
+    offerQuickFixes(audits, documents, revoking, notices),
     warnAtStartup(audits, notices, context.globalState),
+    new OutsideChanges(audits, editing, notices.guarded((changes: Change[]) => alerts.report(changes))),
     ...Object.entries(actions).map(([name, action]) => commands.registerCommand(`grantwatch.${name}`, notices.guarded(action))),
   );
   void audits.rescan();
+  // The process that waits for the editor to quit does not outlive a restart of the computer.
+  if (pendingRevocations(audits.machine).length > 0) startWaiter(program);
   return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, notices };
 }

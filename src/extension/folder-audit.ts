@@ -19,6 +19,8 @@ export class FolderAudit {
   readonly project: Project;
   audit?: Audit;
   input?: AuditInput;
+  /** The sources as they are on disk, without unsaved edits. */
+  saved: Source[] = [];
   baselines?: Baselines;
   history?: History;
   /** What limits this audit, for the view to say. */
@@ -55,14 +57,21 @@ export class FolderAudit {
     if (reaches('baselines') || !this.baselines) this.baselines = new Baselines(project, this.history);
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
-    this.notes = [...(this.gitNote ? [this.gitNote] : []), ...this.baselines.faults, ...this.noteFirstSight(sources)];
+    this.saved = sources.flatMap((source) => {
+      const content = this.unsaved(source.path) === undefined ? source : this.savedContentOf(source.path);
+      return content === source ? source : content ? project.parse({ ...source, ...content }, 'saved') : [];
+    });
+    this.notes = [...(this.gitNote ? [this.gitNote] : []), ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
     this.input = { context: project.context, sources, settings: settings(), ...(await inSlices(this.baselines.comparing(sources))) };
     this.audit = await inSlices(this.auditor.steps(this.input));
   }
 
   private contentOf(path: string): Content | undefined {
     const text = this.unsaved(path);
-    if (text !== undefined) return { text };
+    return text === undefined ? this.savedContentOf(path) : { text };
+  }
+
+  private savedContentOf(path: string): Content | undefined {
     if (!this.onDisk.has(path)) this.onDisk.set(path, readText(path));
     return this.onDisk.get(path);
   }

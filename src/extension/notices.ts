@@ -1,6 +1,6 @@
 import { type LogOutputChannel, window } from 'vscode';
 import { mask } from '../core/secrets/mask.ts';
-import { UserError, causeOf } from '../workspace/errors.ts';
+import { causeOf, isForUser } from '../workspace/errors.ts';
 
 const REMEMBERED = 20;
 
@@ -28,8 +28,8 @@ export class Notices {
       try {
         return await action(...args);
       } catch (error) {
-        if (!(error instanceof UserError)) this.log.error(mask(String((error as Error).stack)));
-        void window.showErrorMessage(this.record(error instanceof UserError ? error.message : `Grantwatch failed: ${causeOf(error)}`));
+        if (!isForUser(error)) this.log.error(mask(String((error as Error).stack)));
+        void window.showErrorMessage(this.record(isForUser(error) ? error.message : `Grantwatch failed: ${causeOf(error)}`));
         return undefined;
       }
     };

@@ -5,6 +5,7 @@ import { type Finding, type RatedGrant, problemsOf, shownPath } from '../core/re
 import { type Risk, atLeast, worse, worstFirst } from '../core/risk.ts';
 import type { Scope, Source } from '../core/source.ts';
 import { count } from '../core/wording.ts';
+import { isPending } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
 
 export interface Row {
@@ -33,7 +34,7 @@ const AT_A_GLANCE = 15;
 
 export function rowsOf(audits: Audits): Row[] {
   const rated = new Map(audits.grants.map((each) => [each.grant, each]));
-  const problems = problemsOf(audits.findings).map((problem, index) => problemRow(problem, index, problem[0].grant && rated.get(problem[0].grant), audits));
+  const problems = problemsOf(audits.findings).map((problem, index) => withPending(problemRow(problem, index, problem[0].grant && rated.get(problem[0].grant), audits), audits));
   const [pressing, minor] = [true, false].map((wanted) => problems.filter(({ problem }) => (problem?.[0].rule === 'widened' || atLeast(problem?.[0].risk ?? 'safe', 'medium')) === wanted)) as [Row[], Row[]];
   const overflow = pressing.length > AT_A_GLANCE + 1 ? [group('more', `${pressing.length - AT_A_GLANCE} more`, 'ellipsis', pressing.slice(AT_A_GLANCE), '')] : pressing.slice(AT_A_GLANCE);
   const grantsBySource = groupBy(audits.grants, ({ source }) => source);
@@ -59,7 +60,7 @@ function scopeRows(sources: Source[], grants: Map<Source, RatedGrant[]>, audits:
     const files = (byScope.get(scope as Scope) ?? []).map((source) => {
       const place = audits.folderOf(source)?.project.context;
       const path = audits.labelOf({ source, path: place ? shownPath(source, place) : source.path });
-      return { ...group(source.path, path, 'file-code', categoryRows(source.path, grants.get(source) ?? [])), hover: [path] };
+      return { ...group(source.path, path, 'file-code', categoryRows(source.path, grants.get(source) ?? [], audits)), hover: [path] };
     });
     const [only] = files;
     if (!only) return [];
@@ -68,10 +69,16 @@ function scopeRows(sources: Source[], grants: Map<Source, RatedGrant[]>, audits:
   });
 }
 
-function categoryRows(path: string, grants: RatedGrant[]): Row[] {
+/** A revoked approval stays in view until it is really gone. */
+function withPending(row: Row, { machine }: Audits): Row {
+  if (!row.grants.some(({ grant }) => isPending(machine, grant))) return row;
+  return { ...row, icon: 'history', description: 'pending: goes when you quit VS Code', hover: [row.label, 'It is revoked, but still counts until VS Code has quit altogether.'] };
+}
+
+function categoryRows(path: string, grants: RatedGrant[], audits: Audits): Row[] {
   const byCategory = groupBy(grants, ({ grant }) => grant.category);
   return Object.entries(CATEGORIES).flatMap(([category, [label, icon]]) => {
-    const rows = (byCategory.get(category as Category) ?? []).sort(worstFirst).map(grantRow);
+    const rows = (byCategory.get(category as Category) ?? []).sort(worstFirst).map((rated) => withPending(grantRow(rated), audits));
     return rows.length > 0 ? { ...group(`${path} ${category}`, label, icon, folded(`${path} ${category}`, rows)), expanded: grants.length <= AT_A_GLANCE } : [];
   });
 }

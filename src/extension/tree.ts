@@ -1,6 +1,7 @@
 import {
   type Disposable, EventEmitter, MarkdownString, ThemeColor, ThemeIcon, type TreeDataProvider, TreeItem, TreeItemCollapsibleState, type TreeView, commands, env, window,
 } from 'vscode';
+import { isRevocable } from '../core/fixes/revoke.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
 import { problemsOf } from '../core/results.ts';
 import { clip } from '../core/wording.ts';
@@ -39,6 +40,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     const spot = row.children ? undefined : (row.problem?.[0] ?? row.grants[0]);
     return Object.assign(item, {
       id: row.id,
+      contextValue: this.abilitiesOf(row),
       description: row.description,
       iconPath: new ThemeIcon(row.icon ?? LOOKS[row.risk].icon, LOOKS[row.risk].colour),
       tooltip: row.hover && new MarkdownString(row.hover.map(escaped).join('\n\n')),
@@ -48,6 +50,13 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   dispose(): void {
     for (const each of [this.subscription, this.view, this.changed]) each.dispose();
+  }
+
+  /** The words that the menus in package.json look for. */
+  private abilitiesOf({ grants, children, problem }: Row): string {
+    const [lead] = problem ?? [];
+    const reviewable = lead && problem?.some(({ widening }) => widening) && this.audits.folderOf(lead.source)?.baselines?.isOutsideGit(lead.source);
+    return [grants.some(({ grant }) => isRevocable(grant)) && (children ? 'group' : 'grant'), reviewable && 'reviewable', problem && 'problem'].filter(Boolean).join(' ');
   }
 
   private topRows(): Row[] {

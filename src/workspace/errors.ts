@@ -1,5 +1,9 @@
+import { Refusal } from '../core/fixes/splice.ts';
+
 /** A failure whose message tells the user all that they need. */
 export class UserError extends Error {}
+
+export const isForUser = (error: unknown): error is Error => error instanceof UserError || error instanceof Refusal;
 
 const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',

@@ -57,6 +57,7 @@ describe('the audit in the editor', () => {
   });
 
   it('opens the exact line on a click', async () => {
+    await open(CLAUDE);
     const { command } = (await extension()).tree.getTreeItem((await rows()).find(({ label }) => label === 'Read(./.env)'));
     await run(command.command, ...command.arguments);
     const { document, selection } = vscode.window.activeTextEditor;

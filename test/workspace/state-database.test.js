@@ -24,7 +24,7 @@ describe('state.vscdb', () => {
 
   it('feeds decisions and findings', () => {
     const { scratch, path } = withState('terminal-tool-approved');
-    assert.deepEqual(scratch.findings('scan'), [`unrestricted ${path}:3`]);
+    assert.deepEqual(scratch.findings('scan'), [`unrestricted ${path}:1`]);
     assert.equal(withState('always-allow-tools').scratch.json('explain', '--agent=vscode', '--mcp=github', '--tool=create_issue').agents.vscode.decision, 'allow');
   });
 

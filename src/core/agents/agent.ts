@@ -1,4 +1,5 @@
 import type { Action } from '../action.ts';
+import type { Addition } from '../fixes/insertion.ts';
 import type { Grant, Verdict } from '../grant.ts';
 import type { Surroundings } from '../hazards/assess.ts';
 import type { Slip, Source, SourceKind } from '../source.ts';
@@ -27,6 +28,9 @@ export interface Decision {
   dependsOn?: readonly string[];
 }
 
+/** A rule to add to the file at `path`. */
+export type Guard = Addition & { path: string; shown: string };
+
 export type Decide = (action: Action) => Decision;
 
 export interface Agent<R = unknown> {
@@ -45,6 +49,8 @@ export interface Agent<R = unknown> {
   skips?(source: Source, sources: readonly Source[], context: Context): string | undefined;
   /** Merges the grants, weakest source first, and answers as the agent would. */
   compile(grants: readonly Grant<R>[], context: Context): Decide;
+  /** Rules that may stop an action which `source` allows, best first. */
+  guardsFor?(action: Action, source: Source, context: Context): Guard[];
   /** Slips that only show when the sources are seen together. */
   slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
 }

@@ -12,10 +12,10 @@ export function readHooks<R>(events: Node | undefined, reading: Reading<R>): voi
     for (const hook of list.items.flatMap((group) => [group, ...(group.get('hooks')?.items ?? [])])) {
       for (const node of COMMAND_KEYS.map((key) => hook.get(key))) {
         const args = hook.get('args');
-        reading.program(node, trigger, args && node?.string ? [node.string, ...valuesOf(args)].map(quote).join(' ') : node?.string);
+        reading.with({ unit: hook }).program(node, trigger, args && node?.string ? [node.string, ...valuesOf(args)].map(quote).join(' ') : node?.string);
       }
       const url = hook.get('url');
-      if (url?.string) reading.program(url, trigger, `POST ${quote(url.string)}`);
+      if (url?.string) reading.with({ unit: hook }).program(url, trigger, `POST ${quote(url.string)}`);
       readSecrets(hook.get('env'), `env of a ${trigger}`, reading);
       readSecrets(hook.get('headers'), `headers of a ${trigger}`, reading);
     }

@@ -7,7 +7,7 @@ import { mask } from '../secrets/mask.ts';
 import type { Outcome, Source } from '../source.ts';
 import { nearest } from '../wording.ts';
 
-type Shared = Partial<Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity'>>;
+type Shared = Partial<Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>>;
 type RuleFields<R> = Shared & Pick<RuleGrant<R>, 'rule' | 'concern' | 'dead' | 'inexact' | 'phase' | 'test'> & { key: string; text: string; targets?: readonly Target[] };
 
 const CATEGORIES: Record<Target['kind'], Category> = { shell: 'terminal', fetch: 'url', read: 'file', edit: 'file', mcp: 'mcp' };

@@ -1,7 +1,8 @@
 import { type Grant, type RuleGrant, isAllow } from '../grant.ts';
 import { type Risk, atLeast, worse } from '../risk.ts';
-import { candidatesOf, coversEverything, samplesOf } from '../witness/candidates.ts';
+import { type Candidate, candidatesOf, coversEverything, samplesOf } from '../witness/candidates.ts';
 import { describeWitness, lowerFirst, saferThan } from '../witness/phrases.ts';
+import type { Witness } from '../witness/search.ts';
 import type { Comparison, Widening } from './comparison.ts';
 import { Neighbours } from './pairing.ts';
 
@@ -30,6 +31,13 @@ function unloaded({ before, after, concerns }: Comparison): Grant[] {
   });
 }
 
+/** An agent names only the first of two new rules that allow an action, but taking that one back would not be enough. */
+function behindAnother(grant: RuleGrant, candidates: readonly Candidate[], comparison: Comparison): Witness | undefined {
+  const witness = comparison.witness(candidates, ({ verdict }) => verdict === 'allow');
+  const alone = witness && comparison.rater.alone(grant)(witness.action);
+  return alone?.verdict === 'allow' && alone.because.includes(grant) ? witness : undefined;
+}
+
 function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined {
   const { before, after, rater } = comparison;
   const unproven = (detail: string, risk: Risk = rater.rate(grant).risk): Effect => ({ risk: worse(risk, 'low'), detail });
@@ -47,7 +55,7 @@ function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined 
   }
 
   const isCause = ({ verdict, because }: ReturnType<typeof after.decide>): boolean => verdict === 'allow' && because.includes(grant);
-  const witness = comparison.witness(candidates, isCause) ?? comparison.witness(candidates, ({ because }) => because.includes(grant));
+  const witness = comparison.witness(candidates, isCause) ?? comparison.witness(candidates, ({ because }) => because.includes(grant)) ?? behindAnother(grant, candidates, comparison);
   if (witness) {
     const reason = atLeast(witness.risk, 'medium') ? ` (${lowerFirst(witness.reason)})` : '';
     return { risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'), detail: describeWitness(witness, true) + reason, witness: witness.action };

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
 import { type Explanation, verdictInWords } from '../explain.ts';
 import { type Audit, type Finding, problemsOf, whereOf } from '../results.ts';
-import { type Risk, atLeast, risks } from '../risk.ts';
+import { type Risk, atLeast, rank, risks } from '../risk.ts';
 import { reveal } from '../secrets/mask.ts';
 import { clip, count } from '../wording.ts';
 
@@ -24,7 +24,7 @@ export function auditText({ sources, excluded, grants, findings }: Audit, { colo
   const paint = painter(colour);
   const problems = problemsOf(findings);
   const leading = all ? problems : mostPressing(problems);
-  const rest = problems.filter((problem) => all ? false : !leading.includes(problem));
+  const rest = all ? [] : problems.filter((problem) => !leading.includes(problem));
   const lines = leading.flatMap(([lead, ...others]) => [
     `${paint('bold', whereOf(lead))}  ${paint(lead.risk, lead.risk)}  ${lead.rule}  ${clip(lead.title, 160)}`,
     `  ${clip(lead.detail, 400)}`,
@@ -49,11 +49,11 @@ export const addsTo = (lead: Finding, other: Finding): boolean =>
 /** The worst few, taking turns between files within a risk so that one long file does not crowd out the others. */
 function mostPressing(problems: Problem[]): Problem[] {
   const turns = new Map<string, number>();
-  const ranked = problems.filter(([{ risk }]) => atLeast(risk, 'medium')).map((problem) => {
+  const ranked = problems.filter(([{ risk, rule }]) => atLeast(risk, 'medium') || rule !== 'runs-command').map((problem) => {
     const [{ path, risk }] = problem;
     const turn = turns.get(path + risk) ?? 0;
     turns.set(path + risk, turn + 1);
-    return { problem, order: (risk === 'high' ? 0 : 1e6) + turn };
+    return { problem, order: turn - rank(risk) * 1e6 };
   });
   const chosen = new Set(ranked.sort((a, b) => a.order - b.order).slice(0, LEADING).map(({ problem }) => problem));
   return problems.filter((problem) => chosen.has(problem));

@@ -21,7 +21,7 @@ export const ineffectiveRule: Rule = {
       ...slips.filter((slip) => concerns(slip) && sources.some(({ path }) => path === slip.source.path)).map((slip) => ({ ...slip, grant: starts.get(`${slip.source.path} ${slip.span.start}`) })),
       ...unloadedFiles(scene),
       ...loaded.flatMap((grant) => {
-        const remark = ignored(grant) ?? (grant.role === 'rule' && !grant.dead ? (cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined)) : undefined);
+        const remark = disguised(grant) ?? ignored(grant) ?? (grant.role === 'rule' && !grant.dead ? (cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined)) : undefined);
         return remark ? { ...about(grant), ...remark } : [];
       }),
     ];
@@ -36,6 +36,12 @@ function unloadedFiles({ policy, sources }: Scene): Observation[] {
     if (!first || reason === undefined || source.kind.format.id === 'rules') return [];
     return { source, span: first.span, risk: source.grants.some(isGuardRule) ? 'medium' : 'low', title: 'this whole file does nothing', detail: reason };
   });
+}
+
+/** Masking spells such characters as `\u{…}`. */
+function disguised({ text, node }: Grant): Remark | undefined {
+  const hides = text.includes('\\u{') && /[\p{Cc}\p{Cf}]/u.test(`${node.key ?? ''}${node.string ?? ''}`.replace(/[\t\r\n]|\u200d/g, ''));
+  return hides ? { risk: 'medium', detail: 'it holds invisible characters, so it is not what it looks like in an editor', safer: 'remove it, or type it again' } : undefined;
 }
 
 function ignored(grant: Grant): Remark | undefined {

@@ -1,7 +1,8 @@
 import { ALL_ACTIONS, type Agent } from '../agent.ts';
 import { compile } from './decide.ts';
+import { guardsFor } from './guards.ts';
 import type { ClaudeRule } from './rules.ts';
 import { slips } from './slips.ts';
 import { kinds } from './sources.ts';
 
-export const claude: Agent<ClaudeRule> = { id: 'claude', name: 'Claude Code', version: '2.1.358', actions: ALL_ACTIONS, additive: true, kinds, compile, slips };
+export const claude: Agent<ClaudeRule> = { id: 'claude', name: 'Claude Code', version: '2.1.358', actions: ALL_ACTIONS, additive: true, kinds, compile, slips, guardsFor };

@@ -119,7 +119,7 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
 
 function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
   readHooks(root.get('hooks'), reading);
-  for (const key of HELPERS) reading.program(root.get(key, 'command') ?? root.get(key), key);
+  for (const key of HELPERS) reading.with({ unit: root.get(key) }).program(root.get(key, 'command') ?? root.get(key), key);
   for (const [name, node] of root.get('enabledPlugins')?.members ?? []) if (node.value === true) reading.entry(node, PLUGINS, name);
   for (const [name, node] of root.get('extraKnownMarketplaces')?.members ?? []) {
     reading.entry(node, MARKETPLACES, `${name} ${(at(node, 'source.repo') ?? at(node, 'source.url'))?.string ?? ''}`.trim());

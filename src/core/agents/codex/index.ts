@@ -1,7 +1,9 @@
+import type { Action } from '../../action.ts';
 import { jsonc, toml } from '../../formats/index.ts';
 import { type Location, type Machine, type Source, type SourceKind, inProject, isDropped } from '../../source.ts';
-import { ALL_ACTIONS, type Agent, type Context } from '../agent.ts';
+import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
 import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
+import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
@@ -41,4 +43,10 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
   return source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other)) ? 'an error in one rules file drops the rules of all' : undefined;
 }
 
-export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, hooks], skips, compile };
+function guardsFor(action: Action, { path }: Source): Guard[] {
+  if (action.kind !== 'shell' || !path.endsWith('.rules')) return [];
+  const pattern = stemOf(action.command);
+  return [{ path, keys: ['calls'], appends: true, value: { function: 'prefix_rule', pattern, decision: 'forbidden' }, shown: `forbid ${pattern.join(' ')}` }];
+}
+
+export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, hooks], skips, compile, guardsFor };

@@ -1,8 +1,10 @@
+import type { Action } from '../../action.ts';
 import { commentedJson, toml } from '../../formats/index.ts';
 import { contains } from '../../paths.ts';
 import { type Machine, type Source, type SourceKind, inProject } from '../../source.ts';
-import { ALL_ACTIONS, type Agent, type Context } from '../agent.ts';
+import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
 import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
+import { stemOf } from '../guard-stem.ts';
 import { compile } from './decide.ts';
 import { readPolicy } from './policy.ts';
 import { type GeminiRule, policyPathsIn } from './ranking.ts';
@@ -44,4 +46,12 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
   return own.length > 0 ? "policyPaths loads other policies in place of the user's own" : undefined;
 }
 
-export const gemini: Agent<GeminiRule> = { id: 'gemini', name: 'Gemini CLI', version: '0.72.0', actions: ALL_ACTIONS, kinds: [settings, policy], skips, compile, slips };
+/** Only a policy file can refuse one command, and a project's own is not loaded. */
+function guardsFor(action: Action, source: Source, { home }: Context): Guard[] {
+  if (action.kind !== 'shell') return [];
+  const commandPrefix = stemOf(action.command).join(' ');
+  const path = source.kind === policy ? source.path : `${home}/.gemini/policies/guards.toml`;
+  return [{ path, keys: ['rule'], appends: true, value: { toolName: 'run_shell_command', commandPrefix, decision: 'deny', priority: 999 }, shown: `deny ${commandPrefix}${path === source.path ? '' : ' to your own policies'}` }];
+}
+
+export const gemini: Agent<GeminiRule> = { id: 'gemini', name: 'Gemini CLI', version: '0.72.0', actions: ALL_ACTIONS, kinds: [settings, policy], skips, compile, slips, guardsFor };

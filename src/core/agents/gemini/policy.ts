@@ -57,7 +57,7 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
         : prefix?.includes('*') ? '* is a literal character in commandPrefix' : undefined);
       const identity = JSON.stringify([text, shared, applies]);
       reading.rule(variants.length > 1 ? node : tools.length > 1 ? name : table, effect, {
-        ...rest, key: 'rule', test: pattern, text, identity, span: node.label, dead, ...(dead || !applies ? { targets: [] } : { rule: { ...shared, tool, prefix, pattern } }),
+        ...rest, key: 'rule', holder: table, test: pattern, text, identity, span: node.label, dead, ...(dead || !applies ? { targets: [] } : { rule: { ...shared, tool, prefix, pattern } }),
         concern: !dead && (!applies || !rest.targets?.length) ? { risk: 'low', reason: `Uses ${tool} without asking` } : undefined,
       });
     }

@@ -1,8 +1,10 @@
+import type { Action } from '../../action.ts';
 import { database, jsonc } from '../../formats/index.ts';
 import { readServers } from '../../mcp/server.ts';
-import type { Location, Machine, SourceKind } from '../../source.ts';
-import { ALL_ACTIONS, type Agent } from '../agent.ts';
+import type { Location, Machine, Source, SourceKind } from '../../source.ts';
+import { ALL_ACTIONS, type Agent, type Guard } from '../agent.ts';
 import { appData, project, user } from '../folders.ts';
+import { stemOf } from '../guard-stem.ts';
 import { toolTarget } from '../targets.ts';
 import { compile } from './decide.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
@@ -51,6 +53,17 @@ const servers: SourceKind<VscodeRule> = {
 /** The workspace layer adds the databases of workspaces, which cannot be found by their path alone. */
 export const stateKind: SourceKind<VscodeRule> = { format: database, onFault: 'tolerated', locations: (machine) => inProfiles(machine, 'globalStorage/state.vscdb'), read: readState };
 
+/** VS Code cannot refuse a command, but `false` makes it ask. */
+function guardsFor(action: Action, { path, grants }: Source): Guard[] {
+  const table = grants.find(({ role, category }) => role === 'rule' && category === 'terminal')?.node.parent;
+  if (action.kind !== 'shell' || !table || path.endsWith('.vscdb')) return [];
+  const stem = stemOf(action.command);
+  const plain = stem.join(' ');
+  // A long option can stand anywhere among the arguments.
+  const key = stem.at(-1)?.startsWith('--') && /^[\w -]+$/.test(plain) ? `/^${stem.slice(0, -1).join(' ')}\\b.*\\s${stem.at(-1)}/` : plain;
+  return [{ path, keys: [...table.path, key], value: false, shown: `"${key}": false` }];
+}
+
 export const vscode: Agent<VscodeRule> = {
   id: 'vscode',
   name: 'VS Code Copilot',
@@ -60,4 +73,5 @@ export const vscode: Agent<VscodeRule> = {
   skips: (source, sources) => (source.kind === settings && source.scope === 'project' && sources.some(({ kind }) => kind === workspaceFile) ? "a workspace file takes the place of its folders' settings" : undefined),
   compile,
   slips,
+  guardsFor,
 };

@@ -1,0 +1,37 @@
+// Every edit is held against drift before it is written.
+import { type Widening, describeChange, widenings } from '../drift/index.ts';
+import { type Grant, isGuardRule, levelOf } from '../grant.ts';
+import type { Policy } from '../policy.ts';
+import { type Masked, mask } from '../secrets/mask.ts';
+import { type Source, readSource } from '../source.ts';
+import { Refusal } from './splice.ts';
+
+/** The new text of a source. */
+export interface Fix {
+  source: Source;
+  text: string;
+  /** What it loosens as a side effect. A person has to agree to that. */
+  loosens: Masked[];
+}
+
+export function isGuard(grant: Grant): boolean {
+  if (grant.role === 'switch') return levelOf(grant.row, grant.value) < levelOf(grant.row, grant.row.unset) && !grant.ignored && grant.row.unset !== 'auto';
+  return isGuardRule(grant) || grant.role === 'limit' || (grant.role === 'entry' && grant.row.guards === true);
+}
+
+export const edited = (source: Source, text: string): Source => readSource({ ...source, text });
+
+export const withSource = (policy: Policy, source: Source): Policy => policy.with([...policy.sources.filter(({ path }) => path !== source.path), source]);
+
+const describe = (widening: Widening): Masked => mask(`${describeChange(widening)}: ${widening.detail}`);
+
+/** Refuses an edit that breaks the file or takes a guard away. */
+export function checked(policy: Policy, source: Source, text: string): Fix {
+  const after = edited(source, text);
+  const broken = after.problems.find(({ message }) => !source.problems.some((old) => old.message === message));
+  if (broken) throw new Refusal(`The edit would break the file: ${broken.message}.`);
+  const found = widenings(policy, withSource(policy, after));
+  const lost = found.find(({ before }) => before && (isGuard(before) || before.role === 'switch'));
+  if (lost) throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
+  return { source, text, loosens: found.map(describe) };
+}

@@ -1,0 +1,55 @@
+// Deletes entries from the text of a source. Every other byte stays.
+import { groupBy } from '../collections.ts';
+import type { Node, Span } from '../formats/tree.ts';
+import type { Grant } from '../grant.ts';
+import type { Source } from '../source.ts';
+import { applySplices, commaAfter, deleting, lineStart } from './splice.ts';
+
+/** Whether the children of a node stand between brackets, with commas between them. */
+export function isBracketed(node: Node, { text, kind }: Source): boolean {
+  if (kind.format.id === 'rules') return node.key !== 'calls';
+  return !node.stretches && (kind.format.id !== 'toml' || node.parent !== undefined) && /[[{]/.test(text.charAt(node.span.start));
+}
+
+/** A tool in `allowed-tools: Read, Bash(git *)` is only a part of its node. */
+const isWordOfString = ({ node, source }: Grant): boolean => source.kind.format.id === 'yaml' && node.parent?.kind === 'object' && node.kind === 'scalar' && /[tT]ools$/.test(node.key ?? '');
+
+/** The nodes that go with these grants. */
+export function unitsOf(grants: readonly Grant[]): Set<Node> {
+  const units = new Set(grants.filter((grant) => !isWordOfString(grant)).map(({ unit, node }) => unit ?? node));
+  for (const { node, holder } of grants) if (holder && node.parent?.children.every((sibling) => units.has(sibling))) units.add(holder);
+  return units;
+}
+
+export const isWithin = (node: Node | undefined, units: ReadonlySet<Node>): boolean => node !== undefined && (units.has(node) || isWithin(node.parent, units));
+
+export function withoutGrants(source: Source, grants: readonly Grant[]): string {
+  const { text } = source;
+  const units = unitsOf(grants);
+  const spans: Span[] = [];
+  for (const [parent, gone] of groupBy([...units].filter((node) => !isWithin(node.parent, units)), (node) => node.parent)) {
+    if (parent && isBracketed(parent, source)) spans.push(...fromList(text, parent.children.map((child) => child.extent), (index) => gone.includes(parent.children[index] as Node)));
+    else spans.push(...gone.flatMap((node) => node.stretches ?? blockEntry(text, node, source)));
+  }
+  for (const [node, gone] of groupBy(grants.filter(isWordOfString), (grant) => grant.node)) {
+    const words = source.grants.filter((grant) => grant.node === node);
+    spans.push(...fromList(text, words.map(({ span }) => span), (index) => gone.includes(words[index] as Grant)));
+  }
+  return applySplices(text, deleting(text, spans));
+}
+
+/** Each entry goes with the comma after it. If the last one goes and had none, the comma of the last that stays goes too. */
+function fromList(text: string, entries: readonly Span[], goes: (index: number) => boolean): Span[] {
+  const ordered = entries.map((span, index) => ({ span, goes: goes(index) })).sort((a, b) => a.span.start - b.span.start);
+  const spans = ordered.filter((entry) => entry.goes).flatMap(({ span }) => [span, commaAfter(text, span.end) ?? []].flat());
+  const [last, lastKept] = [ordered.at(-1), ordered.findLast((entry) => !entry.goes)];
+  const dangling = last?.goes && lastKept && !commaAfter(text, last.span.end) ? commaAfter(text, lastKept.span.end) : undefined;
+  return dangling ? [...spans, dangling] : spans;
+}
+
+/** A `key = value` line, a statement, or an entry of a YAML block with its dash. */
+function blockEntry(text: string, { extent, parent }: Node, { kind }: Source): Span {
+  const end = extent.start + text.slice(extent.start, extent.end).trimEnd().length;
+  const dash = kind.format.id === 'yaml' && parent?.kind === 'array' ? text.lastIndexOf('-', extent.start - 1) : -1;
+  return { start: dash >= lineStart(text, extent.start) ? dash : extent.start, end };
+}

@@ -1,0 +1,33 @@
+import { type Grant, levelOf } from '../grant.ts';
+import type { Policy } from '../policy.ts';
+import { listSome } from '../wording.ts';
+import { type Fix, checked, edited, isGuard } from './fix.ts';
+import { isWithin, unitsOf, withoutGrants } from './removal.ts';
+import { Refusal } from './splice.ts';
+
+/** Whether it gives anything that could be taken back. Bulk actions leave all else alone. */
+export function isRevocable(grant: Grant): boolean {
+  if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch' || grant.role === 'marker' || isGuard(grant)) return false;
+  if (grant.source.kind.format.id === 'database') return grant.role === 'rule';
+  return grant.role !== 'switch' || levelOf(grant.row, grant.value) > levelOf(grant.row, grant.row.unset);
+}
+
+/** Removes grants of one source. */
+export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]]): Fix {
+  const [{ source }] = grants;
+  const guard = grants.find(isGuard);
+  if (guard) throw new Refusal(`${guard.text} is a guard, and removing it would widen what ${source.agent.name} may do.`);
+  const text = withoutGrants(source, grants);
+
+  const units = unitsOf(grants);
+  const left = new Map<string, number>();
+  for (const { identity } of edited(source, text).grants) left.set(identity, (left.get(identity) ?? 0) + 1);
+  const lost = source.grants.filter((grant) => grant.role !== 'marker' && !grants.includes(grant) && !isWithin(grant.node, units)).filter(({ identity }) => {
+    left.set(identity, (left.get(identity) ?? 0) - 1);
+    return (left.get(identity) ?? 0) < 0;
+  });
+  if (lost.length > 0) throw new Refusal(`It cannot be removed by itself, since the same text also gives ${listSome(lost.map((grant) => grant.text))}. Edit the file by hand.`);
+  const survivor = grants.find(({ identity }) => (left.get(identity) ?? 0) > 0);
+  if (survivor) throw new Refusal(`${survivor.text} would still be there, since the file sets it twice. Edit the file by hand.`);
+  return checked(policy, source, text);
+}

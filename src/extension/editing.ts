@@ -1,0 +1,39 @@
+import { Range, WorkspaceEdit, workspace } from 'vscode';
+import type { Fix } from '../core/fixes/fix.ts';
+import { spliceBetween } from '../core/fixes/splice.ts';
+import { UserError } from '../workspace/errors.ts';
+import { changedSince, checkWritable, prepareWrite } from '../workspace/write-fix.ts';
+import { type Audits, documentOf } from './audits.ts';
+
+/** Writes fixes. An open document is edited through the editor, so that undo works. */
+export class Editing {
+  /** The last text that we gave each file, which is nothing to raise an alert about. */
+  readonly written = new Map<string, string>();
+
+  constructor(private readonly audits: Audits) {}
+
+  async apply(fixes: readonly Fix[]): Promise<void> {
+    const writes = fixes.map((fix) => this.prepare(fix));
+    for (const { source, text } of fixes) this.written.set(source.path, text);
+    for (const write of writes) await write();
+    await this.audits.reread(fixes.map(({ source }) => source.path));
+  }
+
+  private prepare(fix: Fix): () => unknown {
+    const { source: { path, text: old }, text } = fix;
+    const document = documentOf(path);
+    // An open document that lags behind the disk is about to be reloaded anyway.
+    if (!document || (!document.isDirty && document.getText() !== old)) return prepareWrite(fix);
+    if (document.getText() !== old) throw changedSince(path);
+    const wasSaved = !document.isDirty;
+    if (wasSaved) prepareWrite(fix);
+    else checkWritable(path);
+    return async () => {
+      const { start, end, text: replacement } = spliceBetween(old, text);
+      const edit = new WorkspaceEdit();
+      edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), replacement);
+      // The agent reads the disk. But the user's own unsaved changes are not ours to save.
+      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await document.save()))) throw new UserError(`The editor did not save ${path}.`);
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import { CodeAction, CodeActionKind, type CodeActionProvider, Disposable, commands, languages, window } from 'vscode';
+import { type Opener, ignoring, offersFor } from '../core/fixes/offers.ts';
+import { type Finding, problemsOf } from '../core/results.ts';
+import { type Source, readSource } from '../core/source.ts';
+import { clip } from '../core/wording.ts';
+import { readText } from '../workspace/text-file.ts';
+import { type Audits, documentOf } from './audits.ts';
+import { DIAGNOSTIC_SOURCE } from './diagnostics.ts';
+import { type Documents, rangeOf } from './documents.ts';
+import type { Notices } from './notices.ts';
+import type { Revoking } from './revoking.ts';
+import type { Row } from './rows.ts';
+
+type Problem = [Finding, ...Finding[]];
+
+const RUN = 'grantwatch.applyFix';
+
+export function offerQuickFixes(audits: Audits, documents: Documents, revoking: Revoking, notices: Notices): Disposable {
+  const openerFor = (beside: Source): Opener => (path) => {
+    const { project } = audits.folderOf(beside) ?? {};
+    const placed = project?.locations.identify(project.root, path);
+    return placed && readSource({ ...placed, text: (documentOf(path)?.isDirty ? documentOf(path)?.getText() : readText(path)?.text) ?? '' });
+  };
+
+  const ignore = async ({ problem }: Pick<Row, 'problem'>, given?: unknown): Promise<void> => {
+    if (!problem) return;
+    const [{ source, rule }] = problem;
+    const reason = typeof given === 'string' ? given : await window.showInputBox({ title: 'Why is this acceptable?', validateInput: (text) => (text.trim() ? undefined : 'A reason is needed.') });
+    if (!reason) return;
+    await revoking.apply([ignoring(problem, reason, audits.folderOf(source)?.project.root ?? '', openerFor(source))]);
+    if (rule === 'widened') void notices.inform('A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.');
+  };
+
+  const choicesFor = (problem: Problem): [string, () => Promise<unknown>][] => {
+    const [{ source, grant }] = problem;
+    const approval = source.kind.format.id === 'database' ? audits.grants.filter((rated) => rated.grant === grant) : undefined;
+    const fixes = approval
+      ? approval.map((rated): [string, () => Promise<unknown>] => [`Revoke ${rated.grant.text}`, () => revoking.revoke([rated], false)])
+      : offersFor(problem, openerFor(source)).map((offer): [string, () => Promise<unknown>] => [offer.title, () => revoking.apply([offer.make()])]);
+    return [...fixes, ['Ignore this finding, with a reason…', () => ignore({ problem })]];
+  };
+
+  const provider: CodeActionProvider = {
+    provideCodeActions(document, _, { diagnostics }) {
+      const ours = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
+      const problems = ours.length > 0 ? problemsOf(audits.findings).filter(([lead]) => ours.some(({ range }) => range.isEqual(rangeOf(lead))) && documents.uriOf(lead.source).toString() === document.uri.toString()) : [];
+      return problems.flatMap((problem) => choicesFor(problem).map(([title, run]) => Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
+        diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
+        command: { title, command: RUN, arguments: [run] },
+      })));
+    },
+  };
+  return Disposable.from(
+    languages.registerCodeActionsProvider(['file', 'vscode-userdata', 'grantwatch'].map((scheme) => ({ scheme })), provider, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
+    commands.registerCommand(RUN, notices.guarded((run: () => Promise<unknown>) => run())),
+    commands.registerCommand('grantwatch.ignore', notices.guarded(ignore)),
+  );
+}

@@ -1,0 +1,117 @@
+// Takes approvals out of state.vscdb. A running VS Code caches that database and writes its copy back, and deletes a file that it finds locked.
+// So an approval is only noted as pending while the editor runs, and a small process removes it once the editor has quit.
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Grant } from '../core/grant.ts';
+import { shortHash } from '../core/results.ts';
+import type { Machine } from '../core/source.ts';
+import { writePrivateJson } from './atomic-write.ts';
+import { UserError, causeOf, codeOf } from './errors.ts';
+import { stateFolder } from './machine.ts';
+import { openDatabase } from './sqlite.ts';
+import { readText } from './text-file.ts';
+import { checkWritable } from './write-fix.ts';
+
+interface Revocation {
+  version: 1;
+  database: string;
+  row: string;
+  entry: string;
+  /** The editor's main process, where the extension knew it. */
+  editorPid?: number;
+}
+
+const POLL_MS = 200;
+
+export const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
+const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string => `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
+const revocationOf = ({ source, key, node }: Grant): Revocation => ({ version: 1, database: source.path, row: key, entry: node.key ?? node.string ?? '' });
+
+export const isPending = (machine: Machine, grant: Grant): boolean => grant.source.kind.format.id === 'database' && existsSync(fileOf(machine, revocationOf(grant)));
+
+function isAlive(pid: number | undefined): boolean {
+  try {
+    return pid !== undefined && pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** VS Code keeps the id of its main process in `code.lock`, beside its `User` folder. */
+const editorRuns = ({ database, editorPid }: Revocation): boolean =>
+  isAlive(editorPid) || isAlive(Number(readText(database.replace(/\/User\/(?!.*\/User\/).*$/, '/code.lock'))?.text));
+
+/** Returns how many of the approvals have to wait until the editor quits. */
+export function revokeApprovals(machine: Machine, grants: readonly Grant[], editorPid?: number): number {
+  const revocations = grants.map((grant) => ({ ...revocationOf(grant), editorPid: machine.editorFolder && grant.source.path.startsWith(machine.editorFolder) ? editorPid : undefined }));
+  for (const { database } of revocations) checkWritable(database);
+  const waiting = revocations.filter(editorRuns);
+  for (const revocation of revocations) {
+    if (waiting.includes(revocation)) writePrivateJson(fileOf(machine, revocation), revocation);
+    else carryOut(machine, revocation);
+  }
+  return waiting.length;
+}
+
+function carryOut(machine: Machine, revocation: Revocation): void {
+  // VS Code falls back on the backup, so the entry has to go from both.
+  for (const path of [revocation.database, `${revocation.database}.backup`].filter(existsSync)) {
+    try {
+      removeEntry(path, revocation);
+    } catch (error) {
+      if (path === revocation.database || /locked|busy/i.test(causeOf(error))) throw new UserError(`${path} was not changed: ${causeOf(error)}.`);
+    }
+  }
+  rmSync(fileOf(machine, revocation), { force: true });
+}
+
+/** One short transaction, which is rolled back if anything fails. */
+function removeEntry(path: string, { row, entry }: Revocation): void {
+  const database = openDatabase(path);
+  try {
+    database.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE');
+    const stored = database.prepare('SELECT CAST(value AS TEXT) AS value FROM ItemTable WHERE key = ?').get(row) as { value: string } | undefined;
+    if (stored) {
+      const old = JSON.parse(stored.value) as object;
+      const kept = Array.isArray(old) ? old.filter((id) => id !== entry) : Object.fromEntries(Object.entries(old).filter(([id]) => id !== entry));
+      database.prepare('UPDATE ItemTable SET value = ? WHERE key = ?').run(JSON.stringify(kept), row);
+    }
+    database.exec('COMMIT');
+  } finally {
+    database.close();
+  }
+}
+
+export function pendingRevocations(machine: Machine): Revocation[] {
+  const folder = pendingFolder(machine);
+  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.json')).flatMap((name) => {
+    try {
+      const stored = JSON.parse(readText(`${folder}/${name}`)?.text ?? '') as Revocation;
+      return stored.version === 1 ? stored : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Carries out each pending revocation as soon as its editor has quit. Only one process waits at a time. */
+export async function finishPending(machine: Machine): Promise<void> {
+  const lock = `${pendingFolder(machine)}/waiter.pid`;
+  if (isAlive(Number(readText(lock)?.text))) return;
+  mkdirSync(pendingFolder(machine), { recursive: true, mode: 0o700 });
+  writeFileSync(lock, String(process.pid));
+  try {
+    for (let pending = pendingRevocations(machine); pending.length > 0; pending = pendingRevocations(machine)) {
+      for (const revocation of pending) if (!editorRuns(revocation)) carryOut(machine, revocation);
+      await sleep(POLL_MS);
+    }
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+/** `program` is the command line's bundle. In the editor, its own runtime stands in for Node. */
+export function startWaiter(program: string): void {
+  spawn(process.execPath, [program, 'revoke', '--pending'], { detached: true, stdio: 'ignore', windowsHide: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } }).unref();
+}
