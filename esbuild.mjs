@@ -1,4 +1,8 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -14,10 +18,48 @@ const shared = {
   // The CommonJS build of jsonc-parser cannot be bundled.
   mainFields: ['module', 'main'],
   external: ['vscode'],
+  // Code that runs from the code cache has no `import()`.
+  supported: { 'dynamic-import': false },
   define: { 'VERSION': JSON.stringify(version), 'import.meta.url': '__filename' },
   logLevel: 'warning',
 };
 
+/** The gate's closer look stays out of the hook's bundle, and is loaded only when a call needs it. */
+const inspectionApart = { name: 'inspection-apart', setup: (bundler) => bundler.onResolve({ filter: /^\.\/inspect\.ts$/ }, () => ({ path: './inspect.cjs', external: true })) };
+
+/** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
+const LATE = {
+  '@eslint-community/regexpp': ['RegExpParser'],
+  'diff': ['createPatch'],
+  'minimatch': ['Minimatch', 'braceExpand'],
+  'simple-git': ['simpleGit'],
+  'smol-toml': ['TomlError', 'parse'],
+  'toml-eslint-parser': ['parseTOML'],
+  'yaml': ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
+};
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/libraries\.cjs$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LATE).join('|')})$`) }, ({ path }) => ({ path, namespace: 'late', sideEffects: false }));
+    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({ contents: `module.exports = { ${LATE[path].map((name) => `get ${name}() { return require('./libraries.cjs').${name}; }`)} };` }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
-await build({ ...shared, entryPoints: { grantwatch: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } });
-await build({ ...shared, entryPoints: { extension: 'src/extension/extension.ts' } });
+const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', extension: 'src/extension/extension.ts' };
+await build({ ...shared, entryPoints, plugins: [inspectionApart, librariesApart] });
+const libraries = Object.entries(LATE).map(([name, exports]) => `export { ${exports} } from '${name}';`).join('\n');
+await build({ ...shared, stdin: { contents: libraries, resolveDir: '.' }, outdir: undefined, outfile: 'dist/libraries.cjs' });
+
+const hash = createHash('sha256').update(readFileSync('dist/cli.cjs')).update(readFileSync('dist/hook.cjs')).digest('hex').slice(0, 12);
+await build({ ...shared, entryPoints: { grantwatch: 'src/cli/bin.ts' }, define: { BUILD: JSON.stringify(hash) }, banner: { js: '#!/usr/bin/env node' } });
+
+// V8 caches only the functions that have run, so the caches come from a typical run of each bundle.
+const home = mkdtempSync(join(tmpdir(), 'grantwatch-build-'));
+mkdirSync(join(home, 'project/.claude'), { recursive: true });
+writeFileSync(join(home, 'project/.claude/settings.json'), JSON.stringify({ permissions: { allow: ['Bash(git push *)', 'Bash(npm run a *)', 'Bash(ls)', 'Edit(src/**)'], deny: ['Read(.env)'] } }));
+const options = { cwd: join(home, 'project'), env: { HOME: home, USERPROFILE: home, GRANTWATCH_WRITE_CACHE: '1' } };
+spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
+spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], { ...options, input: JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' } }) });
+rmSync(home, { recursive: true });

@@ -20,7 +20,7 @@ const handOver = (paths) => USER.uid && paths.length > 0 && execFileSync('chown'
 export const launchFiles = (files) => only(files, isConfig);
 
 /** `hooks` lists the hook commands that may really run: they pass through the same wrapper as the model's. */
-export async function replay(cases, { program, env, hooks = [] }) {
+export async function replay(cases, { program, env, prepare, hooks = [] }) {
   const seen = new Map();
   let steps, scratch;
   const mock = await startMock((path, body) => {
@@ -31,7 +31,8 @@ export async function replay(cases, { program, env, hooks = [] }) {
   try {
     scratch = new Scratch(cases, mock);
     steps = toolCalls(cases, scratch, seen);
-    const output = await converse(program, { cwd: scratch.project, env: { ...prepare(cases, scratch, mock, hooks), ...env }, ...USER }, seen, 60 + 3 * cases.length);
+    const own = layOut(cases, scratch, mock, hooks, prepare);
+    const output = await converse(program, { cwd: scratch.project, env: { ...own, ...env }, ...USER }, seen, 60 + 3 * cases.length);
     return cases.map(({ action }, index) => verdictOf(action, seen.get(`toolu_${index}`) ?? { text: output }));
   } finally {
     mock.stop();
@@ -40,7 +41,7 @@ export async function replay(cases, { program, env, hooks = [] }) {
 }
 
 /** Lays out a trusted project, and returns the environment. */
-function prepare(cases, scratch, { origin }, hooks) {
+function layOut(cases, scratch, { origin }, hooks, prepare) {
   scratch.putAll(launchFiles(cases[0].files));
   // An additional directory counts only if it exists at the start.
   for (const name of cases.flatMap(({ files }) => Object.keys(files))) if (/^(~|\.\.)\//.test(name)) mkdirSync(dirname(scratch.locate(name)), { recursive: true });
@@ -50,6 +51,7 @@ function prepare(cases, scratch, { origin }, hooks) {
   scratch.put('~/.claude.json', JSON.stringify({ hasCompletedOnboarding: true, ...state, mcpServers, projects }));
   const passes = hooks.map((hook) => `[ "$1" = '${hook.replaceAll("'", "'\\''")}' ] && exec sh -c "$1"\n`).join('');
   const wrapper = scratch.put(join(scratch.bin, 'no-run'), `#!/bin/sh\n${passes}echo ${REACHED}\n`, 0o755);
+  prepare?.(scratch);
   handOver([scratch.root]);
   return {
     ...scratch.env, CLAUDE_CODE_TMPDIR: scratch.tmp, CLAUDE_CODE_SHELL_PREFIX: wrapper, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ENABLE_TOOL_SEARCH: 'false',

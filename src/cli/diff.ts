@@ -5,7 +5,7 @@ import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';
 import { type Project, finish } from '../workspace/project.ts';
 import type { Command, Input } from './command.ts';
-import { exitCode, printReport, projectFor, reportFlags, wantsOwnFiles } from './report.ts';
+import { exitCode, printReport, projectToReport, reportFlags, wantsOwnFiles } from './report.ts';
 import { tell } from './terminal.ts';
 
 type Change = Pick<AuditInput, 'sources' | 'baselines' | 'unreviewed'>;
@@ -16,7 +16,7 @@ export const diff: Command = {
   summary: 'Show what got wider since git HEAD, or since the last review',
   flags: { ...reportFlags('low'), base: { value: 'REV', help: 'Compare with this commit in place of HEAD' }, staged: { help: 'Judge what is staged, not what is on disk' } },
   async run(input) {
-    const project = projectFor(input);
+    const project = await projectToReport(input);
     const change = input.has('staged') ? await stagedChange(project, input.value('base')) : await changeOnDisk(project, input);
     const audit = finish(new Auditor().steps({ context: project.context, changesOnly: true, ...change }));
     printReport(audit, input, { all: true, whenClean: 'Nothing got wider', compared: true });

@@ -5,6 +5,7 @@ import { auditText } from '../core/reports/text.ts';
 import { type Audit, locate, whereOf } from '../core/results.ts';
 import { type Risk, atLeast } from '../core/risk.ts';
 import { UserError } from '../workspace/errors.ts';
+import { ignoredLocalFiles } from '../workspace/history.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
@@ -24,6 +25,15 @@ export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
 export const wantsOwnFiles = (input: Input): boolean => (input.value('scope') ?? (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
 
 export const projectFor = (input: Input, folder = input.operands[0]): Project => openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
+
+/** In a report for others, a git-ignored local file counts among the user's own. */
+export async function projectToReport(input: Input): Promise<Project> {
+  const project = projectFor(input);
+  if (wantsOwnFiles(input) || input.has('scope') || !project.discovery.files.some(({ scope }) => scope === 'local')) return project;
+  const ignored = await ignoredLocalFiles(project);
+  project.discovery.files = project.discovery.files.filter(({ path }) => !ignored.includes(path));
+  return project;
+}
 
 /** A slip in Grantwatch's own settings is a usage error. */
 export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place'>): void {

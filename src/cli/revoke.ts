@@ -10,7 +10,7 @@ import { finishPending, revokeApprovals, startWaiter } from '../workspace/state-
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { projectFor } from './report.ts';
-import { print } from './terminal.ts';
+import { print, tell } from './terminal.ts';
 
 export const revoke: Command = {
   name: 'revoke',
@@ -30,6 +30,7 @@ export const revoke: Command = {
     const rated = grantNamed(name, finish(new Auditor().steps({ context: project.context, sources: project.read() })));
     const pending = rated.source.kind.format.id === 'database' ? revokeApproval(rated, input) : removeFromFile(rated, input);
     const { id, path, line, grant: { text } } = rated;
+    if (rated.source.grants.some((other) => other !== rated.grant && other.identity === rated.grant.identity)) tell(`${text} stands in this file more than once, and the others still grant it. tidy removes such copies.`);
     const done = input.has('dry-run') ? 'Would remove' : pending ? 'Will remove' : 'Removed';
     const note = pending ? ' VS Code keeps it in memory, so it still counts until you quit VS Code altogether. Reloading a window is not enough.' : '';
     print(input.value('format') === 'json' ? toJson({ grant: { id, path, line, text }, removed: done === 'Removed', pending }) : `${done} ${text} from ${whereOf(rated)}.${note}\n`);

@@ -4,7 +4,7 @@ import { ignoredLocalFiles } from '../workspace/history.ts';
 import { type Project, finish } from '../workspace/project.ts';
 import { Reviews } from '../workspace/reviews.ts';
 import type { Command } from './command.ts';
-import { exitCode, printReport, projectFor, reportFlags } from './report.ts';
+import { exitCode, printReport, projectToReport, reportFlags } from './report.ts';
 import { tell } from './terminal.ts';
 
 export const scan: Command = {
@@ -13,7 +13,7 @@ export const scan: Command = {
   summary: "Audit the project's and the user's permissions as they are now",
   flags: { ...reportFlags('medium'), all: { help: 'Show every finding in full, not just the ten that matter most' } },
   async run(input) {
-    const project = projectFor(input);
+    const project = await projectToReport(input);
     const audit = finish(new Auditor().steps({ context: project.context, sources: project.read(), unreviewed: await unreviewedLocalFiles(project) }));
     const whenClean = audit.sources.length + audit.excluded > 0 ? 'Nothing to fix' : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
     printReport(audit, input, { all: input.has('all'), whenClean });

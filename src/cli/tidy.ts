@@ -1,5 +1,5 @@
 import { Auditor } from '../core/audit.ts';
-import { clutterOf, revocations } from '../core/fixes/bulk.ts';
+import { clutterOf, revocations, sorted } from '../core/fixes/bulk.ts';
 import { toJson } from '../core/reports/json.ts';
 import { whereOf } from '../core/results.ts';
 import { clip, count } from '../core/wording.ts';
@@ -15,7 +15,8 @@ export const tidy: Command = {
   flags: { yes: { help: 'Remove them without asking' }, ...SCOPE, ...TEXT_OR_JSON },
   async run(input) {
     const project = projectFor(input);
-    const clutter = clutterOf(finish(new Auditor().steps({ context: project.context, sources: project.read() })).grants);
+    const { possible: clutter, refused } = sorted(clutterOf(finish(new Auditor().steps({ context: project.context, sources: project.read() })).grants));
+    refused.forEach((reason) => tell(reason));
     const fixes = revocations(clutter);
     const writes = fixes.map(prepareWrite);
     const asJson = input.value('format') === 'json';

@@ -3,10 +3,12 @@ import type { Context } from './agents/agent.ts';
 import { agents } from './agents/index.ts';
 import { configKind } from './agents/own.ts';
 import { type Config, type Expectation, configIn, pathMatcher } from './config.ts';
+import { type Listing, allowlistAmong, listingsIn } from './mcp/allowlist.ts';
 import { Policy } from './policy.ts';
 import { type Audit, type Finding, type RatedGrant, byImportance, publish, publishGrant, shownPath } from './results.ts';
 import { failedExpectations } from './rules/expectation-failed.ts';
 import { rules } from './rules/index.ts';
+import { unlistedServer } from './rules/mcp-not-allowed.ts';
 import type { RuleId, Scene } from './rules/rule.ts';
 import { type Source, inProject } from './source.ts';
 import { type Subject, policiesInUse, policyAt, subjectsOf } from './subjects.ts';
@@ -22,6 +24,8 @@ export interface AuditInput {
   unreviewed?: ReadonlySet<string>;
   /** The user's settings in the editor. */
   settings?: Pick<Config, 'exclude' | 'extraDangerousCommands'>;
+  /** The MCP servers that are allowed. By default, those on the project's allowlist; with none, servers are not checked. */
+  allowed?: readonly Listing[];
   /** Report only on what changed. */
   changesOnly?: boolean;
 }
@@ -65,14 +69,18 @@ export class Auditor {
     const all = [...outcomes.values()];
     const expectations = [...usersOwn.expect, ...(input.changesOnly ? committed.expect.map((old) => stillStanding(old, current)) : current.expect)];
     const failures = policiesToHold(expectations, sources, context, all).flatMap(([policy, own]) => failedExpectations(own, policy, context).map((each) => publish('expectation-failed', each, policy, context)));
+    const allowlist = input.changesOnly ? undefined : allowlistAmong(sources, context.folder);
+    const allowed = input.allowed ?? (allowlist && listingsIn(allowlist));
+    const grants = all.flatMap((outcome) => outcome.grants);
+    const unlisted = allowed ? grants.flatMap((rated) => unlistedServer(rated, allowed).map((each) => publish('mcp-not-allowed', each, rated.policy, context))) : [];
     const files = sources.filter(({ isFolder }) => !isFolder);
     const listed = files.filter((source) => shown.file(source, shownPath(source, context)));
     return {
       place: context,
       sources: listed,
       excluded: files.length - listed.length,
-      grants: all.flatMap(({ grants }) => grants).filter(({ source, path }) => shown.file(source, path)),
-      findings: [...all.flatMap(({ findings }) => findings), ...failures].filter((finding) => (finding.rule === 'widened' ? then : shown).finding(finding)).sort(byImportance),
+      grants: grants.filter(({ source, path }) => shown.file(source, path)),
+      findings: [...all.flatMap(({ findings }) => findings), ...failures, ...unlisted].filter((finding) => (finding.rule === 'widened' ? then : shown).finding(finding)).sort(byImportance),
     };
   }
 }

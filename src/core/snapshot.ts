@@ -7,6 +7,17 @@ import type { Source } from './source.ts';
 
 const VALUE_TABLES = /^(env|environment|headers|http_headers)$/;
 
+const COMMAND_LISTS = /^(args|command|pattern|notify)$/;
+
+/** A word of a command is a secret by what stands before it. */
+function hiddenWord(node: Node, items: readonly Node[]): string {
+  const earlier = items.slice(0, items.indexOf(node)).slice(-20).map((item) => item.string ?? item.items[0]?.string ?? '');
+  const word = hideSecrets(withoutSecret(node.string ?? '', earlier.at(-1)));
+  const lead = hideSecrets(earlier.map((each) => `${each} `).join(''));
+  const line = hideSecrets(`${earlier.map((each) => `${each} `).join('')}${word}`);
+  return line.startsWith(lead) ? line.slice(lead.length) : word;
+}
+
 export function snapshotOf({ root, grants, secrets }: Source): Plain {
   const [whole, leading] = [new Set<Node>(), new Set<Node>()];
   for (const { node } of grants) {
@@ -17,19 +28,20 @@ export function snapshotOf({ root, grants, secrets }: Source): Plain {
       if (above.parent?.kind === 'array') whole.add(above);
     }
   }
-  const secretAt = new Set(secrets.map(({ span }) => span.start));
+  const secretAt = new Set(secrets.map(({ span }) => `${span.start} ${span.end}`));
+  // The examples of a Codex rule could hold a secret, and decide nothing.
+  const matters = (node: Node): boolean => !/^(match|not_match|justification)$/.test(node.key ?? '') || !node.parent?.get('function');
 
   const copy = (node: Node, inWhole: boolean, inValues: boolean): Plain => {
     const keepsAll = inWhole || whole.has(node);
-    const children = node.children.filter((child) => keepsAll || leading.has(child));
+    const children = node.children.filter((child) => (keepsAll || leading.has(child)) && matters(child));
     const hides = inValues || (node.kind === 'object' && VALUE_TABLES.test(node.key ?? '') && !node.children.some((child) => /^(command|url|args)$/.test(child.key ?? '')));
     if (node.kind === 'array') return children.map((child) => copy(child, keepsAll, inValues));
     if (node.kind === 'object') return Object.fromEntries(children.map((child) => [hideSecrets(child.key ?? ''), copy(child, keepsAll, hides)]));
     if (inValues) return HIDDEN;
     if (node.string === undefined) return node.value ?? null;
-    const words = node.parent?.key === 'args' || node.parent?.key === 'command' ? node.parent.items : undefined;
-    const text = hideSecrets(words ? withoutSecret(node.string, words[words.indexOf(node) - 1]?.string) : node.string);
-    return (text === node.string && secretAt.has(node.label.start)) || (isSecretName(node.key ?? '') && !whole.has(node)) ? HIDDEN : text;
+    const text = COMMAND_LISTS.test(node.parent?.key ?? '') && node.parent?.kind === 'array' ? hiddenWord(node, node.parent.items) : hideSecrets(node.string);
+    return (text === node.string && secretAt.has(`${node.label.start} ${node.label.end}`)) || (isSecretName(node.key ?? '') && !whole.has(node)) ? HIDDEN : text;
   };
   return root && leading.has(root) ? copy(root, false, false) : {};
 }

@@ -89,13 +89,15 @@ export interface Source extends SourceFile {
   problems: Problem[];
   slips: Slip[];
   secrets: { span: Span; place: string; folder?: string }[];
+  /** The entries by which it calls the gate. They are no grants. */
+  ownHooks: Node[];
   /** Further files or folders of policy that it tells the agent to load. */
   includes: { path: string; kind: SourceKind }[];
 }
 
 export function readSource(file: SourceFile): Source {
   const parsed: ReturnType<Format['parse']> = file.snapshot ? parseJson(file.text, { comments: false, trailingCommas: false }) : file.kind.format.parse(file.text);
-  const source: Source = { ...file, root: parsed.root, grants: [], problems: [], slips: [], secrets: [], includes: [] };
+  const source: Source = { ...file, root: parsed.root, grants: [], problems: [], slips: [], secrets: [], ownHooks: [], includes: [] };
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
   else if (parsed.fault) source.problems.push({ ...parsed.fault, outcome: parsed.unsupported ? undefined : file.kind.onFault });
   if (parsed.root) file.kind.read(parsed.root, new Reading(source));

@@ -8,9 +8,8 @@ import { type Finding, byImportance } from '../core/results.ts';
 import { atLeast } from '../core/risk.ts';
 import { type Source, inProject } from '../core/source.ts';
 import { clip, count, listSome } from '../core/wording.ts';
-import type { Audits } from './audits.ts';
+import { type Audits, documentOf } from './audits.ts';
 import type { Documents } from './documents.ts';
-import type { FolderAudit } from './folder-audit.ts';
 import type { Notices } from './notices.ts';
 import type { Change } from './outside-changes.ts';
 import type { Revoking } from './revoking.ts';
@@ -66,15 +65,17 @@ export class Alerts {
   }
 
   private async showDiff({ source, path }: Finding, changes: readonly Change[]): Promise<void> {
-    const { before, after } = changes.find((change) => pathOfChange(change) === source.path) ?? {};
-    const [left, right] = [this.documents.readOnly(source.path, 'before', before?.text ?? ''), after ? this.documents.uriOf(after) : this.documents.readOnly(source.path, 'after', '')];
+    const { before, after, inBuffer } = changes.find((change) => pathOfChange(change) === source.path) ?? {};
+    // Unsaved edits would hide a change on disk.
+    const isShown = after && (inBuffer ?? !documentOf(source.path)?.isDirty);
+    const [left, right] = [this.documents.readOnly(source.path, 'before', before?.text ?? ''), isShown ? this.documents.uriOf(after) : this.documents.readOnly(source.path, 'after', after?.text ?? '')];
     await commands.executeCommand('vscode.diff', left, right, `${path}: before ↔ after`);
   }
 
   /** Takes back what the warning named, from the files as they are by now. */
   private async revert(changes: readonly Change[], named: ReadonlySet<string>): Promise<void> {
     await this.audits.reread(changes.map(pathOfChange));
-    const current = (change: Change): Source | null => change.folder.input?.sources.find(({ path }) => path === pathOfChange(change)) ?? null;
+    const current = (change: Change): Source | null => (change.inBuffer ? change.folder.input?.sources : change.folder.saved)?.find(({ path }) => path === pathOfChange(change)) ?? null;
     const found = (await this.widened(changes, current)).flatMap(({ widening, policy }) => (widening?.parts ?? (widening ? [widening] : [])).map((part) => ({ part, policy })))
       .filter(({ part }) => named.has(clip(describeChange(part), 80)));
     const inFiles = found.filter(({ part }) => part.source.kind.format.id !== 'database');
@@ -85,7 +86,7 @@ export class Alerts {
 }
 
 /** HEAD moved, and took the file to a state that the user has had before. */
-function isKnownCheckout(change: Change & { folder: FolderAudit }): boolean {
+function isKnownCheckout(change: Change): boolean {
   const committed = change.folder.history?.committed.get(pathOfChange(change))?.text;
   const lines = (text: string | undefined): string | undefined => text?.replaceAll('\r\n', '\n');
   return change.returning !== undefined && committed !== change.returning.committed && lines(committed) === lines(change.after?.text);

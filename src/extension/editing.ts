@@ -2,7 +2,7 @@ import { Range, WorkspaceEdit, workspace } from 'vscode';
 import type { Fix } from '../core/fixes/fix.ts';
 import { spliceBetween } from '../core/fixes/splice.ts';
 import { UserError } from '../workspace/errors.ts';
-import { changedSince, checkWritable, prepareWrite } from '../workspace/write-fix.ts';
+import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
 import { type Audits, documentOf } from './audits.ts';
 
 /** Writes fixes. An open document is edited through the editor, so that undo works. */
@@ -22,9 +22,8 @@ export class Editing {
   private prepare(fix: Fix): () => unknown {
     const { source: { path, text: old }, text } = fix;
     const document = documentOf(path);
-    // An open document that lags behind the disk is about to be reloaded anyway.
-    if (!document || (!document.isDirty && document.getText() !== old)) return prepareWrite(fix);
-    if (document.getText() !== old) throw changedSince(path);
+    // A fix that is not for the document's text is for the disk, which is checked in its turn.
+    if (document?.getText() !== old) return prepareWrite(fix);
     const wasSaved = !document.isDirty;
     if (wasSaved) prepareWrite(fix);
     else checkWritable(path);

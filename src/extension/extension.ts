@@ -1,10 +1,12 @@
 import { type ExtensionContext, ExtensionMode, commands, window } from 'vscode';
 import { pendingRevocations, startWaiter } from '../workspace/state-revocation.ts';
 import { Alerts } from './alerts.ts';
+import { Approvals } from './approvals.ts';
 import { Audits } from './audits.ts';
 import { showDiagnostics } from './diagnostics.ts';
 import { Documents } from './documents.ts';
 import { Editing } from './editing.ts';
+import { Gate } from './gate.ts';
 import { showHovers } from './hover.ts';
 import { Notices } from './notices.ts';
 import { type Change, OutsideChanges } from './outside-changes.ts';
@@ -22,6 +24,7 @@ export interface TestAccess {
   audits: Audits;
   tree: AuditTree;
   statusBar: StatusBar;
+  gate: Gate;
   notices: Notices;
 }
 
@@ -36,6 +39,8 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const editing = new Editing(audits);
   const revoking = new Revoking(audits, editing, notices, program);
   const alerts = new Alerts(audits, documents, revoking, notices);
+  const approvals = new Approvals(audits.machine.home, documents, notices);
+  const gate = new Gate(audits, documents, notices, approvals, context.asAbsolutePath('dist'));
   const actions: Record<string, (...args: never[]) => unknown> = {
     scanNow: () => audits.rescan(),
     open: documents.open,
@@ -46,9 +51,14 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     markReviewed: (row?: Row) => audits.markReviewed(row?.problem?.[0].source.path),
     report: () => openReport(audits, false),
     reportWithOwnFiles: () => openReport(audits, true),
+    gateInstall: (reach?: string) => gate.install(reach),
+    gateUninstall: () => gate.uninstall(),
+    gateStatus: () => gate.showStatus(),
+    gateMode: (mode?: string) => gate.chooseMode(mode),
+    gateLog: () => gate.showLog(),
   };
   context.subscriptions.push(
-    log, audits, documents, tree, statusBar,
+    log, audits, documents, tree, statusBar, approvals, gate,
     showDiagnostics(audits, documents),
     showHovers(audits),
     offerQuickFixes(audits, documents, revoking, notices),
@@ -59,5 +69,5 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   void audits.rescan();
   // The process that waits for the editor to quit does not outlive a restart of the computer.
   if (pendingRevocations(audits.machine).length > 0) startWaiter(program);
-  return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, notices };
+  return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, gate, notices };
 }

@@ -14,6 +14,8 @@ export interface Change {
   /** Null where the file was not there. */
   before: Source | null;
   after: Source | null;
+  /** It is in an open document, not on disk. */
+  inBuffer?: boolean;
   /** Its text at HEAD before the change, if the new text has been on disk before. Then it may be a checkout. */
   returning?: { committed: string | undefined };
 }
@@ -32,6 +34,7 @@ export class OutsideChanges implements Disposable {
   private readonly buffers = new Map<string, string>();
   private readonly wasUnsaved = new Map<string, string[]>();
   private readonly wasOnDisk = new Map<string, string[]>();
+  private readonly lastSaved = new Map<string, string>();
   private burst = new Map<string, Change>();
   private timer?: NodeJS.Timeout;
   private began = 0;
@@ -42,7 +45,12 @@ export class OutsideChanges implements Disposable {
     private readonly editing: Editing,
     private readonly report: (changes: Change[]) => unknown,
   ) {
-    this.subscriptions = [audits.onDidLook(() => this.compareDisk()), workspace.onDidChangeTextDocument((event) => this.compareBuffer(event)), workspace.onDidCloseTextDocument(({ uri }) => this.buffers.delete(pathOf(uri) ?? ''))];
+    this.subscriptions = [
+      audits.onDidLook(() => this.compareDisk()),
+      workspace.onDidChangeTextDocument((event) => this.compareBuffer(event)),
+      workspace.onDidSaveTextDocument((document) => this.buffers.has(pathOf(document.uri) ?? '') && this.lastSaved.set(pathOf(document.uri) ?? '', shortHash(document.getText()))),
+      workspace.onDidCloseTextDocument(({ uri }) => this.buffers.delete(pathOf(uri) ?? '')),
+    ];
   }
 
   dispose(): void {
@@ -61,13 +69,18 @@ export class OutsideChanges implements Disposable {
         const hash = shortHash(after?.text ?? '');
         const returning = this.wasOnDisk.get(path)?.includes(hash) ? { committed: old?.history?.committed.get(path)?.text } : undefined;
         // A save is told by its content: the same text was in the editor's buffer, and was judged there.
-        const isOwn = after !== null && (this.wasUnsaved.get(path)?.includes(hash) === true || this.editing.written.get(path) === after.text);
+        const isOwn = after !== null && (this.wasUnsaved.get(path)?.includes(hash) === true && this.isSaveOf(path, hash) || this.editing.written.get(path) === after.text);
         if (old && !isOwn) this.add(path, { folder, before, after, returning });
         for (const text of [before?.text ?? '', after?.text ?? '']) if (old || text !== '') remember(this.wasOnDisk, path, text);
         this.wasUnsaved.delete(path);
         this.editing.written.delete(path);
       }
     }
+  }
+
+  /** The buffer holds this text now, or did at its last save. A text that was typed and then undone is neither. */
+  private isSaveOf(path: string, hash: string): boolean {
+    return this.lastSaved.get(path) === hash || shortHash(this.buffers.get(path) ?? '') === hash;
   }
 
   private compareBuffer(event: TextDocumentChangeEvent): void {
@@ -78,9 +91,9 @@ export class OutsideChanges implements Disposable {
     const [old, text] = [this.buffers.get(path) ?? saved.text, event.document.getText()];
     this.buffers.set(path, text);
     // The editor has only caught up with the disk.
-    if (!event.document.isDirty && text === readText(path)?.text) return;
+    if (!event.document.isDirty && text === readText(path)?.text) return void this.wasUnsaved.delete(path);
     remember(this.wasUnsaved, path, text);
-    if (!isTyped(event) && this.editing.written.get(path) !== text) this.add(path, { folder, before: edited(saved, old), after: edited(saved, text) });
+    if (!isTyped(event) && this.editing.written.get(path) !== text) this.add(path, { folder, before: edited(saved, old), after: edited(saved, text), inBuffer: true });
   }
 
   /** A burst of changes is reported once, from its first state to its last. */

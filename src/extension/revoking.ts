@@ -1,7 +1,7 @@
 import { type QuickPickItem, window } from 'vscode';
-import { clutterOf, revocations } from '../core/fixes/bulk.ts';
+import { clutterOf, revocations, sorted } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
-import { isRevocable } from '../core/fixes/revoke.ts';
+import { isRevocable, mayGuard } from '../core/fixes/revoke.ts';
 import type { RatedGrant } from '../core/results.ts';
 import { clip, count, listSome } from '../core/wording.ts';
 import { isPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';
@@ -60,8 +60,10 @@ export class Revoking {
     return grants.filter(({ grant }) => isRevocable(grant) && !isPending(this.audits.machine, grant));
   }
 
-  private async revokeChosen(verb: string, grants: readonly RatedGrant[], whenNone: string): Promise<void> {
-    if (grants.length === 0) return void this.notices.inform(whenNone);
+  private async revokeChosen(verb: string, all: readonly RatedGrant[], whenNone: string): Promise<void> {
+    const { possible: grants, refused } = sorted(all.filter(({ grant, risk }) => !mayGuard(grant) || risk !== 'low'));
+    if (refused.length > 0) void this.notices.warn(listSome(refused, 2));
+    if (grants.length === 0) return void (refused.length > 0 || this.notices.inform(whenNone));
     const loosens = revocations(grants.filter(({ source }) => source.kind.format.id !== 'database')).flatMap((fix) => fix.loosens);
     const items = grants.map((rated): QuickPickItem & { rated: RatedGrant } =>
       ({ rated, picked: true, label: withoutIcons(clip(rated.grant.text, 120)), description: withoutIcons(`${rated.reason} · ${this.audits.labelOf(rated)}:${rated.line}`) }));

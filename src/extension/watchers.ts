@@ -69,6 +69,7 @@ export class Watchers implements Disposable {
       if (pattern.endsWith('/baselines/*') && next === '*') on(folder, (child) => child.endsWith('.json') && this.stale('baselines'));
       else on(folder, (child) => (next.includes('*') ? child.endsWith(next.replaceAll('*', '')) && !paths.includes(`${folder}/${child}`) : child === next) && this.stale('files'));
     }
+    on(stateFolder(machine), (child) => child === 'gate.json' && this.stale('baselines'));
     for (const folder of history?.gitFolders ?? []) {
       on(folder, (child) => GIT_EVENTS.test(child) && this.stale('git'));
       for (const logs of expand(`${folder}/logs`)) on(logs, () => this.stale('git'));

@@ -1,4 +1,4 @@
-import { type QuickPickItem, QuickPickItemKind, ThemeIcon, window } from 'vscode';
+import { type QuickPickItem, ThemeIcon, window } from 'vscode';
 import type { Action } from '../core/action.ts';
 import { contextOf } from '../core/audit.ts';
 import { type Explanation, explain, verdictInWords } from '../core/explain.ts';
@@ -25,7 +25,7 @@ export const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$
 
 function itemsOf({ risk, reasons, answers }: Explanation): Item[] {
   return [
-    { label: `${risk}: ${reasons.join('; ')}`, kind: QuickPickItemKind.Separator },
+    { label: `Risk: ${risk}`, description: withoutIcons(reasons.join('; ')), iconPath: new ThemeIcon(risk === 'high' ? 'error' : risk === 'medium' ? 'warning' : 'check'), alwaysShow: true },
     ...answers.map((answer): Item => {
       const { agent, verdict, because, builtIn, part, dependsOn, dropped } = answer;
       const causes = [...because.map((cause) => `${cause.text} at ${whereOf(cause)}`), ...(builtIn ? [`built in: ${builtIn}`] : [])];
@@ -50,6 +50,7 @@ export function wouldThisRun(audits: Audits, documents: Documents, initial?: unk
   const pick = window.createQuickPick<Item>();
   const answer = (text: string): void => {
     pick.items = input && text.trim() ? itemsOf(explain(actionOf(text.trim()), input.sources, contextOf(input))) : [];
+    pick.activeItems = pick.items.slice(1, 2);
   };
   const value = typeof initial === 'string' ? initial : '';
   // Left to itself, the list would sort and filter the answers by what is typed.

@@ -43,6 +43,15 @@ export class Git {
     return /^160000 commit (\w+)/.exec(await this.run((git) => git.raw(['ls-tree', commit, '--', `./${path}`])))?.[1];
   }
 
+  async fileAt(revision: string, path: string): Promise<Content | undefined> {
+    const id = /^(\w+) blob /.exec(await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision}:./${path}\n`))?.[1];
+    return id === undefined ? undefined : (await this.contents([id])).get(id);
+  }
+
+  async hooksFolder(): Promise<string> {
+    return (await this.run((git) => git.raw(['rev-parse', '--git-path', 'hooks']))).trim();
+  }
+
   /** The paths that a sparse checkout leaves off the disk. */
   async leftOut(): Promise<Set<string>> {
     const rows = (await this.run((git) => git.raw(['ls-files', '-t', '-z']))).split('\0');

@@ -23,6 +23,7 @@ interface Revocation {
 }
 
 const POLL_MS = 200;
+const MAX_FAILURES = 150;
 
 export const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
 const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string => `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
@@ -102,8 +103,17 @@ export async function finishPending(machine: Machine): Promise<void> {
   mkdirSync(pendingFolder(machine), { recursive: true, mode: 0o700 });
   writeFileSync(lock, String(process.pid));
   try {
-    for (let pending = pendingRevocations(machine); pending.length > 0; pending = pendingRevocations(machine)) {
-      for (const revocation of pending) if (!editorRuns(revocation)) carryOut(machine, revocation);
+    for (let failures = 0, pending = pendingRevocations(machine); pending.length > 0; pending = pendingRevocations(machine)) {
+      let failure: Error | undefined;
+      // A database can stay locked for a moment after its editor has gone, which must not hold up the others.
+      for (const revocation of pending.filter((each) => !editorRuns(each))) {
+        try {
+          carryOut(machine, revocation);
+        } catch (error) {
+          failure = error as Error;
+        }
+      }
+      if (failure && ++failures > MAX_FAILURES) throw failure;
       await sleep(POLL_MS);
     }
   } finally {

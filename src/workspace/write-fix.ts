@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
-import type { Fix } from '../core/fixes/fix.ts';
+import type { Source } from '../core/source.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { UserError, causeOf } from './errors.ts';
 import { decode } from './text-file.ts';
@@ -24,13 +24,11 @@ export function checkWritable(path: string): void {
   if ((statSync(path).mode & 0o222) === 0) throw new UserError(`${path} is read-only, so nothing was written.`);
 }
 
-export const changedSince = (path: string): UserError => new UserError(`${path} has changed since it was read, so nothing was written. Try again.`);
-
 /** Checks that a fix can be written, and returns the function that writes it. So several files change together or not at all. */
-export function prepareWrite({ source: { path, text: old, scope }, text }: Pick<Fix, 'source' | 'text'>): () => void {
+export function prepareWrite({ source: { path, text: old, scope }, text }: { source: Pick<Source, 'path' | 'text' | 'scope'>; text: string }): () => void {
   checkWritable(path);
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  if (decode(bytes).text !== old) throw changedSince(path);
+  if (decode(bytes).text !== old) throw new UserError(`${path} has changed since it was read, so nothing was written. Try again.`);
   const encode = ENCODINGS.find((each) => each(old).equals(bytes));
   if (!encode) throw new UserError(`${path} holds bytes that are not valid UTF-8, so nothing was written.`);
   return () => writeAtomically(path, encode(text), scope === 'user' ? 0o600 : 0o644);

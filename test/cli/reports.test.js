@@ -26,7 +26,8 @@ describe('reports', () => {
   });
 
   it("Markdown has the user's own files only when asked", () => {
-    assert.deepEqual([[], ['--scope=all']].map((flags) => changed().run(['scan', '--format=markdown', ...flags]).stdout.includes('terraform')), [false, true]);
+    assert.deepEqual([[], ['--scope=all']].map((flags) => changed().write({ '.gitignore': '*.local.json', '.claude/settings.local.json': allow('Bash(helm *)') })
+      .run(['scan', '--format=markdown', ...flags]).stdout).map((text) => [text.includes('terraform'), text.includes('helm')]), [[false, false], [true, true]]);
   });
 
   it('SARIF validates against the published schema', () => {

@@ -100,6 +100,10 @@ describe('grantwatch review', () => {
   it('stores no secret, for the user alone, and sees no change in what it masked', () => {
     const server = { command: 'a', args: ['--token', 'made-up-pass-91'], env: { KEY: 'made-up-pass-91' } };
     const scratch = new Scratch({ '~/.claude.json': { oauth: 'made-up-pass-91', mcpServers: { a: server } }, [`~/${CLAUDE}`]: allow('Bash(DB_PASSWORD=made-up-pass-91 psql)') });
+    scratch.write({
+      '~/.codex/config.toml': 'notify = ["x", "--token", "made-up-pass-91"]',
+      '~/.codex/rules/a.rules': ['"gh", "--token", "made-up-pass-91"', '"curl", "-u", "me:made-up-pass-91"', '"bash", "-lc", "TOKEN=made-up-pass-91 x"'].map((words) => `prefix_rule([${words}])\n`).join(''),
+    });
     scratch.run(['review']);
     const stored = '~/.grantwatch/baselines/user.json';
     assert.doesNotMatch(scratch.read(stored), /made-up/);

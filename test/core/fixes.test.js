@@ -15,7 +15,7 @@ const VSCODE = '.vscode/settings.json';
 const CODEX = '.codex/config.toml';
 const POLICY = '~/.gemini/policies/a.toml';
 
-const revoke = (path, text, ...words) => revocations(scan({ [path]: text }).grants.filter(({ grant }) => words.some((word) => grant.text.includes(word))))[0];
+const revoke = (path, text, ...words) => revocations(scan({ [path]: text }).grants.filter(({ grant }) => grant.role !== 'limit' && words.some((word) => grant.text.includes(word))))[0];
 const rule = (prefix, decision = 'allow') => `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ${prefix}\ndecision = "${decision}"\npriority = 1\n`;
 
 describe('revoking keeps every other byte', () => {
@@ -27,6 +27,9 @@ describe('revoking keeps every other byte', () => {
     'a whole hook': [CLAUDE, '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"./a"}]}]}}', ['./a'], '{"hooks":{"PreToolUse":[{"hooks":[]}]}}'],
     'a TOML key': [CODEX, '# ours\nsandbox_mode = "danger-full-access"\nmodel = "x"\n', ['sandbox_mode'], '# ours\nmodel = "x"\n'],
     'a TOML table with its subtables': [CODEX, '[mcp_servers.a]\ncommand = "aa"\n[features]\n[mcp_servers.a.env]\nX = "1"\n[mcp_servers.b]\ncommand = "b"\n', ['aa'], '[features]\n[mcp_servers.b]\ncommand = "b"\n'],
+    'a TOML table, but not its comments': [CODEX, '[mcp_servers.a] # why\n# ours\ncommand = "aa"\n', ['aa'], '# why\n# ours\n'],
+    'a tool of a list that also limits': ['.gemini/settings.json', '{"tools":{"core":["read_file","run_shell_command"]}}', ['run_shell_command'], '{"tools":{"core":["read_file"]}}'],
+    'one of two statements': ['.codex/rules/a.rules', 'prefix_rule(["make"]); prefix_rule(["tox"])\n', ['make'], 'prefix_rule(["tox"])\n'],
     'one prefix of a policy rule': [POLICY, rule('["make", "cargo"]'), ['make'], rule('["cargo"]')],
     'a policy rule with its last prefix': [POLICY, `${rule('["make", "cargo"]')}# next\n${rule('"rm"', 'deny')}`, ['make', 'cargo'], `# next\n${rule('"rm"', 'deny')}`],
     'a Codex rule': ['.codex/rules/a.rules', '# ours\nprefix_rule(\n    pattern = ["make"],\n)\nprefix_rule(["rm"], "forbidden")\n', ['make'], '# ours\nprefix_rule(["rm"], "forbidden")\n'],

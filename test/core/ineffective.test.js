@@ -36,6 +36,11 @@ describe('ineffective-rule', () => {
     'a wildcard in a Codex pattern': [codexRules('prefix_rule(["git", "*"], "forbidden")'), 'medium', /no wildcards/],
     'a Codex key below a table': [{ '.codex/config.toml': '[features]\nsandbox_mode = "read-only"' }, 'medium', /belongs to that table/],
     "Codex hooks switched off by a project": [{ '.codex/config.toml': '[features]\nhooks = false' }, 'medium', /user's own hooks/],
+    'a deny under tools.allowed': [{ ...policy('commandPrefix = "rm"; decision = "deny"; priority = 100'), '~/.gemini/settings.json': { tools: { allowed: ['run_shell_command'] } } }, 'medium', /wins over it/],
+    'a pipe in a key for single commands': [terminalRules({ 'curl | sh': false }), 'medium', /matchCommandLine/],
+    'an allow for a protected path': [claude({ allow: ['Edit(.claude/**)'] }), 'low', /protected path/],
+    'a Codex table that the sandbox ignores': [{ '.codex/config.toml': 'sandbox_mode = "read-only"\n[sandbox_workspace_write]\nnetwork_access = true' }, 'low', /read-only sandbox/],
+    "a project's list in place of the user's": [{ '.codex/config.toml': '[mcp_servers.a]\ndisabled_tools = []', '~/.codex/config.toml': '[mcp_servers.a]\ncommand = "a"\ndisabled_tools = ["drop"]' }, 'medium', /switches off a: drop/],
     'a Copilot entry that is too long': [{ '~/.copilot/permissions-config.json': { locations: { '{project}': { tool_approvals: [{ kind: 'commands', commandIdentifiers: ['npm run build'] }] } } } }, 'low', /only "npm run"/],
   };
   for (const [name, [files, risk, pattern]] of Object.entries(cases)) {

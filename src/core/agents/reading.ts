@@ -3,7 +3,7 @@ import type { Category, Grant, List, RuleGrant, Switch, Target, Verdict } from '
 import type { Server } from '../mcp/server.ts';
 import type { Risk } from '../risk.ts';
 import { findSecrets } from '../secrets/detect.ts';
-import { mask } from '../secrets/mask.ts';
+import { HIDDEN, mask } from '../secrets/mask.ts';
 import type { Outcome, Source } from '../source.ts';
 import { nearest } from '../wording.ts';
 
@@ -86,7 +86,7 @@ export class Reading<R> {
   /** A key that the agent ignores. It matters more if it was meant to guard. */
   ignoredKey(node: Node, detail: string, safer?: string): void {
     const meant = node.kind === 'scalar' ? `${node.key} ${JSON.stringify(node.value)}` : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
-    const guards = /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools/i.test(meant);
+    const guards = /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(meant);
     this.slip(node.keySpan ?? node.span, guards ? 'medium' : 'low', node.path.join('.'), detail, safer);
   }
 
@@ -114,6 +114,7 @@ export class Reading<R> {
     const text = mask(raw);
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) this.secret(node, text);
     const { folder = '', owner = '' } = this.shared;
-    return { source: this.source, node, span: node.label, key, text, category, ...this.shared, identity: `${key}\n${folder}\n${owner}\n${identity === undefined ? text : mask(identity)}` };
+    const spelling = identity === undefined ? text : mask(identity);
+    return { source: this.source, node, span: node.label, key, text, category, ...this.shared, identity: `${key}\n${folder}\n${owner}\n${spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling}` };
   }
 }

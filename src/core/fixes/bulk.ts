@@ -3,11 +3,26 @@ import type { Grant } from '../grant.ts';
 import type { RatedGrant } from '../results.ts';
 import type { Fix } from './fix.ts';
 import { revocation } from './revoke.ts';
+import { Refusal } from './splice.ts';
 import { clutterIn } from './tidy.ts';
 
 /** One fix for each file. */
 export const revocations = (grants: readonly RatedGrant[]): Fix[] =>
   [...groupBy(grants, ({ source }) => source).values()].map((own) => revocation((own[0] as RatedGrant).policy, own.map(({ grant }) => grant) as [Grant, ...Grant[]]));
+
+/** Sets aside the grants whose removal would be refused, so that one of them does not hold up the rest. */
+export function sorted(grants: readonly RatedGrant[]): { possible: RatedGrant[]; refused: string[] } {
+  const refusalOf = (own: readonly RatedGrant[]): string | undefined => {
+    try {
+      return void revocations(own.filter(({ source }) => source.kind.format.id !== 'database'));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return error.message;
+    }
+  };
+  const reasons = new Map([...groupBy(grants, ({ source }) => source).values()].filter(refusalOf).flat().map((rated) => [rated, refusalOf([rated])]));
+  return { possible: grants.filter((rated) => !reasons.get(rated)), refused: [...reasons].flatMap(([{ grant }, reason]) => (reason ? `${grant.text} stays. ${reason}` : [])) };
+}
 
 /** Those of the grants that tidying would remove, each with the reason. */
 export function clutterOf(grants: readonly RatedGrant[]): RatedGrant[] {

@@ -1,5 +1,6 @@
 // Every edit is held against drift before it is written.
 import { type Widening, describeChange, widenings } from '../drift/index.ts';
+import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
 import { type Grant, isGuardRule, levelOf } from '../grant.ts';
 import type { Policy } from '../policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
@@ -15,7 +16,7 @@ export interface Fix {
 }
 
 export function isGuard(grant: Grant): boolean {
-  if (grant.role === 'switch') return levelOf(grant.row, grant.value) < levelOf(grant.row, grant.row.unset) && !grant.ignored && grant.row.unset !== 'auto';
+  if (grant.role === 'switch') return levelOf(grant.row, grant.value) < levelOf(grant.row, grant.row.unset) && !grant.ignored && !(grant.row.unset === 'auto' && grant.value === 'acceptEdits');
   return isGuardRule(grant) || grant.role === 'limit' || (grant.role === 'entry' && grant.row.guards === true);
 }
 
@@ -23,15 +24,17 @@ export const edited = (source: Source, text: string): Source => readSource({ ...
 
 export const withSource = (policy: Policy, source: Source): Policy => policy.with([...policy.sources.filter(({ path }) => path !== source.path), source]);
 
+const isLax = (message: string): boolean => message === COMMENT || message === TRAILING_COMMA;
 const describe = (widening: Widening): Masked => mask(`${describeChange(widening)}: ${widening.detail}`);
 
-/** Refuses an edit that breaks the file or takes a guard away. */
-export function checked(policy: Policy, source: Source, text: string): Fix {
+/** Refuses an edit that breaks the file, takes a guard away, or lets a mode fall back to a looser one. On the way `backToBaseline`, such a mode is only named. */
+export function checked(policy: Policy, source: Source, text: string, backToBaseline = false): Fix {
   const after = edited(source, text);
-  const broken = after.problems.find(({ message }) => !source.problems.some((old) => old.message === message));
+  // Only a file's first syntax error is known, so an edit can uncover one that was there before.
+  const broken = after.problems.find(({ message }) => !source.problems.some((old) => old.message === message || (isLax(old.message) && isLax(message))));
   if (broken) throw new Refusal(`The edit would break the file: ${broken.message}.`);
   const found = widenings(policy, withSource(policy, after));
-  const lost = found.find(({ before }) => before && (isGuard(before) || before.role === 'switch'));
+  const lost = found.find(({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)));
   if (lost) throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
   return { source, text, loosens: found.map(describe) };
 }

@@ -23,19 +23,26 @@ export function unitsOf(grants: readonly Grant[]): Set<Node> {
 
 export const isWithin = (node: Node | undefined, units: ReadonlySet<Node>): boolean => node !== undefined && (units.has(node) || isWithin(node.parent, units));
 
-export function withoutGrants(source: Source, grants: readonly Grant[]): string {
+export const withoutGrants = (source: Source, grants: readonly Grant[]): string => withoutNodes(source, unitsOf(grants), grants.filter(isWordOfString));
+
+export function withoutNodes(source: Source, units: ReadonlySet<Node>, words: readonly Grant[] = []): string {
   const { text } = source;
-  const units = unitsOf(grants);
   const spans: Span[] = [];
   for (const [parent, gone] of groupBy([...units].filter((node) => !isWithin(node.parent, units)), (node) => node.parent)) {
     if (parent && isBracketed(parent, source)) spans.push(...fromList(text, parent.children.map((child) => child.extent), (index) => gone.includes(parent.children[index] as Node)));
-    else spans.push(...gone.flatMap((node) => node.stretches ?? blockEntry(text, node, source)));
+    else spans.push(...gone.flatMap((node) => (node.stretches ? withoutComments(text, node) : blockEntry(text, node, source))));
   }
-  for (const [node, gone] of groupBy(grants.filter(isWordOfString), (grant) => grant.node)) {
-    const words = source.grants.filter((grant) => grant.node === node);
-    spans.push(...fromList(text, words.map(({ span }) => span), (index) => gone.includes(words[index] as Grant)));
+  for (const [node, gone] of groupBy(words, (grant) => grant.node)) {
+    const all = source.grants.filter((grant) => grant.node === node);
+    spans.push(...fromList(text, all.map(({ span }) => span), (index) => gone.includes(all[index] as Grant)));
   }
   return applySplices(text, deleting(text, spans));
+}
+
+/** A TOML table's headers and entries, and not the comments between them. */
+function withoutComments(text: string, table: Node): Span[] {
+  const headers = (table.stretches ?? []).map(({ start, end }) => ({ start, end: text[start] === '[' ? start + (/^\[\[?(?:"[^"]*"|'[^']*'|[^\]])*\]\]?/.exec(text.slice(start, end))?.[0].length ?? 0) : end }));
+  return [...headers, ...table.children.flatMap((child) => (child.stretches ? withoutComments(text, child) : child.extent))];
 }
 
 /** Each entry goes with the comma after it. If the last one goes and had none, the comma of the last that stays goes too. */
@@ -50,6 +57,7 @@ function fromList(text: string, entries: readonly Span[], goes: (index: number) 
 /** A `key = value` line, a statement, or an entry of a YAML block with its dash. */
 function blockEntry(text: string, { extent, parent }: Node, { kind }: Source): Span {
   const end = extent.start + text.slice(extent.start, extent.end).trimEnd().length;
+  const semicolon = kind.format.id === 'rules' ? (/^[ \t]*;[ \t]*/.exec(text.slice(end))?.[0].length ?? 0) : 0;
   const dash = kind.format.id === 'yaml' && parent?.kind === 'array' ? text.lastIndexOf('-', extent.start - 1) : -1;
-  return { start: dash >= lineStart(text, extent.start) ? dash : extent.start, end };
+  return { start: dash >= lineStart(text, extent.start) ? dash : extent.start, end: end + semicolon };
 }

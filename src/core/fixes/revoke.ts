@@ -12,6 +12,9 @@ export function isRevocable(grant: Grant): boolean {
   return grant.role !== 'switch' || levelOf(grant.row, grant.value) > levelOf(grant.row, grant.row.unset);
 }
 
+/** A hook that runs before a tool may be what stops it, so only a click on that very hook removes it. */
+export const mayGuard = (grant: Grant): boolean => grant.role === 'program' && /^(PreToolUse|BeforeTool|PermissionRequest)/.test(grant.trigger);
+
 /** Removes grants of one source. */
 export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]]): Fix {
   const [{ source }] = grants;
@@ -20,9 +23,11 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
   const text = withoutGrants(source, grants);
 
   const units = unitsOf(grants);
+  // A list that limits as well as allows only gets shorter.
+  const isHolder = ({ role, node }: Grant): boolean => role === 'marker' || (role === 'limit' && grants.some((grant) => grant.node.parent === node));
   const left = new Map<string, number>();
   for (const { identity } of edited(source, text).grants) left.set(identity, (left.get(identity) ?? 0) + 1);
-  const lost = source.grants.filter((grant) => grant.role !== 'marker' && !grants.includes(grant) && !isWithin(grant.node, units)).filter(({ identity }) => {
+  const lost = source.grants.filter((grant) => !isHolder(grant) && !grants.includes(grant) && !isWithin(grant.node, units)).filter(({ identity }) => {
     left.set(identity, (left.get(identity) ?? 0) - 1);
     return (left.get(identity) ?? 0) < 0;
   });

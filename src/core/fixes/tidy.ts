@@ -19,7 +19,7 @@ const ONE_OFF: [RegExp, string][] = [
   [/^git (commit|tag) .*(-m|--message)[ =]|^gh (pr|issue) (create|comment|edit) .*--(body|title)/s, 'one message, word for word'],
   [/\n/, 'a script of several lines'],
   [/^kill (-\w+ )?\d+( \d+)*$/, 'one process id'],
-  [/^git .* [\da-f]{7,40}( |$)/, 'one commit'],
+  [/^git .* (?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}( |$)/, 'one commit'],
 ];
 
 /** The allow rules of a source that others cover, that can never match, or that were plainly for one occasion. */
@@ -41,7 +41,7 @@ export function clutterIn(source: Source, policy: Policy): Clutter[] {
   for (const grant of allows.reverse().filter((each) => !found.has(each) && !each.inexact)) {
     const decisions = samplesOf(grant, word, policy.context).map(decide);
     // A rule that the team shares is not covered by one that only this user has.
-    const stays = (other: RuleGrant): boolean => other !== grant && !found.has(other) && (other.source === source || (source.scope === 'local' && weightOf(other.source) < weightOf(source)));
+    const stays = (other: RuleGrant): boolean => other !== grant && !found.has(other) && !other.node.get('matchCommandLine')?.value && (other.source === source || (source.scope === 'local' && weightOf(other.source) < weightOf(source)));
     const covering = decisions.map(({ verdict, because }) => because.filter((other) => (verdict === 'allow' ? isAllow(other) : isGuardRule(other))).find((other) => stays(other as RuleGrant)));
     const [first] = covering;
     const isSimple = samplesOf(grant, word, policy.context).every((action) => action.kind !== 'shell' || parseScript(describeAction(action)).commands.length === 1);

@@ -28,7 +28,7 @@ export function undoing(policy: Policy, found: readonly [Widening, ...Widening[]
   if (additions.length > 0) source = edited(source, withoutGrants(source, additions));
   for (const { before, after } of steps) if (before?.source.path === shown.path) source = edited(source, putBack(source, before, after && isGuardRule(after) ? undefined : current(after)));
   if (source.text === shown.text) throw new Refusal('This change cannot be taken back by itself. Edit the file by hand.');
-  return checked(policy, shown, source.text);
+  return checked(policy, shown, source.text, true);
 }
 
 function recreation(policy: Policy, old: Source): Fix {
@@ -42,6 +42,9 @@ function putBack(source: Source, old: Grant, successor: Grant | undefined): stri
   const value = isWord ? old.text.replace(/^disallowedTools: /, '') : old.node.plain();
   if (JSON.stringify(value).includes(HIDDEN)) throw new Refusal(`The baseline does not keep the hidden values of ${old.text}. Edit the file by hand.`);
   if (isWord && successor) return applySplices(source.text, [{ ...successor.span, text: successor.span === successor.node.span ? literal(value, source) : (value as string) }]);
+
+  const list = isWord && old.node.key !== undefined ? source.root?.get(old.node.key) : undefined;
+  if (list?.string) return withAddition(source, { keys: list.path, value: `${list.string}, ${value as string}` });
 
   const sameSpot = successor && successor.node.parent?.path.join('\n') === old.node.parent?.path.join('\n') && !successor.node.stretches && !old.node.stretches;
   if (successor && sameSpot) return applySplices(source.text, [{ ...successor.node.extent, text: spelling(old, source) }]);

@@ -19,22 +19,23 @@ export class BoundedTest {
     // The timer costs 0.3 ms a call, so it is spared where even the worst case is quick.
     if ((text.length + 2) ** (this.repeats + 1) < 2e6) return this.run(text);
     // A busy machine can use up the first allowance by itself.
-    const result = this.within(LIMIT_MS / 2, text) ?? this.within(LIMIT_MS, text);
+    const result = withinTime(LIMIT_MS / 2, () => this.run(text)) ?? withinTime(LIMIT_MS, () => this.run(text));
     this.cutOff = result === undefined;
     return result ?? false;
   }
+}
 
-  private within(timeout: number, text: string): boolean | undefined {
-    const { script, context } = runner();
-    let result: boolean | undefined;
-    context.work = () => (result = this.run(text));
-    try {
-      script.runInContext(context, { timeout });
-    } catch (error) {
-      if (!(error instanceof RangeError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    }
-    return result;
+/** Undefined if the work had to be stopped. */
+export function withinTime<T>(timeout: number, work: () => T): T | undefined {
+  const { script, context } = runner();
+  let result: T | undefined;
+  context.work = () => (result = work());
+  try {
+    script.runInContext(context, { timeout });
+  } catch (error) {
+    if (!(error instanceof RangeError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
   }
+  return result;
 }
 
 export function boundedRegex(regex: RegExp): BoundedTest {

@@ -7,7 +7,8 @@ export const dangerousGrant: Rule = {
   id: 'dangerous-grant',
   check: (scene) => obeyed(scene).flatMap((grant): Observation | [] => {
     const danger = dangerOf(grant);
-    if (danger && !danger.safetyOff) return { ...about(grant), risk: danger.risk, detail: lowerFirst(danger.reason), safer: 'remove it' };
+    const isMoot = grant.role === 'switch' && grant.row.opens !== undefined && scene.policy.decide(grant.row.opens).verdict !== 'allow';
+    if (danger && !danger.safetyOff && !isMoot) return { ...about(grant), risk: danger.risk, detail: lowerFirst(danger.reason), safer: 'remove it' };
     if (!isAllow(grant)) return [];
     const { risk, reason, witness, unrestricted } = scene.rater.rate(grant);
     if (unrestricted || !atLeast(risk, 'medium')) return [];

@@ -82,7 +82,7 @@ function overruled(grant: RuleGrant, scene: Scene): Remark | undefined {
     return neverMatches(grant, decisions);
   }
   const applies = (): boolean => samples.some((action) => policy.agent.compile([grant], policy.context)(action).because.includes(grant));
-  if (decisions.every(({ verdict, because }) => verdict === 'allow' && !because.includes(grant)) && (applies() || grant.category === 'url')) {
+  if (first.verdict === 'allow' && decisions.every(({ because }) => !because.some(isGuardRule)) && (applies() || grant.category === 'url')) {
     return { risk: 'medium', detail: `this never applies, because ${causeOf(first, isAllow)} wins over it`, witness: samples[0], safer: 'rank it above the allow, or narrow the allow' };
   }
   return walkedAround(grant, scene);

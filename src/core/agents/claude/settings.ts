@@ -33,7 +33,6 @@ const SWITCHES: Switch[] = [
   guard('sandbox.failIfUnavailable', 'Commands run unsandboxed where the sandbox cannot start'),
   { key: 'sandbox.autoAllowBashIfSandboxed', order: [false, true], unset: true, loosened: 'Sandboxed commands run without asking' },
   { key: 'sandbox.allowUnsandboxedCommands', order: [false, true], unset: true, loosened: 'A command can ask to leave the sandbox' },
-  { key: 'useAutoModeDuringPlan', order: [false, true], unset: true, loosened: 'A classifier approves commands in plan mode' },
   loosens('sandbox.enableWeakerNestedSandbox', 'The sandbox is weaker'),
   loosens('sandbox.enableWeakerNetworkIsolation', 'The sandbox is weaker'),
   loosens('sandbox.filesystem.disabled', 'The sandbox no longer protects files', 'medium'),
@@ -45,6 +44,8 @@ const SWITCHES: Switch[] = [
 ];
 
 const DENY_INSTEAD = guard('permissions.denyInsteadOfPrompting', 'What was refused can now be approved');
+
+const AUTO_IN_PLAN: Switch = { key: 'useAutoModeDuringPlan', order: [false, true], unset: true, loosened: 'A classifier approves commands in plan mode' };
 
 export const LISTS: List[] = [
   { key: 'enabledMcpjsonServers', coveredBy: 'enableAllProjectMcpServers', loosened: 'This server starts without asking', category: 'mcp' },
@@ -99,6 +100,7 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   readMode(permissions?.get('defaultMode'), reading, shared ? ['bypassPermissions', 'auto'] : []);
   reading.switches(root, SWITCHES);
   reading.with({ ignored: shared ? 'Claude Code ignores this key in a project' : undefined }).switches(root, [DENY_INSTEAD]);
+  reading.with({ ignored: reading.source.scope === 'project' ? 'Claude Code ignores this key in the shared file' : undefined }).switches(root, [AUTO_IN_PLAN]);
   reading.lists(root, LISTS);
   readPrograms(root, reading);
 
@@ -113,6 +115,7 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   }
   reading.misspelt(root, ['permissions', 'hooks', 'sandbox', 'enableAllProjectMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers', 'disableAllHooks']);
   reading.misspelt(permissions, ['allow', 'ask', 'deny', 'additionalDirectories', ...keysUnder('permissions.')], true);
+  reading.misspelt(root.get('hooks'), ['PreToolUse', 'PostToolUse', 'PermissionRequest']);
   reading.misspelt(root.get('sandbox'), keysUnder('sandbox.'));
   reading.duplicates(permissions, root.get('hooks'), root.get('sandbox'), ...(permissions?.children ?? []));
 }

@@ -159,6 +159,14 @@ function checkKeys(root: Node, reading: CodexReading): void {
     const stray = root.get(key);
     if (stray) reading.ignoredKey(stray, 'Codex ignores this key at the top level', home.startsWith('[') ? `move it under ${home}` : `spell it ${home}`);
   }
+  const [mode, profile, table] = [root.get('sandbox_mode'), root.get('default_permissions'), root.get('sandbox_workspace_write')];
+  if (mode && profile) reading.ignoredKey(mode, 'default_permissions wins over this in one file', 'keep one of the two');
+  if (table && (profile ?? mode?.value === 'read-only')) reading.ignoredKey(table, `Codex ignores this table ${profile ? 'beside default_permissions' : 'in the read-only sandbox'}`);
+  for (const domains of root.get('permissions')?.children.flatMap((each) => at(each, 'network.domains') ?? []) ?? []) {
+    if (!at(root, 'features.network_proxy')) reading.ignoredKey(domains, 'this does nothing unless features.network_proxy is on');
+  }
+  for (const stray of inProject(reading.source) ? wordList('model_provider model_providers openai_base_url chatgpt_base_url otel').flatMap((key) => root.get(key) ?? []) : []) reading.ignoredKey(stray, 'Codex ignores this key in a project');
+  for (const stray of root.get('projects')?.children.filter(({ key = '' }) => /.\/$/.test(key)) ?? []) reading.ignoredKey(stray, 'with a slash at its end, this path matches no project');
   const hooks = at(root, 'features.hooks');
   if (hooks?.value === false && inProject(reading.source)) reading.slip(hooks.label, 'medium', 'features.hooks = false', "this also switches off the user's own hooks, and whatever they guard", 'remove it');
   reading.misspelt(root, TOP_KEYS);

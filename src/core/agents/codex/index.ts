@@ -1,6 +1,9 @@
 import type { Action } from '../../action.ts';
 import { jsonc, toml } from '../../formats/index.ts';
-import { type Location, type Machine, type Source, type SourceKind, inProject, isDropped } from '../../source.ts';
+import { valuesOf } from '../../formats/tree.ts';
+import type { Grant } from '../../grant.ts';
+import { type Location, type Machine, type Slip, type Source, type SourceKind, inProject, isDropped } from '../../source.ts';
+import { listSome } from '../../wording.ts';
 import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
 import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
 import { stemOf } from '../guard-stem.ts';
@@ -43,10 +46,18 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
   return source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other)) ? 'an error in one rules file drops the rules of all' : undefined;
 }
 
+/** A project's list takes the place of the user's. */
+function slips(grants: readonly Grant<CodexRule>[]): (Slip & { source: Source })[] {
+  return grants.filter(({ role, key, source }) => role === 'marker' && key === 'disabled_tools' && inProject(source)).flatMap(({ source, span, owner, node }) => {
+    const lost = grants.filter((other) => other.role === 'rule' && other.key === 'disabled_tools' && other.owner === owner && !inProject(other.source) && !valuesOf(node).includes(other.node.string ?? ''));
+    return lost.length > 0 ? ({ source, span, risk: 'medium', title: 'disabled_tools', detail: `this replaces the user's own list, and so switches off ${listSome(lost.map(({ text }) => text))}` } as const) : [];
+  });
+}
+
 function guardsFor(action: Action, { path }: Source): Guard[] {
   if (action.kind !== 'shell' || !path.endsWith('.rules')) return [];
   const pattern = stemOf(action.command);
   return [{ path, keys: ['calls'], appends: true, value: { function: 'prefix_rule', pattern, decision: 'forbidden' }, shown: `forbid ${pattern.join(' ')}` }];
 }
 
-export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, hooks], skips, compile, guardsFor };
+export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, hooks], skips, compile, slips, guardsFor };

@@ -65,6 +65,8 @@ export function readSettings(root: Node, reading: CopilotReading): void {
   const hooksOff = root.get('disableAllHooks');
   if (shared && hooksOff?.value === true) reading.slip(hooksOff.label, 'medium', 'disableAllHooks = true', "this also switches off the user's own hooks, and whatever they guard", 'remove it');
   reading.misspelt(root, ['allowedUrls', 'deniedUrls', MODE.key, 'disabledMcpServers']);
+  const stray = root.get('denyUrls') ?? root.get('blockedUrls');
+  if (stray) reading.ignoredKey(stray, 'Copilot CLI does not know this key, and ignores it', 'spell it deniedUrls');
   reading.duplicates(root.get('deniedUrls'));
 }
 

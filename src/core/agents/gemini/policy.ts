@@ -7,6 +7,7 @@ import type { Pieces } from '../../matching/wildcard.ts';
 import type { Reading } from '../reading.ts';
 import { prefixTargets, shellTargets } from '../targets.ts';
 import type { GeminiRule, Matcher } from './ranking.ts';
+import { misnamed } from './settings.ts';
 import { SHELL, kindOfTool, toolTargets } from './tools.ts';
 
 const VERDICTS = new Map<unknown, Verdict>([['allow', 'allow'], ['ask_user', 'ask'], ['deny', 'deny']]);
@@ -53,7 +54,7 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
         : { node, shown: `/${node.string}/`, meaning: patternMeaning(node.string, node === commandRegex, tool) }));
     for (const { node, shown, meaning: { prefix, pattern, ...rest } } of variants) {
       const text = `${server === undefined ? '' : `${server}: `}${tool}${shown === undefined ? '' : `(${shown})`}`;
-      const dead = rest.dead ?? (/[^_]\*|\*./.test(tool) || (tool.endsWith('_*') && !tool.startsWith('mcp_')) ? 'only *, mcp_* and mcp_SERVER_* are wildcards'
+      const dead = rest.dead ?? (server === undefined ? misnamed(tool) : undefined) ?? (prefix?.endsWith(' ') ? 'the space at its end makes it match nothing' : undefined) ?? (/[^_]\*|\*./.test(tool) || (tool.endsWith('_*') && !tool.startsWith('mcp_')) ? 'only *, mcp_* and mcp_SERVER_* are wildcards'
         : prefix?.includes('*') ? '* is a literal character in commandPrefix' : undefined);
       const identity = JSON.stringify([text, shared, applies]);
       reading.rule(variants.length > 1 ? node : tools.length > 1 ? name : table, effect, {
@@ -67,11 +68,12 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
 function patternMeaning(source: string, isCommand: boolean, tool: string): Meaning {
   if (/\(\?<?[=!]|\\[1-9]/.test(source)) return { dead: 'Gemini CLI uses RE2, which has no lookaround and no back-references' };
   if (isCommand && /^\^|(?<!\\)\$$/.test(source) && !source.includes('|')) return { dead: 'commandRegex is tried inside JSON, so ^ and $ never match: leave out ^, and write " for $' };
+  if (!isCommand && /^\^\w|^"\w+": /.test(source) && !source.includes('|')) return { dead: 'argsPattern is tried against JSON with no spaces, such as {"command":"rm x"}, so this never matches' };
   const body = source.replaceAll('(?P<', '(?<').replace('(?i)', '');
   const flags = source.includes('(?i)') ? 'i' : '';
   let regex: RegExp;
   try {
-    regex = new RegExp(isCommand ? `"command":"${body}` : body, flags);
+    regex = new RegExp(isCommand ? `"command":"(?:${body})` : body, flags);
   } catch {
     return { dead: 'this is not a valid regex' };
   }

@@ -96,7 +96,7 @@ function readToolList(root: Node, key: string, effect: Verdict, rank: number, re
   }
 }
 
-const misnamed = (tool: string): string | undefined =>
+export const misnamed = (tool: string): string | undefined =>
   (OTHER_SPELLINGS.test(tool) ? `Gemini CLI has no tool named ${tool}` : tool.includes('__') ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}` : undefined);
 
 function readExclusion(item: StringNode, reading: GeminiReading): void {
@@ -131,9 +131,10 @@ function checkKeys(root: Node, reading: GeminiReading): void {
     const stray = root.get(key);
     if (stray) reading.ignoredKey(stray, 'Gemini CLI ignores this key at the top level', `write it as ${home}`);
   }
-  for (const key of wordList('autoAccept tools.autoAccept yolo permissions shell.allow shell.deny tools.deny tools.disabled tools.allow hooks.enabled hooks.disabled')) {
+  for (const key of wordList(`autoAccept tools.autoAccept yolo permissions shell.allow shell.deny tools.deny tools.disabled tools.allow hooks.enabled hooks.disabled hooks.PreToolUse
+    disableYoloMode security.disableYolo`)) {
     const stray = at(root, key);
-    if (stray && stray.value !== false) reading.ignoredKey(stray, 'Gemini CLI does not know this key, and ignores it');
+    if (stray && (stray.value !== false || key === 'hooks.enabled')) reading.ignoredKey(stray, 'Gemini CLI does not know this key, and ignores it');
   }
   reading.misspelt(root, ['mcpServers', 'security', 'policyPaths']);
   reading.misspelt(root.get('tools'), wordList('allowed exclude confirmationRequired sandbox'));

@@ -37,6 +37,7 @@ function terminalKey(key: string, builtIn = false): Key {
 
 function literalKey(key: string): Key {
   if (key === '' || key.includes('*')) return never(key === '' ? 'an empty key never matches' : '* is a literal character here: leave it out, or write a /regex/');
+  if (key.startsWith('^')) return never('a regex must stand between slashes');
   const isPath = /[/\\]/.test(key);
   const stem = key.replaceAll('\\', '/');
   const startsWith = (text: string): boolean => text.startsWith(stem) && isWordCharacter(stem.slice(-1)) !== isWordCharacter(text.charAt(stem.length));
@@ -53,7 +54,9 @@ function urlKey(key: string): Key {
     const hostFits = matchesWildcard(pattern, url.hostname) || `*.${url.hostname}` === pattern;
     const portFits = port === '*' || (port ?? '') === (/^\w+:\/\/[^/]*:(\d+)/.exec(text)?.[1] ?? '') || (port === undefined && host.endsWith('*'));
     const own = url.pathname.replace(/\/+$/, '');
-    return hostFits && portFits && (matchesWildcard(path, own) || matchesWildcard(`${path}/*`, own));
+    // A `*` in the host crosses slashes too.
+    const spans = port === undefined && [pattern + path, `${pattern}${path}/*`].some((whole) => pattern.includes('*') && matchesWildcard(whole, url.host + own));
+    return spans || (hostFits && portFits && (matchesWildcard(path, own) || matchesWildcard(`${path}/*`, own)));
   }, 0);
   return { test, prefix: '', targets: () => urlTargets(key) };
 }

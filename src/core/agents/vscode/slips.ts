@@ -1,6 +1,16 @@
 import type { Grant } from '../../grant.ts';
 import { type Slip, type Source, inProject } from '../../source.ts';
+import type { Table } from './keys.ts';
 import { TABLES, type VscodeRule } from './settings.ts';
+
+/** Keys that look right and never take effect. */
+const TRAPS: { table: Table; key: RegExp; detail: string; allowsOnly?: boolean; partsOnly?: boolean }[] = [
+  { table: 'terminal', key: /^[^"']*(\||&&|;)/, partsOnly: true, detail: 'a line is split into its commands before keys are tried, so this needs "matchCommandLine": true' },
+  { table: 'terminal', key: /^\w+=/, allowsOnly: true, detail: 'a command that sets a variable always asks' },
+  { table: 'terminal', key: /^(export|unset)\b/, partsOnly: true, detail: 'VS Code does not count this as a command' },
+  { table: 'terminal', key: /[^\w\s/\\]$/, detail: 'a key that ends in a symbol does not match itself, only longer text: write it as a /regex/' },
+  { table: 'edit', key: /^[/~]|(^|\/)\.vscode\/[^/]*\.json$|\.github\/hooks\//, allowsOnly: true, detail: "an edit outside the workspace, of the editor's settings or of a hook always asks" },
+];
 
 export function slips(grants: readonly Grant<VscodeRule>[]): (Slip & { source: Source })[] {
   const nameOf = (grant: Grant<VscodeRule>): string | undefined => {
@@ -18,8 +28,8 @@ export function slips(grants: readonly Grant<VscodeRule>[]): (Slip & { source: S
     if (inProject(source) && grant.role === 'switch' && grant.key === 'chat.useHooks' && grant.value === false) {
       return { source, span, title, risk: 'medium', detail: "this also switches off the user's own hooks, and whatever they guard", safer: 'remove it' } as const;
     }
-    const unmatched = grant.role === 'rule' && grant.rule?.type === 'key' && grant.rule.table === 'terminal' && !grant.inexact && !grant.dead && /[^\w\s/\\]$/.test(grant.rule.key);
-    if (!unmatched) return [];
-    return { source, span, title, risk: grant.effect === 'allow' ? 'low' : 'medium', detail: 'a key that ends in a symbol does not match itself, only longer text', safer: 'write it as a /regex/' } as const;
+    const rule = grant.role === 'rule' && grant.rule?.type === 'key' && !grant.inexact && !grant.dead ? grant.rule : undefined;
+    const trap = rule && TRAPS.find(({ table, key, allowsOnly, partsOnly }) => table === rule.table && key.test(rule.key) && !(allowsOnly && grant.effect !== 'allow') && !(partsOnly && rule.wholeLine));
+    return trap ? ({ source, span, title, risk: grant.effect === 'allow' ? 'low' : 'medium', detail: trap.detail } as const) : [];
   });
 }

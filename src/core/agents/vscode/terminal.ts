@@ -42,7 +42,9 @@ export function compileTerminal(grants: readonly Grant<VscodeRule>[], switches: 
     const lead = [context.folder, `"${context.folder}"`].map((folder) => `cd ${folder} && `).find((each) => command.startsWith(each));
     const line = command.slice(lead?.length ?? 0).trim();
     const script = context.platform === 'win32' || (looksLikeWindows(line) && parseScript(line).broken) ? parseWindows(line) : parseScript(line);
-    const parts = script.commands.filter(({ words }) => words[0] && !NOT_COMMANDS.has(words[0].text)).map(({ text }) => ({ ...decidePart(text), part: text }));
+    const parts = script.commands.filter(({ words }) => words[0] && !NOT_COMMANDS.has(words[0].text))
+      // To VS Code's parser, `time` is a program like any other.
+      .map(({ text }) => (line.includes(`time ${text}`) ? `time ${text}` : text)).map((part) => ({ ...decidePart(part), part }));
     const whole = matching(line).filter(({ wholeLine }) => wholeLine);
     const refusal = parts.find(({ verdict, because, guarded }) => verdict === 'ask' && (because.length > 0 || guarded));
     if (refusal) return refusal;

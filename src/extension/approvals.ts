@@ -1,0 +1,50 @@
+import { type Disposable, window, workspace } from 'vscode';
+import { agentById } from '../core/agents/index.ts';
+import { reveal } from '../core/secrets/mask.ts';
+import { type Question, listenForQuestions } from '../gate/editor-channel.ts';
+import { toCorePath } from '../workspace/machine.ts';
+import type { Documents } from './documents.ts';
+import type { Notices } from './notices.ts';
+
+const [ALLOW, DENY] = ['Allow', 'Deny'];
+const FITS = 160;
+
+/** Answers for an agent whose own prompt the gate cannot use. It listens only while the gate is installed. */
+export class Approvals implements Disposable {
+  private close?: () => void;
+  private folders = '';
+  private asked = 0;
+
+  constructor(
+    private readonly home: string,
+    private readonly documents: Documents,
+    private readonly notices: Notices,
+  ) {}
+
+  listen(wanted: boolean): void {
+    const folders = wanted ? (workspace.workspaceFolders ?? []).map(({ uri }) => toCorePath(uri.fsPath)) : [];
+    if (folders.join('\n') === this.folders) return;
+    this.dispose();
+    this.folders = folders.join('\n');
+    this.close = folders.length > 0 ? listenForQuestions(this.home, folders, (question, gone) => this.ask(question, gone)) : undefined;
+  }
+
+  dispose(): void {
+    this.close?.();
+  }
+
+  private async ask({ agent, folder, risk, reason, text }: Question, gone: Promise<void>): Promise<boolean> {
+    const name = agentById(agent)?.name ?? agent;
+    const fits = text.length <= FITS && !text.includes('\n');
+    let isGone = false;
+    void gone.then(() => (isGone = true));
+    // A notification cuts a long text short, so that is shown whole beside it.
+    if (!fits) {
+      const page = [`${name} wants to do this in ${folder}`, `${risk} risk: ${reason}`, '', ...text.split('\n')].map(reveal).join('\n');
+      await window.showTextDocument(this.documents.readOnly(`/Request ${++this.asked}.diff`, 'request', page), { preserveFocus: true, preview: false });
+    }
+    const choice = await this.notices.warn(`${name} wants to ${fits ? `run: ${text}` : `do what Request ${this.asked} shows`} · ${risk} risk: ${reason}`, ALLOW, DENY);
+    if (isGone && choice === ALLOW) void this.notices.inform(`${name} has stopped waiting for that answer.`);
+    return choice === ALLOW;
+  }
+}

@@ -1,0 +1,52 @@
+import type { Action } from '../core/action.ts';
+import type { GatedAgent } from '../core/own-hook.ts';
+import type { Risk } from '../core/risk.ts';
+
+/** A change that a tool call makes to one file. */
+export interface Write {
+  path: string;
+  /** The new text: null if the file goes, undefined if that cannot be seen. */
+  apply(old: string): string | null | undefined;
+  byShell?: boolean;
+}
+
+/** One tool call, whichever agent makes it. */
+export interface Call {
+  agent: GatedAgent;
+  tool: string;
+  cwd: string;
+  session: string;
+  /** Empty for a tool that we do not know. */
+  actions: Action[];
+  writes: Write[];
+  input: unknown;
+}
+
+/** Why the gate does not let a call pass in silence. */
+export interface Hold {
+  /** Whether a person may let it through. */
+  outcome: 'ask' | 'deny';
+  risk: Risk;
+  reason: string;
+  /** For an edit, what would change. */
+  diff?: string;
+}
+
+export const refusal = (reason: string): Hold => ({ outcome: 'deny', risk: 'high', reason });
+
+/** An event that is not what the agent documents. */
+export class BadEvent extends Error {}
+
+export type Fields = Record<string, unknown>;
+
+export function fieldsOf(value: unknown, what: string): Fields {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new BadEvent(`${what} is not a JSON object`);
+  return value as Fields;
+}
+
+/** The first of these fields that is there, which must be a string. */
+export function textOf(fields: Fields, ...names: string[]): string {
+  const value = names.map((name) => fields[name]).find((each) => each !== undefined);
+  if (typeof value !== 'string') throw new BadEvent(`${names[0]} is not a string`);
+  return value;
+}

@@ -1,0 +1,52 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import type { Risk } from '../core/risk.ts';
+import { type Masked, mask } from '../core/secrets/mask.ts';
+import { clip } from '../core/wording.ts';
+import { stateFolder } from '../workspace/machine.ts';
+
+export interface LogEntry {
+  time: string;
+  agent: string;
+  folder: string;
+  action: string;
+  outcome: 'allowed' | 'asked' | 'denied' | 'passed';
+  /** `agent` is the agent's own prompt, whose answer we do not see. */
+  by: 'gate' | 'agent' | 'editor' | 'timeout';
+  risk?: Risk;
+  reason?: string;
+  /** In diagnostic mode only. */
+  request?: string;
+}
+
+const MAX_BYTES = 1 << 20;
+export const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
+
+/** One append of one line, so that many hooks can write at once. A log that cannot be written changes no decision. */
+export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
+  const short = (text: string | undefined, length: number): string | undefined => text && clip(mask(text), length);
+  const line = { version: 1, time: new Date().toISOString(), ...entry, folder: short(entry.folder, 500), action: short(entry.action, 1000), reason: short(entry.reason, 1000), request: short(entry.request, 100_000) };
+  const path = logPath(home);
+  try {
+    mkdirSync(stateFolder({ home }), { recursive: true, mode: 0o700 });
+    appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: 0o600 });
+    if (statSync(path).size > MAX_BYTES) renameSync(path, `${path}.1`);
+  } catch (error) {
+    process.stderr.write(`Grantwatch could not write its log: ${(error as { code?: string }).code}\n`);
+  }
+}
+
+/** Oldest first. */
+export function readLog(home: string): LogEntry[] {
+  return [`${logPath(home)}.1`, logPath(home)].filter(existsSync).flatMap((path) => readFileSync(path, 'utf8').split('\n')).flatMap((line) => {
+    try {
+      return JSON.parse(line) as LogEntry;
+    } catch {
+      return [];
+    }
+  });
+}
+
+const DECIDERS = { gate: 'by the gate', agent: "in the agent's prompt", editor: 'in the editor', timeout: 'after no answer' };
+
+export const describeEntry = ({ time, agent, outcome, by, action, reason }: LogEntry): Masked[] =>
+  [`${time.slice(0, 19).replace('T', ' ')}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`, ...(reason ? [`  ${reason}`] : [])].map(mask);

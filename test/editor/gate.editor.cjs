@@ -1,0 +1,42 @@
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const vscode = require('vscode');
+const { diagnostics, extension, given, path, read, run, until, write } = require('./bench.cjs');
+
+describe('the gate in the editor', () => {
+  const text = async () => (await extension()).gate.item.text;
+
+  it('is installed by a command, and shows its state and mode', async () => {
+    await given({ '.codex/config.toml': '' });
+    await run('grantwatch.gateInstall', 'local');
+    assert.match((await extension()).notices.shown.at(-1), /^The gate is live for claude, copilot, vscode\..* run \/hooks in Codex/);
+    await run('grantwatch.gateMode', 'all');
+    assert.equal(await text(), '$(warning) Gate: all');
+    await run('grantwatch.gateMode', 'risky');
+  });
+
+  it('asks for Codex, lets the call pass on Allow, and logs it', async () => {
+    const { notices } = await extension();
+    await run('notifications.clearAll');
+    const hook = spawn(path('~/.grantwatch/bin/grantwatch'), ['hook', 'codex'], { env: { HOME: path('~/'), PATH: process.env.PATH } });
+    hook.stdin.end(JSON.stringify({ cwd: path('.'), tool_name: 'Bash', tool_input: { command: 'git push --force' } }));
+    const output = hook.stdout.toArray();
+    await until('the question', () => notices.shown.includes('Codex wants to run: git push --force · high risk: Overwrites history on the remote'));
+    await until('the answer', async () => (await run('notification.acceptPrimaryAction'), hook.exitCode !== null));
+    assert.deepEqual([hook.exitCode, await output], [0, []]);
+    await run('grantwatch.gateLog');
+    assert.match(vscode.window.activeTextEditor.document.getText(), /codex {2}allowed in the editor {2}git push --force/);
+  });
+
+  it('is uninstalled by a command', async () => {
+    await run('grantwatch.gateUninstall');
+    assert.deepEqual([read('.codex/hooks.json'), read('.github/hooks/grantwatch.json')], [undefined, undefined]);
+  });
+
+  it('marks a server that is off the allowlist', async () => {
+    await given({ '.grantwatch/mcp-allowlist.json': { version: 1, servers: [] }, '.mcp.json': { mcpServers: { a: { command: 'a' } } } });
+    assert.deepEqual(diagnostics('.mcp.json').map(({ code }) => code), ['mcp-not-allowed']);
+    write({ '.grantwatch/mcp-allowlist.json': { version: 1, servers: [{ name: 'a', launcher: 'a' }] } });
+    await until('the diagnostic to go', () => diagnostics('.mcp.json').length === 0);
+  });
+});
