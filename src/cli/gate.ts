@@ -36,7 +36,7 @@ export const gateCommands: Command[] = [
     name: 'gate install',
     summary: 'Add the gate to the agents in use',
     flags: { ...WHERE, shared: { help: 'Write a version to commit, which passes for a teammate who lacks Grantwatch' } },
-    run(input) {
+    run(input: Input): number {
       if (input.has('user') && input.has('shared')) throw new UserError('--shared is for a project, and does not go with --user.');
       const project = projectFor(input);
       const agents = chosenAgent(input) ?? agentsInUse(project);
@@ -51,7 +51,7 @@ export const gateCommands: Command[] = [
     name: 'gate uninstall',
     summary: 'Take the gate out again',
     flags: WHERE,
-    run(input) {
+    run(input: Input): number {
       const files = uninstallGate(projectFor(input), chosenAgent(input) ?? GATED_AGENTS, input.has('user'));
       return result(input, { files }, files.length > 0 ? files.map((path) => `Removed the gate from ${path}`) : [`The gate is not installed ${input.has('user') ? 'for the user' : 'in this project'}.`]);
     },
@@ -60,7 +60,7 @@ export const gateCommands: Command[] = [
     name: 'gate status',
     summary: 'Prove that each installed hook is live; exits 1 if one is not, or none is there',
     flags: TEXT_OR_JSON,
-    async run(input) {
+    async run(input: Input): Promise<number> {
       const project = projectFor(input);
       const { mode, timeout } = gateSettings(project.machine.home);
       const hooks = (await provenHooks(project, project.read())).map((hook) => ({ ...hook, live: hook.obstacles.length === 0 }));
@@ -73,7 +73,7 @@ export const gateCommands: Command[] = [
     name: 'gate log',
     summary: 'Show the calls that were held or denied',
     flags: { all: { help: `Not just the last ${SHOWN}` }, ...TEXT_OR_JSON },
-    run(input) {
+    run(input: Input): number {
       const entries = readLog(thisMachine().home).slice(input.has('all') ? 0 : -SHOWN);
       return result(input, { entries }, entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.']);
     },
@@ -83,7 +83,7 @@ export const gateCommands: Command[] = [
     operands: MODES.join('|'),
     summary: 'Choose which calls need a person',
     flags: TEXT_OR_JSON,
-    run(input) {
+    run(input: Input): number {
       const mode = checkChoice('The mode', input.operands[0] ?? '', MODES);
       changeGateSettings(thisMachine().home, { mode });
       return result(input, { mode }, [`The gate's mode is ${mode}.`]);
@@ -94,7 +94,7 @@ export const gateCommands: Command[] = [
     operands: 'SECONDS',
     summary: 'Choose how long a call waits for a person',
     flags: TEXT_OR_JSON,
-    run(input) {
+    run(input: Input): number {
       const timeout = Number(input.operands[0]);
       if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT) throw new UserError(`The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`);
       changeGateSettings(thisMachine().home, { timeout });

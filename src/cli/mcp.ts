@@ -14,7 +14,7 @@ import { UserError } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, finish, openProject } from '../workspace/project.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
-import { type Command, TEXT_OR_JSON } from './command.ts';
+import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { stagedChange } from './diff.ts';
 import { programFolder } from './gate.ts';
 import { FORMAT, printReport } from './report.ts';
@@ -27,7 +27,7 @@ export const mcpCommands: Command[] = [
     name: 'mcp check',
     summary: "Hold the project's MCP configs against the allowlist",
     flags: { staged: { help: 'Judge what is staged, not what is on disk' }, ...FORMAT },
-    async run(input) {
+    async run(input: Input): Promise<number> {
       const project = here(false);
       const audit = finish(checkServers(project.context, input.has('staged') ? (await stagedChange(project)).sources : project.read()));
       printReport(audit, input, { all: true, whenClean: 'Every MCP server is on the allowlist' });
@@ -39,7 +39,7 @@ export const mcpCommands: Command[] = [
     operands: 'NAME',
     summary: 'Put a configured MCP server on the allowlist',
     flags: TEXT_OR_JSON,
-    run(input) {
+    run(input: Input): number {
       const [name = ''] = input.operands;
       const project = here(true);
       const sources = project.read();
@@ -69,7 +69,7 @@ export const mcpCommands: Command[] = [
     name: 'mcp install-hook',
     summary: 'Run mcp check --staged before each commit',
     flags: TEXT_OR_JSON,
-    async run(input) {
+    async run(input: Input): Promise<number> {
       const project = here(false);
       const path = shorten(await installCommitHook(project), project.context);
       installLauncher(project.machine, programFolder());

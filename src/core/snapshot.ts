@@ -12,7 +12,8 @@ const COMMAND_LISTS = /^(args|command|pattern|notify)$/;
 /** A word of a command is a secret by what stands before it. */
 function hiddenWord(node: Node, items: readonly Node[]): string {
   const earlier = items.slice(0, items.indexOf(node)).slice(-20).map((item) => item.string ?? item.items[0]?.string ?? '');
-  const word = hideSecrets(withoutSecret(node.string ?? '', earlier.at(-1)));
+  const isScript = /^-[a-z]*c$/.test(earlier.at(-1) ?? '');
+  const word = hideSecrets(isScript ? (node.string ?? '') : withoutSecret(node.string ?? '', earlier.at(-1)));
   const lead = hideSecrets(earlier.map((each) => `${each} `).join(''));
   const line = hideSecrets(`${earlier.map((each) => `${each} `).join('')}${word}`);
   return line.startsWith(lead) ? line.slice(lead.length) : word;

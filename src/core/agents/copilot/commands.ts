@@ -6,7 +6,7 @@ import { TWO_WORD_PROGRAMS } from './read.ts';
 const READ_ONLY = wordSet(`ls cat head tail wc grep rg find sort uniq cut tr diff pwd cd echo which whoami date uname stat file du df ps basename dirname realpath readlink
   true false printenv hostname id nl type uptime`);
 const READ_ONLY_LINES = [
-  /^git (status|log|diff|show|blame|rev-parse|ls-files|ls-remote|grep|describe|shortlog|branch|tag|remote get-url)( |$)|^git remote( -v)?$/,
+  /^git (status|log|diff|show|blame|rev-parse|ls-files|ls-remote|grep|describe|shortlog|branch|tag|remote get-url)( |$)|^git( remote( -v)?)?$/,
   /^gh ((pr|issue|run|repo|release|workflow) (view|list)|(pr|issue|auth) status|pr (diff|checks)|search)( |$)/,
   /^sed -n [\d,]+p( |$)/,
 ];
@@ -27,7 +27,7 @@ export function see({ words, assignments, redirects, text }: SimpleCommand, time
   const [program = text, next = ''] = timed ? ['time'] : shown.map((word) => word.text);
   const args = shown.slice(1).map(({ value }) => value);
   const line = [program, ...args].join(' ');
-  const isListed = READ_ONLY.has(program) || READ_ONLY_LINES.some((pattern) => pattern.test(line));
+  const isListed = READ_ONLY.has(program) || READ_ONLY_LINES.some((pattern) => pattern.test([program, next, ...args.slice(1)].join(' ').trimEnd()));
   return {
     program,
     identifier: TWO_WORD_PROGRAMS.has(program) && /^[^-"']/.test(next) ? `${program} ${next}` : program,
