@@ -20,7 +20,7 @@ const WHERE: Record<string, Flag> = {
 const SHOWN = 50;
 
 export const programFolder = (): string => dirname(toCorePath(import.meta.url));
-const result = (input: Input, json: object, lines: string[]): 0 => (print(input.value('format') === 'json' ? toJson(json) : lines.map((line) => `${reveal(line)}\n`).join('')), 0);
+export const printResult = (input: Input, json: object, lines: string[]): 0 => (print(input.value('format') === 'json' ? toJson(json) : lines.map((line) => `${reveal(line)}\n`).join('')), 0);
 const chosenAgent = (input: Input): GatedAgent[] | undefined => (input.has('agent') ? [input.value('agent') as GatedAgent] : undefined);
 
 export const gateCommands: Command[] = [
@@ -44,7 +44,7 @@ export const gateCommands: Command[] = [
       const reach = input.has('user') ? 'user' : input.has('shared') ? 'shared' : 'local';
       const files = installGate(project, agents, reach, programFolder());
       const advice = { user: [], shared: ['Commit these files to share the gate.'], local: ['Do not commit these hooks: they refuse every call where Grantwatch is missing. For a team, use --shared.'] }[reach];
-      return result(input, { files }, [...files.map((path) => `Installed ${path}`), ...advice, 'Restart your agents, then check with: grantwatch gate status']);
+      return printResult(input, { files }, [...files.map((path) => `Installed ${path}`), ...advice, 'Restart your agents, then check with: grantwatch gate status']);
     },
   },
   {
@@ -53,7 +53,7 @@ export const gateCommands: Command[] = [
     flags: WHERE,
     run(input: Input): number {
       const files = uninstallGate(projectFor(input), chosenAgent(input) ?? GATED_AGENTS, input.has('user'));
-      return result(input, { files }, files.length > 0 ? files.map((path) => `Removed the gate from ${path}`) : [`The gate is not installed ${input.has('user') ? 'for the user' : 'in this project'}.`]);
+      return printResult(input, { files }, files.length > 0 ? files.map((path) => `Removed the gate from ${path}`) : [`The gate is not installed ${input.has('user') ? 'for the user' : 'in this project'}.`]);
     },
   },
   {
@@ -65,7 +65,7 @@ export const gateCommands: Command[] = [
       const { mode, timeout } = gateSettings(project.machine.home);
       const hooks = (await provenHooks(project, project.read())).map((hook) => ({ ...hook, live: hook.obstacles.length === 0 }));
       const lines = hooks.flatMap(({ agent, path, live, obstacles }) => [`${agent.padEnd(9)}${live ? 'live    ' : 'not live'}  ${path}`, ...obstacles.map((text) => `  ${text}`)]);
-      result(input, { mode, timeout, hooks }, hooks.length > 0 ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`] : ['The gate is not installed here. Run: grantwatch gate install']);
+      printResult(input, { mode, timeout, hooks }, hooks.length > 0 ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`] : ['The gate is not installed here. Run: grantwatch gate install']);
       return hooks.length > 0 && hooks.every(({ live }) => live) ? 0 : 1;
     },
   },
@@ -75,7 +75,7 @@ export const gateCommands: Command[] = [
     flags: { all: { help: `Not just the last ${SHOWN}` }, ...TEXT_OR_JSON },
     run(input: Input): number {
       const entries = readLog(thisMachine().home).slice(input.has('all') ? 0 : -SHOWN);
-      return result(input, { entries }, entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.']);
+      return printResult(input, { entries }, entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.']);
     },
   },
   {
@@ -86,7 +86,7 @@ export const gateCommands: Command[] = [
     run(input: Input): number {
       const mode = checkChoice('The mode', input.operands[0] ?? '', MODES);
       changeGateSettings(thisMachine().home, { mode });
-      return result(input, { mode }, [`The gate's mode is ${mode}.`]);
+      return printResult(input, { mode }, [`The gate's mode is ${mode}.`]);
     },
   },
   {
@@ -98,7 +98,7 @@ export const gateCommands: Command[] = [
       const timeout = Number(input.operands[0]);
       if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT) throw new UserError(`The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`);
       changeGateSettings(thisMachine().home, { timeout });
-      return result(input, { timeout }, [`A call waits ${timeout} s for a person.`]);
+      return printResult(input, { timeout }, [`A call waits ${timeout} s for a person.`]);
     },
   },
 ];

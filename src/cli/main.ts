@@ -5,13 +5,14 @@ import { diff } from './diff.ts';
 import { explain } from './explain.ts';
 import { gateCommands } from './gate.ts';
 import { mcpCommands } from './mcp.ts';
+import { phoneCommands } from './phone.ts';
 import { review } from './review.ts';
 import { revoke } from './revoke.ts';
 import { scan } from './scan.ts';
 import { print, tell } from './terminal.ts';
 import { tidy } from './tidy.ts';
 
-const commands: Command[] = [scan, diff, explain, revoke, tidy, review, ...gateCommands, ...mcpCommands];
+const commands: Command[] = [scan, diff, explain, revoke, tidy, review, ...gateCommands, ...mcpCommands, ...phoneCommands];
 
 async function main(given: string[]): Promise<number> {
   const wantsHelp = given.includes('--help') || given.includes('-h');

@@ -1,7 +1,8 @@
-import { type Disposable, window, workspace } from 'vscode';
+import { type Disposable, commands, window, workspace } from 'vscode';
 import { agentById } from '../core/agents/index.ts';
 import { reveal } from '../core/secrets/mask.ts';
-import { type Question, listenForQuestions } from '../gate/editor-channel.ts';
+import { listenForQuestions } from '../gate/editor-channel.ts';
+import type { Question } from '../gate/question.ts';
 import { toCorePath } from '../workspace/machine.ts';
 import type { Documents } from './documents.ts';
 import type { Notices } from './notices.ts';
@@ -9,11 +10,12 @@ import type { Notices } from './notices.ts';
 const [ALLOW, DENY] = ['Allow', 'Deny'];
 const FITS = 160;
 
-/** Answers for an agent whose own prompt the gate cannot use. It listens only while the gate is installed. */
+/** Answers when the gate does not use the agent's own prompt. It listens only while the gate is installed. */
 export class Approvals implements Disposable {
   private close?: () => void;
   private folders = '';
   private asked = 0;
+  private readonly waiting = new Set<Promise<void>>();
 
   constructor(
     private readonly home: string,
@@ -36,15 +38,16 @@ export class Approvals implements Disposable {
   private async ask({ agent, folder, risk, reason, text }: Question, gone: Promise<void>): Promise<boolean> {
     const name = agentById(agent)?.name ?? agent;
     const fits = text.length <= FITS && !text.includes('\n');
-    let isGone = false;
-    void gone.then(() => (isGone = true));
+    this.waiting.add(gone);
+    // An extension cannot close one notification, so the toasts are put away once no question is left.
+    void gone.then(() => this.waiting.delete(gone) && this.waiting.size === 0 && commands.executeCommand('notifications.hideToasts'));
     // A notification cuts a long text short, so that is shown whole beside it.
     if (!fits) {
       const page = [`${name} wants to do this in ${folder}`, `${risk} risk: ${reason}`, '', ...text.split('\n')].map(reveal).join('\n');
       await window.showTextDocument(this.documents.readOnly(`/Request ${++this.asked}.diff`, 'request', page), { preserveFocus: true, preview: false });
     }
     const choice = await this.notices.warn(`${name} wants to ${fits ? `run: ${text}` : `do what Request ${this.asked} shows`} · ${risk} risk: ${reason}`, ALLOW, DENY);
-    if (isGone && choice === ALLOW) void this.notices.inform(`${name} has stopped waiting for that answer.`);
+    if (!this.waiting.delete(gone) && choice === ALLOW) void this.notices.inform(`${name} has stopped waiting for that answer.`);
     return choice === ALLOW;
   }
 }

@@ -10,6 +10,7 @@ import { Gate } from './gate.ts';
 import { showHovers } from './hover.ts';
 import { Notices } from './notices.ts';
 import { type Change, OutsideChanges } from './outside-changes.ts';
+import { Phones } from './phone.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
 import { openReport } from './report.ts';
 import { Revoking } from './revoking.ts';
@@ -25,6 +26,7 @@ export interface TestAccess {
   tree: AuditTree;
   statusBar: StatusBar;
   gate: Gate;
+  phones: Phones;
   notices: Notices;
 }
 
@@ -41,6 +43,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const alerts = new Alerts(audits, documents, revoking, notices);
   const approvals = new Approvals(audits.machine.home, documents, notices);
   const gate = new Gate(audits, documents, notices, approvals, context.asAbsolutePath('dist'));
+  const phones = new Phones(audits.machine.home, notices);
   const actions: Record<string, (...args: never[]) => unknown> = {
     scanNow: () => audits.rescan(),
     open: documents.open,
@@ -56,9 +59,15 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     gateStatus: () => gate.showStatus(),
     gateMode: (mode?: string) => gate.chooseMode(mode),
     gateLog: () => gate.showLog(),
+    setRelay: (url?: string) => phones.setRelay(url),
+    signIn: (token?: string) => phones.signIn(token),
+    signOut: () => phones.signOut(),
+    pair: () => phones.pair(),
+    unpair: () => phones.unpair(),
+    togglePhone: () => phones.toggle(),
   };
   context.subscriptions.push(
-    log, audits, documents, tree, statusBar, approvals, gate,
+    log, audits, documents, tree, statusBar, approvals, gate, phones,
     showDiagnostics(audits, documents),
     showHovers(audits),
     offerQuickFixes(audits, documents, revoking, notices),
@@ -69,5 +78,5 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   void audits.rescan();
   // The process that waits for the editor to quit does not outlive a restart of the computer.
   if (pendingRevocations(audits.machine).length > 0) startWaiter(program);
-  return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, gate, notices };
+  return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, gate, phones, notices };
 }

@@ -5,19 +5,9 @@ import { type Socket, connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { contains } from '../core/paths.ts';
-import type { Risk } from '../core/risk.ts';
 import { writePrivateJson } from '../workspace/atomic-write.ts';
 import { realPath, stateFolder } from '../workspace/machine.ts';
-
-/** What a person is shown. Its text holds no secret. */
-export interface Question {
-  agent: string;
-  folder: string;
-  risk: Risk;
-  reason: string;
-  /** The whole command or diff. */
-  text: string;
-}
+import type { Question, Response } from './question.ts';
 
 interface Window {
   version: 1;
@@ -52,23 +42,22 @@ function windowsOn(home: string, folder: string): Window[] {
   });
 }
 
-/** Asks every window that has the folder open. The first answer wins. */
-export function askEditor(home: string, question: Question, seconds: number): Promise<'allow' | 'deny' | 'timeout' | 'nobody'> {
+/** Asks every window that has the folder open, until one answers or `signal` fires. */
+export function askEditor(home: string, question: Question, signal: AbortSignal): Promise<Response> {
   return new Promise((settle) => {
     const windows = windowsOn(home, question.folder);
     const sockets = windows.map(({ socket }) => connect(socket));
-    const timer = setTimeout(() => finish('timeout'), seconds * 1000);
     let open = sockets.length;
-    const finish = (answer: Awaited<ReturnType<typeof askEditor>>): void => {
-      settle(answer);
-      clearTimeout(timer);
+    const finish = (answer?: Response['answer']): void => {
+      settle(answer ? { answer, by: 'editor' } : { fault: 'No editor window with Grantwatch has this project open to ask in.' });
       for (const socket of sockets) socket.destroy();
     };
-    if (open === 0) finish('nobody');
+    signal.addEventListener('abort', () => finish());
+    if (open === 0) finish();
     sockets.forEach((socket, index) => {
       // Each side proves itself with its own half of the token, so a stranger on a stale socket cannot answer.
       const [ours, theirs] = (windows[index]?.token ?? '').split(' ');
-      socket.on('close', () => --open === 0 && finish('nobody')).write(`${JSON.stringify({ token: ours, question })}\n`);
+      socket.on('close', () => --open === 0 && finish()).write(`${JSON.stringify({ token: ours, question })}\n`);
       onLine(socket, (line) => (line === `allow ${theirs}` ? finish('allow') : line === `deny ${theirs}` ? finish('deny') : socket.destroy()));
     });
   });

@@ -98,22 +98,21 @@ function hasOwnSettings({ folder, home }: Place): boolean {
   return listsCommands(home) || upFrom(folder);
 }
 
-/** Finds somebody to ask: the agent's own prompt, else an editor window. */
+/** Finds somebody to ask: the agent's own prompt, unless it has none or the phones are on. */
 async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateSettings, { home, folder }: Place, hook: string): Promise<Ruling> {
   const { outcome, risk, reason, diff } = hold;
   const why = `${reason} (${risk} risk).`;
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
-  const { Inspection, askEditor, isAlreadyAsked } = await closerLook();
+  const { Inspection, askPeople, isAlreadyAsked, usesPhones } = await closerLook();
   if (dialect.askLiftsDeny && new Inspection(folder).isRefusedAnyway(call)) return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
-  if (dialect.asks) return { answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask', reason: why, by: 'agent' };
+  if (dialect.asks && isAlreadyAsked(home, call, hook)) return { reason: why, by: 'agent' };
+  if (dialect.asks && !usesPhones(home)) return { answer: 'ask', reason: why, by: 'agent' };
 
   const patch = (call.input as { command?: unknown } | undefined)?.command;
   const text = hideSecrets(call.writes.length > 0 && typeof patch === 'string' ? patch : [describeCall(call), diff, call.actions[0]?.kind === 'shell' ? undefined : JSON.stringify(call.input, null, 2)].filter(Boolean).join('\n\n'));
-  const answer = await askEditor(home, { agent: call.agent, folder, risk, reason: mask(reason), text }, timeout);
-  if (answer === 'allow') return { answer, reason: 'A person allowed this.', by: 'editor' };
-  if (answer === 'deny') return { answer, reason: `A person refused this. ${why} Do not try another way.`, by: 'editor' };
-  const absence = answer === 'timeout' ? `Nobody answered within ${timeout} seconds.` : 'No editor window with Grantwatch has this project open to ask in.';
-  return { answer: 'deny', reason: `This needs a person. ${why} ${absence} ${ASK_THE_USER}`, by: answer === 'timeout' ? 'timeout' : 'gate' };
+  const { answer, by = 'gate', fault } = await askPeople(home, { agent: call.agent, folder, risk, reason: mask(reason), text }, timeout);
+  if (answer === 'allow') return { answer, reason: 'A person allowed this.', by };
+  return { answer: 'deny', reason: fault ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}` : `A person refused this. ${why} Do not try another way.`, by };
 }
 
 /** The model is sent back once. If it ends its turn again, it may, so that it is never trapped. */

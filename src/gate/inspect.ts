@@ -29,8 +29,8 @@ import { type Call, type Hold, type Write, refusal } from './call.ts';
 import type { Doubts } from './judge.ts';
 import { ASK_THE_USER, protecting, reaches } from './protection.ts';
 
-export { askEditor } from './editor-channel.ts';
 export { isAlreadyAsked } from './once.ts';
+export { askPeople, usesPhones } from './people.ts';
 
 const serversIn = ({ grants }: Source): Server[] => grants.flatMap((grant) => (grant.role === 'server' ? grant.server : []));
 const turnsHooksOff = (grant: Grant): boolean => (grant.role === 'switch' || grant.role === 'entry') && HOOKS_OFF.get(grant.key) === grant.value;

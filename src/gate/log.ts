@@ -11,7 +11,7 @@ export interface LogEntry {
   action: string;
   outcome: 'allowed' | 'asked' | 'denied' | 'passed';
   /** `agent` is the agent's own prompt, whose answer we do not see. */
-  by: 'gate' | 'agent' | 'editor' | 'timeout';
+  by: 'gate' | 'agent' | 'editor' | 'phone' | 'timeout';
   risk?: Risk;
   reason?: string;
   /** In diagnostic mode only. */
@@ -46,7 +46,7 @@ export function readLog(home: string): LogEntry[] {
   });
 }
 
-const DECIDERS = { gate: 'by the gate', agent: "in the agent's prompt", editor: 'in the editor', timeout: 'after no answer' };
+const DECIDERS = { gate: 'by the gate', agent: "in the agent's prompt", editor: 'in the editor', phone: 'on a phone', timeout: 'after no answer' };
 
 export const describeEntry = ({ time, agent, outcome, by, action, reason }: LogEntry): Masked[] =>
   [`${time.slice(0, 19).replace('T', ' ')}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`, ...(reason ? [`  ${reason}`] : [])].map(mask);

@@ -1,0 +1,28 @@
+// Asks the editor windows and the phones at once. The first answer wins, and the other questions are taken back.
+import { askEditor } from './editor-channel.ts';
+import { accountOf } from './phone/account.ts';
+import { askPhones } from './phone/ask.ts';
+import type { Question, Response } from './question.ts';
+
+export const usesPhones = (home: string): boolean => accountOf(home)?.on === true;
+
+export async function askPeople(home: string, question: Question, seconds: number): Promise<Response> {
+  const account = accountOf(home);
+  const done = new AbortController();
+  const asked = [
+    askEditor(home, question, done.signal),
+    ...(account?.on ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)] : []),
+  ];
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<Response>((settle, fail) => {
+      timer = setTimeout(() => settle({ by: 'timeout', fault: `Nobody answered within ${seconds} seconds.` }), seconds * 1000);
+      const settleOnAnswer = (response: Response): Response => (response.answer && settle(response), response);
+      Promise.all(asked.map((each) => each.then(settleOnAnswer))).then((all) => settle({ fault: all.map(({ fault }) => fault).reverse().join(' ') }), fail);
+    });
+  } finally {
+    clearTimeout(timer);
+    done.abort();
+    await Promise.allSettled(asked);
+  }
+}
