@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -27,6 +27,9 @@ const shared = {
 /** The gate's closer look stays out of the hook's bundle, and is loaded only when a call needs it. */
 const inspectionApart = { name: 'inspection-apart', setup: (bundler) => bundler.onResolve({ filter: /^\.\/inspect\.ts$/ }, () => ({ path: './inspect.cjs', external: true })) };
 
+/** So does the relay, with its database drivers. */
+const relayApart = { name: 'relay-apart', setup: (bundler) => bundler.onResolve({ filter: /^\.\.\/relay\/relay\.ts$/ }, () => ({ path: './relay.cjs', external: true })) };
+
 /** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
 const LATE = {
   '@eslint-community/regexpp': ['RegExpParser'],
@@ -48,9 +51,16 @@ const librariesApart = {
 
 rmSync('dist', { recursive: true, force: true });
 const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', extension: 'src/extension/extension.ts' };
-await build({ ...shared, entryPoints, plugins: [inspectionApart, librariesApart] });
+await build({ ...shared, entryPoints, plugins: [inspectionApart, relayApart, librariesApart] });
+await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
+copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 const libraries = Object.entries(LATE).map(([name, exports]) => `export { ${exports} } from '${name}';`).join('\n');
 await build({ ...shared, stdin: { contents: libraries, resolveDir: '.' }, outdir: undefined, outfile: 'dist/libraries.cjs' });
+
+// The phone's page is static files, which the relay serves, or anything else can.
+const page = ['main.ts', 'worker.ts', 'index.html', 'style.css', 'icon.svg', 'app.webmanifest'].map((name) => `src/phone/${name}`);
+await build({ entryPoints: page, outdir: 'dist/phone', bundle: true, minify: true, target: 'es2022', loader: { '.html': 'copy', '.svg': 'copy', '.webmanifest': 'copy' }, logLevel: 'warning' });
+copyFileSync('media/icon.png', 'dist/phone/icon.png');
 
 const hash = createHash('sha256').update(readFileSync('dist/cli.cjs')).update(readFileSync('dist/hook.cjs')).digest('hex').slice(0, 12);
 await build({ ...shared, entryPoints: { grantwatch: 'src/cli/bin.ts' }, define: { BUILD: JSON.stringify(hash) }, banner: { js: '#!/usr/bin/env node' } });

@@ -1,6 +1,7 @@
 // Runs every test, or with `unit` or `editor` only those. Further words pick the files whose path holds them.
 import { join } from 'node:path';
 import { installAndBuild, root, say } from './setup.mjs';
+import { chromium, redisServer } from './tools.mjs';
 
 installAndBuild();
 const [only, ...patterns] = process.argv.slice(2);
@@ -8,6 +9,14 @@ const results = [];
 process.chdir(root);
 
 if (only !== 'editor') {
+  // Installed here, where no test's timeout runs. The tests call the same functions, and fail if one throws.
+  for (const tool of [chromium, redisServer]) {
+    try {
+      await tool();
+    } catch (error) {
+      say(error.message);
+    }
+  }
   (await import('tsx/esm/api')).register();
   const { runMocha } = await import('../test/support/run-mocha.cjs');
   results.push(await runMocha(join(root, 'test'), (path) => path.endsWith('.test.js') && patterns.every((pattern) => path.includes(pattern))));

@@ -17,6 +17,8 @@ function fromCondaForge(name, program = name) {
 
 export const codeServer = () => process.env.CODE_SERVER ?? onPath('code-server') ?? fromCondaForge('code-server');
 
+export const redisServer = () => process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
+
 export async function chromium() {
   const find = () => process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
   if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {

@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Users } from './store.ts';
+
+/** One empty file for each user, so that they can be changed while a relay has the database locked. */
+export function userFiles(folder: string): Users {
+  const path = (user: string): string => join(folder, 'users', user);
+  return {
+    async add(user) {
+      await mkdir(join(folder, 'users'), { recursive: true, mode: 0o700 });
+      await writeFile(path(user), '', { mode: 0o600 });
+    },
+    has: (user) => Promise.resolve(existsSync(path(user))),
+    async remove(user) {
+      const existed = existsSync(path(user));
+      await rm(path(user), { force: true });
+      return existed;
+    },
+  };
+}
