@@ -72,6 +72,9 @@ export class OutsideChanges implements Disposable {
         const isOwn = after !== null && (this.wasUnsaved.get(path)?.includes(hash) === true && this.isSaveOf(path, hash) || this.editing.written.get(path) === after.text);
         if (old && !isOwn) this.add(path, { folder, before, after, returning });
         for (const text of [before?.text ?? '', after?.text ?? '']) if (old || text !== '') remember(this.wasOnDisk, path, text);
+        // A save empties the file first, and a look may fall in between.
+        if (isOwn && this.burst.get(path)?.after?.text === '') this.burst.delete(path);
+        if (after?.text === '') continue;
         this.wasUnsaved.delete(path);
         this.editing.written.delete(path);
       }
