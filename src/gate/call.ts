@@ -8,6 +8,10 @@ export interface Write {
   /** The new text: null if the file goes, undefined if that cannot be seen. */
   apply(old: string): string | null | undefined;
   byShell?: boolean;
+  /** It may be a whole folder, with files that the call does not name. */
+  isFolder?: boolean;
+  /** It puts back the committed text. */
+  fromHead?: boolean;
 }
 
 /** One tool call, whichever agent makes it. */

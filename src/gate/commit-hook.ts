@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, statSync } from 'node:fs';
 import { POSIX_LAUNCHER } from '../core/own-hook.ts';
 import { join } from '../core/paths.ts';
 import { writeAtomically } from '../workspace/atomic-write.ts';
@@ -18,6 +18,7 @@ export async function installCommitHook({ root, repository }: Project): Promise<
   const old = readText(path);
   const firstLine = /^#!.*\n/.exec(old?.text ?? '')?.[0] ?? '';
   if (old && (old.trouble ?? (firstLine !== '' && !/\b(ba|z|da)?sh\b/.test(firstLine)))) throw new UserError(`${path} is no shell script, so it was left alone. Make it run: grantwatch mcp check --staged`);
+  if (old && process.platform !== 'win32' && !path.includes('/.husky/') && (statSync(path).mode & 0o100) === 0) throw new UserError(`${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`);
   if (!old) {
     writeAtomically(path, `#!/bin/sh\n${LINE}`);
     chmodSync(path, 0o755);

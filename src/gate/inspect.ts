@@ -13,7 +13,7 @@ import { ALLOWLIST_PATHS, type Listing, listingOf, listingsIn, objection } from 
 import { canHoldServers, checkServers, hidesServers, refuses } from '../core/mcp/check.ts';
 import { type Server, serverOf } from '../core/mcp/server.ts';
 import { HOOKS_OFF } from '../core/own-hook.ts';
-import { basename, contains, shorten } from '../core/paths.ts';
+import { basename, below, contains, dirname, shorten } from '../core/paths.ts';
 import { messageOf, whereOf } from '../core/results.ts';
 import { worse } from '../core/risk.ts';
 import { type Source, isDropped, isUnknown, readSource } from '../core/source.ts';
@@ -51,7 +51,8 @@ export class Inspection {
   }
 
   async holds({ writes, servers }: Doubts): Promise<Hold[]> {
-    const changes = [...groupBy(writes.flatMap((write) => this.sourcesUnder(write)), ({ placed }) => placed.path).values()];
+    const reached = (await Promise.all(writes.map((write) => this.withKnownText(write)))).flatMap((write) => this.sourcesUnder(write)).filter(({ placed }) => !this.isScratchCopy(placed));
+    const changes = [...groupBy(reached, ({ placed }) => placed.path).values()];
     if (changes.length + servers.length === 0) return [];
     const allowlist = await this.allowlist();
     const allowed = allowlist && listingsIn(allowlist);
@@ -83,6 +84,19 @@ export class Inspection {
     return `${listSome(found.map((finding) => `${whereOf(finding)} ${messageOf(finding)}`), 5)}. If you made this change, undo it. If not, tell the user. Do not edit the allowlist.`;
   }
 
+  private async withKnownText(write: Write): Promise<Write> {
+    const relative = write.fromHead ? below(this.project.root, write.path) : undefined;
+    const committed = relative ? await this.committed(relative) : undefined;
+    return committed ? { ...write, apply: () => committed.text } : write;
+  }
+
+  /** A file in the temporary folder that belongs to no project. */
+  private isScratchCopy({ folder }: Placed): boolean {
+    const { root, machine } = this.project;
+    if (folder === undefined || contains(root, folder) || contains(machine.home, folder)) return false;
+    return folder === '/tmp' || (contains('/tmp', folder) && !contains(folder, root) && !repositoryOf(folder));
+  }
+
   private holdServers(servers: Server[] | undefined, allowed: Listing[] | undefined): Hold[] {
     if (!allowed) return [ask(`Adds ${servers ? `the MCP server ${listSome(servers.map(({ name }) => name))}` : 'MCP servers'}`, 'medium')];
     if (!servers) return [refusal('This project has an MCP allowlist, and the gate cannot see which servers this would add. Edit the config with your edit tool, using listed servers only.')];
@@ -103,7 +117,7 @@ export class Inspection {
     const known = new Set(serversIn(before).map((server) => JSON.stringify(listingOf(server))));
     const added = after && !hidesServers(after) ? serversIn(after).filter((server) => !known.has(JSON.stringify(listingOf(server)))) : undefined;
     const holds = allowed && canHoldServers(placed) ? this.holdServers(added, allowed) : [];
-    if (!after || isUnknown(after)) return [...holds, ask(`Changes ${name}, which holds permissions, in a way that the gate cannot see`)];
+    if (!after || isUnknown(after)) return [...holds, ask(`Changes ${name}, which holds permissions${before.ownHooks.length > 0 ? " and the gate's own hooks" : ''}, in a way that the gate cannot see`)];
 
     const folder = placed.folder ?? this.project.root;
     const policy = withSource(policyAt(placed.agent, this.sourcesAround(folder), { ...this.project.context, folder, extraDangerousCommands: [] }), before);
@@ -136,8 +150,8 @@ export class Inspection {
     // A copy into a folder names each file that it makes, so the folder itself counts only when it goes.
     const takesFolder = write.apply('') === null || stem !== write.path;
     const onMachine = locations.absolute.filter(({ path }) => contains(stem, path)).flatMap(({ path }) => expand(path)).flatMap((path) => locations.onMachine(path) ?? []);
-    const isNewFolder = !takesFolder && locations.folderNames.has(basename(stem)) && readText(stem) === undefined;
-    if (isNewFolder) return [{ placed: { ...(locations.inProject(root, `${root}/.claude/settings.json`) as Placed), path: stem }, write }];
+    const isNewFolder = !takesFolder && locations.folderNames.has(basename(stem)) && !write.fromHead && write.apply('') === undefined && (write.isFolder ?? readText(stem) === undefined);
+    if (isNewFolder) return [{ placed: { ...(locations.inProject(root, `${root}/.claude/settings.json`) as Placed), path: stem, folder: dirname(stem) }, write }];
     return takesFolder ? [...inFolder, ...onMachine].filter(({ path }) => reaches(write.path, path)).map((each) => ({ placed: each, write })) : [];
   }
 

@@ -31,6 +31,9 @@ function withoutOurs(source: Source): string {
   return gone.size > 0 ? withoutNodes(source, gone) : source.text;
 }
 
+const isWhollyOurs = ({ whollyOurs }: Placement, { grants }: Source): boolean => whollyOurs === true && !grants.some(({ role }) => role === 'program');
+const isOurInstruction = (path: string): boolean => readText(path)?.text.replaceAll('\r\n', '\n') === INSTRUCTIONS;
+
 function writeReadOnly(path: string, text: string): void {
   if (existsSync(path)) chmodSync(path, 0o644);
   writeAtomically(path, text);
@@ -44,8 +47,9 @@ export function installGate(project: Project, agents: readonly GatedAgent[], rea
     const source = hookFile(project, placement, reach);
     const { path, problems: [problem] } = source;
     const hooks = Object.entries(hooksOf(placement, reach, machine));
-    const instructions = reach === 'shared' ? placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((each) => ({ path: `${root}/${each}`, write: () => writeReadOnly(`${root}/${each}`, INSTRUCTIONS) })) : [];
-    if (placement.whollyOurs) return [{ path, write: () => writeReadOnly(path, `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks.map(([event, hook]) => [event, [hook]])) }, null, 2)}\n`) }, ...instructions];
+    const instructions = reach === 'shared' ? placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((each) => `${root}/${each}`)
+      .filter((each) => !existsSync(each) || isOurInstruction(each)).map((each) => ({ path: each, write: () => writeReadOnly(each, INSTRUCTIONS) })) : [];
+    if (isWhollyOurs(placement, source)) return [{ path, write: () => writeReadOnly(path, `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks.map(([event, hook]) => [event, [hook]])) }, null, 2)}\n`) }, ...instructions];
     if (problem) throw new UserError(`${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first; nothing was changed.`);
     const { text } = hooks.reduce((current, [event, value]) => edited(source, withAddition(current, { keys: ['hooks', event], appends: true, value })), edited(source, withoutOurs(source)));
     return [{ path, write: prepareWrite({ source, text }) }, ...instructions];
@@ -71,11 +75,11 @@ export function uninstallGate(project: Project, agents: readonly GatedAgent[], o
       const source = hookFile(project, placement, reach);
       if (source.ownHooks.length === 0) continue;
       const text = withoutOurs(source);
-      if (placement.whollyOurs ?? /^\s*\{\s*\}\s*$/.test(text)) remove(source.path);
+      if (isWhollyOurs(placement, source) || /^\s*\{\s*\}\s*$/.test(text)) remove(source.path);
       else prepareWrite({ source, text })();
       changed.push(source.path);
     }
-    const instructions = ofUser ? [] : placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${project.root}/${path}`).filter(existsSync);
+    const instructions = ofUser ? [] : placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${project.root}/${path}`).filter(isOurInstruction);
     instructions.forEach(remove);
     changed.push(...instructions);
   }

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import type { Risk } from '../core/risk.ts';
-import { type Masked, mask } from '../core/secrets/mask.ts';
+import { HIDDEN, type Masked, mask } from '../core/secrets/mask.ts';
 import { clip } from '../core/wording.ts';
 import { stateFolder } from '../workspace/machine.ts';
 
@@ -18,12 +18,14 @@ export interface LogEntry {
   request?: string;
 }
 
+/** The value of a variable or a header that a new MCP server is given. */
+const SERVER_VALUE = /([ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?)(?:(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+)/g;
 const MAX_BYTES = 1 << 20;
 export const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
 
 /** One append of one line, so that many hooks can write at once. A log that cannot be written changes no decision. */
 export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
-  const short = (text: string | undefined, length: number): string | undefined => text && clip(mask(text), length);
+  const short = (text: string | undefined, length: number): string | undefined => text && clip(mask(/\bmcp add/.test(text) ? text.replace(SERVER_VALUE, `$1${HIDDEN}`) : text), length);
   const line = { version: 1, time: new Date().toISOString(), ...entry, folder: short(entry.folder, 500), action: short(entry.action, 1000), reason: short(entry.reason, 1000), request: short(entry.request, 100_000) };
   const path = logPath(home);
   try {

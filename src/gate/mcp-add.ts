@@ -24,8 +24,9 @@ export function serversAddedBy({ program, words, flags, input }: Invocation): Ad
   if (EDITORS.test(program) && flags.has('--add-mcp')) return words.filter((word) => word.startsWith('--add-mcp')).length > 1 ? null : fromJson(valueAfter(/^--add-mcp(=|$)/), ({ name, ...server }) => ({ [String(name)]: server }));
   if (!CLIENTS.test(program)) return undefined;
   const loaded = valueAfter(/^--(additional-)?mcp-config(=|$)/);
-  if (loaded !== undefined) return fromJson(loaded, ({ mcpServers }) => mcpServers);
-  if (words.some((word) => word.startsWith('mcp_servers.'))) return null;
+  const configs = words.filter((word) => /^(--(additional-)?mcp-config=)?@?(\{|\S*\.json$)/.test(word));
+  if (loaded !== undefined) return configs.length > 1 ? null : fromJson(loaded, ({ mcpServers }) => mcpServers);
+  if (words.some((word) => /^(-c|--config=)?mcp_servers ?[.=]/.test(word))) return null;
 
   const at = words.indexOf('mcp');
   const [verb = '', ...rest] = at < 0 ? [] : words.slice(at + 1);
@@ -35,7 +36,15 @@ export function serversAddedBy({ program, words, flags, input }: Invocation): Ad
     const [name = '', json] = splitArguments(rest, VALUE_FLAGS).operands;
     return fromJson(json === '-' ? input : json, (server) => ({ [name]: server }));
   }
-  return verb === 'add' ? fromWords(rest) : null;
+  return verb === 'add' ? fromWords(tidied(program, rest)) : null;
+}
+
+/** Claude Code's `-e` takes several pairs, and Gemini CLI takes its scope even after the server's arguments. */
+function tidied(program: string, words: readonly string[]): string[] {
+  const end = words.includes('--') ? words.indexOf('--') : words.length;
+  const own = words.slice(0, end).reduce<string[]>((done, word) => [...done, ...(/^(-e|--env)$/.test(done.at(-2) ?? '') && /^\w+=/.test(word) ? ['-e'] : []), word], []);
+  const isScope = (index: number): boolean => program.startsWith('gemini') && /^(-s|--scope) (user|project)$/.test(`${own[index]} ${own[index + 1]}`);
+  return [...own.filter((_, index) => !isScope(index) && !isScope(index - 1)), ...words.slice(end)];
 }
 
 /** `[options] NAME [options] [--] COMMAND_OR_URL [--] [ARGS]` */

@@ -1,13 +1,15 @@
 // The gate protects itself first.
+import { existsSync } from 'node:fs';
 import { ALLOWLIST_PATHS } from '../core/mcp/allowlist.ts';
 import { matchesWildcard } from '../core/matching/wildcard.ts';
-import { type Place, contains } from '../core/paths.ts';
+import { type Place, contains, dirname } from '../core/paths.ts';
 import type { Invocation } from '../core/shell/invocations.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import { type Hold, type Write, refusal } from './call.ts';
 
 const LOOSENS = /^(gate(?! (status|log)\b)|pair|login|review|mcp allow)\b/;
-const HOOKLESS_FLAGS = /--bare\b|disableAllHooks|--setting-sources|features\.hooks ?= ?false|--disable hooks|--acp\b/;
+/** Matched against the words, each on a line. */
+const HOOKLESS = /^(--bare|--acp|--setting-sources(=.*)?|(--)?disable[\n=]hooks|hooks\ndisable(-all)?)$|"disableAllHooks"|^(-c|--config=)?features\.hooks ?= ?false/m;
 export const ASK_THE_USER = 'Do not try another way. Tell the user what you need, and let them do it.';
 
 export const protecting = (what: string): Hold => refusal(`This would ${what}, which only a person may do. ${ASK_THE_USER}`);
@@ -25,7 +27,7 @@ export function forbiddenCommand(invocation: Invocation): Hold | undefined {
   // A word that the shell fills in could be any command.
   if (own !== undefined && (LOOSENS.test(own) || /^(mcp )?[$`]/.test(own))) return protecting('loosen Grantwatch');
   if (own !== undefined && /^(revoke|tidy)\b/.test(own) && flags.has('--yes')) return { outcome: 'ask', risk: 'medium', reason: 'With --yes, removing a grant may loosen something else' };
-  return /^(claude|claude-code|codex|gemini|gemini-cli|copilot)$/.test(program) && HOOKLESS_FLAGS.test(words.join(' ')) ? protecting('start an agent without its hooks') : undefined;
+  return /^(claude|claude-code|codex|gemini|gemini-cli|copilot)$/.test(program) && HOOKLESS.test(words.join('\n')) ? protecting('run an agent without its hooks') : undefined;
 }
 
 /** Whether a path, which may hold wildcards, names `target` or a folder above it. */
@@ -45,7 +47,9 @@ export function forbiddenWrite(write: Write, place: Place, programFolder: string
   const inState = path.split('/').length >= stateDepth && reaches(path.split('/').slice(0, stateDepth).join('/'), state);
   if (inState || (removes && reaches(path, state)) || (contains(programFolder, path) && !contains(place.folder, programFolder))) return protecting("change the gate's own files");
   const folder = path.split('/').slice(0, -2).join('/');
-  const isAllowlist = ALLOWLIST_PATHS.some((each) => (path.split('/').length > 2 && reaches(path, `${folder}/${each}`)) || (removes && lower.endsWith(`/${each.split('/')[0]}`)));
+  const isNamed = (target: string): boolean => reaches(path, target) && (!/[*?[]/.test(dirname(path)) || existsSync(target));
+  const isAllowlist = ALLOWLIST_PATHS.some((each) => (path.split('/').length > 2 && isNamed(`${folder}/${each}`)) || ((removes || write.isFolder) && lower.endsWith(`/${dirname(each)}`)));
   if (isAllowlist) return protecting('change the MCP allowlist');
+  if (lower.endsWith('/.gemini/trustedfolders.json')) return protecting('change which folders Gemini CLI trusts, and so where it runs hooks');
   return /\/hooks\/grantwatch\.json$/.test(lower) ? protecting("change the gate's hooks") : undefined;
 }

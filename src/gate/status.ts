@@ -38,6 +38,8 @@ export function installedHooks(project: Project, all: readonly Source[]): Instal
         ...(existsSync(`${binFolder(machine)}/grantwatch`) ? [] : ['the program is missing: run grantwatch gate install']),
         ...source.problems.slice(0, 1).map(({ span, message }) => `${whereOf(locate({ source, span }, context))}: ${message}`),
         ...off.map((grant) => `hooks are switched off by ${grant.text} at ${whereOf(locate(grant, context))}`),
+        ...(group.get('hooks')?.items[0]?.children ?? []).filter(({ key, value }) => key === 'if' || (key?.startsWith('async') && value === true)).map(({ key }) => `its "${key}" keeps it from judging every call`),
+        ...(own.some((other) => other.root?.get('chat.hookFilesLocations')?.children.some(({ key = '', value }) => value === false && source.path.includes(key.replace(/^~/, '')))) ? ['chat.hookFilesLocations leaves its file out'] : []),
         ...untrusted(agent, source, group, own, project),
       ];
       return { agent, path: shorten(source.path, context), hook: group.get('hooks')?.items[0] ?? group, obstacles };
@@ -54,7 +56,8 @@ function untrusted(agent: GatedAgent, source: Source, group: Node, sources: read
   }
   if (agent !== 'gemini' || sources.some(({ grants }) => grants.some((grant) => grant.key === 'security.folderTrust.enabled' && grant.node.value === false))) return [];
   const folders = jsonc.parse(readText(`${machine.home}/.gemini/trustedFolders.json`)?.text ?? '').root?.children ?? [];
-  const isTrusted = folders.some(({ key = '', value }) => value !== 'DO_NOT_TRUST' && contains(value === 'TRUST_PARENT' ? dirname(key) : key.replaceAll('\\', '/'), root));
+  const [nearest] = folders.filter(({ key = '', value }) => contains(value === 'TRUST_PARENT' ? dirname(key) : key.replaceAll('\\', '/'), root)).sort((a, b) => (b.key?.length ?? 0) - (a.key?.length ?? 0));
+  const isTrusted = nearest !== undefined && nearest.value !== 'DO_NOT_TRUST';
   return isTrusted ? [] : ['Gemini CLI runs no hook until you trust this folder: start it here and say yes'];
 }
 

@@ -1,6 +1,7 @@
 // What each agent's tools do. One table serves all, since agents run each other's hook files under their own tool names.
 import { type Action, shell } from '../core/action.ts';
 import { wordList } from '../core/collections.ts';
+import { quote } from '../core/shell/quote.ts';
 import { BadEvent, type Call, type Fields, type Write, fieldsOf, textOf } from './call.ts';
 import { writesOfPatch } from './patch.ts';
 
@@ -23,8 +24,14 @@ function replacing(input: Fields): Write['apply'] {
   };
 }
 
+function running(input: Fields): Effects {
+  const folder = input.dir_path ?? input.workdir;
+  return { actions: [shell(`${typeof folder === 'string' && !/^\.?$/.test(folder) ? `cd ${quote(folder)} && ` : ''}${textOf(input, 'command', 'cmd')}`)] };
+}
+
 const TOOLS: Record<string, (input: Fields) => Effects> = {
-  'Bash PowerShell Monitor bash powershell run_shell_command run_in_terminal send_to_terminal exec_command': (input) => ({ actions: [shell(textOf(input, 'command', 'cmd'))] }),
+  'Bash PowerShell bash powershell run_shell_command run_in_terminal send_to_terminal exec_command': running,
+  'Monitor': (input) => (input.command === undefined ? {} : running(input)),
   'write_bash write_powershell write_stdin': ({ input, chars }) => ({ actions: [input, chars].flatMap((text) => (typeof text === 'string' && text.trim() !== '' ? shell(text) : [])) }),
   'create_and_run_task': (input) => {
     const task = fieldsOf(input.task, 'task');

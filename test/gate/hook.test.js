@@ -69,6 +69,41 @@ describe('the gate', () => {
     assert.deepEqual([write('notes'), write('other')], ['none', 'deny']);
   });
 
+  describe('with its hooks installed and an allowlist', () => {
+    let scratch;
+    before(() => {
+      scratch = project({ '.chock/mcp-allowlist.json': { servers: [{ name: 'notes', launcher: 'npx', spec: 'n@1.0.0' }, { name: 'crm', launcher: 'crm', env: { A: '1', B: '2' } }] }, '.mcp.json': {}, '.cursor/mcp.json': {} });
+      scratch.run(['gate', 'install', '--agent=claude']);
+    });
+
+    it('sees what a command does to a whole folder', () => answers('deny', scratch, 'git rm -r .chock', 'git mv .claude old', 'git rm --cached .chock/mcp-allowlist.json', 'chmod -R 000 .claude',
+      'cp -r dl/.chock .', 'cp -r dl/. .cursor/', 'cp -r tpl/.claude .'));
+
+    it('sees what find comes upon', () => answers('deny', scratch, 'find . -name mcp-allowlist.json -delete', 'find .claude -name settings.local.json -delete', 'find . -name .mcp.json -exec sed -i s/a/b/ {} +'));
+
+    it('sees downloads, variables, joined paths and backslashes', () => answers('deny', scratch, 'cd .cursor && curl -O https://x.test/mcp.json', 'wget -P .cursor https://x.test/mcp.json', "awk -i inplace '{print}' .mcp.json",
+      'F=.chock/mcp-allowlist.json; echo x > $F', `python3 -c "open(os.path.join('.claude','settings.json'),'w')"`, 'Remove-Item .claude\\settings.local.json', `echo '{"mcpServers":{"a":{"command":"a"}}}' > .claude/settings.dev.json`));
+
+    it("sees the agents' own switches", () => answers('deny', scratch, 'gemini hooks disable grantwatch', 'codex features disable hooks', 'codex --config=mcp_servers.x.command=npx', `claude --mcp-config '{"mcpServers":{}}' x.json`));
+
+    it("goes by a tool's own folder, and keeps Gemini CLI's trust", () => {
+      assert.equal(call(scratch, 'run_shell_command', { command: 'rm settings.local.json', dir_path: '.claude' }).answer, 'deny');
+      assert.equal(call(scratch, 'Write', { file_path: scratch.path('~/.gemini/trustedFolders.json'), content: JSON.stringify({ [scratch.project]: 'DO_NOT_TRUST' }) }).answer, 'deny');
+    });
+
+    it('passes reads, copies, mentions and listed servers', () => answers('none', scratch, `python3 -c "print(json.dumps(json.load(open('.mcp.json'))))"`, `node -e "process.stdout.write(fs.readFileSync('.mcp.json'))"`,
+      'cp .mcp.json /tmp/', 'cp -r .claude /tmp/backup', 'find ~/.grantwatch -type f -exec ls -l {} +', 'find . -name "*.pyc" -delete', 'find dist -name "*.json" -delete', 'chmod -R u+w .', 'claude -p "explain disableAllHooks and --bare"',
+      'claude mcp add crm -e A=1 B=2 -- crm', 'gemini mcp add notes npx n@1.0.0 --scope user'));
+
+    it('only asks about a shell write whose text it can see', () => answers('ask', scratch, `cat > .mcp.json <<'END'\n{"$schema": "a"}\nEND`, `echo -n '{"$schema": "a"}' > .mcp.json 2>/dev/null`,
+      `printf '%s\\n' '{' '}' > .mcp.json`, 'git restore .mcp.json', 'git checkout -- .mcp.json', 'touch .mcp.json', 'chmod 644 .mcp.json'));
+
+    it("keeps a new server's variables and headers out of the log", () => {
+      answers('deny', scratch, 'claude mcp add x -e FOO=made-up-1 -H "X-A: made-up-2 made-up-3" -- npx x');
+      assert.match(scratch.json('gate', 'log').entries.at(-1).action, /-e FOO=••• -H "X-A: •••" -- npx x$/);
+    });
+  });
+
   it('follows its mode, and the commands that the project calls dangerous', () => {
     const scratch = project({ '.grantwatch/config.json': { version: 1, extraDangerousCommands: ['deployctl'] } });
     answers('ask', scratch, 'deployctl up');

@@ -60,3 +60,25 @@ describe('installing the gate', () => {
     assert.deepEqual(new Scratch({ '.claude/settings.json': { hooks } }).findings('scan'), ['runs-command .claude/settings.json:8']);
   });
 });
+
+describe('what is not ours', () => {
+  it("stays through install and uninstall, even under the gate's file names", () => {
+    const scratch = new Scratch({ '.github/hooks/grantwatch.json': { version: 1, hooks: { sessionStart: [{ type: 'command', bash: './mine.sh' }] } }, '.claude/rules/grantwatch.md': 'Mine.\n' });
+    const kept = () => [scratch.read('.github/hooks/grantwatch.json').includes('./mine.sh'), scratch.read('.claude/rules/grantwatch.md')];
+    for (const agent of ['claude', 'copilot']) assert.equal(scratch.run(['gate', 'install', '--shared', '--agent', agent]).code, 0);
+    assert.deepEqual(kept(), [true, 'Mine.\n']);
+    assert.equal(scratch.run(['gate', 'uninstall']).code, 0);
+    assert.deepEqual(kept(), [true, 'Mine.\n']);
+  });
+
+  it('can keep a hook from being live', () => {
+    const scratch = new Scratch();
+    scratch.run(['gate', 'install', '--agent=claude']);
+    const installed = scratch.read('.claude/settings.local.json');
+    for (const extra of ['"async": true', '"if": "Bash(ls)"']) assert.equal(scratch.write({ '.claude/settings.local.json': installed.replaceAll('"timeout"', `${extra}, "timeout"`) }).run(['gate', 'status']).code, 1);
+  });
+
+  it('is not switched on, if it is a commit hook that git skips', () => {
+    assert.match(new Scratch({ '.git/hooks/pre-commit': '#!/bin/sh\n' }).run(['mcp', 'install-hook']).stderr, /is not executable/);
+  });
+});

@@ -13,6 +13,7 @@ export interface Listing {
   spec?: string;
   url_host?: string;
   cwd?: string;
+  envFile?: string;
   type?: string;
   env?: Record<string, string>;
   headers?: Record<string, string>;
@@ -54,7 +55,7 @@ function faultIn(item: Node, isOurs: boolean): string | undefined {
   const fits = (member: Node): boolean => {
     if (/^(env|headers)$/.test(member.key ?? '')) return member.kind === 'object' && member.children.every(({ string }) => string !== undefined);
     if (member.key === 'args') return isOurs && member.kind === 'array' && valuesOf(member).length === member.items.length;
-    return /^(name|launcher|spec|url_host|cwd|type)$/.test(member.key ?? '') && member.string !== undefined;
+    return /^(name|launcher|spec|url_host|cwd|envFile|type)$/.test(member.key ?? '') && member.string !== undefined;
   };
   const wrong = item.children.find((member) => member.hides ?? !fits(member));
   if (wrong) return `${wrong.key ?? 'the entry'} is unknown, repeated, or of the wrong type`;
@@ -68,7 +69,7 @@ export function listingOf(server: Server): Listing {
   const [launcher, ...args] = server.words.map(({ value }) => value);
   const [env, headers] = [server.env, server.headers].map((node) => (node?.members.size ? tableOf(node) : undefined));
   const place = launcher === undefined ? { url_host: hostOf(server.urls[0]?.value ?? '') } : { launcher, args };
-  return { name: server.name, ...place, cwd: server.cwd, type: USUAL_TYPES.test(server.type ?? 'stdio') ? undefined : server.type, env, headers };
+  return { name: server.name, ...place, cwd: server.cwd, envFile: server.envFile, type: USUAL_TYPES.test(server.type ?? 'stdio') ? undefined : server.type, env, headers };
 }
 
 /** Why the allowlist does not cover a server, if it does not. */
@@ -90,6 +91,7 @@ function differenceFrom(listing: Listing, server: Server): string | undefined {
   if (canonical(env) !== canonical(listing.env)) return 'env';
   if (canonical(headers) !== canonical(listing.headers)) return 'headers';
   if (cwd !== listing.cwd) return 'cwd';
+  if (server.envFile !== listing.envFile) return 'envFile';
   return (listing.type === undefined ? USUAL_TYPES.test(server.type ?? 'stdio') : server.type === listing.type) ? undefined : 'type';
 }
 

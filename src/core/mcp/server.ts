@@ -12,6 +12,7 @@ export interface Server {
   words: { value: string; node: Node }[];
   urls: StringNode[];
   env?: Node;
+  envFile?: string;
   headers?: Node;
   cwd?: string;
   type?: string;
@@ -46,6 +47,7 @@ export function serverOf(name: string, node: Node): Server {
     words,
     urls: ['url', 'serverUrl', 'httpUrl'].map((key) => node.get(key)).filter(isString),
     env: launcher.get('env') ?? node.get('environment'),
+    envFile: node.get('envFile')?.string,
     headers: node.get('headers') ?? node.get('http_headers') ?? node.get('requestOptions', 'headers'),
     cwd: node.get('cwd')?.string,
     type: node.get('type')?.string,

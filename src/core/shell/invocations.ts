@@ -13,6 +13,8 @@ export interface Invocation extends Arguments {
   /** The program's own word. */
   name: Word;
   words: string[];
+  /** The shell fills nothing into its words. */
+  isLiteral: boolean;
   redirects: Redirect[];
   /** Text that is known to arrive on standard input. */
   input?: string;
@@ -90,7 +92,8 @@ class Expansion {
     const invocation: Invocation = {
       ...splitArguments(words, valueFlagsOf(program)),
       program, name, words, wrapper,
-      redirects: command.redirects,
+      isLiteral: rest.every(({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1'))),
+      redirects: command.redirects.map((redirect) => (redirect.file ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file } : redirect)),
       input: command.redirects.findLast(({ input }) => input !== undefined)?.input ?? outputOf(piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,

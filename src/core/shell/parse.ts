@@ -20,6 +20,8 @@ export interface Redirect {
   file?: Word;
   /** The text of a here-document or here-string. */
   input?: string;
+  /** The shell expands nothing in `input`. */
+  isQuoted?: boolean;
 }
 
 export interface SimpleCommand {
@@ -160,7 +162,7 @@ class Walk {
 
   private redirect = (node: Redirection): Redirect => {
     const { operator } = node;
-    if (node.type === 'HereDoc') return { operator, input: this.read(node.body).value };
+    if (node.type === 'HereDoc') return { operator, input: this.read(node.body).value, isQuoted: node.delimiter?.quoted === true };
     const target = node.target && this.read(node.target);
     if (node.type === 'HereString') return { operator, input: target?.value ?? '' };
     return operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '') ? { operator } : { operator, file: target };

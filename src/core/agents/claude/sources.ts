@@ -39,6 +39,14 @@ const unloadedSettings: SourceKind<ClaudeRule> = {
   },
 };
 
+/** Such a file is loaded with `--settings`, so its rules are not in force, but the MCP allowlist covers it. */
+const otherSettings: SourceKind<ClaudeRule> = {
+  format: jsonc,
+  onFault: 'tolerated',
+  locations: () => [project('.claude/settings*.json', true)],
+  read: (root, reading) => readServers(root.get('mcpServers'), reading),
+};
+
 const servers: SourceKind<ClaudeRule> = {
   format: jsonc,
   onFault: 'dropped',
@@ -105,4 +113,4 @@ function toolsIn(list: Node | undefined, { source }: Reading<ClaudeRule>): { nod
   });
 }
 
-export const kinds = [settings, unloadedSettings, servers, state, subagent, skill];
+export const kinds = [settings, unloadedSettings, otherSettings, servers, state, subagent, skill];
