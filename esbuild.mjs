@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -24,11 +24,8 @@ const shared = {
   logLevel: 'warning',
 };
 
-/** The gate's closer look stays out of the hook's bundle, and is loaded only when a call needs it. */
-const inspectionApart = { name: 'inspection-apart', setup: (bundler) => bundler.onResolve({ filter: /^\.\/inspect\.ts$/ }, () => ({ path: './inspect.cjs', external: true })) };
-
-/** So does the relay, with its database drivers. */
-const relayApart = { name: 'relay-apart', setup: (bundler) => bundler.onResolve({ filter: /^\.\.\/relay\/relay\.ts$/ }, () => ({ path: './relay.cjs', external: true })) };
+/** The gate's closer look, its ways of asking, and the relay are bundles of their own, loaded only when needed. */
+const loadedLate = { name: 'loaded-late', setup: (bundler) => bundler.onResolve({ filter: /^\.(\/inspect|\/people|\.\/relay\/relay)\.ts$/ }, ({ path }) => ({ path: `./${basename(path, '.ts')}.cjs`, external: true })) };
 
 /** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
 const LATE = {
@@ -50,8 +47,8 @@ const librariesApart = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', extension: 'src/extension/extension.ts' };
-await build({ ...shared, entryPoints, plugins: [inspectionApart, relayApart, librariesApart] });
+const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', people: 'src/gate/people.ts', extension: 'src/extension/extension.ts' };
+await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart] });
 await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
 copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 const libraries = Object.entries(LATE).map(([name, exports]) => `export { ${exports} } from '${name}';`).join('\n');

@@ -6,13 +6,14 @@ import { explain } from './explain.ts';
 import { gateCommands } from './gate.ts';
 import { mcpCommands } from './mcp.ts';
 import { phoneCommands } from './phone.ts';
+import { relayCommands } from './relay.ts';
 import { review } from './review.ts';
 import { revoke } from './revoke.ts';
 import { scan } from './scan.ts';
 import { print, tell } from './terminal.ts';
 import { tidy } from './tidy.ts';
 
-const commands: Command[] = [scan, diff, explain, revoke, tidy, review, ...gateCommands, ...mcpCommands, ...phoneCommands];
+const commands: Command[] = [scan, diff, explain, revoke, tidy, review, ...gateCommands, ...mcpCommands, ...phoneCommands, ...relayCommands];
 
 async function main(given: string[]): Promise<number> {
   const wantsHelp = given.includes('--help') || given.includes('-h');

@@ -3,6 +3,8 @@
 export const GATED_AGENTS = ['claude', 'codex', 'gemini', 'vscode', 'copilot'] as const;
 export type GatedAgent = (typeof GATED_AGENTS)[number];
 
+export const GATED_NAMES: Record<GatedAgent, string> = { claude: 'Claude Code', codex: 'Codex', gemini: 'Gemini CLI', vscode: 'Copilot in VS Code', copilot: 'Copilot CLI' };
+
 export const POSIX_LAUNCHER = '"$HOME/.grantwatch/bin/grantwatch"';
 const WINDOWS_LAUNCHER = '"$env:USERPROFILE\\.grantwatch\\bin\\grantwatch.cmd"';
 const NOTICE = 'This project uses the Grantwatch gate, which is not installed on this machine.';

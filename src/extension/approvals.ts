@@ -1,5 +1,4 @@
 import { type Disposable, commands, window, workspace } from 'vscode';
-import { agentById } from '../core/agents/index.ts';
 import { reveal } from '../core/secrets/mask.ts';
 import { listenForQuestions } from '../gate/editor-channel.ts';
 import type { Question } from '../gate/question.ts';
@@ -35,8 +34,7 @@ export class Approvals implements Disposable {
     this.close?.();
   }
 
-  private async ask({ agent, folder, risk, reason, text }: Question, gone: Promise<void>): Promise<boolean> {
-    const name = agentById(agent)?.name ?? agent;
+  private async ask({ agent: name, folder, risk, reason, text }: Question, gone: Promise<void>): Promise<boolean> {
     const fits = text.length <= FITS && !text.includes('\n');
     this.waiting.add(gone);
     // An extension cannot close one notification, so the toasts are put away once no question is left.

@@ -1,4 +1,4 @@
-// The closer look, for the few calls that touch permissions or need a person. It is a bundle of its own, which most calls never load.
+// The closer look, for the few calls that touch permissions. It is a bundle of its own, which most calls never load.
 import { createPatch } from 'diff';
 import { agentById } from '../core/agents/index.ts';
 import { configKind } from '../core/agents/own.ts';
@@ -28,9 +28,6 @@ import { readText } from '../workspace/text-file.ts';
 import { type Call, type Hold, type Write, refusal } from './call.ts';
 import type { Doubts } from './judge.ts';
 import { ASK_THE_USER, protecting, reaches } from './protection.ts';
-
-export { isAlreadyAsked } from './once.ts';
-export { askPeople, usesPhones } from './people.ts';
 
 const serversIn = ({ grants }: Source): Server[] => grants.flatMap((grant) => (grant.role === 'server' ? grant.server : []));
 const turnsHooksOff = (grant: Grant): boolean => (grant.role === 'switch' || grant.role === 'entry') && HOOKS_OFF.get(grant.key) === grant.value;

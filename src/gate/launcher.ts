@@ -5,7 +5,7 @@ import type { Machine } from '../core/source.ts';
 import { writeAtomically } from '../workspace/atomic-write.ts';
 import { stateFolder } from '../workspace/machine.ts';
 
-const BUNDLES = ['grantwatch.cjs', 'cli.cjs', 'hook.cjs', 'inspect.cjs', 'libraries.cjs'];
+const BUNDLES = ['grantwatch.cjs', 'cli.cjs', 'hook.cjs', 'inspect.cjs', 'people.cjs', 'libraries.cjs'];
 const NO_RUNTIME = 'Grantwatch found no Node.js to run on. Install Node 20 or later, or run Install Gate in the editor again.';
 
 export const binFolder = (machine: Machine): string => `${stateFolder(machine)}/bin`;

@@ -1,8 +1,11 @@
 // Asks the editor windows and the phones at once. The first answer wins, and the other questions are taken back.
+// It is a bundle of its own, loaded only for a call that needs a person.
 import { askEditor } from './editor-channel.ts';
 import { accountOf } from './phone/account.ts';
 import { askPhones } from './phone/ask.ts';
 import type { Question, Response } from './question.ts';
+
+export { isAlreadyAsked } from './once.ts';
 
 export const usesPhones = (home: string): boolean => accountOf(home)?.on === true;
 

@@ -7,7 +7,7 @@ import type { Invocation } from '../core/shell/invocations.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import { type Hold, type Write, refusal } from './call.ts';
 
-const LOOSENS = /^(gate(?! (status|log)\b)|pair|login|review|mcp allow)\b/;
+const LOOSENS = /^(gate(?! (status|log)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
 /** Matched against the words, each on a line. */
 const HOOKLESS = /^(--bare|--acp|--setting-sources(=.*)?|(--)?disable[\n=]hooks|hooks\ndisable(-all)?)$|"disableAllHooks"|^(-c|--config=)?features\.hooks ?= ?false/m;
 export const ASK_THE_USER = 'Do not try another way. Tell the user what you need, and let them do it.';
