@@ -45,7 +45,9 @@ function tlsOf(input: Input): RelayBundle.RelayOptions['tls'] {
   if (input.has('cert') !== input.has('key')) throw new UserError('--cert and --key go together.');
   const read = (flag: string): Buffer => {
     try {
-      return readFileSync(input.value(flag) ?? '');
+      const pem = readFileSync(input.value(flag) ?? '');
+      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----')) throw new Error(`--${flag} needs a PEM ${flag === 'cert' ? 'certificate' : 'private key'}`);
+      return pem;
     } catch (error) {
       throw new UserError(`${input.value(flag)} cannot be read: ${causeOf(error)}.`);
     }

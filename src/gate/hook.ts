@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describeAction } from '../core/action.ts';
 import { withinTime } from '../core/matching/bounded.ts';
-import { GATED_NAMES, type GatedAgent } from '../core/own-hook.ts';
+import type { GatedAgent } from '../core/own-hook.ts';
 import { type Place, dirname } from '../core/paths.ts';
-import { hideSecrets, mask } from '../core/secrets/mask.ts';
+import { mask } from '../core/secrets/mask.ts';
 import { clip } from '../core/wording.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
@@ -99,18 +99,15 @@ function hasOwnSettings({ folder, home }: Place): boolean {
 }
 
 /** Finds somebody to ask: the agent's own prompt, unless it has none or the phones are on. */
-async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateSettings, { home, folder }: Place, hook: string): Promise<Ruling> {
-  const { outcome, risk, reason, diff } = hold;
+async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateSettings, place: Place, hook: string): Promise<Ruling> {
+  const [{ home, folder }, { outcome, risk, reason }] = [place, hold];
   const why = `${reason} (${risk} risk).`;
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
-  const { askPeople, isAlreadyAsked, usesPhones } = await import('./people.ts');
+  const { askPeople, isAlreadyAsked, questionOn, usesPhones } = await import('./people.ts');
   if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call)) return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
-  if (dialect.asks && isAlreadyAsked(home, call, hook)) return { reason: why, by: 'agent' };
-  if (dialect.asks && !usesPhones(home)) return { answer: 'ask', reason: why, by: 'agent' };
+  if (dialect.asks && !usesPhones(home)) return { answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask', reason: why, by: 'agent' };
 
-  const patch = (call.input as { command?: unknown } | undefined)?.command;
-  const text = hideSecrets(call.writes.length > 0 && typeof patch === 'string' ? patch : [describeCall(call), diff, call.actions[0]?.kind === 'shell' ? undefined : JSON.stringify(call.input, null, 2)].filter(Boolean).join('\n\n'));
-  const { answer, by = 'gate', fault } = await askPeople(home, { agent: GATED_NAMES[call.agent], folder, risk, reason: mask(reason), text }, timeout);
+  const { answer, by = 'gate', fault } = await askPeople(home, questionOn(call, hold, place), timeout);
   if (answer === 'allow') return { answer, reason: 'A person allowed this.', by };
   return { answer: 'deny', reason: fault ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}` : `A person refused this. ${why} Do not try another way.`, by };
 }

@@ -6,6 +6,7 @@ import { askPhones } from './phone/ask.ts';
 import type { Question, Response } from './question.ts';
 
 export { isAlreadyAsked } from './once.ts';
+export { questionOn } from './question.ts';
 
 export const usesPhones = (home: string): boolean => accountOf(home)?.on === true;
 

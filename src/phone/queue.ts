@@ -48,7 +48,9 @@ async function answer(item: Item, card: Card, decision: Decision['decision']): P
 
 async function add(computer: Computer, id: string, box: string): Promise<void> {
   const artifact = await openArtifact(computer.keys.box, id, box).catch(() => undefined);
-  if (artifact && !(Date.now() < Date.parse(artifact.expiresAt))) return record(artifact, 'expired');
+  const isLate = artifact !== undefined && !(Date.now() < Date.parse(artifact.expiresAt));
+  byId('clock').hidden = !isLate;
+  if (isLate) return record(artifact, 'expired');
   const card: Card | undefined = artifact && new Card(artifact, (decision) => card && answer(item, card, decision));
   const item: Item = { computer, id, card, root: card?.root ?? unreadableCard(computer.name) };
   items.add(item);

@@ -26,13 +26,21 @@ function commit() {
   git('commit', '-q', '--allow-empty', '-m', 'baseline');
 }
 
+async function closeAll() {
+  while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.length > 0)) await run('workbench.action.revertAndCloseActiveEditor');
+}
+
 /** Starts a test from these committed files and nothing else. */
 async function given(files) {
-  while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.length > 0)) await run('workbench.action.revertAndCloseActiveEditor');
+  await closeAll();
   for (const folder of [project, second]) for (const name of readdirSync(folder).filter((each) => each !== '.git')) rmSync(join(folder, name), { recursive: true });
   write(files);
   commit();
   await run('grantwatch.scanNow');
+  // The editor keeps a closed document for a while, and may miss that its folder was made anew.
+  const isStale = (name) => vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri(name).toString() && document.getText() !== readFileSync(path(name), 'utf8'));
+  for (const name of Object.keys(files).filter(isStale)) await open(name);
+  await closeAll();
   await run('notifications.clearAll');
 }
 

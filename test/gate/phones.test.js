@@ -46,6 +46,23 @@ describe('the gate with two phones', () => {
     assert.deepEqual([(await hook(scratch, PUSH)).answer, (await first.inbox()).requests], ['deny', []]);
   }));
 
+  it("shows an edit as a diff and a command's options, and warns of a mask that may hide code", async () => {
+    const shown = async (tool, input) => {
+      const result = hook(scratch, input, tool);
+      const artifact = await first.next();
+      await first.answer(artifact, 'reject');
+      assert.equal((await result).answer, 'deny');
+      return `${artifact.payload.reason}\n${artifact.payload.text}`;
+    };
+    scratch.write({ 'a.txt': 'old\n' }).run(['gate', 'mode', 'all']);
+    assert.match(await shown('Write', { file_path: 'a.txt', content: 'new\n', command: 'ls' }), /a\.txt[^]*\n-old\n\+new\n/);
+    assert.match(await shown('Bash', { command: 'ls', dangerouslyDisableSandbox: true }), /\nls\n\ndangerouslyDisableSandbox: true$/);
+    assert.match(await shown('Bash', { command: 'TOKEN="made up; words" x' }), /could be a command\nTOKEN="•••" x$/);
+    assert.match(await shown('Bash', { command: 'TOKEN=made-up-pass-91 x' }), /^[^•]*\nTOKEN=••• x$/);
+    assert.match(await shown('Bash', { command: 'ls /srv/customerDatabaseBackups2026' }), /Backups2026$/);
+    scratch.run(['gate', 'mode', 'risky']);
+  });
+
   it("leaves it to the agent's prompt while switched off", async () => {
     scratch.run(['gate', 'phone', 'off']);
     assert.equal((await hook(scratch, PUSH)).answer, 'ask');

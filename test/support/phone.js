@@ -16,8 +16,8 @@ export function launch(scratch, args, input = '') {
 }
 
 /** The answer of Claude Code's hook, and its reason. */
-export async function hook(scratch, command) {
-  const { stdout } = await launch(scratch, ['hook', 'claude'], JSON.stringify({ session_id: 's', cwd: scratch.project, hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } })).done;
+export async function hook(scratch, input, tool = 'Bash') {
+  const { stdout } = await launch(scratch, ['hook', 'claude'], JSON.stringify({ session_id: 's', cwd: scratch.project, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: typeof input === 'string' ? { command: input } : input })).done;
   const { permissionDecision: answer = 'none', permissionDecisionReason: reason } = JSON.parse(stdout || '{}').hookSpecificOutput ?? {};
   return { answer, reason };
 }

@@ -46,7 +46,7 @@ export async function askPhones({ relay, phones }: Account, stillPaired: () => r
     if (!delivered?.channels?.length) return { fault: 'The relay knows none of the paired phones.' };
     return await judged(await answerTo(relay, path, signal), artifact, stillPaired());
   } catch (error) {
-    return { fault: causeOf(error) };
+    return { fault: error instanceof RelayError && error.status === 413 ? 'It is too large to show on a phone.' : causeOf(error) };
   } finally {
     await callRelay(relay, 'DELETE', path, { signal: AbortSignal.timeout(WITHDRAWING_MS) }).catch(() => undefined);
   }

@@ -6,6 +6,7 @@ import { UserError, causeOf, codeOf } from '../../workspace/errors.ts';
 import type { Relay } from './account.ts';
 
 const PATIENCE_MS = 5000;
+const CAUSES: Record<string, string> = { ECONNREFUSED: 'nothing listens there', EPROTO: 'it does not speak HTTPS', ECONNRESET: 'it hung up, as it does if it wants https:// and gets http://' };
 
 /** `status` is 0 when no answer came. */
 export class RelayError extends UserError {
@@ -55,7 +56,7 @@ function parsed(text: string): unknown {
 export async function callRelay<T = object>(relay: Relay, method: string, path: string, options: Options = {}): Promise<Partial<T> | undefined> {
   const { status, text } = await exchange(relay, method, path, options).catch((error: unknown) => {
     const advice = /CERT|SIGNATURE/.test(codeOf(error)) ? ' For a private certificate, sign in with --ca FILE.' : '';
-    throw new RelayError(`The relay at ${relay.url} cannot be reached: ${codeOf(error) === 'ECONNREFUSED' ? 'nothing listens there' : causeOf(error)}.${advice}`, 0);
+    throw new RelayError(`The relay at ${relay.url} cannot be reached: ${CAUSES[codeOf(error)] ?? causeOf(error)}.${advice}`, 0);
   });
   if (status === 204) return undefined;
   const answer = parsed(text);

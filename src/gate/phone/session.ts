@@ -25,9 +25,9 @@ function authorityIn(path: string): string {
 export async function signIn(home: string, address: string, token: string, { caFile, insecure }: { caFile?: string; insecure?: boolean } = {}): Promise<string> {
   const [url, before] = [checkedUrl(address), accountOf(home)];
   if (!/^[\x21-\x7e]+$/.test(token)) throw new UserError('Give the sign-in token that the relay prints at its start.');
-  if (before?.phones.length && before.relay.url !== url) throw new UserError(`Your phones are paired through ${before.relay.url}. Sign out first, which unpairs them.`);
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
   await callRelay(relay, 'GET', '/v1/me');
+  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token)) throw new UserError(`Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`);
   saveAccount(home, { on: false, phones: [], ...before, relay });
   return url;
 }
