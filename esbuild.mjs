@@ -46,9 +46,21 @@ const librariesApart = {
   },
 };
 
+/** These take Node some milliseconds to load, which waits until one of their names is used. */
+const builtinsLate = {
+  name: 'builtins-late',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(child_process|crypto|net|timers\/promises)$/ }, ({ path, namespace }) => (namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false }));
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
+      const names = Object.keys((await import(path)).default);
+      return { contents: `for (const name of '${names.join(' ')}'.split(' ')) Object.defineProperty(exports, name, { enumerable: true, get: () => require('${path}')[name] });` };
+    });
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', people: 'src/gate/people.ts', extension: 'src/extension/extension.ts' };
-await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart] });
+await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart, builtinsLate] });
 await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
 copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 const libraries = Object.entries(LATE).map(([name, exports]) => `export { ${exports} } from '${name}';`).join('\n');
@@ -64,8 +76,10 @@ await build({ ...shared, entryPoints: { grantwatch: 'src/cli/bin.ts' }, define: 
 
 // V8 caches only the functions that have run, so the caches come from a typical run of each bundle.
 const home = mkdtempSync(join(tmpdir(), 'grantwatch-build-'));
-mkdirSync(join(home, 'project/.claude'), { recursive: true });
-writeFileSync(join(home, 'project/.claude/settings.json'), JSON.stringify({ permissions: { allow: ['Bash(git push *)', 'Bash(npm run a *)', 'Bash(ls)', 'Edit(src/**)'], deny: ['Read(.env)'] } }));
+const allow = ['Bash(git push *)', 'Bash(git log -1)', 'Bash(npm run a *)', 'Bash(npm run b:*)', 'Bash(a * --check)', 'Bash(ls)', 'Edit(src/**)', 'Edit(src/a/**)', 'WebFetch(domain:example.com)'];
+for (const folder of ['.git', '.claude', 'packages/a/.claude']) mkdirSync(join(home, 'project', folder), { recursive: true });
+writeFileSync(join(home, 'project/.claude/settings.json'), JSON.stringify({ permissions: { allow, deny: ['Read(.env)'] } }));
+writeFileSync(join(home, 'project/packages/a/.claude/settings.json'), JSON.stringify({ permissions: { allow } }, null, 2));
 const options = { cwd: join(home, 'project'), env: { HOME: home, USERPROFILE: home, GRANTWATCH_WRITE_CACHE: '1' } };
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], { ...options, input: JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' } }) });

@@ -83,7 +83,7 @@ export function publishGrant(grant: Grant, { risk, reason }: Rating, policy: Pol
   const name = `${located.path}\n${grant.identity}`;
   const earlier = seen.get(name) ?? 0;
   seen.set(name, earlier + 1);
-  return { ...located, id: shortHash(`${name}\n${earlier}`), grant, risk, reason: mask(reason), policy };
+  return Object.assign(located, { id: shortHash(`${name}\n${earlier}`), grant, risk, reason: mask(reason), policy });
 }
 
 /** Two FNV-1a hashes side by side. It names things, and protects nothing. */

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, copyFileSync, lstatSync, mkdirSync, readFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { prepareWrite } from '../../src/workspace/write-fix.ts';
-import { Scratch } from '../support/scratch.js';
+import { BINARY, Scratch } from '../support/scratch.js';
 import { USER_FOLDER, fillDatabase, withState } from '../support/state.js';
 import { until } from '../support/until.cjs';
 
@@ -119,5 +119,14 @@ describe('grantwatch review', () => {
   it('does not look clean when a baseline is damaged', () => {
     const { code, stderr } = new Scratch({ '~/.grantwatch/baselines/user.json': '{"version' }).run(['diff']);
     assert.deepEqual([code, /user\.json cannot be read/.test(stderr)], [2, true]);
+  });
+});
+
+describe('a write that the disk refuses', () => {
+  it('names the file, and leaves it whole', () => {
+    const scratch = new Scratch({ [CLAUDE]: allow('Bash(git *)', 'Bash(ls)') });
+    const before = scratch.read(CLAUDE);
+    const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, BINARY, 'revoke', `${CLAUDE}:4`], { cwd: scratch.project, env: scratch.env, encoding: 'utf8' });
+    assert.deepEqual([status, /settings\.json was not written/.test(stderr), scratch.read(CLAUDE), readdirSync(scratch.path('.claude'))], [2, true, before, ['settings.json']]);
   });
 });

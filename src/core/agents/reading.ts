@@ -29,7 +29,7 @@ export class Reading<R> {
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
     const { targets = [], key, text, dead } = fields;
     const common = this.common(node, `${effect} ${key}`, text, targets[0] ? CATEGORIES[targets[0].kind] : 'other', fields.identity);
-    this.source.grants.push({ ...common, ...fields, role: 'rule', effect, targets, text: common.text, identity: common.identity });
+    this.source.grants.push(Object.assign(common, fields, { role: 'rule' as const, effect, targets, text: common.text, identity: common.identity }));
     if (dead) this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
   }
 

@@ -90,13 +90,13 @@ class Expansion {
     const piped = command.upstream.flatMap((earlier) => this.started.get(earlier) ?? []);
     const substituted = [name, ...rest, ...command.redirects.flatMap(({ file }) => file ?? [])].flatMap(({ inner }) => inner.flatMap((each) => this.started.get(each) ?? []));
     const invocation: Invocation = {
-      ...splitArguments(words, valueFlagsOf(program)),
       program, name, words, wrapper,
       isLiteral: rest.every(({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1'))),
       redirects: command.redirects.map((redirect) => (redirect.file ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file } : redirect)),
       input: command.redirects.findLast(({ input }) => input !== undefined)?.input ?? outputOf(piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,
+      ...splitArguments(words, valueFlagsOf(program)),
     };
     this.list.push(invocation);
     if (/^(cd|pushd|set-location)$/.test(program)) this.folders = [...this.folders, invocation.operands[0] ?? '~'];
