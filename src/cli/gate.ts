@@ -1,16 +1,14 @@
 import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
-import { dirname } from '../core/paths.ts';
-import { toJson } from '../core/reports/json.ts';
-import { reveal } from '../core/secrets/mask.ts';
 import { agentsInUse, installGate, uninstallGate } from '../gate/install.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { provenHooks } from '../gate/status.ts';
 import { UserError } from '../workspace/errors.ts';
-import { thisMachine, toCorePath } from '../workspace/machine.ts';
+import { thisMachine } from '../workspace/machine.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
+import { programFolder } from './program-folder.ts';
 import { projectFor } from './report.ts';
-import { print } from './terminal.ts';
+import { printResult } from './result.ts';
 
 const WHERE: Record<string, Flag> = {
   agent: { value: 'ID', choices: GATED_AGENTS, help: `One of ${GATED_AGENTS.join(', ')}` },
@@ -19,8 +17,6 @@ const WHERE: Record<string, Flag> = {
 };
 const SHOWN = 50;
 
-export const programFolder = (): string => dirname(toCorePath(import.meta.url));
-export const printResult = (input: Input, json: object, lines: string[]): 0 => (print(input.value('format') === 'json' ? toJson(json) : lines.map((line) => `${reveal(line)}\n`).join('')), 0);
 const chosenAgent = (input: Input): GatedAgent[] | undefined => (input.has('agent') ? [input.value('agent') as GatedAgent] : undefined);
 
 export const gateCommands: Command[] = [

@@ -1,10 +1,9 @@
 // The entry of `grantwatch hook`, which runs before every tool call. It avoids streams, which cost more to load than the rest of it.
 import { readSync, writeSync } from 'node:fs';
 import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
-import { dirname } from '../core/paths.ts';
 import { answerEvent } from '../gate/hook.ts';
 import { codeOf } from '../workspace/errors.ts';
-import { toCorePath } from '../workspace/machine.ts';
+import { programFolder } from './program-folder.ts';
 
 const MAX_EVENT_BYTES = 64 << 20;
 const PATIENCE_MS = 10_000;
@@ -38,7 +37,7 @@ const agent = process.argv[3] as GatedAgent;
 process.exitCode = 2;
 if (!GATED_AGENTS.includes(agent) || process.argv.length > 4) writeSync(2, `Usage: grantwatch hook ${GATED_AGENTS.join('|')}\n`);
 else {
-  void answerEvent(agent, readEvent, dirname(toCorePath(import.meta.url))).then(({ code, stdout, stderr }) => {
+  void answerEvent(agent, readEvent, programFolder()).then(({ code, stdout, stderr }) => {
     if (stdout) patiently(() => writeSync(1, `${stdout}\n`));
     if (stderr) patiently(() => writeSync(2, `${stderr}\n`));
     process.exit(code);

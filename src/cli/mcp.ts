@@ -4,7 +4,6 @@ import type { Plain } from '../core/formats/tree.ts';
 import { ALLOWLIST_PATHS, ALLOWLIST_VERSION, allowlistAmong, listingOf, listingsIn, objection } from '../core/mcp/allowlist.ts';
 import { checkServers, refuses } from '../core/mcp/check.ts';
 import { shorten } from '../core/paths.ts';
-import { toJson } from '../core/reports/json.ts';
 import { locate, whereOf } from '../core/results.ts';
 import { type Source, inProject, readSource } from '../core/source.ts';
 import { didYouMean } from '../core/wording.ts';
@@ -16,9 +15,9 @@ import { type Project, finish, openProject } from '../workspace/project.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { stagedChange } from './diff.ts';
-import { programFolder } from './gate.ts';
+import { programFolder } from './program-folder.ts';
 import { FORMAT, printReport } from './report.ts';
-import { print } from './terminal.ts';
+import { printResult } from './result.ts';
 
 const here = (withPersonal: boolean): Project => openProject(toCorePath('.'), thisMachine(), withPersonal);
 
@@ -61,8 +60,7 @@ export const mcpCommands: Command[] = [
       if (current.problems[0]) throw new UserError(`${name} cannot be listed: ${current.problems[0].message}.`);
       if (listed.length > 0) prepareWrite({ source, text: current.text })();
       const lines = listed.length > 0 ? [...listed.map((text) => `Listed ${text}`), `Commit ${ALLOWLIST_PATHS[0]}: the gate goes by the committed copy.`] : [`${name} is already listed.`];
-      print(input.value('format') === 'json' ? toJson({ listed }) : `${lines.join('\n')}\n`);
-      return 0;
+      return printResult(input, { listed }, lines);
     },
   },
   {
@@ -73,8 +71,7 @@ export const mcpCommands: Command[] = [
       const project = here(false);
       const path = shorten(await installCommitHook(project), project.context);
       installLauncher(project.machine, programFolder());
-      print(input.value('format') === 'json' ? toJson({ files: [path] }) : `${path} now checks the staged MCP configs.\n`);
-      return 0;
+      return printResult(input, { files: [path] }, [`${path} now checks the staged MCP configs.`]);
     },
   },
 ];

@@ -6,7 +6,7 @@ import { checkedUrl, signIn, signOut } from '../gate/phone/session.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { type Command, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
-import { printResult } from './gate.ts';
+import { jsonLine, printResult, wantsJson } from './result.ts';
 import { print, tell, wantsColour } from './terminal.ts';
 
 const home = (): string => thisMachine().home;
@@ -46,14 +46,12 @@ export const phoneCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const page = input.value('page');
       const pairing = await startPairing(home(), page && checkedUrl(page));
-      const isJson = input.value('format') === 'json';
-      print(isJson ? `${JSON.stringify({ url: pairing.link })}\n` : `${qrCode(pairing.link)}\n\nScan this with your phone, or open the link there. It is good once, for ${PAIRING_SECONDS / 60} minutes.\n${pairing.link}\n`);
+      print(wantsJson(input) ? jsonLine({ url: pairing.link }) : `${qrCode(pairing.link)}\n\nScan this with your phone, or open the link there. It is good once, for ${PAIRING_SECONDS / 60} minutes.\n${pairing.link}\n`);
       if (pairing.warning) tell(pairing.warning);
       const interrupted = new AbortController();
       process.once('SIGINT', () => interrupted.abort());
       const phone = await pairing.finish(interrupted.signal);
-      print(isJson ? `${JSON.stringify({ name: phone.name, keyId: phone.keyId })}\n` : `\n${describePhone(phone)}\nHeld calls now go to your phone.\n`);
-      return 0;
+      return printResult(input, { name: phone.name, keyId: phone.keyId }, ['', describePhone(phone), 'Held calls now go to your phone.'], jsonLine);
     },
   },
   {

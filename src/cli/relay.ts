@@ -4,15 +4,14 @@ import type * as RelayBundle from '../relay/relay.ts';
 import { UserError, causeOf, codeOf } from '../workspace/errors.ts';
 import { stateFolder, thisMachine } from '../workspace/machine.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON } from './command.ts';
-import { print, tell } from './terminal.ts';
+import { jsonLine, printResult } from './result.ts';
+import { tell } from './terminal.ts';
 
 const DEFAULT_PORT = 7477;
 const STORAGE: Record<string, Flag> = {
   data: { value: 'DIR', help: "The relay's folder (default: ~/.grantwatch/relay)" },
   redis: { value: 'URL', help: 'Keep everything in Redis, which several relays can share (or set GRANTWATCH_REDIS)' },
 };
-
-const result = (input: Input, json: object, lines: string[]): void => print(`${input.value('format') === 'json' ? JSON.stringify(json) : lines.join('\n')}\n`);
 
 /** The relay is a bundle of its own, whose errors are not instances of this bundle's classes. */
 async function withRelay<T>(failure: string, work: (bundle: typeof RelayBundle) => Promise<T>): Promise<T> {
@@ -63,8 +62,7 @@ export const relayCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const storage = storageOf(input);
       const { id, token } = await withRelay('No user was added', ({ addUser }) => addUser(storage));
-      result(input, { id, token }, [`User:  ${id}`, `Token: ${token}`, 'The token is not shown again.']);
-      return 0;
+      return printResult(input, { id, token }, [`User:  ${id}`, `Token: ${token}`, 'The token is not shown again.'], jsonLine);
     },
   },
   {
@@ -76,8 +74,7 @@ export const relayCommands: Command[] = [
       const storage = storageOf(input);
       const [id = ''] = input.operands;
       if (!(await withRelay('No user was removed', ({ removeUser }) => removeUser(storage, id)))) throw new UserError('There is no such user. An ID is the SHA-256 of their token, in hex.');
-      result(input, { id }, ['The user is removed.']);
-      return 0;
+      return printResult(input, { id }, ['The user is removed.'], jsonLine);
     },
   },
   {
@@ -106,11 +103,11 @@ export const relayCommands: Command[] = [
       const relay = await withRelay('The relay did not start', ({ startRelay }) => startRelay(options));
       const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
       const url = options.publicUrl ?? relay.url;
-      result(input, { url, token: relay.token, listening: relay.url }, [
+      printResult(input, { url, token: relay.token, listening: relay.url }, [
         `The relay is at ${url}${url === relay.url ? '' : `, listening on ${relay.url}`}`,
         `Sign in with: grantwatch login ${url} --token ${relay.token}`,
         ...(url.startsWith('https:') ? [] : ['A phone needs HTTPS that it trusts. Put `tailscale serve` or Caddy in front, and name that address with --url.']),
-      ]);
+      ], jsonLine);
       await stopped;
       await relay.stop();
       return 0;

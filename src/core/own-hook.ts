@@ -1,9 +1,8 @@
 // The commands by which agents call the gate. They are the same on every machine, so an exact match tells ours from a lookalike.
+import type { Grant } from './grant.ts';
 
 export const GATED_AGENTS = ['claude', 'codex', 'gemini', 'vscode', 'copilot'] as const;
 export type GatedAgent = (typeof GATED_AGENTS)[number];
-
-export const GATED_NAMES: Record<GatedAgent, string> = { claude: 'Claude Code', codex: 'Codex', gemini: 'Gemini CLI', vscode: 'Copilot in VS Code', copilot: 'Copilot CLI' };
 
 export const POSIX_LAUNCHER = '"$HOME/.grantwatch/bin/grantwatch"';
 const WINDOWS_LAUNCHER = '"$env:USERPROFILE\\.grantwatch\\bin\\grantwatch.cmd"';
@@ -20,4 +19,6 @@ export const isOwnHook = (command: string | undefined): boolean =>
   command?.includes('grantwatch') === true && GATED_AGENTS.some((agent) => [true, false].some((shared) => Object.values(hookCommands(agent, shared)).includes(command)));
 
 /** The switches, each with the value that keeps hooks from running. */
-export const HOOKS_OFF = new Map<string, unknown>([['disableAllHooks', true], ['allowManagedHooksOnly', true], ['features.hooks', false], ['hooksConfig.enabled', false], ['chat.useHooks', false], ['hooksConfig.disabled', 'grantwatch']]);
+const HOOKS_OFF = new Map<string, unknown>([['disableAllHooks', true], ['allowManagedHooksOnly', true], ['features.hooks', false], ['hooksConfig.enabled', false], ['chat.useHooks', false], ['hooksConfig.disabled', 'grantwatch']]);
+
+export const turnsHooksOff = (grant: Grant): boolean => (grant.role === 'switch' || grant.role === 'entry') && HOOKS_OFF.get(grant.key) === grant.value;

@@ -14,6 +14,19 @@ export interface Write {
   fromHead?: boolean;
 }
 
+/** A file's text after these writes: empty if it goes, undefined if that cannot be seen. */
+export const textAfter = (writes: readonly Write[], old: string): string | undefined =>
+  writes.reduce<string | undefined>((text, write) => {
+    const next = text === undefined ? text : write.apply(text);
+    return next === null ? '' : next;
+  }, old);
+
+export interface FileChange {
+  name: string;
+  before: string;
+  after: string;
+}
+
 /** One tool call, whichever agent makes it. */
 export interface Call {
   agent: GatedAgent;
@@ -32,8 +45,8 @@ export interface Hold {
   outcome: 'ask' | 'deny';
   risk: Risk;
   reason: string;
-  /** For an edit, what would change. */
-  diff?: string;
+  /** What would become of the sources that it is about. */
+  changes?: FileChange[];
 }
 
 export const refusal = (reason: string): Hold => ({ outcome: 'deny', risk: 'high', reason });
@@ -43,9 +56,11 @@ export class BadEvent extends Error {}
 
 export type Fields = Record<string, unknown>;
 
+export const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export function fieldsOf(value: unknown, what: string): Fields {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new BadEvent(`${what} is not a JSON object`);
-  return value as Fields;
+  if (!isFields(value)) throw new BadEvent(`${what} is not a JSON object`);
+  return value;
 }
 
 /** The first of these fields that is there, which must be a string. */

@@ -11,6 +11,7 @@ import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Call, type Fields, type Hold, fieldsOf } from './call.ts';
 import { type Answer, type Dialect, folderIn } from './dialects/dialect.ts';
 import { dialectFor } from './dialects/index.ts';
+import { parseJson } from './json.ts';
 import { byMode, combined, screen } from './judge.ts';
 import { type LogEntry, record } from './log.ts';
 import { ASK_THE_USER } from './protection.ts';
@@ -46,7 +47,7 @@ export async function answerEvent(agent: GatedAgent, read: () => string, program
   const { home, platform } = thisMachine();
   try {
     const text = read();
-    const event = fieldsOf(parsed(text), 'the event');
+    const event = fieldsOf(parseJson(text), 'the event');
     const dialect = dialectFor(agent, event);
     if (dialect.isEndOfTurn(event)) return await endOfTurn(dialect, event, home);
     const call = dialect.call(event);
@@ -63,15 +64,6 @@ export async function answerEvent(agent: GatedAgent, read: () => string, program
     const reason = mask(`Grantwatch could not judge this call, and so refuses it: ${clip(causeOf(error), 300)}. Tell the user if this goes on.`);
     record(home, { agent, folder: '', action: 'an event that could not be judged', outcome: 'denied', by: 'gate', reason });
     return { code: 2, stderr: reason };
-  }
-}
-
-/** The parser's own message would quote the event. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 
@@ -103,12 +95,18 @@ async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateS
   const [{ home, folder }, { outcome, risk, reason }] = [place, hold];
   const why = `${reason} (${risk} risk).`;
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
-  const { askPeople, isAlreadyAsked, questionOn, usesPhones } = await import('./people.ts');
+  const { askPeople, isAlreadyAllowed, isAlreadyAsked, noteAllowed, phonesInUse, questionOn } = await import('./people.ts');
   if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call)) return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
-  if (dialect.asks && !usesPhones(home)) return { answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask', reason: why, by: 'agent' };
+  const account = phonesInUse(home);
+  if (dialect.asks && !account) return { answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask', reason: why, by: 'agent' };
 
-  const { answer, by = 'gate', fault } = await askPeople(home, questionOn(call, hold, place), timeout);
-  if (answer === 'allow') return { answer, reason: 'A person allowed this.', by };
+  const question = questionOn(call, hold, place);
+  if (isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
+  const { answer, by = 'gate', fault } = await askPeople(home, account, question, timeout);
+  if (answer === 'allow') {
+    noteAllowed(home, call, question, hook);
+    return { answer, reason: 'A person allowed this.', by };
+  }
   return { answer: 'deny', reason: fault ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}` : `A person refused this. ${why} Do not try another way.`, by };
 }
 

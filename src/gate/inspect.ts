@@ -1,5 +1,4 @@
 // The closer look, for the few calls that touch permissions. It is a bundle of its own, which most calls never load.
-import { createPatch } from 'diff';
 import { agentById } from '../core/agents/index.ts';
 import { configKind } from '../core/agents/own.ts';
 import { groupBy } from '../core/collections.ts';
@@ -7,12 +6,11 @@ import { CONFIG_PATH, configIn } from '../core/config.ts';
 import { describeChange, widenings } from '../core/drift/index.ts';
 import { edited, withSource } from '../core/fixes/fix.ts';
 import { strictJson } from '../core/formats/index.ts';
-import type { Grant } from '../core/grant.ts';
 import type { Placed } from '../core/locations.ts';
 import { ALLOWLIST_PATHS, type Listing, listingOf, listingsIn, objection } from '../core/mcp/allowlist.ts';
 import { canHoldServers, checkServers, hidesServers, refuses } from '../core/mcp/check.ts';
 import { type Server, serverOf } from '../core/mcp/server.ts';
-import { HOOKS_OFF } from '../core/own-hook.ts';
+import { turnsHooksOff } from '../core/own-hook.ts';
 import { basename, below, contains, dirname, shorten } from '../core/paths.ts';
 import { messageOf, whereOf } from '../core/results.ts';
 import { worse } from '../core/risk.ts';
@@ -25,13 +23,12 @@ import { thisMachine } from '../workspace/machine.ts';
 import { Project, finish } from '../workspace/project.ts';
 import { repositoryOf } from '../workspace/repository.ts';
 import { readText } from '../workspace/text-file.ts';
-import { type Call, type Hold, type Write, refusal } from './call.ts';
+import { type Call, type Hold, type Write, refusal, textAfter } from './call.ts';
 import type { Doubts } from './judge.ts';
 import { ASK_THE_USER, protecting, reaches } from './protection.ts';
 
 const serversIn = ({ grants }: Source): Server[] => grants.flatMap((grant) => (grant.role === 'server' ? grant.server : []));
-const turnsHooksOff = (grant: Grant): boolean => (grant.role === 'switch' || grant.role === 'entry') && HOOKS_OFF.get(grant.key) === grant.value;
-const ask = (reason: string, risk: Hold['risk'] = 'high', diff?: string): Hold => ({ outcome: 'ask', risk, reason, diff });
+const ask = (reason: string, risk: Hold['risk'] = 'high', changes?: Hold['changes']): Hold => ({ outcome: 'ask', risk, reason, changes });
 
 export class Inspection {
   private readonly project: Project;
@@ -107,8 +104,8 @@ export class Inspection {
     const name = shorten(placed.path, this.project.context);
     if (placed.kind.format.id === 'database') return [ask(`Writes to ${name}, which holds saved approvals`)];
     const before = readSource({ ...placed, text: '', ...readText(placed.path) });
-    const text = writes.reduce<string | null | undefined>((old, write) => (old === undefined ? old : write.apply(old ?? '')), before.text);
-    const after = text === undefined || before.trouble ? undefined : edited(before, text ?? '');
+    const text = textAfter(writes, before.text);
+    const after = text === undefined || before.trouble ? undefined : edited(before, text);
     if (after && this.disablesGate(before, after)) return [protecting("remove or switch off the gate's hooks")];
 
     const known = new Set(serversIn(before).map((server) => JSON.stringify(listingOf(server))));
@@ -120,12 +117,12 @@ export class Inspection {
     const policy = withSource(policyAt(placed.agent, this.sourcesAround(folder), { ...this.project.context, folder, extraDangerousCommands: [] }), before);
     // A person has already agreed to the servers on the allowlist.
     const found = widenings(policy, withSource(policy, after)).filter((widening) => !(allowed && widening.after?.role === 'server'));
-    const diff = createPatch(name, before.text, after.text).split('\n').slice(2).join('\n');
+    const changes = [{ name, before: before.text, after: after.text }];
     if (found.length > 0) {
       const reason = `Widens ${name}: ${listSome(found.map((widening) => `${describeChange(widening)} (${widening.detail})`), 5)}`;
-      return [...holds, ask(reason, found.map(({ risk }) => risk).reduce(worse), diff)];
+      return [...holds, ask(reason, found.map(({ risk }) => risk).reduce(worse), changes)];
     }
-    return writes.some(({ byShell }) => byShell) ? [...holds, ask(`A shell command writes to ${name}, which holds permissions`, 'medium', diff)] : holds;
+    return writes.some(({ byShell }) => byShell) ? [...holds, ask(`A shell command writes to ${name}, which holds permissions`, 'medium', changes)] : holds;
   }
 
   private disablesGate(before: Source, after: Source): boolean {

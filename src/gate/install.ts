@@ -17,7 +17,7 @@ import { INSTRUCTIONS, INSTRUCTION_PATHS, PLACEMENTS, type Placement, type Reach
 
 const placementsOf = (agents: readonly GatedAgent[]): Placement[] => PLACEMENTS.filter((placement) => placement.agents.some((agent) => agents.includes(agent)));
 
-export function hookFile({ root, machine, locations }: Project, placement: Placement, reach: Reach): Source {
+function hookFile({ root, machine, locations }: Project, placement: Placement, reach: Reach): Source {
   const path = join(root, placement.paths(machine)[reach]);
   const placed = locations.identify(root, path);
   if (!placed) throw new UserError(`${path} is no place for hooks.`);
@@ -32,6 +32,7 @@ function withoutOurs(source: Source): string {
 }
 
 const isWhollyOurs = ({ whollyOurs }: Placement, { grants }: Source): boolean => whollyOurs === true && !grants.some(({ role }) => role === 'program');
+const instructionFiles = ({ root }: Project, { agents }: Placement): string[] => agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${root}/${path}`);
 const isOurInstruction = (path: string): boolean => readText(path)?.text.replaceAll('\r\n', '\n') === INSTRUCTIONS;
 
 function writeReadOnly(path: string, text: string): void {
@@ -42,12 +43,12 @@ function writeReadOnly(path: string, text: string): void {
 
 /** Adds the hooks, and keeps all else in each file. Returns the files. If one cannot be changed, none is. */
 export function installGate(project: Project, agents: readonly GatedAgent[], reach: Reach, programFolder: string): string[] {
-  const { machine, context, root } = project;
+  const { machine, context } = project;
   const steps = placementsOf(agents).flatMap((placement): { path: string; write: () => void }[] => {
     const source = hookFile(project, placement, reach);
     const { path, problems: [problem] } = source;
     const hooks = Object.entries(hooksOf(placement, reach, machine));
-    const instructions = reach === 'shared' ? placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((each) => `${root}/${each}`)
+    const instructions = reach === 'shared' ? instructionFiles(project, placement)
       .filter((each) => !existsSync(each) || isOurInstruction(each)).map((each) => ({ path: each, write: () => writeReadOnly(each, INSTRUCTIONS) })) : [];
     if (isWhollyOurs(placement, source)) return [{ path, write: () => writeReadOnly(path, `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks.map(([event, hook]) => [event, [hook]])) }, null, 2)}\n`) }, ...instructions];
     if (problem) throw new UserError(`${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first; nothing was changed.`);
@@ -79,7 +80,7 @@ export function uninstallGate(project: Project, agents: readonly GatedAgent[], o
       else prepareWrite({ source, text })();
       changed.push(source.path);
     }
-    const instructions = ofUser ? [] : placement.agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${project.root}/${path}`).filter(isOurInstruction);
+    const instructions = ofUser ? [] : instructionFiles(project, placement).filter(isOurInstruction);
     instructions.forEach(remove);
     changed.push(...instructions);
   }

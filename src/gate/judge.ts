@@ -64,5 +64,5 @@ export function byMode({ actions }: Call, mode: GateSettings['mode'], surroundin
 export function combined(holds: readonly Hold[]): Hold | undefined {
   const [worst] = [...holds].sort(worstFirst);
   const reason = [...new Set(holds.map((hold) => hold.reason))].join('; ');
-  return holds.find(({ outcome }) => outcome === 'deny') ?? (worst && { ...worst, reason, diff: holds.flatMap(({ diff }) => diff ?? []).join('\n') || undefined });
+  return holds.find(({ outcome }) => outcome === 'deny') ?? (worst && { ...worst, reason, changes: holds.flatMap(({ changes = [] }) => changes) });
 }

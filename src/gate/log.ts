@@ -2,7 +2,9 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSy
 import type { Risk } from '../core/risk.ts';
 import { HIDDEN, type Masked, mask } from '../core/secrets/mask.ts';
 import { clip } from '../core/wording.ts';
+import { codeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
+import { parseJson } from './json.ts';
 
 export interface LogEntry {
   time: string;
@@ -33,19 +35,13 @@ export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
     appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: 0o600 });
     if (statSync(path).size > MAX_BYTES) renameSync(path, `${path}.1`);
   } catch (error) {
-    process.stderr.write(`Grantwatch could not write its log: ${(error as { code?: string }).code}\n`);
+    process.stderr.write(`Grantwatch could not write its log: ${codeOf(error)}\n`);
   }
 }
 
 /** Oldest first. */
 export function readLog(home: string): LogEntry[] {
-  return [`${logPath(home)}.1`, logPath(home)].filter(existsSync).flatMap((path) => readFileSync(path, 'utf8').split('\n')).flatMap((line) => {
-    try {
-      return JSON.parse(line) as LogEntry;
-    } catch {
-      return [];
-    }
-  });
+  return [`${logPath(home)}.1`, logPath(home)].filter(existsSync).flatMap((path) => readFileSync(path, 'utf8').split('\n')).flatMap((line) => (parseJson(line) as LogEntry | undefined) ?? []);
 }
 
 const DECIDERS = { gate: 'by the gate', agent: "in the agent's prompt", editor: 'in the editor', phone: 'on a phone', timeout: 'after no answer' };

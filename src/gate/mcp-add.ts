@@ -2,21 +2,21 @@
 import { wordSet } from '../core/collections.ts';
 import { firstOperand, splitArguments, valuesOfFlags } from '../core/shell/arguments.ts';
 import type { Invocation } from '../core/shell/invocations.ts';
+import { type Fields, isFields } from './call.ts';
+import { parseJson } from './json.ts';
 
 /** By name, each as it would stand in a config. Null stands for servers that the command does not show. */
-export type Added = Record<string, unknown> | null;
+export type Added = Fields | null;
 
 const CLIENTS = /^(claude|claude-code|codex|gemini|gemini-cli|copilot|qwen|amp|droid|kiro-cli|q|opencode|cursor-agent)$/;
 const EDITORS = /^(code|code-insiders|codium|cursor)$/;
 const VALUE_FLAGS = wordSet(`-s --scope -t --transport --type -e --env -H --header --url --name --command --args --timeout --description --include-tools --exclude-tools --tools
   --bearer-token-env-var --client-id --callback-port`);
 
-function fromJson(text: string | undefined, pick: (value: Record<string, unknown>) => unknown): Added {
-  try {
-    return (pick(JSON.parse(text ?? '') as Record<string, unknown>) as Added | undefined) ?? null;
-  } catch {
-    return null;
-  }
+function fromJson(text: string | undefined, pick: (value: Fields) => unknown): Added {
+  const value = parseJson(text ?? '');
+  const servers = isFields(value) ? pick(value) : undefined;
+  return isFields(servers) ? servers : null;
 }
 
 export function serversAddedBy({ program, words, flags, input }: Invocation): Added | undefined {

@@ -1,21 +1,24 @@
 // Asks the editor windows and the phones at once. The first answer wins, and the other questions are taken back.
 // It is a bundle of its own, loaded only for a call that needs a person.
 import { askEditor } from './editor-channel.ts';
-import { accountOf } from './phone/account.ts';
+import { type Account, accountOf } from './phone/account.ts';
 import { askPhones } from './phone/ask.ts';
 import type { Question, Response } from './question.ts';
 
-export { isAlreadyAsked } from './once.ts';
+export { isAlreadyAllowed, isAlreadyAsked, noteAllowed } from './once.ts';
 export { questionOn } from './question.ts';
 
-export const usesPhones = (home: string): boolean => accountOf(home)?.on === true;
-
-export async function askPeople(home: string, question: Question, seconds: number): Promise<Response> {
+/** The account, while held calls go to its phones. */
+export function phonesInUse(home: string): Account | undefined {
   const account = accountOf(home);
+  return account?.on ? account : undefined;
+}
+
+export async function askPeople(home: string, account: Account | undefined, question: Question, seconds: number): Promise<Response> {
   const done = new AbortController();
   const asked = [
     askEditor(home, question, done.signal),
-    ...(account?.on ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)] : []),
+    ...(account ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)] : []),
   ];
   let timer: NodeJS.Timeout | undefined;
   try {

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { jsonc } from '../core/formats/index.ts';
 import type { Node } from '../core/formats/tree.ts';
-import { type GatedAgent, HOOKS_OFF } from '../core/own-hook.ts';
+import { type GatedAgent, turnsHooksOff } from '../core/own-hook.ts';
 import { contains, dirname, shorten } from '../core/paths.ts';
 import { locate, whereOf } from '../core/results.ts';
 import { mask } from '../core/secrets/mask.ts';
@@ -33,7 +33,7 @@ export function installedHooks(project: Project, all: readonly Source[]): Instal
     const agents = PLACEMENTS.find((placement) => placement.agents[0] === source.agent.id)?.agents ?? [];
     return group ? agents.map((agent): Installed => {
       const own = sources.filter((other) => other.agent.id === agent);
-      const off = own.flatMap(({ grants }) => grants).filter((grant) => (grant.role === 'switch' || grant.role === 'entry') && HOOKS_OFF.get(grant.key) === grant.value);
+      const off = own.flatMap(({ grants }) => grants).filter(turnsHooksOff);
       const obstacles = [
         ...(existsSync(`${binFolder(machine)}/grantwatch`) ? [] : ['the program is missing: run grantwatch gate install']),
         ...source.problems.slice(0, 1).map(({ span, message }) => `${whereOf(locate({ source, span }, context))}: ${message}`),

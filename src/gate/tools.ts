@@ -25,7 +25,8 @@ function replacing(input: Fields): Write['apply'] {
 }
 
 function running(input: Fields): Effects {
-  const folder = input.dir_path ?? input.workdir;
+  // Gemini CLI's name for it, its earlier one, and Codex's.
+  const folder = input.dir_path ?? input.directory ?? input.workdir;
   return { actions: [shell(`${typeof folder === 'string' && !/^\.?$/.test(folder) ? `cd ${quote(folder)} && ` : ''}${textOf(input, 'command', 'cmd')}`)] };
 }
 

@@ -1,3 +1,4 @@
+import { INVISIBLE, spellOut } from '../invisible.ts';
 import { findSecrets } from './detect.ts';
 
 declare const masked: unique symbol;
@@ -13,9 +14,6 @@ const RANDOM_WORD = /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\
 // In a file's path, such a word is a name.
 const CAMEL_CASE = /^[A-Za-z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){2,}\d+$/;
 const UUID_IN_URL = /(?<=:\/\/\S{1,200}[/=])[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
-// Control characters, direction overrides and other marks that draw nothing.
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 export function hideSecrets(text: string): string {
   let [result, at] = ['', 0];
@@ -29,8 +27,7 @@ export function hideSecrets(text: string): string {
 }
 
 /** Spells out the characters that would move the cursor, reorder text or hide. */
-export const reveal = (text: string): string =>
-  /^[ -~]*$/.test(text) ? text : text.replace(INVISIBLE, (character) => NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`);
+export const reveal = (text: string): string => (/^[ -~]*$/.test(text) ? text : text.replace(new RegExp(INVISIBLE, 'gu'), spellOut));
 
 /** One safe line: no secret, and no character that a terminal or editor would act on. */
 export const mask = (text: string): Masked => reveal(hideSecrets(text)) as Masked;

@@ -1,4 +1,5 @@
 import { textOf } from '../call.ts';
+import { parseJson } from '../json.ts';
 import { effectsOf } from '../tools.ts';
 import { type Dialect, folderIn } from './dialect.ts';
 
@@ -10,7 +11,7 @@ export const copilot: Dialect = {
   call(event) {
     const tool = textOf(event, 'toolName');
     // Earlier versions send the arguments as JSON in a string.
-    const input: unknown = typeof event.toolArgs === 'string' && event.toolArgs.startsWith('{') ? JSON.parse(event.toolArgs) : event.toolArgs;
+    const input = typeof event.toolArgs === 'string' && event.toolArgs.startsWith('{') ? parseJson(event.toolArgs) : event.toolArgs;
     return { agent: 'copilot', tool, input, cwd: folderIn(event), session: typeof event.sessionId === 'string' ? event.sessionId : '', ...effectsOf(tool, input, /^(.+)-[^-]+$/.exec(tool)?.[1]) };
   },
   answer: (permissionDecision, permissionDecisionReason) => ({ permissionDecision, permissionDecisionReason }),

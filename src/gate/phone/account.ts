@@ -1,8 +1,8 @@
 // What this computer knows of its relay and its phones, in a file that only the user can read.
-import { readFileSync, rmSync } from 'node:fs';
-import { writePrivateJson } from '../../workspace/atomic-write.ts';
-import { UserError, isMissing } from '../../workspace/errors.ts';
+import { rmSync } from 'node:fs';
+import { UserError } from '../../workspace/errors.ts';
 import { stateFolder } from '../../workspace/machine.ts';
+import { readState, writeState } from '../state-file.ts';
 
 export interface Relay {
   /** Without a slash at the end. */
@@ -30,18 +30,10 @@ export interface Account {
   phones: Phone[];
 }
 
-const VERSION = 1;
 const pathOf = (home: string): string => `${stateFolder({ home })}/phone.json`;
 
-export function accountOf(home: string): Account | undefined {
-  try {
-    const { version, ...account } = JSON.parse(readFileSync(pathOf(home), 'utf8')) as Account & { version: number };
-    if (version === VERSION && URL.canParse(account.relay.url) && Array.isArray(account.phones)) return account;
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-  }
-  throw new UserError(`${pathOf(home)} is damaged, or from a newer Grantwatch. Delete it, then sign in and pair again.`);
-}
+export const accountOf = (home: string): Account | undefined =>
+  readState<Account>(pathOf(home), (account) => (URL.canParse(account.relay.url) && Array.isArray(account.phones) ? account : undefined), 'Delete it, then sign in and pair again.');
 
 export function signedIn(home: string): Account {
   const account = accountOf(home);
@@ -49,7 +41,7 @@ export function signedIn(home: string): Account {
   return account;
 }
 
-export const saveAccount = (home: string, account: Account): void => writePrivateJson(pathOf(home), { version: VERSION, ...account });
+export const saveAccount = (home: string, account: Account): void => writeState(pathOf(home), account);
 export const forgetAccount = (home: string): void => rmSync(pathOf(home), { force: true });
 
 export function switchPhone(home: string, on: boolean): void {

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { MAX_BODY_BYTES, MAX_WAIT_SECONDS, type Refusal } from '../../approval/routes.ts';
 import { clip } from '../../core/wording.ts';
 import { UserError, causeOf, codeOf } from '../../workspace/errors.ts';
+import { parseJson } from '../json.ts';
 import type { Relay } from './account.ts';
 
 const PATIENCE_MS = 5000;
@@ -44,14 +45,6 @@ async function exchange({ url, token, ca, insecure }: Relay, method: string, pat
   }
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Gives the answer's JSON, or nothing for a 204. The relay is not trusted, so any field may be missing. */
 export async function callRelay<T = object>(relay: Relay, method: string, path: string, options: Options = {}): Promise<Partial<T> | undefined> {
   const { status, text } = await exchange(relay, method, path, options).catch((error: unknown) => {
@@ -59,7 +52,7 @@ export async function callRelay<T = object>(relay: Relay, method: string, path: 
     throw new RelayError(`The relay at ${relay.url} cannot be reached: ${CAUSES[codeOf(error)] ?? causeOf(error)}.${advice}`, 0);
   });
   if (status === 204) return undefined;
-  const answer = parsed(text);
+  const answer = parseJson(text);
   if (typeof answer !== 'object' || answer === null) throw new RelayError(`${relay.url} does not answer as a Grantwatch relay does (HTTP ${status}).`, status);
   if (status >= 300) throw new RelayError(`The relay at ${relay.url} refused: ${clip(String((answer as Partial<Refusal>).message ?? status), 200)}`, status);
   return answer;

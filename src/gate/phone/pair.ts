@@ -5,6 +5,7 @@ import { newExchangeKeys, publicPart, randomToken, sha256 } from '../../approval
 import { keyIdOf } from '../../approval/harp.ts';
 import { claimTokenOf, fingerprint, linkTo, openHello } from '../../approval/pairing.ts';
 import { type Claimed, type NewChannel, PAIRING_SECONDS } from '../../approval/routes.ts';
+import { isLoopback } from '../../core/mcp/weaknesses.ts';
 import { reveal } from '../../core/secrets/mask.ts';
 import { clip } from '../../core/wording.ts';
 import { UserError } from '../../workspace/errors.ts';
@@ -19,12 +20,14 @@ export interface Pairing {
   finish(signal?: AbortSignal): Promise<Phone>;
 }
 
+const HTTPS_ADVICE = 'Put HTTPS in front, such as "tailscale serve" or Caddy, and sign in at that address.';
+
 export const describePhone = ({ name, keyId, pairedAt }: Phone): string => `${name}  ${fingerprint(keyId)}  paired ${pairedAt.slice(0, 10)}`;
 
 function obstacleTo(address: string): string | undefined {
   const { protocol, hostname: host } = new URL(address);
-  if (/^(localhost|127\.[\d.]+|\[::1?\]|0\.0\.0\.0)$/.test(host)) return `A phone cannot reach ${address}, which is on this computer alone. It needs an HTTPS address: see docs/relay.md.`;
-  return protocol === 'https:' ? undefined : `A phone cannot pair over ${address}: browsers offer encryption only over HTTPS. See docs/relay.md.`;
+  if (isLoopback(host)) return `A phone cannot reach ${address}, which is on this computer alone. ${HTTPS_ADVICE}`;
+  return protocol === 'https:' ? undefined : `A phone cannot pair over ${address}: browsers offer encryption only over HTTPS. ${HTTPS_ADVICE}`;
 }
 
 const closeChannel = (relay: Relay, channel: string): Promise<unknown> => callRelay(relay, 'DELETE', `/v1/channels/${channel}`).catch(() => undefined);

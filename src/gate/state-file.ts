@@ -1,0 +1,20 @@
+// The gate's JSON files in ~/.grantwatch, which only the user can read.
+import { readFileSync } from 'node:fs';
+import { writePrivateJson } from '../workspace/atomic-write.ts';
+import { UserError, isMissing } from '../workspace/errors.ts';
+
+const FORMAT = 1;
+
+/** Undefined if there is no file. `checked` returns undefined, or throws, for content that is not right, and the user is then given `advice`. */
+export function readState<T>(path: string, checked: (stored: T) => T | undefined, advice: string): T | undefined {
+  try {
+    const { version, ...stored } = JSON.parse(readFileSync(path, 'utf8')) as { version: number };
+    const state = version === FORMAT ? checked(stored as T) : undefined;
+    if (state) return state;
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+  }
+  throw new UserError(`${path} is damaged, or from a newer Grantwatch. ${advice}`);
+}
+
+export const writeState = (path: string, state: object): void => writePrivateJson(path, { version: FORMAT, ...state });
