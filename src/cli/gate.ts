@@ -1,5 +1,6 @@
 import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
 import { agentsInUse, installGate, uninstallGate } from '../gate/install.ts';
+import { isLauncherOld } from '../gate/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { provenHooks } from '../gate/status.ts';
@@ -9,6 +10,7 @@ import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from '
 import { programFolder } from './program-folder.ts';
 import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
+import { tell } from './terminal.ts';
 
 const WHERE: Record<string, Flag> = {
   agent: { value: 'ID', choices: GATED_AGENTS, help: `One of ${GATED_AGENTS.join(', ')}` },
@@ -32,13 +34,13 @@ export const gateCommands: Command[] = [
     name: 'gate install',
     summary: 'Add the gate to the agents in use',
     flags: { ...WHERE, shared: { help: 'Write a version to commit, which passes for a teammate who lacks Grantwatch' } },
-    run(input: Input): number {
+    async run(input: Input): Promise<number> {
       if (input.has('user') && input.has('shared')) throw new UserError('--shared is for a project, and does not go with --user.');
       const project = projectFor(input);
       const agents = chosenAgent(input) ?? agentsInUse(project);
       if (agents.length === 0) throw new UserError('No agent seems to be in use here. Name one with --agent.');
       const reach = input.has('user') ? 'user' : input.has('shared') ? 'shared' : 'local';
-      const files = installGate(project, agents, reach, programFolder());
+      const files = await installGate(project, agents, reach, programFolder());
       const advice = { user: [], shared: ['Commit these files to share the gate.'], local: ['Do not commit these hooks: they refuse every call where Grantwatch is missing. For a team, use --shared.'] }[reach];
       return printResult(input, { files }, [...files.map((path) => `Installed ${path}`), ...advice, 'Restart your agents, then check with: grantwatch gate status']);
     },
@@ -62,6 +64,7 @@ export const gateCommands: Command[] = [
       const hooks = (await provenHooks(project, project.read())).map((hook) => ({ ...hook, live: hook.obstacles.length === 0 }));
       const lines = hooks.flatMap(({ agent, path, live, obstacles }) => [`${agent.padEnd(9)}${live ? 'live    ' : 'not live'}  ${path}`, ...obstacles.map((text) => `  ${text}`)]);
       printResult(input, { mode, timeout, hooks }, hooks.length > 0 ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`] : ['The gate is not installed here. Run: grantwatch gate install']);
+      if (hooks.length > 0 && isLauncherOld(project.machine)) tell('The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.');
       return hooks.length > 0 && hooks.every(({ live }) => live) ? 0 : 1;
     },
   },

@@ -70,7 +70,7 @@ export const mcpCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const project = here(false);
       const path = shorten(await installCommitHook(project), project.context);
-      installLauncher(project.machine, programFolder());
+      await installLauncher(project.machine, programFolder());
       return printResult(input, { files: [path] }, [`${path} now checks the staged MCP configs.`]);
     },
   },

@@ -2,6 +2,7 @@ import { type Disposable, StatusBarAlignment, ThemeColor, commands, window } fro
 import { GATED_AGENTS } from '../core/own-hook.ts';
 import { listSome } from '../core/wording.ts';
 import { agentsInUse, installGate, uninstallGate } from '../gate/install.ts';
+import { refreshLauncher } from '../gate/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import type { Reach } from '../gate/placements.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
@@ -34,6 +35,7 @@ export class Gate implements Disposable {
   ) {
     Object.assign(this.item, { name: 'Grantwatch gate', command: 'grantwatch.gateMode' });
     this.subscription = audits.onDidChange(() => this.update());
+    void notices.guarded(refreshLauncher)(audits.machine, programFolder);
   }
 
   async install(given?: unknown): Promise<void> {
@@ -41,7 +43,7 @@ export class Gate implements Disposable {
     if (!reach) return;
     const projects = this.audits.folders.filter(({ name }) => reach === 'user' || name !== undefined).map(({ project }) => project);
     if (projects.length === 0) throw new UserError('Open a folder first.');
-    for (const project of projects) installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
+    for (const project of projects) await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
     await this.audits.rescan();
     await this.showStatus();
   }

@@ -16,7 +16,7 @@ export async function installCommitHook({ root, repository }: Project): Promise<
   // Husky generates the folder that git looks in, and keeps the user's hooks one above.
   const path = `${join(root, await new Git(root).hooksFolder()).replace(/(\.husky)\/_$/, '$1')}/pre-commit`;
   const old = readText(path);
-  const firstLine = /^#!.*\n/.exec(old?.text ?? '')?.[0] ?? '';
+  const firstLine = /^#![^\n]*\n/.exec(old?.text ?? '')?.[0] ?? '';
   if (old && (old.trouble ?? (firstLine !== '' && !/\b(ba|z|da)?sh\b/.test(firstLine)))) throw new UserError(`${path} is no shell script, so it was left alone. Make it run: grantwatch mcp check --staged`);
   if (old && process.platform !== 'win32' && !path.includes('/.husky/') && (statSync(path).mode & 0o100) === 0) throw new UserError(`${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`);
   if (!old) {

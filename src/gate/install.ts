@@ -42,7 +42,7 @@ function writeReadOnly(path: string, text: string): void {
 }
 
 /** Adds the hooks, and keeps all else in each file. Returns the files. If one cannot be changed, none is. */
-export function installGate(project: Project, agents: readonly GatedAgent[], reach: Reach, programFolder: string): string[] {
+export async function installGate(project: Project, agents: readonly GatedAgent[], reach: Reach, programFolder: string): Promise<string[]> {
   const { machine, context } = project;
   const steps = placementsOf(agents).flatMap((placement): { path: string; write: () => void }[] => {
     const source = hookFile(project, placement, reach);
@@ -55,7 +55,7 @@ export function installGate(project: Project, agents: readonly GatedAgent[], rea
     const { text } = hooks.reduce((current, [event, value]) => edited(source, withAddition(current, { keys: ['hooks', event], appends: true, value })), edited(source, withoutOurs(source)));
     return [{ path, write: prepareWrite({ source, text }) }, ...instructions];
   });
-  installLauncher(machine, programFolder);
+  await installLauncher(machine, programFolder);
   for (const { write } of steps) write();
   return steps.map(({ path }) => shorten(path, context));
 }

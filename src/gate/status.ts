@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { jsonc } from '../core/formats/index.ts';
 import type { Node } from '../core/formats/tree.ts';
 import { type GatedAgent, turnsHooksOff } from '../core/own-hook.ts';
@@ -10,7 +9,7 @@ import { type Source, inProject } from '../core/source.ts';
 import type { Project } from '../workspace/project.ts';
 import { readText } from '../workspace/text-file.ts';
 import { SELF_TEST } from './hook.ts';
-import { binFolder } from './launcher.ts';
+import { hasLauncher } from './launcher.ts';
 import { PLACEMENTS } from './placements.ts';
 
 export interface HookState {
@@ -35,7 +34,7 @@ export function installedHooks(project: Project, all: readonly Source[]): Instal
       const own = sources.filter((other) => other.agent.id === agent);
       const off = own.flatMap(({ grants }) => grants).filter(turnsHooksOff);
       const obstacles = [
-        ...(existsSync(`${binFolder(machine)}/grantwatch`) ? [] : ['the program is missing: run grantwatch gate install']),
+        ...(hasLauncher(machine) ? [] : ['the program is missing: run grantwatch gate install']),
         ...source.problems.slice(0, 1).map(({ span, message }) => `${whereOf(locate({ source, span }, context))}: ${message}`),
         ...off.map((grant) => `hooks are switched off by ${grant.text} at ${whereOf(locate(grant, context))}`),
         ...(group.get('hooks')?.items[0]?.children ?? []).filter(({ key, value }) => key === 'if' || (key?.startsWith('async') && value === true)).map(({ key }) => `its "${key}" keeps it from judging every call`),
@@ -64,7 +63,7 @@ function untrusted(agent: GatedAgent, source: Source, group: Node, sources: read
 /** Sends each hook, by the command that stands in its file, a call that the gate must refuse. The command is known to be our own. */
 export function provenHooks(project: Project, sources: readonly Source[]): Promise<HookState[]> {
   return Promise.all(installedHooks(project, sources).map(async ({ hook, ...state }) => {
-    const failure = state.obstacles.some((text) => text.startsWith('the program')) ? undefined : await test(state.agent, hook, project);
+    const failure = hasLauncher(project.machine) ? await test(state.agent, hook, project) : undefined;
     return failure === undefined ? state : { ...state, obstacles: [...state.obstacles, `it did not refuse a test call: ${mask(failure)}`] };
   }));
 }
