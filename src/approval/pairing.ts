@@ -24,7 +24,8 @@ export const linkTo = (page: string, invitation: Invitation): string => `${page}
 
 export function invitationIn(link: string): Invitation | undefined {
   const fields = new URLSearchParams(link.trim().split('#')[1] ?? '');
-  const isWhole = fields.get('v') === '1' && FIELDS.every((name) => fields.get(name)) && /^https?:\/\//.test(fields.get('relay') ?? '');
+  const relay = fields.get('relay') ?? '';
+  const isWhole = fields.get('v') === '1' && FIELDS.every((name) => fields.get(name)) && /^https?:\/\//.test(relay) && URL.canParse(relay);
   return isWhole ? (Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)])) as unknown as Invitation) : undefined;
 }
 

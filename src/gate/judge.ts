@@ -3,13 +3,14 @@ import { realpathSync, statSync } from 'node:fs';
 import { type Surroundings, assess } from '../core/hazards/assess.ts';
 import { type Place, basename, below, dirname, resolve } from '../core/paths.ts';
 import { worstFirst } from '../core/risk.ts';
-import { invocationsOf } from '../core/shell/invocations.ts';
+import { type Invocation, invocationsOf } from '../core/shell/invocations.ts';
 import { toCorePath } from '../workspace/machine.ts';
 import type { Call, Hold, Write } from './call.ts';
 import { type Added, serversAddedBy } from './mcp-add.ts';
 import { forbiddenCommand, forbiddenWrite } from './protection.ts';
 import type { GateSettings } from './settings.ts';
 import { writesOf } from './shell-writes.ts';
+import { asBash, bothReadings, withBothLineEnds } from './windows.ts';
 
 /** What a call does that may touch permissions. */
 export interface Doubts {
@@ -38,15 +39,19 @@ function maybeSource({ path }: Write, place: Place): boolean {
   return relative === undefined ? !path.startsWith('/dev/') : /(^|\/)\./.test(`${basename(place.folder)}/${relative}`) || /\/\.\w+\//.test(`${place.folder}/`) || LOOSE_SOURCE.test(relative);
 }
 
+/** Whether `cp a b` makes `b` or `b/a` depends on what `b` is. */
+const writesBy = (invocations: readonly Invocation[], place: Place): Write[] => invocations.map((invocation) => writesOf(invocation, place)).flatMap((own) => own.filter(({ path }) =>
+  !own.some((other) => other.path === dirname(path) && /[^/]\.\w+$/.test(other.path) && !statSync(other.path, { throwIfNoEntry: false })?.isDirectory())));
+
 export function screen(call: Call, place: Place, programFolder: string): Screening {
-  const invocations = call.actions.flatMap((action) => (action.kind === 'shell' ? invocationsOf(action.command).list : []));
-  // Whether `cp a b` makes `b` or `b/a` depends on what `b` is.
-  const byShell = invocations.map((invocation) => writesOf(invocation, place)).flatMap((own) => own.filter(({ path }) =>
-    !own.some((other) => other.path === dirname(path) && /[^/]\.\w+$/.test(other.path) && !statSync(other.path, { throwIfNoEntry: false })?.isDirectory())));
+  const commands = call.actions.flatMap((action) => (action.kind === 'shell' ? action.command : []));
+  const invocations = commands.flatMap((command) => invocationsOf(command).list);
+  const respelled = place.platform === 'win32' ? commands.flatMap((command) => invocationsOf(asBash(command)).list) : undefined;
+  const byShell = respelled ? bothReadings(writesBy(invocations, place), writesBy(respelled, place)) : writesBy(invocations, place);
   const named = [...call.writes.map((write) => ({ ...write, path: resolve(write.path, place) })), ...byShell];
   const writes = named.flatMap((write) => [...new Set([write.path, throughLinks(write.path)])].map((path) => ({ ...write, path })));
   return {
-    holds: [...invocations.map(forbiddenCommand), ...writes.map((write) => forbiddenWrite(write, place, programFolder))].filter((hold) => hold !== undefined),
+    holds: [...[...invocations, ...(respelled ?? [])].map(forbiddenCommand), ...writes.map((write) => forbiddenWrite(write, place, programFolder))].filter((hold) => hold !== undefined),
     writes: writes.filter((write) => maybeSource(write, place)),
     servers: invocations.map(serversAddedBy).filter((added) => added !== undefined),
   };
@@ -55,7 +60,7 @@ export function screen(call: Call, place: Place, programFolder: string): Screeni
 /** The last step: whether the mode wants a person for this call. */
 export function byMode({ actions }: Call, mode: GateSettings['mode'], surroundings: Surroundings): Hold | undefined {
   if (mode === 'off') return undefined;
-  const assessed = actions.map((action) => assess(action, surroundings)).sort(worstFirst);
+  const assessed = (surroundings.platform === 'win32' ? actions.flatMap(withBothLineEnds) : actions).map((action) => assess(action, surroundings)).sort(worstFirst);
   const { risk = 'low', reasons = ['Every call needs a person'] } = assessed[0] ?? {};
   return mode === 'all' || risk === 'high' || assessed.some(({ unreadable }) => unreadable) ? { outcome: 'ask', risk, reason: reasons.join('; ') } : undefined;
 }

@@ -16,7 +16,7 @@ export const protecting = (what: string): Hold => refusal(`This would ${what}, w
 
 /** The words after `grantwatch`, however it is started. */
 function grantwatchArguments({ program, operands }: Invocation): string[] | undefined {
-  if (/^grantwatch(\.cjs)?$/.test(program)) return operands;
+  if (/^grantwatch(\.cjs|\.ps1)?$/.test(program)) return operands;
   const at = /^(node|bun|deno|npm|pnpm|yarn)$/.test(program) ? operands.findIndex((word) => /(^|[/\\])grantwatch(\.cjs)?$/.test(word)) : -1;
   return at < 0 ? undefined : operands.slice(at + 1);
 }

@@ -44,6 +44,9 @@ function byProgram(invocation: Invocation): Write[] {
     // A file that its agent cannot read is as good as gone.
     case 'chmod': return (words.some((word) => STAYS_READABLE.test(word)) ? unchanged : gone)(operands.filter((path) => path !== '.'));
     case 'chown': case 'chattr': case 'setfacl': case 'patch': return unseen(operands);
+    case 'clear-content': return unseen(operands);
+    case 'rename-item': case 'ren': return [...gone(operands.slice(0, 1)), ...unseen(operands.slice(1, 2).map((name) => `${operands[0]}/../${name}`))];
+    case 'invoke-webrequest': case 'invoke-restmethod': case 'iwr': case 'irm': return unseen(words.filter((_, index) => /^-outfile$/i.test(words[index - 1] ?? '')));
     case 'awk': case 'gawk': return unseen(words.includes('inplace') ? operands.slice(2) : []);
     case 'curl': return hasFlag(invocation, '-O', '--remote-name') ? downloads(words[words.indexOf('--output-dir') + 1 || -1]) : [];
     case 'wget': return hasFlag(invocation, '-O', '--output-document') ? [] : downloads(valuesOfFlags(invocation, '-P', '--directory-prefix')[0]);
