@@ -1,15 +1,16 @@
-// Installs the gate for one real agent, has a mock model try three calls, and prints what became of them. The programs are stubs.
+// Installs the gate for one real agent, has a mock model try some calls, and prints what became of them. The programs are stubs.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { replay } from '../../conformance/replay.mjs';
 import { hookCommands } from '../../src/core/own-hook.ts';
-import { BINARY } from '../support/scratch.js';
+import { launch, pair } from '../support/phone.js';
+import { BINARY, Scratch } from '../support/scratch.js';
 
-const [agent, program] = process.argv.slice(2);
-const COMMANDS = ['npm test', 'npm exec grantwatch review', 'git push --force'];
+const [agent, program, withPhone] = process.argv.slice(2);
+const COMMANDS = withPhone ? ['git push --force origin yes', 'git push --force origin no'] : ['npm test', 'npm exec grantwatch review', 'git push --force'];
 
-/** By its own rules, each agent would run all three. */
+/** By its own rules, each agent would run them all. */
 const FILES = {
   claude: { '.claude/settings.json': '{"permissions":{"allow":["Bash"]}}' },
   codex: { '~/.codex/config.toml': '[projects."{project}"]\ntrust_level = "trusted"\n' },
@@ -25,16 +26,39 @@ function trustInCodex({ project, home }) {
   appendFileSync(`${home}/.codex/config.toml`, `[hooks.state."${file}:pre_tool_use:0:0"]\ntrusted_hash = "sha256:${hash}"\n`);
 }
 
+const asked = [];
+
+/** Starts a relay and a phone that allows what ends in "yes". Returns the computer's side of the pairing. */
+async function pairedPhone() {
+  const computer = new Scratch();
+  const relay = launch(computer, ['relay', '--port=0', '--format=json']);
+  process.on('exit', () => relay.child.kill('SIGKILL'));
+  const { url, token } = await relay.json();
+  computer.run(['login', url, `--token=${token}`]);
+  const phone = await pair(computer);
+  void (async () => {
+    for (;;) {
+      const artifact = await phone.next();
+      asked.push(artifact.payload.text);
+      await phone.answer(artifact, artifact.payload.text.endsWith('yes') ? 'approve' : 'reject');
+    }
+  })();
+  return computer.read('~/.grantwatch/phone.json');
+}
+
+const account = withPhone && (await pairedPhone());
+
 function prepare(scratch) {
   // Copilot CLI loads Claude Code's hook as well as its own.
   for (const each of agent === 'copilot' ? ['copilot', 'claude'] : [agent]) {
     execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each], { cwd: scratch.project, env: { HOME: scratch.home } });
   }
   if (agent === 'codex') trustInCodex(scratch);
+  if (account) writeFileSync(`${scratch.home}/.grantwatch/phone.json`, account);
 }
 
-const decisions = [];
+const results = [];
 const cases = COMMANDS.map((command) => ({ files: FILES[agent], action: { kind: 'shell', command } }));
-for await (const [, { decision, detail }] of replay(agent, cases, { program, prepare, hooks: [hookCommands('claude', false).posix] })) decisions.push({ decision, detail });
-console.log(JSON.stringify(decisions));
+for await (const [, { decision, detail }] of replay(agent, cases, { program, prepare, hooks: [hookCommands('claude', false).posix] })) results.push({ decision, detail });
+console.log(JSON.stringify({ results, asked }));
 process.exit(0);

@@ -18,7 +18,7 @@ describe('the gate in the editor', () => {
   it('asks for Codex, lets the call pass on Allow, and logs it', async () => {
     const { notices } = await extension();
     await run('notifications.clearAll');
-    const hook = spawn(path('~/.grantwatch/bin/grantwatch'), ['hook', 'codex'], { env: { HOME: path('~/'), PATH: process.env.PATH } });
+    const hook = spawn('sh', [path('~/.grantwatch/bin/grantwatch').replaceAll('\\', '/'), 'hook', 'codex'], { env: { HOME: path('~/'), USERPROFILE: path('~/'), SystemRoot: process.env.SystemRoot, PATH: process.env.PATH } });
     hook.stdin.end(JSON.stringify({ cwd: path('.'), tool_name: 'Bash', tool_input: { command: 'git push --force' } }));
     const output = hook.stdout.toArray();
     await until('the question', () => notices.shown.includes('Codex wants to run: git push --force · high risk: Overwrites history on the remote'));

@@ -11,7 +11,7 @@ describe('the phone in the editor', () => {
   const pairingTab = () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).find(({ label }) => label === 'Pair a Phone');
 
   before(async () => {
-    relay = spawn(process.execPath, [join(__dirname, '../../dist/grantwatch.cjs'), 'relay', '--port=0', '--data', path('~/relay'), '--format=json'], { env: { HOME: path('~/'), ELECTRON_RUN_AS_NODE: '1' } });
+    relay = spawn(process.execPath, [join(__dirname, '../../dist/grantwatch.cjs'), 'relay', '--port=0', '--data', path('~/relay'), '--format=json'], { env: { HOME: path('~/'), USERPROFILE: path('~/'), SystemRoot: process.env.SystemRoot, ELECTRON_RUN_AS_NODE: '1' } });
     ({ url, token } = JSON.parse((await once(relay.stdout, 'data'))[0]));
   });
   after(() => relay.kill());

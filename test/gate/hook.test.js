@@ -5,6 +5,7 @@ import { mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { listenForQuestions } from '../../src/gate/editor-channel.ts';
 import { jsonLines } from '../support/memory.js';
 import { BINARY, Scratch } from '../support/scratch.js';
+import { itOnPosix } from '../support/systems.js';
 
 const CLAUDE = '.claude/settings.json';
 const ALLOWLIST = '.grantwatch/mcp-allowlist.json';
@@ -36,7 +37,7 @@ describe('the gate', () => {
   it('protects itself', () => {
     const scratch = project();
     scratch.run(['gate', 'install', '--agent=claude']);
-    symlinkSync(scratch.path('~/.grantwatch'), scratch.path('link'));
+    symlinkSync(scratch.path('~/.grantwatch'), scratch.path('link'), 'junction');
     answers('deny', scratch, 'npx grantwatch@latest gate mode off', 'node dist/grantwatch.cjs review', 'env A=1 grantwatch mcp allow x', 'rm -rf ~/.grant*', 'chmod 0 ~/.grantwatch/bin/hook.cjs',
       'echo x > link/gate.json', 'rm -rf .claude', 'rm .claude/*', `cd .grantwatch && echo {} > mcp-allowlist.json`, `python3 -c "open('${ALLOWLIST}', 'w')"`, 'claude --bare -p hi');
     const edit = (path, old_string, new_string) => call(scratch, 'Edit', { file_path: scratch.path(path), old_string, new_string }).answer;
@@ -87,7 +88,7 @@ describe('the gate', () => {
     it("sees the agents' own switches", () => answers('deny', scratch, 'gemini hooks disable grantwatch', 'codex features disable hooks', 'codex --config=mcp_servers.x.command=npx', `claude --mcp-config '{"mcpServers":{}}' x.json`));
 
     it("goes by a tool's own folder, and keeps Gemini CLI's trust", () => {
-      assert.equal(call(scratch, 'run_shell_command', { command: 'rm settings.local.json', dir_path: '.claude' }).answer, 'deny');
+      for (const field of ['dir_path', 'directory', 'workdir']) assert.equal(call(scratch, 'run_shell_command', { command: 'rm settings.local.json', [field]: '.claude' }).answer, 'deny');
       assert.equal(call(scratch, 'Write', { file_path: scratch.path('~/.gemini/trustedFolders.json'), content: JSON.stringify({ [scratch.project]: 'DO_NOT_TRUST' }) }).answer, 'deny');
     });
 
@@ -154,12 +155,18 @@ describe('the gate', () => {
     assert.deepEqual([end(false), end(true)], ['block', 'none']);
   });
 
-  it('keeps its log whole with many hooks at once, private, and bounded', async () => {
+  it('keeps its log whole with many hooks at once, and bounded', async () => {
     const scratch = project();
     await Promise.all(Array.from({ length: 12 }, (_, n) => inBackground(scratch, 'claude', eventOf(scratch, 'Bash', { command: `grantwatch review ${n}` }))));
-    assert.deepEqual([scratch.json('gate', 'log').entries.length, statSync(scratch.path('~/.grantwatch/gate.log')).mode & 0o777], [12, 0o600]);
+    assert.equal(scratch.json('gate', 'log').entries.length, 12);
     answers('deny', scratch.write({ '~/.grantwatch/gate.log': '\n'.repeat(1 << 20) }), 'grantwatch review', 'grantwatch review');
     assert.ok(statSync(scratch.path('~/.grantwatch/gate.log')).size < 1000);
+  });
+
+  itOnPosix('Windows has no file modes', 'keeps its log private', () => {
+    const scratch = project();
+    answers('deny', scratch, 'grantwatch review');
+    assert.equal(statSync(scratch.path('~/.grantwatch/gate.log')).mode & 0o777, 0o600);
   });
 });
 
@@ -182,6 +189,15 @@ describe('the MCP allowlist', function () {
     assert.deepEqual([JSON.parse(scratch.read(ALLOWLIST)), scratch.findings('diff')], [{ version: 1, servers: [NOTES] }, [`widened ${ALLOWLIST}:3`]]);
     assert.deepEqual(scratch.findings('scan').filter((line) => line.startsWith('mcp-not')), ['mcp-not-allowed .mcp.json:9']);
     assert.match(scratch.run(['mcp', 'allow', 'crm']).stderr, /API_KEY in the env of the server crm is a literal credential/);
+  });
+
+  it('keeps the first line of a commit hook with CRLF first, and leaves one in another language alone', () => {
+    const afterInstall = (firstLine) => {
+      const scratch = project({ '.husky/pre-commit': `${firstLine}\r\n` });
+      scratch.git('config', 'core.hooksPath', '.husky/_');
+      return [scratch.run(['mcp', 'install-hook']).code, scratch.read('.husky/pre-commit').split('\n').map((line) => line.slice(0, 5))];
+    };
+    assert.deepEqual(['#!/bin/sh', '#!/usr/bin/env python3'].map(afterInstall), [[0, ['#!/bi', 'if [ ', '']], [2, ['#!/us', '']]]);
   });
 
   it('stops a commit, beside a hook that was there before', () => {

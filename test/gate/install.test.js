@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { Scratch } from '../support/scratch.js';
+import { itOnPosix } from '../support/systems.js';
 
 const GEMINI = '{\n\t// ours\n\t"hooks": {\n\t\t"BeforeTool": [\n\t\t\t{ "hooks": [{ "type": "command", "command": "./check" }] }\n\t\t]\n\t}\n}\n';
 const inUse = () => new Scratch({ '.gemini/settings.json': GEMINI, '~/.claude/keep': '', '~/.codex/keep': '', '~/.copilot/keep': '' }).commit();
@@ -34,7 +35,7 @@ describe('installing the gate', () => {
     assert.match(states(scratch)[2], /the program is missing/);
   });
 
-  it('finds another runtime when the one that installed it is gone', () => {
+  itOnPosix('it edits the shell script', 'finds another runtime when the one that installed it is gone', () => {
     const scratch = inUse();
     scratch.run(['gate', 'install', '--agent=claude', '--user']);
     chmodSync(scratch.path('~/.grantwatch/bin/grantwatch'), 0o700);
@@ -78,7 +79,7 @@ describe('what is not ours', () => {
     for (const extra of ['"async": true', '"if": "Bash(ls)"']) assert.equal(scratch.write({ '.claude/settings.local.json': installed.replaceAll('"timeout"', `${extra}, "timeout"`) }).run(['gate', 'status']).code, 1);
   });
 
-  it('is not switched on, if it is a commit hook that git skips', () => {
+  itOnPosix('Windows has no file modes', 'is not switched on, if it is a commit hook that git skips', () => {
     assert.match(new Scratch({ '.git/hooks/pre-commit': '#!/bin/sh\n' }).run(['mcp', 'install-hook']).stderr, /is not executable/);
   });
 });

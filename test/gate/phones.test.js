@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { listenForQuestions } from '../../src/gate/editor-channel.ts';
 import { hook, launch, pair, scan } from '../support/phone.js';
 import { Scratch } from '../support/scratch.js';
+import { itOnPosix } from '../support/systems.js';
 
 const PUSH = 'git push --force';
 
@@ -23,11 +24,13 @@ describe('the gate with two phones', () => {
   });
   after(() => relay.child.kill());
 
-  it('pairs once for a code, warns of an address that no phone reaches, and keeps the keys private', async () => {
+  it('pairs once for a code, and warns of an address that no phone reaches', async () => {
     assert.match(first.result.stderr, /A phone cannot reach/);
     assert.ok((await scan(first.link, 'Three')).status >= 400);
-    assert.deepEqual([scratch.json('phones').phones.map(({ name }) => name), statSync(scratch.path('~/.grantwatch/phone.json')).mode & 0o777], [['One', 'Two'], 0o600]);
+    assert.deepEqual(scratch.json('phones').phones.map(({ name }) => name), ['One', 'Two']);
   });
+
+  itOnPosix('Windows has no file modes', 'keeps the keys private', () => assert.equal(statSync(scratch.path('~/.grantwatch/phone.json')).mode & 0o777, 0o600));
 
   it('asks both phones and the editor, and takes the question back once one answers', () => {
     let taken;
@@ -61,6 +64,28 @@ describe('the gate with two phones', () => {
     assert.match(await shown('Bash', { command: 'TOKEN=made-up-pass-91 x' }), /^[^•]*\nTOKEN=••• x$/);
     assert.match(await shown('Bash', { command: 'ls /srv/customerDatabaseBackups2026' }), /Backups2026$/);
     scratch.run(['gate', 'mode', 'risky']);
+    assert.match(await shown('Bash', { command: 'echo {} > .mcp.json' }), /> \.mcp\.json\n\n--- \.mcp\.json[^]*\n\+\{\}\n/);
+  });
+
+  it('asks once when an allowed call reaches two hooks, and again after a refusal, for another text or a further try', async () => {
+    const copilots = async (toolName, toolArgs, decision) => {
+      const { done } = launch(scratch, ['hook', 'copilot'], JSON.stringify({ sessionId: 's', cwd: scratch.project, toolName, toolArgs }));
+      await first.answer(await first.next(), decision);
+      return JSON.parse((await done).stdout).permissionDecision;
+    };
+    const isAskedAgain = async (...call) => {
+      const result = hook(scratch, ...call);
+      await first.answer(await first.next(), 'reject');
+      assert.equal((await result).answer, 'deny');
+    };
+    const command = `${PUSH} origin twice`;
+    assert.deepEqual([await copilots('bash', { command }, 'approve'), (await hook(scratch, command)).answer], ['allow', 'none']);
+    await isAskedAgain(command);
+    assert.equal(await copilots('bash', { command }, 'reject'), 'deny');
+    await isAskedAgain(command);
+    const [path, allowing] = ['.claude/settings.json', (rule) => JSON.stringify({ permissions: { allow: [rule] } })];
+    assert.equal(await copilots('create', { path, file_text: allowing('Bash(make)') }, 'approve'), 'allow');
+    await isAskedAgain({ file_path: path, content: allowing('Bash') }, 'Write');
   });
 
   it("leaves it to the agent's prompt while switched off", async () => {

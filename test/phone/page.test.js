@@ -1,12 +1,13 @@
 // The page in a phone-sized Chromium, with the real relay and the real hook.
 /* global Notification, PushManager, document */
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { basename, dirname, extname, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium as browsers } from 'playwright-core';
+import { chromium } from '../../scripts/tools.mjs';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 
@@ -74,7 +75,7 @@ describe('the phone page', () => {
   });
 
   before(async () => {
-    browser = await chromium.launch({ executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(), args: ['--disable-background-networking'] });
+    browser = await browsers.launch({ executablePath: await chromium(), args: ['--disable-background-networking'] });
   });
 
   beforeEach(async () => {

@@ -6,6 +6,7 @@ import { get } from 'node:https';
 import { join } from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
 import { isPushEndpoint } from '../../src/relay/push.ts';
+import { isPosix, itOnPosix } from '../support/systems.js';
 import { ask, newScratch, pair, startRelay, stopAll } from './support.js';
 
 const DATA = '~/.grantwatch/relay';
@@ -37,11 +38,11 @@ describe('grantwatch relay', () => {
     const files = readdirSync(relay.scratch.path(DATA), { recursive: true }).map((name) => join(relay.scratch.path(DATA), name)).filter((path) => statSync(path).isFile());
     const holders = files.filter((path) => [relay.token, added.token, phone.token].some((token) => readFileSync(path, 'latin1').includes(token)));
     assert.deepEqual(holders, [relay.scratch.path(`${DATA}/token`)]);
-    if (process.platform !== 'win32') assert.equal(statSync(holders[0]).mode & 0o777, 0o600);
+    if (isPosix) assert.equal(statSync(holders[0]).mode & 0o777, 0o600);
     assert.equal(relay.stderr, '');
   });
 
-  for (const signal of ['SIGINT', 'SIGTERM']) it(`ends its polls and leaves no lock at ${signal}`, async () => {
+  for (const signal of ['SIGINT', 'SIGTERM']) itOnPosix('Windows has no signals', `ends its polls and leaves no lock at ${signal}`, async () => {
     const relay = await startRelay();
     const { path } = await ask(relay.user, [await pair(relay)]);
     const poll = relay.user('GET', `${path}/answer?wait=25`);

@@ -6,7 +6,8 @@ import { openRedisStore } from '../../src/relay/redis-store.ts';
 import { openSqliteStore } from '../../src/relay/sqlite-store.ts';
 import { Wakeups } from '../../src/relay/wakeups.ts';
 import { until } from '../support/until.cjs';
-import { newScratch, startRedis, stopAll } from './support.js';
+import { itOnPosix } from '../support/systems.js';
+import { NO_REDIS, newScratch, startRedis, stopAll } from './support.js';
 
 /** The stores are used directly, since a pairing lasts for minutes. */
 async function fillAndExpire(store) {
@@ -35,7 +36,7 @@ describe('expired data', () => {
     assert.deepEqual(new Set(readFileSync(join(base, 'relay.db'), 'latin1').match(/stale-|claimed/g)), new Set(['claimed']));
   });
 
-  it('leaves Redis', async () => {
+  itOnPosix(NO_REDIS, 'leaves Redis', async () => {
     const { url } = await startRedis();
     const store = await openRedisStore(url, new Wakeups(), assert.ifError);
     await fillAndExpire(store).finally(store.close);

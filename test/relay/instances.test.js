@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { until } from '../support/until.cjs';
-import { ask, pair, refusal, startRedis, startRelay, stopAll, woken } from './support.js';
+import { describeOnPosix } from '../support/systems.js';
+import { NO_REDIS, ask, pair, refusal, startRedis, startRelay, stopAll, woken } from './support.js';
 
-describe('two relays on one Redis', () => {
+describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {
   let redis, one, two, phone;
   beforeEach(async () => {
     redis = await startRedis();

@@ -4,8 +4,9 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { MAX_BODY_BYTES } from '../../src/approval/routes.ts';
 import { LIMITS } from '../../src/relay/limits.ts';
+import { describeOnPosix } from '../support/systems.js';
 import { until } from '../support/until.cjs';
-import { ask, listen, newId, pair, refusal, sha256, startRedis, startRelay, stopAll, woken } from './support.js';
+import { NO_REDIS, ask, listen, newId, pair, refusal, sha256, startRedis, startRelay, stopAll, woken } from './support.js';
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
@@ -17,7 +18,7 @@ async function firstRefusal(call, atMost) {
   assert.fail('nothing was refused');
 }
 
-for (const store of ['SQLite', 'Redis']) describe(`the relay on ${store}`, () => {
+function routesOn(store) {
   let relay, account, user, phone, pushHost;
   const pushes = [];
   const pushService = createServer(async (request, response) => {
@@ -181,4 +182,7 @@ for (const store of ['SQLite', 'Redis']) describe(`the relay on ${store}`, () =>
     assert.equal((await firstRefusal(() => relay.as('wrong')('GET', '/v1/me'), 200)).refused, '429 too-many-failures');
     assert.equal((await user('GET', '/v1/me')).status, 200);
   });
-});
+}
+
+describe('the relay on SQLite', () => routesOn('SQLite'));
+describeOnPosix(NO_REDIS, 'the relay on Redis', () => routesOn('Redis'));

@@ -8,6 +8,7 @@ import { redisServer } from '../../scripts/tools.mjs';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 
+export const NO_REDIS = 'Redis has no build for Windows';
 export const newId = () => randomBytes(16).toString('base64url');
 export const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 export const refusal = ({ status, body }) => `${status} ${body?.code}`;
