@@ -1,4 +1,5 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
+import { agentById } from '../core/agents/index.ts';
 import { GATED_AGENTS } from '../core/own-hook.ts';
 import { listSome } from '../core/wording.ts';
 import { agentsInUse, installGate, uninstallGate } from '../gate/install.ts';
@@ -6,7 +7,7 @@ import { refreshLauncher } from '../gate/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import type { Reach } from '../gate/placements.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
-import { installedHooks, provenHooks } from '../gate/status.ts';
+import { type HookState, installedHooks, provenHooks } from '../gate/status.ts';
 import { UserError, causeOf } from '../workspace/errors.ts';
 import type { Approvals } from './approvals.ts';
 import type { Audits } from './audits.ts';
@@ -20,6 +21,10 @@ const REACHES: { label: string; detail: string; reach: Reach }[] = [
   { reach: 'user', label: 'In all my projects', detail: "In the agents' folders in your home folder" },
 ];
 const MEANINGS: Record<GateSettings['mode'], string> = { risky: 'High-risk calls need a person', all: 'Every call needs a person', off: 'Only self-widening and new MCP servers are held' };
+
+const nameOf = ({ agent }: HookState): string => agentById(agent)?.name ?? agent;
+const namesOf = (hooks: readonly HookState[]): string[] => [...new Set(hooks.map(nameOf))];
+const obstaclesOf = (hooks: readonly HookState[]): string[] => [...new Set(hooks.filter(({ obstacles }) => obstacles.length > 0).map((hook) => `Not live for ${nameOf(hook)}: ${hook.obstacles.join('; ')}.`))];
 
 /** The gate's commands, and its state in the status bar. */
 export class Gate implements Disposable {
@@ -58,10 +63,12 @@ export class Gate implements Disposable {
 
   async showStatus(): Promise<void> {
     const hooks = (await Promise.all(this.audits.folders.map(({ project, saved }) => provenHooks(project, saved)))).flat();
-    const live = [...new Set(hooks.filter(({ obstacles }) => obstacles.length === 0).map(({ agent }) => agent))];
-    const stopped = [...new Set(hooks.flatMap(({ agent, obstacles }) => obstacles.map((text) => `${agent}: ${text}.`)))];
+    const live = namesOf(hooks.filter(({ obstacles }) => obstacles.length === 0));
+    const stopped = obstaclesOf(hooks);
     const message = [hooks.length === 0 ? 'The gate is not installed.' : live.length > 0 ? `The gate is live for ${live.join(', ')}. Agents that are running need a restart.` : '', ...stopped].join(' ').trim();
-    void (stopped.length > 0 ? this.notices.warn(message) : this.notices.inform(message));
+    // A notification with no button shows only its first line.
+    if (stopped.length > 0) void this.notices.warn(message, 'Check Again').then((choice) => choice && commands.executeCommand('grantwatch.gateStatus'));
+    else void this.notices.inform(message);
   }
 
   async chooseMode(given?: unknown): Promise<void> {
@@ -89,7 +96,8 @@ export class Gate implements Disposable {
 
   private update(): void {
     const hooks = this.audits.folders.flatMap(({ project, saved }) => installedHooks(project, saved));
-    const obstacles = hooks.flatMap(({ agent, obstacles: own }) => own.map((text) => `${agent}: ${text}`));
+    const obstacles = obstaclesOf(hooks);
+    const stopped = namesOf(hooks.filter((hook) => hook.obstacles.length > 0));
     let mode: GateSettings['mode'] | undefined;
     try {
       this.approvals.listen(hooks.length > 0);
@@ -101,7 +109,7 @@ export class Gate implements Disposable {
     } catch (error) {
       obstacles.push(causeOf(error));
     }
-    this.item.text = `${obstacles.length > 0 ? '$(warning)' : '$(lock)'} Gate: ${mode ?? 'unknown'}`;
+    this.item.text = `${obstacles.length > 0 ? '$(warning)' : '$(lock)'} Gate: ${mode ?? 'unknown'}${stopped.length > 0 ? ` · ${stopped.length} not live` : ''}`;
     this.item.tooltip = obstacles.join('\n') || (mode && MEANINGS[mode]);
     this.item.backgroundColor = obstacles.length > 0 ? new ThemeColor('statusBarItem.warningBackground') : undefined;
     if (hooks.length > 0) this.item.show();

@@ -39,7 +39,7 @@ export class Phones implements Disposable {
   }
 
   async setRelay(given?: string): Promise<string | undefined> {
-    const typed = given ?? (await window.showInputBox({ title: "The relay's URL", prompt: '"grantwatch relay" prints it', value: relaySetting('url'), ignoreFocusOut: true }));
+    const typed = given ?? (await window.showInputBox({ title: "The relay's URL", prompt: 'A relay prints it at its start. Once the gate is installed, ~/.grantwatch/bin/grantwatch relay starts one.', value: relaySetting('url'), ignoreFocusOut: true }));
     const url = typed && checkedUrl(typed.trim());
     if (url) await workspace.getConfiguration('grantwatch.relay').update('url', url, ConfigurationTarget.Global);
     return url;

@@ -61,7 +61,7 @@ export async function answerEvent(agent: GatedAgent, read: () => string, program
     }
     return printing(ruling?.answer && dialect.answer(ruling.answer, clip(mask(`Grantwatch: ${ruling.reason}`), 2000)));
   } catch (error) {
-    const reason = mask(`Grantwatch could not judge this call, and so refuses it: ${clip(causeOf(error), 300)}. Tell the user if this goes on.`);
+    const reason = mask(`Grantwatch could not judge this call, and so refuses it: ${clip(causeOf(error), 300).replace(/\.$/, '')}. Tell the user if this goes on.`);
     record(home, { agent, folder: '', action: 'an event that could not be judged', outcome: 'denied', by: 'gate', reason });
     return { code: 2, stderr: reason };
   }

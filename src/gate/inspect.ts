@@ -119,7 +119,7 @@ export class Inspection {
     const found = widenings(policy, withSource(policy, after)).filter((widening) => !(allowed && widening.after?.role === 'server'));
     const changes = [{ name, before: before.text, after: after.text }];
     if (found.length > 0) {
-      const reason = `Widens ${name}: ${listSome(found.map((widening) => `${describeChange(widening)} (${widening.detail})`), 5)}`;
+      const reason = `Widens ${name}: ${listSome(found.map((widening) => `${describeChange(widening)} · ${widening.detail}`), 5)}`;
       return [...holds, ask(reason, found.map(({ risk }) => risk).reduce(worse), changes)];
     }
     return writes.some(({ byShell }) => byShell) ? [...holds, ask(`A shell command writes to ${name}, which holds permissions`, 'medium', changes)] : holds;

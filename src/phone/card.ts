@@ -33,7 +33,7 @@ export class Card {
       block,
       element('div', { class: 'actions' }, this.deny, this.allow),
       this.progress);
-    if (block.childElementCount) block.after(element('p', { class: 'caution' }, 'This text holds hidden characters. They are spelled out and marked.'));
+    if (block.querySelector('mark')) block.after(element('p', { class: 'caution' }, 'This text holds hidden characters. They are spelled out and marked.'));
     for (const button of [this.deny, this.allow]) button.setAttribute('aria-describedby', title.id);
     onPress(this.deny, () => onDecision('reject'));
     onPress(this.allow, () => onDecision('approve'));

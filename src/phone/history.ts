@@ -10,10 +10,13 @@ const LABELS: Record<Outcome, string> = { allowed: 'Allowed', denied: 'Denied', 
 /** Newest first. Those no longer shown stay until they expire, so that a relay cannot offer them again. */
 let entries: Entry[] = [];
 
+/** A diff's first lines say no more than its file's name. */
+const summaryOf = (excerpt: string): string => excerpt.replace(/^--- (.+)\n\+\+\+ [^]*/, 'Edit of $1');
+
 function row({ outcome, computer, excerpt, at }: Entry): HTMLElement {
   const when = new Date(at).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
   const summary = element('p', { class: 'between' }, element('strong', { 'class': 'outcome', 'data-outcome': outcome }, LABELS[outcome]), element('span', { class: 'soft' }, when));
-  return element('li', {}, summary, element('code', { class: 'excerpt' }, visibleLine(excerpt)), element('p', { class: 'soft' }, visibleLine(computer)));
+  return element('li', {}, summary, element('code', { class: 'excerpt' }, visibleLine(summaryOf(excerpt))), element('p', { class: 'soft' }, visibleLine(computer)));
 }
 
 function show(entry: Entry): void {

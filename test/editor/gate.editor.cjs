@@ -6,26 +6,40 @@ const { diagnostics, extension, given, path, read, run, until, write } = require
 describe('the gate in the editor', () => {
   const text = async () => (await extension()).gate.item.text;
 
+  function startHook(command) {
+    const env = { HOME: path('~/'), USERPROFILE: path('~/'), SystemRoot: process.env.SystemRoot, PATH: process.env.PATH };
+    const hook = spawn('sh', [path('~/.grantwatch/bin/grantwatch').replaceAll('\\', '/'), 'hook', 'codex'], { env });
+    hook.stdin.end(JSON.stringify({ cwd: path('.'), tool_name: 'Bash', tool_input: { command } }));
+    return hook;
+  }
+
   it('is installed by a command, and shows its state and mode', async () => {
     await given({ '.codex/config.toml': '' });
     await run('grantwatch.gateInstall', 'local');
-    assert.match((await extension()).notices.shown.at(-1), /^The gate is live for claude, copilot, vscode\..* run \/hooks in Codex/);
+    assert.match((await extension()).notices.shown.at(-1), /^The gate is live for Claude Code, Copilot CLI, VS Code Copilot\..* Not live for Codex: .* run \/hooks in Codex/);
     await run('grantwatch.gateMode', 'all');
-    assert.equal(await text(), '$(warning) Gate: all');
+    assert.equal(await text(), '$(warning) Gate: all · 1 not live');
     await run('grantwatch.gateMode', 'risky');
   });
 
   it('asks for Codex, lets the call pass on Allow, and logs it', async () => {
     const { notices } = await extension();
     await run('notifications.clearAll');
-    const hook = spawn('sh', [path('~/.grantwatch/bin/grantwatch').replaceAll('\\', '/'), 'hook', 'codex'], { env: { HOME: path('~/'), USERPROFILE: path('~/'), SystemRoot: process.env.SystemRoot, PATH: process.env.PATH } });
-    hook.stdin.end(JSON.stringify({ cwd: path('.'), tool_name: 'Bash', tool_input: { command: 'git push --force' } }));
+    const hook = startHook('git push --force');
     const output = hook.stdout.toArray();
     await until('the question', () => notices.shown.includes('Codex wants to run: git push --force · high risk: Overwrites history on the remote'));
     await until('the answer', async () => (await run('notification.acceptPrimaryAction'), hook.exitCode !== null));
     assert.deepEqual([hook.exitCode, await output], [0, []]);
     await run('grantwatch.gateLog');
     assert.match(vscode.window.activeTextEditor.document.getText(), /codex {2}allowed in the editor {2}git push --force/);
+  });
+
+  it('shows a long request in a tab, until the hook stops waiting', async () => {
+    const isShown = () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).some(({ label }) => label === 'Request 1.diff');
+    const hook = startHook('git status\ngit push --force');
+    await until('the tab', isShown);
+    hook.kill();
+    await until('the tab to close', () => !isShown());
   });
 
   it('is uninstalled by a command', async () => {

@@ -127,6 +127,16 @@ describe('the phone page', () => {
     assert.ok(await text.evaluate((pre) => pre.scrollHeight <= pre.clientHeight && pre.scrollWidth <= pre.clientWidth && document.documentElement.scrollWidth <= 390));
   });
 
+  it("colours a diff's changes, and names its file in the history", async () => {
+    await pair(laptop);
+    laptop.write({ 'a.txt': 'same\nold\n' }).run(['gate', 'mode', 'all']);
+    launch(laptop, ['hook', 'claude'], JSON.stringify({ cwd: laptop.project, tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'same\nnew\n' } }));
+    assert.equal(await card('a.txt').locator('pre').textContent(), '--- a.txt\n+++ a.txt\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n');
+    assert.deepEqual(await card('a.txt').locator('del, ins, .caution:visible').allTextContents(), ['-old', '+new']);
+    await button('Deny').click();
+    await sees('Edit of a.txt');
+  });
+
   it('queues requests without moving the focus, and keeps a history over a reload', async () => {
     await pair(laptop);
     const first = push('first');

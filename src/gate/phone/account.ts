@@ -37,7 +37,7 @@ export const accountOf = (home: string): Account | undefined =>
 
 export function signedIn(home: string): Account {
   const account = accountOf(home);
-  if (!account) throw new UserError('Sign in to a relay first: grantwatch login URL --token TOKEN');
+  if (!account) throw new UserError('Sign in to a relay first: grantwatch login URL --token TOKEN. To start one of your own: grantwatch relay');
   return account;
 }
 
