@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError, causeOf } from './errors.ts';
 import { realPath } from './machine.ts';
@@ -21,7 +21,7 @@ export function writeAtomically(path: string, content: string | Buffer, modeIfNe
     if (old) chmodSync(temporary, old.mode & 0o7777);
     renameSync(temporary, target);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    if (existsSync(temporary)) rmSync(temporary);
     throw new UserError(`${path} was not written: ${causeOf(error)}.`);
   }
 }

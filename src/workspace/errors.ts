@@ -13,10 +13,26 @@ const CAUSES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up',
   EROFS: 'the file system is read-only',
   EISDIR: 'it is a folder',
+  ENOTDIR: 'a part of its path is not a folder',
+  ENAMETOOLONG: 'its path is too long',
+  EFBIG: 'it would be larger than the system allows',
   ENOENT: 'it does not exist',
   EBUSY: 'another program has locked it',
 };
 
 export const codeOf = (error: unknown): string => (error as { code?: string } | undefined)?.code ?? '';
-export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
-export const causeOf = (error: unknown): string => CAUSES[codeOf(error)] ?? (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ?? '';
+
+/** Node spells the bytes of a name that are not UTF-8 as U+FFFD, and then finds nothing under that name. */
+const isMisnamed = (error: unknown): boolean => codeOf(error) === 'ENOENT' && /\uFFFD[^/\\]*$/.test((error as NodeJS.ErrnoException).path ?? '');
+
+export const isMissing = (error: unknown): boolean => (codeOf(error) === 'ENOENT' && !isMisnamed(error)) || codeOf(error) === 'ENOTDIR';
+
+export const causeOf = (error: unknown): string =>
+  (isMisnamed(error) ? 'its name is not valid UTF-8' : CAUSES[codeOf(error)]) ?? (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ?? '';
+
+/** What the system refused, which is no bug of ours. */
+export function systemFailure(error: unknown): string | undefined {
+  const { syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
+  const subject = syscall === 'uv_cwd' ? 'The current folder' : path;
+  return syscall && subject && `${subject} cannot be used: ${causeOf(error)}.`;
+}

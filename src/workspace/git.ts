@@ -26,7 +26,15 @@ export class Git {
   /** The commit that a revision names, if any. */
   async commit(revision: string): Promise<string | undefined> {
     const answer = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`);
-    return /^([\da-f]{40,}) commit /.exec(answer)?.[1];
+    const id = /^([\da-f]{40,}) commit /.exec(answer)?.[1];
+    if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit())) throw new UserError(`The repository in ${this.folder} is damaged: git cannot read the commit that HEAD names.`);
+    return id;
+  }
+
+  /** Whether HEAD names a branch that is yet to be made. Taking damage for that would hide each guard that was removed. */
+  private async hasNoCommit(): Promise<boolean> {
+    const ask = (...args: string[]): Promise<string | undefined> => this.run((git) => git.raw(args)).catch(() => undefined);
+    return Boolean(await ask('symbolic-ref', 'HEAD')) && (await ask('rev-parse', '--quiet', '--verify', 'HEAD')) === '';
   }
 
   /** The folder whose files change at a commit or a checkout. */
@@ -74,7 +82,7 @@ export class Git {
     if (ids.length === 0) return result;
     const sizes = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${ids.join('\n')}\n`);
     const small = sizes.split('\n').map((line) => line.split(' ')).flatMap(([id = '', type, size]) => {
-      if (type === 'missing') throw new UserError(`git does not have the baseline of a file (object ${id}); a partial clone must fetch it first.`);
+      if (type === 'missing') throw new UserError(`git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`);
       if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
       return Number(size) <= MAX_BYTES ? id : [];
     });
@@ -102,7 +110,8 @@ export class Git {
         allowEnvironment: Object.keys(own),
       }).env(env));
     } catch (error) {
-      const cause = causeOf(error);
+      // The message starts with whatever git had printed before it failed.
+      const cause = String(error).match(/\b(fatal|error): .*/g)?.at(-1) ?? causeOf(error);
       throw new UserError(/ENOENT/.test(cause) && existsSync(this.folder) ? 'git is not installed, or not on PATH.' : `git failed in ${this.folder}: ${cause}`);
     }
   }

@@ -8,7 +8,7 @@ import { UserError } from './errors.ts';
 import { type Entry, Git } from './git.ts';
 import { realPath } from './machine.ts';
 import type { Project } from './project.ts';
-import type { Content } from './text-file.ts';
+import { type Content, DANGLING } from './text-file.ts';
 
 export interface History {
   /** The sources in the base commit, by path. */
@@ -67,6 +67,10 @@ async function addRepository(history: History, git: Git, commit: string | undefi
   const onDisk = new Set(files.map(({ path }) => path));
   const leftOut = committed.some(({ path }) => !onDisk.has(path)) ? await git.leftOut() : undefined;
   for (const file of committed) if (onDisk.has(file.path) || !leftOut?.has(below(git.folder, file.path) ?? '')) history.committed.set(file.path, file);
+  // A committed link that leads nowhere is no change.
+  for (const file of files.filter(({ path, target }) => target === path && !history.committed.has(path))) {
+    if (tree.get(below(git.folder, file.path) ?? '')?.isLink) history.committed.set(file.path, { ...file, ...DANGLING });
+  }
   for (const path of await ignoredAmong(git, files.filter((file) => !history.committed.has(file.path)))) history.outside.add(path);
   history.gitFolders.push(gitFolder);
 }

@@ -24,6 +24,7 @@ export class Reviews {
   private files?: Record<string, Reviewed>;
   /** Why the stored file cannot be used. */
   readonly fault?: string;
+  private readonly isNewer: boolean = false;
 
   /** With no folder, those of the user's own sources. */
   constructor(machine: Machine, private readonly folder?: string) {
@@ -32,11 +33,13 @@ export class Reviews {
     if (!content) return;
     try {
       const stored = JSON.parse(content.text) as { version: number; files: Record<string, Reviewed> };
+      this.isNewer = stored.version > VERSION;
       if (stored.version === VERSION && Object.values(stored.files).every(({ content: own }) => own !== undefined)) this.files = stored.files;
-      else this.fault = `${this.path} was written by a newer Grantwatch.`;
     } catch {
-      this.fault = `${this.path} cannot be read: ${content.trouble?.message ?? 'it is damaged'}. Review the sources again to replace it.`;
+      // It is damaged, which the fault says.
     }
+    if (this.isNewer) this.fault = `${this.path} was written by a newer Grantwatch.`;
+    else if (!this.files) this.fault = content.trouble ? `${this.path}: ${content.trouble.message}.` : `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
   }
 
   get exists(): boolean {
@@ -59,7 +62,7 @@ export class Reviews {
 
   /** Takes these sources as they are now, and forgets the paths in `gone`. A source that cannot be read keeps its old baseline. */
   save(sources: readonly Source[], byPerson: boolean, gone: readonly string[] = []): void {
-    if (this.fault?.includes('newer')) throw new UserError(this.fault);
+    if (this.isNewer) throw new UserError(this.fault);
     const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));
     const taken = sources.filter((source) => !isUnknown(source)).map((source): [string, Reviewed] => [source.path, { byPerson, dropped: isDropped(source), content: snapshotOf(source) }]);
     this.files = Object.fromEntries([...kept, ...taken]);

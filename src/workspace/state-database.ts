@@ -8,7 +8,7 @@ import { stateKind, userFolders, vscode } from '../core/agents/vscode/index.ts';
 import { jsonc } from '../core/formats/index.ts';
 import type { Plain } from '../core/formats/tree.ts';
 import type { Placed } from '../core/locations.ts';
-import { dirname, join as joinPaths } from '../core/paths.ts';
+import { below, dirname, join as joinPaths } from '../core/paths.ts';
 import type { Machine } from '../core/source.ts';
 import { expand } from './discover.ts';
 import { causeOf, isMissing } from './errors.ts';
@@ -49,7 +49,7 @@ export function readState(path: string): Content | undefined {
 }
 
 function rowsInCopy(path: string): { key: string; value: string }[] {
-  const folder = mkdtempSync(join(tmpdir(), 'grantwatch-'));
+  const folder = scratchFolder();
   try {
     const copy = join(folder, 'state.vscdb');
     for (const suffix of ['', ...SIDE_FILES]) if (statSync(path + suffix, { throwIfNoEntry: false })?.isFile()) copyFileSync(path + suffix, copy + suffix);
@@ -62,6 +62,15 @@ function rowsInCopy(path: string): { key: string; value: string }[] {
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function scratchFolder(): string {
+  try {
+    return mkdtempSync(join(tmpdir(), 'grantwatch-'));
+  } catch (error) {
+    // With the system's code, a missing temporary folder would pass for a missing database.
+    throw new Error(`no copy can be made in ${tmpdir()}, since ${causeOf(error)}`, { cause: error });
   }
 }
 
@@ -83,15 +92,23 @@ function contentOf(rows: { key: string; value: string }[]): Content {
 export function workspaceDatabases(root: string, machine: Machine): Placed[] {
   const real = realPath(root);
   return userFolders(machine).flatMap((folder, index) => expand(`${folder}/workspaceStorage/*/workspace.json`)
-    .filter((path) => foldersOfWindow(path).some((each) => each === root || each === real))
+    .filter((path) => foldersOfWindow(path).some((each) => below(root, each) === '' || below(real, each) === ''))
     .map((path): Placed => ({ agent: vscode, kind: stateKind, scope: 'local', folder: root, personal: true, optional: index > 0, path: `${dirname(path)}/state.vscdb` })));
 }
 
 function foldersOfWindow(path: string): string[] {
   const read = (file: string): ReturnType<typeof jsonc.parse>['root'] => jsonc.parse(readText(file)?.text ?? '').root;
-  const local = (uri: string | undefined): string[] => (uri?.startsWith('file:///') && !/%2f/i.test(uri) ? [toCorePath(fileURLToPath(uri))] : []);
   const window = read(path);
-  const listed = local(window?.get('workspace')?.string).flatMap((file) =>
+  const listed = localPath(window?.get('workspace')?.string).flatMap((file) =>
     (read(file)?.get('folders')?.items ?? []).map((entry) => joinPaths(dirname(file), entry.get('path')?.string?.replaceAll('\\', '/') ?? '.')));
-  return [...local(window?.get('folder')?.string), ...listed];
+  return [...localPath(window?.get('folder')?.string), ...listed];
+}
+
+/** None for a remote window, or for a URI that names no path on this system. */
+function localPath(uri = ''): string[] {
+  try {
+    return [toCorePath(fileURLToPath(uri))];
+  } catch {
+    return [];
+  }
 }

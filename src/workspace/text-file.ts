@@ -1,12 +1,13 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from 'node:fs';
 import type { SourceFile } from '../core/source.ts';
-import { causeOf, isMissing } from './errors.ts';
+import { causeOf, codeOf, isMissing } from './errors.ts';
 
 export type Content = Pick<SourceFile, 'text' | 'trouble'>;
 
 /** `~/.claude.json` reaches a few megabytes. A permission file is rarely over 20 KB. */
 export const MAX_BYTES = 8 << 20;
 export const TOO_LARGE: Content = { text: '', trouble: { message: `the file is larger than ${MAX_BYTES >> 20} MB` } };
+export const DANGLING: Content = { text: '', trouble: { message: 'this is a link to a file that does not exist', outcome: 'dropped' } };
 
 export function decode(bytes: Buffer): Content {
   const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
@@ -26,7 +27,8 @@ export function readText(path: string): Content | undefined {
     if (!stats.isFile()) return { text: '', trouble: { message: `this is ${stats.isDirectory() ? 'a folder' : 'a pipe or device'}, not a file` } };
     return stats.size > MAX_BYTES ? TOO_LARGE : decode(readFileSync(descriptor));
   } catch (error) {
-    return isMissing(error) ? undefined : { text: '', trouble: { message: `the file cannot be read: ${causeOf(error)}` } };
+    if (!isMissing(error)) return { text: '', trouble: { message: `the file cannot be read: ${causeOf(error)}` } };
+    return codeOf(error) === 'ENOENT' && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? DANGLING : undefined;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

@@ -30,6 +30,6 @@ export function prepareWrite({ source: { path, text: old, scope }, text }: { sou
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
   if (decode(bytes).text !== old) throw new UserError(`${path} has changed since it was read, so nothing was written. Try again.`);
   const encode = ENCODINGS.find((each) => each(old).equals(bytes));
-  if (!encode) throw new UserError(`${path} holds bytes that are not valid UTF-8, so nothing was written.`);
+  if (!encode) throw new UserError(`${path} holds bytes that are not valid UTF-8, so nothing was written. Save it as UTF-8, then try again.`);
   return () => writeAtomically(path, encode(text), scope === 'user' ? 0o600 : 0o644);
 }

@@ -66,13 +66,32 @@ describe('grantwatch diff', () => {
   it('starts no program that the repository names, and writes nothing', () => {
     const scratch = new Scratch({ ...narrow, '.gitattributes': '*.json diff=x filter=x\n' }).commit().write({ ...wide, [LOCAL]: allow() });
     const marker = join(scratch.base, 'ran');
-    for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.x.textconv', 'filter.x.clean', 'filter.x.smudge']) scratch.git('config', key, `touch ${marker}; cat`);
+    for (const key of ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.x.textconv', 'filter.x.clean', 'filter.x.smudge']) scratch.git('config', key, `touch '${marker.replaceAll('\\', '/')}'; cat`);
     assert.deepEqual([['diff'], ['diff', '--staged'], ['scan']].map((args) => scratch.run(args).code), [1, 0, 0]);
     assert.deepEqual([existsSync(marker), existsSync(scratch.path('~/.grantwatch'))], [false, false]);
   });
 
   it('does not look clean when git is missing', () => {
-    const { code, stderr } = new Scratch(narrow).commit().run(['diff'], { env: { PATH: '/nowhere' } });
-    assert.deepEqual([code, stderr], [2, 'grantwatch: git is not installed, or not on PATH.\n']);
+    const scratch = new Scratch(narrow).commit();
+    for (const command of ['diff', 'diff --staged', 'review', 'mcp check --staged']) {
+      assert.deepEqual(scratch.run(command.split(' '), { env: { PATH: '/nowhere' } }), { code: 2, stdout: '', stderr: 'grantwatch: git is not installed, or not on PATH.\n' });
+    }
   });
+
+  const objectOf = (scratch, name) => `.git/objects/${scratch.git('rev-parse', name).trim().replace(/^../, '$&/')}`;
+  const damages = {
+    'a branch that holds junk': () => ({ '.git/refs/heads/main': 'junk\n' }),
+    'a HEAD that holds junk': () => ({ '.git/HEAD': 'junk\n' }),
+    'a lost commit': (scratch) => ({ [objectOf(scratch, 'HEAD')]: null }),
+    'a lost folder': (scratch) => ({ [objectOf(scratch, 'HEAD:.claude')]: null }),
+    'a lost file': (scratch) => ({ [objectOf(scratch, `HEAD:${CLAUDE}`)]: null }),
+  };
+  for (const [name, damage] of Object.entries(damages)) {
+    it(`does not hide a removed guard behind ${name}`, () => {
+      const scratch = new Scratch({ [CLAUDE]: { permissions: { deny: ['Read(.env)'] } } }).commit().write({ [CLAUDE]: {} });
+      const { code, stdout, stderr } = scratch.write(damage(scratch)).run(['diff']);
+      assert.deepEqual([code, stdout], [2, '']);
+      assert.match(stderr, /is damaged|git failed in .*(fatal|error): /);
+    });
+  }
 });

@@ -15,6 +15,12 @@ const ENABLED: List = { key: 'enabled', loosened: 'It is offered to the model, b
 const DISABLED: List = { ...ENABLED, key: 'disabled', guards: true };
 const UNREVIEWED = { risk: 'low', reason: 'Its results reach the model without review; the call itself still asks' } as const;
 
+function pathIn(uri: string): string {
+  const decode = (escapes: string): string => new TextDecoder().decode(Uint8Array.from(escapes.split('%').slice(1), (byte) => parseInt(byte, 16)));
+  // decodeURIComponent would throw on a name that is not UTF-8. A host stands for a Windows share.
+  return uri.replace(/(%[\da-f]{2})+/gi, decode).replace(/^file:(\/\/\/(?=[a-z]:)|\/\/(?=\/))?/i, '');
+}
+
 export function readState(root: Node, reading: Reading<VscodeRule>): void {
   const cached = (root.get(TOOL_CACHE_ROW, 'serverTools')?.items ?? []).map(({ items: [id, details] }) => ({ server: serverName(id?.string ?? ''), details }));
   const announced = cached.flatMap(({ details }) => details?.get('serverName')?.string ?? []);
@@ -37,7 +43,7 @@ export function readState(root: Node, reading: Reading<VscodeRule>): void {
     }
   }
   for (const node of root.get(FOLDERS_ROW)?.strings ?? []) {
-    const path = decodeURI(node.value.replace(/%(?![\da-f]{2})/gi, '%25')).replace(/^file:\/\/(\/(?=[a-z](:|%3a)))?/i, '').replace(/%3a/i, ':');
+    const path = pathIn(node.value);
     reading.rule(node, 'allow', { key: FOLDERS_ROW, text: `readable folder: ${path}`, rule: { type: 'folder', path }, targets: [folderTarget('read', path)] });
   }
 
