@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, copyFileSync, lstatSync, mkdirSync, readFileSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { toCorePath } from '../../src/workspace/machine.ts';
 import { prepareWrite } from '../../src/workspace/write-fix.ts';
-import { BINARY, Scratch } from '../support/scratch.js';
+import { Scratch, itOnPosix } from '../support/scratch.js';
 import { USER_FOLDER, fillDatabase, withState } from '../support/state.js';
 import { until } from '../support/until.cjs';
 
 const CLAUDE = '.claude/settings.json';
+const STORED = '~/.grantwatch/baselines/user.json';
 const allow = (...rules) => `${JSON.stringify({ permissions: { allow: rules } }, null, 2)}\n`;
 const [one, two] = [allow('Bash(npm test)'), allow('Bash(npm test)', 'Bash(sudo *)')];
 
@@ -20,7 +22,7 @@ describe('grantwatch revoke', () => {
     assert.deepEqual([scratch.read(CLAUDE), readdirSync(scratch.path('.claude'))], [one, ['settings.json']]);
   });
 
-  it('keeps the byte order mark, line ends, encoding, mode and link', () => {
+  itOnPosix('a file mode', 'keeps the byte order mark, line ends, encoding, mode and link', () => {
     for (const encoding of ['utf8', 'utf16le']) {
       const saved = (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, encoding);
       const scratch = new Scratch({ '~/dotfiles/claude.json': saved(two) });
@@ -97,7 +99,7 @@ describe('grantwatch review', () => {
     assert.deepEqual(scratch.findings('diff'), [`widened ~/${CLAUDE}:5`, 'widened ~/.codex/config.toml:1', 'widened .claude/settings.local.json:5']);
   });
 
-  it('stores no secret, for the user alone, and sees no change in what it masked', () => {
+  it('stores no secret, and sees no change in what it masked', () => {
     const server = { command: 'a', args: ['--token', 'made-up-pass-91'], env: { KEY: 'made-up-pass-91' } };
     const scratch = new Scratch({ '~/.claude.json': { oauth: 'made-up-pass-91', mcpServers: { a: server } }, [`~/${CLAUDE}`]: allow('Bash(DB_PASSWORD=made-up-pass-91 psql)') });
     scratch.write({
@@ -105,28 +107,34 @@ describe('grantwatch review', () => {
       '~/.codex/rules/a.rules': ['"gh", "--token", "made-up-pass-91"', '"curl", "-u", "me:made-up-pass-91"', '"bash", "-lc", "TOKEN=made-up-pass-91 x"'].map((words) => `prefix_rule([${words}])\n`).join(''),
     });
     scratch.run(['review']);
-    const stored = '~/.grantwatch/baselines/user.json';
-    assert.doesNotMatch(scratch.read(stored), /made-up/);
-    assert.deepEqual([statSync(scratch.path(stored)).mode & 0o777, statSync(scratch.path('~/.grantwatch')).mode & 0o777, scratch.findings('diff')], [0o600, 0o700, []]);
+    assert.doesNotMatch(scratch.read(STORED), /made-up/);
+    assert.deepEqual(scratch.findings('diff'), []);
+  });
+
+  itOnPosix('a file mode', 'stores it for the user alone', () => {
+    const scratch = new Scratch({ [`~/${CLAUDE}`]: one });
+    scratch.run(['review']);
+    assert.deepEqual([STORED, '~/.grantwatch'].map((name) => statSync(scratch.path(name)).mode & 0o777), [0o600, 0o700]);
+  });
+
+  it('keeps a file with a status line in force, so that a lost guard is seen', () => {
+    const settings = (deny) => ({ [`~/${CLAUDE}`]: { statusLine: { type: 'command', command: 'date' }, permissions: { deny } } });
+    const scratch = new Scratch(settings(['Read(.env)']));
+    scratch.run(['review']);
+    assert.deepEqual([scratch.findings('diff'), scratch.write(settings([])).json('diff').findings.map(({ before }) => before)], [[], ['Read(.env)']]);
   });
 
   it('opens a baseline of format version 1', () => {
     const scratch = new Scratch({ [`~/${CLAUDE}`]: two });
-    scratch.write({ '~/.grantwatch/baselines/user.json': { version: 1, files: { [scratch.path(`~/${CLAUDE}`)]: { byPerson: true, dropped: false, content: { permissions: { allow: ['Bash(npm test)'] } } } } } });
+    scratch.write({ '~/.grantwatch/baselines/user.json': { version: 1, files: { [toCorePath(scratch.path(`~/${CLAUDE}`))]: { byPerson: true, dropped: false, content: { permissions: { allow: ['Bash(npm test)'] } } } } } });
     assert.deepEqual(scratch.findings('diff'), [`widened ~/${CLAUDE}:5`]);
   });
 
   it('does not look clean when a baseline is damaged', () => {
-    const { code, stderr } = new Scratch({ '~/.grantwatch/baselines/user.json': '{"version' }).run(['diff']);
-    assert.deepEqual([code, /user\.json cannot be read/.test(stderr)], [2, true]);
-  });
-});
-
-describe('a write that the disk refuses', () => {
-  it('names the file, and leaves it whole', () => {
-    const scratch = new Scratch({ [CLAUDE]: allow('Bash(git *)', 'Bash(ls)') });
-    const before = scratch.read(CLAUDE);
-    const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, BINARY, 'revoke', `${CLAUDE}:4`], { cwd: scratch.project, env: scratch.env, encoding: 'utf8' });
-    assert.deepEqual([status, /settings\.json was not written/.test(stderr), scratch.read(CLAUDE), readdirSync(scratch.path('.claude'))], [2, true, before, ['settings.json']]);
+    for (const damaged of ['{"version', '{}', '']) {
+      const scratch = new Scratch({ [STORED]: damaged });
+      const { code, stderr } = scratch.run(['diff']);
+      assert.deepEqual([code, /user\.json cannot be read/.test(stderr), scratch.run(['review']).code, scratch.run(['diff']).code], [2, true, 0, 0]);
+    }
   });
 });

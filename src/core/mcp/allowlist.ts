@@ -3,8 +3,9 @@ import type { Reading } from '../agents/reading.ts';
 import { parseUrl } from '../agents/targets.ts';
 import { type Node, valuesOf } from '../formats/tree.ts';
 import type { List } from '../grant.ts';
+import { quote } from '../shell/quote.ts';
 import type { Source } from '../source.ts';
-import type { Server } from './server.ts';
+import { type Server, withoutSecret } from './server.ts';
 
 export interface Listing {
   name: string;
@@ -25,10 +26,12 @@ export const ALLOWLIST_VERSION = 1;
 
 const MAX_ENTRIES = 500;
 const ENTRIES: List = { key: 'allowlist', loosened: 'Agents may add this MCP server', risk: 'medium', category: 'mcp' };
-const USUAL_TYPES = /^(stdio|local|http|sse|remote|streamable-?http)$/i;
+const LOCAL_TYPES = /^(stdio|local)$/i;
+const REMOTE_TYPES = /^(http|sse|remote|streamable-?http)$/i;
 const listings = new WeakMap<Source, Listing[]>();
 
 const hostOf = (text: string): string | undefined => parseUrl(text)?.hostname.replace(/\.$/, '');
+const isUsual = (type: string | undefined, launcher: string | undefined): boolean => type === undefined || (launcher === undefined ? REMOTE_TYPES : LOCAL_TYPES).test(type);
 const tableOf = (node: Node | undefined): Record<string, string> => Object.fromEntries([...(node?.members ?? [])].map(([key, { value }]) => [key, String(value)]));
 const canonical = (table: Record<string, string> = {}): string => JSON.stringify(Object.entries(table).sort());
 
@@ -45,8 +48,10 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
     const fault = faultIn(item, isOurs);
     if (fault) return reading.problem(item, fault), [];
     const listing = item.plain() as unknown as Listing;
+    // In quotes, a secret with spaces is masked whole.
+    const args = listing.args?.map((word, index, all) => (withoutSecret(word, all[index - 1]) === word ? word : quote(word)));
     const extras = [listing.cwd && `in ${listing.cwd}`, ...Object.keys({ ...listing.env, ...listing.headers }).map((name) => `with ${name}`)];
-    reading.entry(item, ENTRIES, [`${listing.name}:`, listing.launcher ?? listing.url_host, listing.spec ?? listing.args?.join(' '), ...extras].filter(Boolean).join(' '));
+    reading.entry(item, ENTRIES, [`${listing.name}:`, listing.launcher ?? listing.url_host, listing.spec ?? args?.join(' '), ...extras].filter(Boolean).join(' '));
     return listing;
   }));
 }
@@ -69,7 +74,7 @@ export function listingOf(server: Server): Listing {
   const [launcher, ...args] = server.words.map(({ value }) => value);
   const [env, headers] = [server.env, server.headers].map((node) => (node?.members.size ? tableOf(node) : undefined));
   const place = launcher === undefined ? { url_host: hostOf(server.urls[0]?.value ?? '') } : { launcher, args };
-  return { name: server.name, ...place, cwd: server.cwd, envFile: server.envFile, type: USUAL_TYPES.test(server.type ?? 'stdio') ? undefined : server.type, env, headers };
+  return { name: server.name, ...place, cwd: server.cwd, envFile: server.envFile, type: isUsual(server.type, launcher) ? undefined : server.type, env, headers };
 }
 
 /** Why the allowlist does not cover a server, if it does not. */
@@ -92,7 +97,7 @@ function differenceFrom(listing: Listing, server: Server): string | undefined {
   if (canonical(headers) !== canonical(listing.headers)) return 'headers';
   if (cwd !== listing.cwd) return 'cwd';
   if (server.envFile !== listing.envFile) return 'envFile';
-  return (listing.type === undefined ? USUAL_TYPES.test(server.type ?? 'stdio') : server.type === listing.type) ? undefined : 'type';
+  return (listing.type === undefined ? isUsual(server.type, listing.launcher) : server.type === listing.type) ? undefined : 'type';
 }
 
 /** The allowlist that counts for a folder. */
