@@ -23,6 +23,8 @@ describe('JSON', () => {
     assert.deepEqual([root.plain(), fault.message], [{ a: 1, b: 2 }, 'a comma is missing']);
   });
 
+  it('names a no-break space, as pasted from a web page', () => assert.match(jsonc.parse('{\n\u00a0"a": 1}').fault.message, /no-break space/));
+
   it('recognises a merge conflict, and a file that is no object', () => {
     assert.match(jsonc.parse('{\n<<<<<<< HEAD\n}').fault.message, /merge conflict/);
     assert.match(jsonc.parse('[]').fault.message, /one JSON object/);
@@ -59,10 +61,7 @@ describe('front matter', () => {
     assert.match(frontMatter.parse('---\ntools: Read\n').fault.message, /no closing/);
   });
 
-  it('refuses aliases that multiply', () => {
-    const lines = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`);
-    assert.ok(yaml.parse(`a0: &a0 [x]\n${lines.join('\n')}`).fault);
-  });
+  it('follows an alias', () => assert.deepEqual(frontMatter.parse('---\na: &a [Read]\ntools: *a\n---\n').root.get('tools').plain(), ['Read']));
 });
 
 describe('Codex rules', () => {

@@ -1,15 +1,34 @@
 import type { Format } from '../source.ts';
 import { parseJson } from './json.ts';
+import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
 
-const jsonWith = (comments: boolean, trailingCommas: boolean): Format => ({ id: 'json', parse: (text) => parseJson(text, { comments, trailingCommas }) });
+/** A format that keeps to the limits, and names the causes that no editor shows. */
+export const formatOf = (id: Format['id'], parse: (text: string) => Attempt): Format => ({
+  id,
+  parse(text) {
+    // Loops and aliases can make more of a file than its length.
+    const parsed = withinLimits(parse(text), id === 'rules' || id === 'yaml' ? Infinity : text.length);
+    const cause = parsed.fault && unseenCause(text, parsed.fault.span.start, id);
+    return parsed.fault && cause ? { ...parsed, fault: { ...parsed.fault, message: cause } } : parsed;
+  },
+});
+
+function unseenCause(text: string, offset: number, id: Format['id']): string | undefined {
+  const near = text.slice(Math.max(0, offset - 1), offset + 2);
+  if (near.includes('\0')) return 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
+  if (/[\u00a0\u200b\ufeff]/.test(text.charAt(offset))) return 'a no-break space or an invisible character stands here';
+  return (id === 'toml' || id === 'rules') && /^[^\n]*\r[^\n]/.test(text) ? 'its lines end in a lone CR: save it with LF or CRLF' : undefined;
+}
+
+const jsonWith = (comments: boolean, trailingCommas: boolean): Format => formatOf('json', (text) => tooManyValues(text) ?? parseJson(text, { comments, trailingCommas }));
 
 export const strictJson = jsonWith(false, false);
 export const commentedJson = jsonWith(true, false);
 export const jsonc = jsonWith(true, true);
-export const toml: Format = { id: 'toml', parse: parseToml };
-export const yaml: Format = { id: 'yaml', parse: parseYaml };
-export const frontMatter: Format = { id: 'yaml', parse: parseFrontMatter };
+export const toml = formatOf('toml', parseToml);
+export const yaml = formatOf('yaml', parseYaml);
+export const frontMatter = formatOf('yaml', parseFrontMatter);
 /** The rows of a database, which the workspace layer hands over as JSON. */
 export const database: Format = { ...strictJson, id: 'database' };

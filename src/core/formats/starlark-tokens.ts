@@ -48,8 +48,9 @@ export function tokenize(text: string): Token[] {
     if (atLineStart()) indentTo(start - lineStart, start);
     if (found.quote) {
       const body = readString(text, offset, found.quote, start);
+      const value = body.replaceAll('\r\n', '\n');
       offset += body.length + found.quote.length;
-      emit(found.prefix === 'f' ? 'template' : 'string', found.prefix === 'r' ? body : unescape(body), start);
+      emit(found.prefix === 'f' ? 'template' : 'string', found.prefix === 'r' ? value : unescape(value), start);
     } else {
       if (found.symbol && '([{'.includes(found.symbol)) depth++;
       if (found.symbol && ')]}'.includes(found.symbol)) depth--;
@@ -64,7 +65,7 @@ export function tokenize(text: string): Token[] {
 }
 
 function readString(text: string, from: number, quote: string, start: number): string {
-  for (let at = from; at < text.length && (quote.length > 1 || text[at] !== '\n'); at += text[at] === '\\' ? 2 : 1) {
+  for (let at = from; at < text.length && (quote.length > 1 || text[at] !== '\n'); at += text.startsWith('\\\r\n', at) ? 3 : text[at] === '\\' ? 2 : 1) {
     if (text.startsWith(quote, at)) return text.slice(from, at);
   }
   throw new StarlarkError({ start, end: from }, 'a string is not closed');

@@ -1,7 +1,8 @@
 // The part of Starlark that rules files use: calls, variables, lists, `+`, f-strings, `for`, comprehensions and `def`.
 // Each construct is compiled to a closure. The result is `{ calls: [{ function, …arguments by name }] }`.
+import { type Attempt, pastLimit } from './limits.ts';
 import { StarlarkError, type Token, tokenize } from './starlark-tokens.ts';
-import { MAX_DEPTH, Node, type Parsed, type Scalar, type Span, TOO_DEEP } from './tree.ts';
+import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP } from './tree.ts';
 
 /** Each built-in function, with its parameters in order. */
 export type Builtins = ReadonlyMap<string, readonly string[]>;
@@ -14,19 +15,20 @@ interface Definition {
   body: Statement;
 }
 
+const MAX_LENGTH = 1_000_000;
 const MAX_STEPS = 1_000_000;
 const CONSTANTS = new Map<string, Scalar>([['True', true], ['False', false], ['None', null]]);
 const UNSUPPORTED = /^(if|elif|else|return|lambda|load|not|and|or|in|break|continue|[{.%*/<>|[-]|[=!<>+]=)$/;
 const LIBRARY = /^(all|any|bool|dict|enumerate|int|len|list|max|min|print|range|reversed|sorted|str|tuple|zip)$/;
 
-export function parseStarlark(text: string, builtins: Builtins): Parsed & { unsupported?: boolean } {
+export function parseStarlark(text: string, builtins: Builtins): Attempt {
+  if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
   const root = new Node('object', { start: 0, end: text.length });
   const calls = root.set('calls', root.span, new Node('array', root.span));
   try {
     new Program(tokenize(text), builtins, calls).run();
     return { root };
   } catch (error) {
-    if (error instanceof RangeError) return { fault: { span: { start: 0, end: 1 }, message: TOO_DEEP } };
     if (!(error instanceof StarlarkError)) throw error;
     return { root, fault: { span: error.span, message: error.message }, unsupported: error.unsupported };
   }
@@ -76,6 +78,14 @@ class Program {
     if ((this.steps += steps) > MAX_STEPS) throw new StarlarkError(span, `the file takes more than ${MAX_STEPS} steps to evaluate`, true);
   }
 
+  /** One level deeper, in reading or in running. */
+  private nested<T>(span: Span, work: () => T): T {
+    if (++this.depth > MAX_DEPTH) throw new StarlarkError(span, TOO_DEEP);
+    const result = work();
+    this.depth--;
+    return result;
+  }
+
   private named(): Token | undefined {
     const following = this.tokens[this.at + 1];
     if (this.next.type !== 'name' || following?.type !== 'symbol' || following.text !== '=') return undefined;
@@ -84,10 +94,11 @@ class Program {
   }
 
   private statement(): Statement {
+    const first = this.next;
     if (this.accept('for')) {
       const loop = this.loopHead();
-      const body = this.block();
-      return (variables) => loop(variables, () => body(variables));
+      const body = this.nested(first, () => this.block());
+      return (variables) => this.nested(first, () => loop(variables, () => body(variables)));
     }
     if (this.accept('def')) return this.definition();
     const target = this.named();
@@ -95,6 +106,7 @@ class Program {
     if (this.accept(';')) this.accept('', 'newline');
     else this.expect('the end of the line', 'newline');
     return (variables) => {
+      this.spend(first);
       const result = value?.(variables);
       if (target && result) variables.set(target.text, result);
     };
@@ -118,7 +130,7 @@ class Program {
       const over = list(variables);
       if (over.kind !== 'array') throw new StarlarkError(over.span, 'a loop needs a list');
       for (const item of over.items) {
-        this.spend(over.span);
+        this.spend(over.span, names.length);
         names.forEach((name, index) => variables.set(name.text, (names.length > 1 && item.items[index]) || item));
         turn();
       }
@@ -129,7 +141,7 @@ class Program {
     const name = this.expect('a name', 'name');
     this.expect('(');
     const parameters = this.listUntil(')', () => ({ name: this.expect('a name', 'name').text, fallback: this.accept('=') && this.expression() }));
-    const body = this.block();
+    const body = this.nested(name, () => this.block());
     return () => this.definitions.set(name.text, { parameters, body });
   }
 
@@ -147,13 +159,12 @@ class Program {
   }
 
   private expression(): Expression {
-    if (++this.depth > MAX_DEPTH) throw new StarlarkError(this.next, TOO_DEEP);
     const first = this.next;
-    const terms = [this.term()];
-    while (this.accept('+')) terms.push(this.term());
-    this.depth--;
+    const terms: Expression[] = [];
+    do terms.push(this.nested(first, () => this.term()));
+    while (this.accept('+'));
     const span = this.since(first);
-    return (variables) => terms.map((term) => term(variables)).reduce((left, right) => this.add(left, right, span));
+    return (variables) => this.nested(span, () => terms.map((term) => term(variables))).reduce((left, right) => this.add(left, right, span));
   }
 
   private add(left: Node, right: Node, span: Span): Node {
@@ -163,16 +174,17 @@ class Program {
     throw new StarlarkError(span, '+ needs two strings or two lists');
   }
 
-  private listOf(items: Node[], span: Span): Node {
+  private listOf(items: Node[], span: Span, depth = 0): Node {
     const list = new Node('array', span);
-    for (const item of items) list.push(this.copy(item));
+    for (const item of items) list.push(this.copy(item, depth + 1));
     return list;
   }
 
   /** A value can be used many times, and a node has one parent. */
-  private copy(node: Node): Node {
-    this.spend(node.span);
-    return node.kind === 'array' ? this.listOf(node.items, node.span) : new Node('scalar', node.span, node.value);
+  private copy(node: Node, depth = 0): Node {
+    this.spend(node.span, 1 + ((node.string?.length ?? 0) >> 4));
+    if (depth > MAX_DEPTH) throw new StarlarkError(node.span, TOO_DEEP);
+    return node.kind === 'array' ? this.listOf(node.items, node.span, depth) : new Node('scalar', node.span, node.value);
   }
 
   private term(): Expression {
@@ -180,16 +192,20 @@ class Program {
     const scalar = (value: Scalar): Node => new Node('scalar', { start: token.start, end: token.end }, value);
     const lookUp = (variables: Variables, name: string): Node => {
       const value = variables.get(name);
-      if (!value) throw new StarlarkError(token, `${name} is not defined`);
+      // The name is not quoted, since it may be a secret that lacks its quotes.
+      if (!value) throw new StarlarkError(token, 'a variable here is not defined');
       return value;
     };
     if (this.accept('', 'string')) return () => scalar(token.text);
     if (this.accept('', 'number')) return () => scalar(Number(token.text));
     if (this.accept('', 'template')) {
       return (variables) => {
-        const text = token.text.replace(/\{(\w+)\}/g, (_, name: string) => String(lookUp(variables, name).value));
-        this.spend(token, text.length);
-        return scalar(text);
+        this.spend(token, token.text.length);
+        return scalar(token.text.replace(/\{(\w+)\}/g, (_, name: string) => {
+          const value = String(lookUp(variables, name).value);
+          this.spend(token, value.length);
+          return value;
+        }));
       };
     }
     if (this.accept('[')) return this.sequence(token, ']');
@@ -243,6 +259,7 @@ class Program {
   }
 
   private enter({ parameters, body }: Definition, call: Node, outer: Variables): void {
+    this.spend(call.span, parameters.length + (outer.size >> 3));
     const variables = new Map(outer);
     for (const { name, fallback } of parameters) {
       const value = call.get(name) ?? fallback?.(outer);

@@ -1,13 +1,17 @@
 import { TomlError, parse } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { type Attempt, pastLimit } from './limits.ts';
 import { Lines } from './lines.ts';
-import { MAX_DEPTH, Node, type Parsed, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
+import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
+
+const MAX_LENGTH = 500_000;
 
 const spanOf = ({ range: [start, end] }: { range: readonly [number, number] }): Span => ({ start, end });
 const nameOf = (key: AST.TOMLBare | AST.TOMLQuoted): string => (key.type === 'TOMLBare' ? key.name : key.value);
 
 /** smol-toml judges the syntax, since it refuses deep nesting cleanly. The other parser knows the spans. */
-export function parseToml(text: string): Parsed {
+export function parseToml(text: string): Attempt {
+  if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
   try {
     parse(text, { integersAsBigInt: 'asNeeded', maxDepth: MAX_DEPTH });
     const root = new Node('object', { start: 0, end: text.length });
@@ -18,6 +22,8 @@ export function parseToml(text: string): Parsed {
     return { root };
   } catch (error) {
     if (!(error instanceof Error)) throw error;
+    // toml-eslint-parser passes each character of a string as an argument.
+    if (error instanceof RangeError) return pastLimit('a string or key', 100_000, 'characters');
     const offset = error instanceof TomlError ? new Lines(text).offsetOf(error) : 0;
     // The lines after the first quote the file, which may hold a secret.
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '';

@@ -1,10 +1,11 @@
 import { wordList } from '../../collections.ts';
+import { formatOf } from '../../formats/index.ts';
 import { parseStarlark } from '../../formats/starlark.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { List, Verdict } from '../../grant.ts';
+import { withoutSecret } from '../../mcp/server.ts';
 import { parseScript } from '../../shell/parse.ts';
 import { quote } from '../../shell/quote.ts';
-import type { Format } from '../../source.ts';
 import type { Reading } from '../reading.ts';
 import { prefixTargets } from '../targets.ts';
 import type { CodexRule } from './config.ts';
@@ -17,9 +18,9 @@ const BUILTINS = new Map([
 const VERDICTS = new Map<unknown, Verdict>([['allow', 'allow'], ['prompt', 'ask'], ['forbidden', 'deny']]);
 const HOSTS: List = { key: 'network_rule', loosened: 'Sandboxed commands can reach this host through the proxy', category: 'url' };
 const BLOCKED_HOSTS: List = { ...HOSTS, key: 'network_rule (not allowed)', guards: true };
-const MAX_SPELLINGS = 64;
+const MAX_SPELLINGS = 1000;
 
-export const rulesFormat: Format = { id: 'rules', parse: (text) => parseStarlark(text, BUILTINS) };
+export const rulesFormat = formatOf('rules', (text) => parseStarlark(text, BUILTINS));
 
 export const matchesPattern = (pattern: readonly string[][], words: readonly string[]): boolean => pattern.every((choices, index) => index < words.length && choices.includes(words[index] ?? ''));
 
@@ -30,6 +31,12 @@ export function readRules(root: Node, reading: Reading<CodexRule>): void {
     if (called === 'network_rule') reading.entry(call, call.get('decision')?.value === 'allow' ? HOSTS : BLOCKED_HOSTS, call.get('host')?.string ?? '');
     if (called === 'host_executable') reading.with({ owner: call.get('name')?.string }).limit(call, 'host_executable', 'terminal', valuesOf(call.get('paths')));
   }
+}
+
+export function readStrayRules(root: Node, reading: Reading<CodexRule>): void {
+  const calls = root.get('calls')?.items ?? [];
+  const guards = calls.some((call) => (call.get('decision')?.value ?? 'allow') !== 'allow');
+  if (calls[0]) reading.slip(calls[0].span, guards ? 'medium' : 'low', 'this whole file does nothing', 'Codex reads no subfolder of rules', 'move it up into rules/');
 }
 
 function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
@@ -45,10 +52,12 @@ function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
     if (wrong) reading.problem(wrong, `this example ${key === 'match' ? 'does not match' : 'matches'} the pattern`);
   }
 
-  const text = `prefix_rule(${pattern.map((choices) => choices.map(quote).join('|')).join(' ')})`;
+  // Masking finds a secret in the first of several choices only.
+  const shown = pattern.map((choices, index) => choices.map((word, place) => quote(place === 0 ? word : withoutSecret(word, pattern[index - 1]?.[0]))).join('|'));
+  const text = `prefix_rule(${shown.join(' ')})`;
   const dead = pattern.slice(0, 2).some((choices) => choices.every((word) => word === '*')) ? 'a pattern has no wildcards, and covers whatever follows it anyway'
     : pattern[0]?.every((word) => /^\w+ /.test(word)) ? 'each word of a command must be a string of its own' : undefined;
-  const spellings = pattern.reduce((heads, choices) => heads.flatMap((head) => choices.map((word) => `${head} ${quote(word)}`)).slice(0, MAX_SPELLINGS * choices.length), ['']);
+  const spellings = pattern.reduce((heads, choices) => heads.slice(0, Math.ceil(MAX_SPELLINGS / choices.length)).flatMap((head) => choices.map((word) => `${head} ${quote(word)}`)), ['']);
   const meaning = { rule: { type: 'prefix', pattern, anyCase: call.get('canonical_matching')?.value === true } as const, targets: spellings.flatMap((spelling) => prefixTargets(spelling.slice(1))) };
   reading.rule(call, effect, { key: 'prefix_rule', category: 'terminal', text, ...(dead ? { dead } : meaning) });
 }

@@ -1,4 +1,5 @@
 import { wordList } from '../../collections.ts';
+import { MAX_ENTRIES } from '../../formats/limits.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { RuleGrant, Target, Verdict } from '../../grant.ts';
 import { boundedRegex } from '../../matching/bounded.ts';
@@ -7,8 +8,7 @@ import type { Pieces } from '../../matching/wildcard.ts';
 import type { Reading } from '../reading.ts';
 import { prefixTargets, shellTargets } from '../targets.ts';
 import type { GeminiRule, Matcher } from './ranking.ts';
-import { misnamed } from './settings.ts';
-import { SHELL, kindOfTool, toolTargets } from './tools.ts';
+import { SHELL, kindOfTool, misnamed, toolTargets } from './tools.ts';
 
 const VERDICTS = new Map<unknown, Verdict>([['allow', 'allow'], ['ask_user', 'ask'], ['deny', 'deny']]);
 const MODES = wordList('default autoEdit yolo plan');
@@ -45,6 +45,9 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
     allowsRedirects: table.get('allowRedirection')?.value === true, allowsSubstitution: table.get('allowCommandSubstitution')?.value === true,
   } as const;
   const tools = names?.strings ?? [];
+  if (reading.source.grants.length + tools.length * (prefixes?.strings.length ?? 1) > MAX_ENTRIES) {
+    return void reading.source.problems.push({ span: table.label, message: `its tools and prefixes make more than ${MAX_ENTRIES} rules` });
+  }
   for (const name of tools) {
     const tool = name.value === 'ShellTool' ? SHELL : name.value;
     const variants: { node: Node; shown?: string; meaning: Meaning }[] = prefixes

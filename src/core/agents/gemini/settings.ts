@@ -6,7 +6,7 @@ import { readHooks } from '../hooks.ts';
 import { type Reading, at } from '../reading.ts';
 import { folderTarget, prefixTargets, toolTarget } from '../targets.ts';
 import { type GeminiRule, RANKS } from './ranking.ts';
-import { SHELL, toolTargets } from './tools.ts';
+import { CLASS_NAMES, FREE_TOOLS, SHELL, misnamed, toolTargets } from './tools.ts';
 
 type GeminiReading = Reading<GeminiRule>;
 
@@ -44,9 +44,6 @@ const LISTS: List[] = [
   { key: 'tools.sandboxAllowedPaths', loosened: 'Sandboxed commands can reach this path', category: 'file' },
 ];
 
-const CLASS_NAMES = new Map([['ShellTool', SHELL], ['ReadFileTool', 'read_file'], ['WriteFileTool', 'write_file'], ['WebFetchTool', 'web_fetch'], ['EditTool', 'replace']]);
-const FREE_TOOLS = /^(read_many_files|list_directory|glob|grep_search|search_file_content|google_web_search|write_todos)$/;
-const OTHER_SPELLINGS = /^(Bash|Shell|shell|bash|Read|Write|Edit|WebFetch|WriteFile|ReadFile)$/;
 const OUTSIDE_PLAN = ['default', 'autoEdit', 'yolo'];
 const MOVED: Record<string, string> = {
   allowedTools: 'tools.allowed', coreTools: 'tools.core', excludeTools: 'tools.exclude', approvalMode: MODE.key, allowMCPServers: 'mcp.allowed', excludeMCPServers: 'mcp.excluded',
@@ -86,7 +83,8 @@ function readToolList(root: Node, key: string, effect: Verdict, rank: number, re
     const tool = name === 'ShellTool' ? SHELL : name;
     const prefix = tool === SHELL ? args : undefined;
     const common = { key, text: item.value };
-    const dead = CLASS_NAMES.has(tool) ? `in this list the tool is named ${CLASS_NAMES.get(tool)}` : misnamed(tool);
+    const fullName = CLASS_NAMES.get(tool) ?? (key === 'tools.allowed' ? fullMcpName(tool, root) : undefined);
+    const dead = fullName ? `in this list the tool is named ${fullName}` : misnamed(tool);
     const rule = { type: 'setting', rank, tool, prefix, modes: key === 'tools.core' ? OUTSIDE_PLAN : undefined } as const;
     const targets = prefix === undefined ? toolTargets(tool) : prefixTargets(prefix);
     if (dead) reading.rule(item, effect, { ...common, dead });
@@ -96,8 +94,12 @@ function readToolList(root: Node, key: string, effect: Verdict, rank: number, re
   }
 }
 
-export const misnamed = (tool: string): string | undefined =>
-  (OTHER_SPELLINGS.test(tool) ? `Gemini CLI has no tool named ${tool}` : tool.includes('__') ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}` : undefined);
+/** Only `includeTools` tells the bare name of an MCP tool from a built-in tool that we do not know. */
+function fullMcpName(tool: string, root: Node): string | undefined {
+  const isBuiltIn = toolTargets(tool).length > 0 || FREE_TOOLS.test(tool) || [...CLASS_NAMES.values()].includes(tool);
+  const server = isBuiltIn ? undefined : root.get('mcpServers')?.children.find((each) => valuesOf(each.get('includeTools')).includes(tool));
+  return server && `mcp_${server.key}_${tool}`;
+}
 
 function readExclusion(item: StringNode, reading: GeminiReading): void {
   const tool = CLASS_NAMES.get(item.value) ?? item.value;

@@ -4,6 +4,12 @@ import { everything, toolTarget } from '../targets.ts';
 
 export const SHELL = 'run_shell_command';
 const KINDS = new Map<string, Target['kind']>([[SHELL, 'shell'], ['read_file', 'read'], ['write_file', 'edit'], ['web_fetch', 'fetch']]);
+export const CLASS_NAMES = new Map([['ShellTool', SHELL], ['ReadFileTool', 'read_file'], ['WriteFileTool', 'write_file'], ['WebFetchTool', 'web_fetch'], ['EditTool', 'replace']]);
+export const FREE_TOOLS = /^(read_many_files|list_directory|glob|grep_search|search_file_content|google_web_search|write_todos)$/;
+const OTHER_SPELLINGS = /^(Bash|Shell|shell|bash|Read|Write|Edit|WebFetch|WriteFile|ReadFile)$/;
+
+export const misnamed = (tool: string): string | undefined =>
+  (OTHER_SPELLINGS.test(tool) ? `Gemini CLI has no tool named ${tool}` : tool.includes('__') ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}` : undefined);
 
 export const kindOfTool = (tool: string): Target['kind'] | undefined => KINDS.get(tool);
 
