@@ -11,6 +11,12 @@ const codexRules = (text) => ({ '.codex/rules/a.rules': text });
 
 describe('ineffective-rule', () => {
   const cases = {
+    'Codex rules in a subfolder': [{ '.codex/rules/team/a.rules': 'prefix_rule(["rm"], "forbidden")' }, 'medium', /no subfolder/],
+    'Codex permissions that nothing chooses': [{ '.codex/config.toml': '[permissions.ours]\nextends = ":workspace"' }, 'medium', /unless default_permissions/],
+    'Codex permissions that nothing defines': [{ '~/.codex/config.toml': 'default_permissions = "ours"' }, 'medium', /no table \[permissions\.ours\]/],
+    'a Codex server with no transport': [{ '~/.codex/config.toml': '[mcp_servers.a]\nargs = []' }, 'medium', /neither a command nor a url/],
+    'a host that Copilot CLI both allows and denies': [{ '~/.copilot/settings.json': { allowedUrls: ['a.example'], deniedUrls: ['a.example'] } }, 'low', /deny rule a\.example wins/],
+    'the bare name of an MCP tool in tools.allowed': [gemini({ tools: { allowed: ['query'] }, mcpServers: { db: { command: './db', includeTools: ['query'] } } }), 'low', /named mcp_db_query/],
     'a tool name in the wrong case': [claude({ deny: ['bash(rm *)'] }), 'medium', /write Bash/],
     'a path on Write': [claude({ deny: ['Write(.env)'] }), 'medium', /write Edit\(\.env\)/],
     'a dead allow': [claude({ allow: ['WebFetch(example.com)'] }), 'low', /domain:example\.com/],
@@ -87,6 +93,13 @@ describe('expectation-failed', () => {
   });
 
   it('has a schema that knows every rule', () => assert.deepEqual(schema.properties.ignore.items.properties.rule.enum, RULE_IDS));
+});
+
+describe('layers of Codex config', () => {
+  it('may complete each other', () => assert.deepEqual(remarks({
+    '~/.codex/config.toml': 'default_permissions = "ours"\n[permissions.ours]\ndescription = "x"\n[mcp_servers.a]\ncommand = "./a"',
+    '.codex/config.toml': '[permissions.ours]\nextends = ":workspace"\n[mcp_servers.a]\nenabled = false',
+  }), []));
 });
 
 describe('the examples for a grant', () => {

@@ -2,7 +2,7 @@ import { wordList } from '../../collections.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { List, Switch, Target } from '../../grant.ts';
 import { readSecrets, readServers } from '../../mcp/server.ts';
-import { dirname, isAbsolute } from '../../paths.ts';
+import { dirname, isAbsolute, portable } from '../../paths.ts';
 import { quote } from '../../shell/quote.ts';
 import { inProject } from '../../source.ts';
 import { readHooks } from '../hooks.ts';
@@ -56,6 +56,7 @@ const DISTRUST: List = { key: 'projects.untrusted', guards: true, loosened: 'Cod
 const PRESETS = new Map([[':read-only', 'read-only'], [':workspace', 'workspace-write'], [':danger-full-access', 'danger-full-access']]);
 const TOOL_MODES = ['prompt', 'writes', 'auto', 'approve'];
 const TOP_KEYS = wordList('approval_policy sandbox_mode sandbox_workspace_write default_permissions approvals_reviewer mcp_servers web_search permissions');
+const NAMED_PATHS = new Map([[':root', '/'], [':slash_tmp', '/tmp'], [':tmpdir', '/tmp'], [':workspace_roots', '.'], [':project_roots', '.'], [':cwd', '.']]);
 const HOMES: Record<string, string> = { network_access: '[sandbox_workspace_write]', writable_roots: '[sandbox_workspace_write]', sandbox: 'sandbox_mode', ask_for_approval: 'approval_policy' };
 
 export const presetMode = (name: string): string | undefined => PRESETS.get(name);
@@ -119,7 +120,7 @@ function readPermissions(profile: string, table: Node, reading: CodexReading): v
   const entries = (table.get('filesystem')?.children ?? []).flatMap((node) => (node.kind === 'object' ? node.children : node));
   for (const node of entries) {
     const [access, written = ''] = [node.string, node.key];
-    const path = ({ ':root': '/', ':slash_tmp': '/tmp', ':tmpdir': '/tmp', ':workspace_roots': '.', ':project_roots': '.', ':cwd': '.' } as Record<string, string>)[written] ?? written;
+    const path = NAMED_PATHS.get(written) ?? written;
     if (access === undefined || path.startsWith(':')) continue;
     const effect = access === 'write' ? 'allow' : access === 'read' ? 'ask' : 'deny';
     const targets = (effect === 'deny' ? (['read', 'edit'] as const) : (['edit'] as const)).map((kind): Target => (path.includes('*') ? { kind, glob: path } : folderTarget(kind, path)));
@@ -150,7 +151,8 @@ function readApprovals(node: Node, reading: CodexReading, server: string): void 
 function readProjects(root: Node, reading: CodexReading): void {
   for (const [folder, table] of root.get('projects')?.members ?? []) {
     const level = table.get('trust_level');
-    if (level && !inProject(reading.source)) reading.with({ folder: folder.replaceAll('\\', '/') }).entry(level, level.value === 'untrusted' ? DISTRUST : TRUST, folder);
+    // On Windows, a path may have the prefix \\?\.
+    if (level && !inProject(reading.source)) reading.with({ folder: portable(folder.replace(/^\\\\\?\\(?=\w:)/, ''), 'win32') }).entry(level, level.value === 'untrusted' ? DISTRUST : TRUST, folder);
   }
 }
 

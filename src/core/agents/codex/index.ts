@@ -1,16 +1,14 @@
 import type { Action } from '../../action.ts';
 import { jsonc, toml } from '../../formats/index.ts';
-import { valuesOf } from '../../formats/tree.ts';
-import type { Grant } from '../../grant.ts';
-import { type Location, type Machine, type Slip, type Source, type SourceKind, inProject, isDropped } from '../../source.ts';
-import { listSome } from '../../wording.ts';
+import { type Location, type Machine, type Source, type SourceKind, inProject, isDropped } from '../../source.ts';
 import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
 import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
-import { readRules, rulesFormat } from './rules.ts';
+import { readRules, readStrayRules, rulesFormat } from './rules.ts';
+import { slips } from './slips.ts';
 
 const homeFolder = (machine: Machine): string => folderFrom(machine, 'CODEX_HOME', '.codex');
 const adminFolder = (machine: Machine): string => systemFolder(machine, { linux: '/etc/codex', darwin: '/etc/codex', windows: ['ProgramData', 'OpenAI/Codex'] });
@@ -29,6 +27,7 @@ const config: SourceKind<CodexRule> = {
 
 const requirements: SourceKind<CodexRule> = { format: toml, onFault: 'stops', locations: (machine) => [managed(`${adminFolder(machine)}/requirements.toml`, 41)], read: readRequirements };
 const rules: SourceKind<CodexRule> = { format: rulesFormat, onFault: 'dropped', locations: inEachLayer('rules/*.rules'), read: readRules };
+const strayRules: SourceKind<CodexRule> = { format: rulesFormat, onFault: 'tolerated', locations: inEachLayer('rules/*/*.rules'), read: readStrayRules };
 
 const hooks: SourceKind<CodexRule> = {
   format: jsonc,
@@ -46,18 +45,10 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
   return source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other)) ? 'an error in one rules file drops the rules of all' : undefined;
 }
 
-/** A project's list takes the place of the user's. */
-function slips(grants: readonly Grant<CodexRule>[]): (Slip & { source: Source })[] {
-  return grants.filter(({ role, key, source }) => role === 'marker' && key === 'disabled_tools' && inProject(source)).flatMap(({ source, span, owner, node }) => {
-    const lost = grants.filter((other) => other.role === 'rule' && other.key === 'disabled_tools' && other.owner === owner && !inProject(other.source) && !valuesOf(node).includes(other.node.string ?? ''));
-    return lost.length > 0 ? ({ source, span, risk: 'medium', title: 'disabled_tools', detail: `this replaces the user's own list, and so switches off ${listSome(lost.map(({ text }) => text))}` } as const) : [];
-  });
-}
-
 function guardsFor(action: Action, { path }: Source): Guard[] {
   if (action.kind !== 'shell' || !path.endsWith('.rules')) return [];
   const pattern = stemOf(action.command);
   return [{ path, keys: ['calls'], appends: true, value: { function: 'prefix_rule', pattern, decision: 'forbidden' }, shown: `forbid ${pattern.join(' ')}` }];
 }
 
-export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, hooks], skips, compile, slips, guardsFor };
+export const codex: Agent<CodexRule> = { id: 'codex', name: 'Codex', version: '0.177.3', actions: ALL_ACTIONS, inherits: true, kinds: [config, requirements, rules, strayRules, hooks], skips, compile, slips, guardsFor };

@@ -1,7 +1,9 @@
 // What Copilot CLI sees in one command. It compares words as they are written, quotes and all.
 import { wordSet } from '../../collections.ts';
 import type { SimpleCommand } from '../../shell/parse.ts';
-import { TWO_WORD_PROGRAMS } from './read.ts';
+
+/** Programs whose first word is part of their identifier. */
+export const TWO_WORD_PROGRAMS = wordSet('git gh glab npm npx pnpm yarn pip cargo go dotnet mvn gradle poetry');
 
 const READ_ONLY = wordSet(`ls cat head tail wc grep rg find sort uniq cut tr diff pwd cd echo which whoami date uname stat file du df ps basename dirname realpath readlink
   true false printenv hostname id nl type uptime`);

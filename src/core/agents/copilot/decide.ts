@@ -67,8 +67,8 @@ export function compile(all: readonly Grant<CopilotRule>[], context: Context): D
 }
 
 function matchesUrl(pattern: string, text: string): boolean {
-  const wild = /^(\w+:\/\/)?\*\./.test(pattern);
-  const [wanted, url] = [parseUrl((pattern.includes('://') ? pattern : `https://${pattern}`).replace('://*.', '://')), parseUrl(text)];
+  const wild = /^\w+:\/\/\*\./.test(pattern);
+  const [wanted, url] = [parseUrl(pattern.replace('://*.', '://')), parseUrl(text)];
   if (!wanted || wanted.protocol !== url?.protocol || wanted.port !== url.port) return false;
   if (url.hostname !== wanted.hostname && !(wild && url.hostname.endsWith(`.${wanted.hostname}`))) return false;
   const own = url.pathname.replace(/\/$/, '');

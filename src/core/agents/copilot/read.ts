@@ -1,11 +1,12 @@
 import { wordSet } from '../../collections.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { List, Switch, Verdict } from '../../grant.ts';
-import { isAbsolute } from '../../paths.ts';
+import { isAbsolute, portable } from '../../paths.ts';
 import { inProject } from '../../source.ts';
 import { readHooks } from '../hooks.ts';
 import { type Reading, at } from '../reading.ts';
 import { everything, folderTarget, prefixTargets, toolTarget, urlTargets } from '../targets.ts';
+import { TWO_WORD_PROGRAMS } from './commands.ts';
 
 export type CopilotRule =
   | { type: 'command'; identifier: string; orLonger: boolean }
@@ -15,9 +16,6 @@ export type CopilotRule =
   | { type: 'url'; pattern: string };
 
 type CopilotReading = Reading<CopilotRule>;
-
-/** Programs whose first word is part of their identifier. */
-export const TWO_WORD_PROGRAMS = wordSet('git gh glab npm npx pnpm yarn pip cargo go dotnet mvn gradle poetry');
 
 export const MODE: Switch = {
   key: 'defaultPermissionMode',
@@ -72,13 +70,15 @@ export function readSettings(root: Node, reading: CopilotReading): void {
 
 function readUrls(list: Node | undefined, effect: Verdict, reading: CopilotReading): void {
   for (const item of list?.strings ?? []) {
-    const meaning = item.value === '*' ? { dead: 'a lone * matches no URL' } : { targets: urlTargets(item.value), rule: { type: 'url', pattern: item.value } as const };
+    // A bare host means https only.
+    const pattern = item.value.includes('://') ? item.value : `https://${item.value}`;
+    const meaning = item.value === '*' ? { dead: 'a lone * matches no URL' } : { targets: urlTargets(pattern), rule: { type: 'url', pattern } as const };
     reading.rule(item, effect, { key: list?.key ?? '', category: 'url', text: item.value, ...meaning });
   }
 }
 
 export function readState(root: Node, reading: CopilotReading): void {
-  for (const item of root.get('trustedFolders')?.strings ?? []) reading.with({ folder: item.value.replaceAll('\\', '/') }).entry(item, TRUSTED, item.value);
+  for (const item of root.get('trustedFolders')?.strings ?? []) reading.with({ folder: portable(item.value, 'win32') }).entry(item, TRUSTED, item.value);
   for (const stray of ['deniedUrls', 'allowedUrls', MODE.key].flatMap((key) => root.get(key) ?? [])) reading.ignoredKey(stray, 'Copilot CLI ignores settings in this file', 'move it to settings.json');
 }
 
@@ -87,7 +87,7 @@ export function readApprovals(root: Node, reading: CopilotReading): void {
     const approvals = section.get('tool_approvals')?.items ?? [];
     const unknown = approvals.find((approval) => !/^(commands|write|mcp)$/.test(approval.get('kind')?.string ?? '') && !OTHER_KINDS.has(approval.get('kind')?.string ?? ''));
     if (unknown) reading.problem(unknown, 'this kind of approval is unknown');
-    const own = reading.with({ folder: folder.replaceAll('\\', '/') });
+    const own = reading.with({ folder: portable(folder, 'win32') });
     for (const approval of approvals) readApproval(approval, own);
     for (const item of section.get('allowed_directories')?.strings ?? []) {
       const path = item.value.replaceAll('\\', '/');
