@@ -29,7 +29,8 @@ export function withoutNodes(source: Source, units: ReadonlySet<Node>, words: re
   const { text } = source;
   const spans: Span[] = [];
   for (const [parent, gone] of groupBy([...units].filter((node) => !isWithin(node.parent, units)), (node) => node.parent)) {
-    if (parent && isBracketed(parent, source)) spans.push(...fromList(text, parent.children.map((child) => child.extent), (index) => gone.includes(parent.children[index] as Node)));
+    const siblings = parent && isBracketed(parent, source) ? parent.children : undefined;
+    if (siblings) spans.push(...fromList(text, siblings.map((child) => child.extent), (index) => units.has(siblings[index] as Node)));
     else spans.push(...gone.flatMap((node) => (node.stretches ? withoutComments(text, node) : blockEntry(text, node, source))));
   }
   for (const [node, gone] of groupBy(words, (grant) => grant.node)) {

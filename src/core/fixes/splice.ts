@@ -29,14 +29,19 @@ export function spliceBetween(before: string, after: string): Required<Splice> {
   return { start, end: before.length - fromEnd, text: after.slice(start, after.length - fromEnd) };
 }
 
-export const lineStart = (text: string, offset: number): number => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
+export function lineStart(text: string, offset: number): number {
+  let at = offset;
+  while (at > 0 && text[at - 1] !== '\n' && text[at - 1] !== '\r') at--;
+  return at;
+}
+
 export const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset + 1))?.[0] ?? '';
-export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : text.includes('\r') && !text.includes('\n') ? '\r' : '\n');
 
 /** The end of the line, before its line break. */
 export function lineEnd(text: string, offset: number): number {
-  const found = text.indexOf('\n', offset);
-  return found < 0 ? text.length : text[found - 1] === '\r' ? found - 1 : found;
+  const found = text.slice(offset).search(/[\r\n]/);
+  return found < 0 ? text.length : offset + found;
 }
 
 /** Deletes spans, and with them each line that holds nothing else. */
@@ -50,7 +55,7 @@ export function deleting(text: string, spans: readonly Span[]): Splice[] {
   return merged.map(({ start, end }) => {
     const [from, to] = [lineStart(text, start), lineEnd(text, end)];
     const [head, tail] = [text.slice(from, start), text.slice(end, to)];
-    if (head.trim() === '' && tail.trim() === '') return { start: from, end: text.indexOf('\n', to) + 1 || text.length };
+    if (head.trim() === '' && tail.trim() === '') return { start: from, end: Math.min(text.length, to + (text.startsWith('\r\n', to) ? 2 : 1)) };
     const keepsGap = text[end - 1] !== ',' && head.trim() !== '';
     return keepsGap ? { start: start - (head.length - head.trimEnd().length), end } : { start, end: end + tail.length - tail.trimStart().length };
   });
@@ -58,7 +63,7 @@ export function deleting(text: string, spans: readonly Span[]): Splice[] {
 
 /** The comma after an entry, past spaces and comments. */
 export function commaAfter(text: string, offset: number): Span | undefined {
-  const gap = /(?:\s+|\/\/[^\n]*|#[^\n]*|\/\*[^]*?\*\/)/y;
+  const gap = /(?:\s+|\/\/[^\r\n]*|#[^\r\n]*|\/\*[^]*?\*\/)/y;
   let at = (gap.lastIndex = offset);
   while (gap.test(text)) at = gap.lastIndex;
   return text[at] === ',' ? { start: at, end: at + 1 } : undefined;

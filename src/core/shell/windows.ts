@@ -1,6 +1,6 @@
 import { type Script, type SimpleCommand, type Word, commandOf, plainWord } from './parse.ts';
 
-const TOKEN = /(?<gap>[ \t]+)|(?<separator>&&|\|\||[;&\r\n(){}]|\$\()|(?<pipe>\|)|(?<redirect>[\d*]?>>?(?:&\d)?)|(?<word>(?:"(?:`.|[^"`])*"|'[^']*'|[`^].|\$(?!\()|[^\s;&|(){}>"'`^$])+)/y;
+const TOKEN = /(?<gap>[ \t]+|[`^]\r?\n)|(?<separator>&&|\|\||[;&\r\n(){}]|\$\()|(?<pipe>\|)|(?<redirect>[\d*]?>>?(?:&\d)?)|(?<word>(?:"(?:`.|[^"`])*"|'[^']*'|[`^].|\$(?!\()|[^\s;&|(){}>"'`^$])+)/y;
 
 /** A small reader for PowerShell and cmd: quotes, escapes, separators, pipes and brackets. A backslash is an ordinary character. */
 export function parseWindows(line: string): Script {
@@ -34,6 +34,6 @@ export function parseWindows(line: string): Script {
   return { commands, constructs: new Set(), broken: at < line.length };
 }
 
-/** Whether a line reads as PowerShell or cmd, where bash would take its backslashes and brackets amiss. */
+/** Whether a line reads as PowerShell or cmd, where bash would take its backslashes, brackets and line ends amiss. */
 export const looksLikeWindows = (line: string): boolean =>
-  /(?:^|[;|&(]\s*)(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Clear|Format|Add|Out|Copy|Move|Register|Initialize|Disable|Restart|Select|Test|Write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)|^\S+ (?:\/\w |[A-Z]:\\)/i.test(line);
+  /(?:^|[;|&(]\s*)(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Clear|Format|Add|Out|Copy|Move|Register|Initialize|Disable|Restart|Select|Test|Write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)|^\S+ (?:\/\w |[A-Z]:\\)|^(?:& *["']?)?[A-Z]:\\|\r(?:\n|$)/i.test(line);
