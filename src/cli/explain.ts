@@ -8,6 +8,7 @@ import { UserError } from '../workspace/errors.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { checkSettings, projectFor } from './report.ts';
 import { print, wantsColour } from './terminal.ts';
+import { tellUnread } from './unread.ts';
 
 export const explain: Command = {
   name: 'explain',
@@ -31,6 +32,7 @@ export const explain: Command = {
     const context = contextOf({ context: project.context, sources });
     checkSettings({ sources, place: context });
     const explanation = explainAction(action, sources, context, agent);
+    tellUnread(sources.filter((source) => !agent || source.isFolder === true || source.agent === agent), context, 'What it holds could change the answer.');
     print(input.value('format') === 'json' ? explanationJson(explanation) : explanationText(explanation, wantsColour()));
     return 0;
   },

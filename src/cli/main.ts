@@ -1,5 +1,5 @@
 import { didYouMean } from '../core/wording.ts';
-import { UserError, codeOf, isForUser } from '../workspace/errors.ts';
+import { UserError, causeOf, codeOf, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, helpFor, overview, parseInput } from './command.ts';
 import { diff } from './diff.ts';
 import { explain } from './explain.ts';
@@ -16,28 +16,41 @@ import { tidy } from './tidy.ts';
 const commands: Command[] = [scan, diff, explain, revoke, tidy, review, ...gateCommands, ...mcpCommands, ...phoneCommands, ...relayCommands];
 
 async function main(given: string[]): Promise<number> {
-  const wantsHelp = given.includes('--help') || given.includes('-h');
-  if (given[0] === '--version') return print(`${VERSION}\n`), 0;
-  if (given[0] === 'help' || (wantsHelp && given[0]?.startsWith('-'))) return print(overview(commands)), 0;
-  const args = given[0] === undefined || given[0].startsWith('-') ? ['scan', ...given] : given;
+  const [first, ...rest] = given;
+  const wantsHelp = first === 'help' || given.includes('--help') || given.includes('-h');
+  if (first === '--version') return print(`${VERSION}\n`), 0;
+  const words = first === 'help' ? rest : given;
+  const namesNone = words[0] === undefined || words[0].startsWith('-');
+  if (wantsHelp && namesNone) return print(overview(commands)), 0;
+  const ownFlag = first?.startsWith('--') ? didYouMean(first, ['--version', '--help']) : '';
+  if (ownFlag) throw new UserError(`There is no flag ${first}.${ownFlag}`);
+  const args = namesNone ? ['scan', ...words] : words;
   const command = commands.find(({ name }) => name.split(' ').every((word, index) => args[index] === word));
   const family = commands.filter(({ name }) => name.startsWith(`${args[0]} `));
   if (!command && family.length > 0 && wantsHelp) return print(overview(family)), 0;
   if (!command) {
     const typed = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
-    throw new UserError(`There is no command "${typed}".${didYouMean(typed, commands.map(({ name }) => name))} See grantwatch --help.`);
+    const names = (family.length > 0 ? family : commands).map(({ name }) => name);
+    const hint = family.length > 0 && args.length === 1 ? '' : didYouMean(typed, names);
+    throw new UserError(`There is no command "${typed}".${hint || family.length === 0 ? hint : ` There are ${names.join(', ')}.`} See grantwatch --help.`);
   }
   if (wantsHelp) return print(helpFor(command)), 0;
   return command.run(parseInput(command, args.slice(command.name.split(' ').length)));
 }
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : 2));
+process.stdout.on('error', (error) => {
+  // A reader such as `head` may leave early.
+  if (codeOf(error) === 'EPIPE') process.exit();
+  tell(`grantwatch: the result could not be written: ${causeOf(error)}.`);
+  process.exit(2);
+});
+// Unhandled, this would end the program with 1, which stands for findings.
+process.stderr.on('error', () => undefined);
 
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),
   (error: unknown) => {
-    tell(`grantwatch: ${isForUser(error) ? error.message : `internal error: ${error instanceof Error ? error.stack : String(error)}`}`);
+    tell(`grantwatch: ${isForUser(error) ? error.message : (systemFailure(error) ?? `internal error: ${error instanceof Error ? error.stack : String(error)}`)}`);
     process.exitCode = 2;
   },
 );

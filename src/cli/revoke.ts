@@ -1,8 +1,10 @@
 import { Auditor } from '../core/audit.ts';
 import { isRevocable, revocation } from '../core/fixes/revoke.ts';
-import { resolve } from '../core/paths.ts';
+import { below, resolve } from '../core/paths.ts';
 import { toJson } from '../core/reports/json.ts';
-import { type Audit, type RatedGrant, whereOf } from '../core/results.ts';
+import { type Audit, type RatedGrant, shownPath, whereOf } from '../core/results.ts';
+import { isUnknown } from '../core/source.ts';
+import { didYouMean } from '../core/wording.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { finish } from '../workspace/project.ts';
@@ -11,6 +13,7 @@ import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { projectFor } from './report.ts';
 import { print, tell } from './terminal.ts';
+import { whyUnread } from './unread.ts';
 
 export const revoke: Command = {
   name: 'revoke',
@@ -38,13 +41,22 @@ export const revoke: Command = {
   },
 };
 
-function grantNamed(name: string, { grants, place }: Audit): RatedGrant {
+function grantNamed(name: string, audit: Audit): RatedGrant {
+  const { grants, place } = audit;
   const [, path, line] = /^(.+):(\d+)$/s.exec(name) ?? [];
-  const found = grants.filter((rated) => (path === undefined ? rated.id === name : rated.source.path === resolve(path, place) && rated.line === Number(line)));
+  const found = grants.filter((rated) => (path === undefined ? rated.id === name : below(rated.source.path, resolve(path, place)) === '' && rated.line === Number(line)));
   const [only, ...others] = found;
-  if (!only) throw new UserError(path === undefined ? `No grant has the id ${name}. scan --format json lists them.` : `${name} holds no grant.`);
+  if (!only) throw new UserError(whyNone(name, path, audit));
   if (others.length > 0) throw new UserError([`${name} holds several grants. Name one by its id:`, ...found.map(({ id, grant }) => `  ${id}  ${grant.text}`)].join('\n'));
   return only;
+}
+
+function whyNone(name: string, path: string | undefined, { sources, place }: Audit): string {
+  const source = sources.find((each) => below(each.path, resolve(path ?? name, place)) === '');
+  if (source && source.problems.length > 0 && !source.root) return whyUnread(source, place);
+  if (source) return path === undefined ? `Name the line too, as ${name}:LINE.` : `${name} holds no grant.`;
+  if (path !== undefined) return `${path} is not among the audited files.${didYouMean(path, sources.map((each) => shownPath(each, place)))}`;
+  return [`No grant has the id ${name}. scan --format json lists them.`, ...sources.filter(isUnknown).map((each) => whyUnread(each, place))].join('\n');
 }
 
 function removeFromFile({ policy, grant }: RatedGrant, input: Input): false {

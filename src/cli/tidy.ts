@@ -6,8 +6,9 @@ import { clip, count } from '../core/wording.ts';
 import { finish } from '../workspace/project.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';
-import { SCOPE, projectFor } from './report.ts';
+import { SCOPE, checkSettings, projectFor } from './report.ts';
 import { confirm, print, tell } from './terminal.ts';
+import { tellUnread } from './unread.ts';
 
 export const tidy: Command = {
   name: 'tidy',
@@ -15,20 +16,22 @@ export const tidy: Command = {
   flags: { yes: { help: 'Remove them without asking' }, ...SCOPE, ...TEXT_OR_JSON },
   async run(input) {
     const project = projectFor(input);
-    const { possible: clutter, refused } = sorted(clutterOf(finish(new Auditor().steps({ context: project.context, sources: project.read() })).grants));
+    const sources = project.read();
+    const audit = finish(new Auditor().steps({ context: project.context, sources }));
+    checkSettings(audit);
+    const unread = tellUnread([...audit.sources, ...sources.filter(({ isFolder }) => isFolder)], audit.place, 'It is left as it is.');
+    const { possible: clutter, refused } = sorted(clutterOf(audit.grants));
     refused.forEach((reason) => tell(reason));
     const fixes = revocations(clutter);
-    const writes = fixes.map(prepareWrite);
     const asJson = input.value('format') === 'json';
     if (!asJson) print(clutter.map((each) => `${whereOf(each)}  ${clip(each.grant.text, 80)}  (${each.reason})\n`).join(''));
     for (const loosened of fixes.flatMap(({ loosens }) => loosens)) tell(`This would also loosen something: ${loosened}`);
 
     const rules = count(clutter.length, 'rule');
     const removed = clutter.length > 0 && (input.has('yes') || (await confirm(`Remove ${rules}?`)));
-    // While the question was open, the files may have changed.
-    if (removed) for (const write of input.has('yes') ? writes : fixes.map(prepareWrite)) write();
+    if (removed) for (const write of fixes.map(prepareWrite)) write();
     if (asJson) print(toJson({ rules: clutter.map(({ id, path, line, grant, reason }) => ({ id, path, line, text: grant.text, reason })), removed }));
-    else print(clutter.length === 0 ? 'Nothing to tidy.\n' : removed ? `Removed ${rules}.\n` : `${rules} can go. Run tidy --yes to remove ${clutter.length > 1 ? 'them' : 'it'}.\n`);
+    else print(clutter.length === 0 ? `Nothing to tidy${unread > 0 ? ' in the files that can be read' : ''}.\n` : removed ? `Removed ${rules}.\n` : `${rules} can go. Run tidy --yes to remove ${clutter.length > 1 ? 'them' : 'it'}.\n`);
     return 0;
   },
 };

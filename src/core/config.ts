@@ -53,6 +53,8 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
   const complain = (node: Node, message: string): undefined => void reading.source.problems.push({ span: node.label, message, outcome: 'tolerated', usage: true });
   const oneOf = (node: Node, what: string, known: readonly string[], name = node.string ?? ''): boolean =>
     known.includes(name) || (complain(node, `unknown ${what} "${name}".${didYouMean(name, known)}`) ?? false);
+  const isText = (node: Node): boolean => node.string !== undefined || (complain(node, `${node.key ?? `each entry of ${node.parent?.key}`} must be a string`) ?? false);
+  const allOf = (node: Node | undefined, what: string, known: readonly string[]): boolean => !node || (node.kind === 'array' ? node.items : [node]).every((each) => isText(each) && oneOf(each, what, known));
   const checkKeys = (table: Node, known: string[]): boolean => table.children.map((member) => oneOf(member, 'setting', known, member.key)).every(Boolean);
   const itemsOf = (key: keyof Config, kind: 'object' | 'string'): Node[] => {
     const list = root.get(key);
@@ -67,19 +69,26 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
 
   const ignore = itemsOf('ignore', 'object').flatMap((item): Ignore | [] => {
     const [rule, path, text] = [item.get('rule'), item.get('path')?.string, item.get('text')?.string];
-    if (!checkKeys(item, ['rule', 'path', 'text', 'reason']) || !oneOf(rule ?? item, 'rule', RULE_IDS)) return [];
+    // A path or text that we skipped would widen the entry to every finding of its rule.
+    if (!checkKeys(item, ['rule', 'path', 'text', 'reason']) || !item.children.every(isText)) return [];
+    if (!rule) return complain(item, 'each entry of ignore needs a rule') ?? [];
+    if (!oneOf(rule, 'rule', RULE_IDS)) return [];
     if (!item.get('reason')?.string?.trim()) return complain(item, 'each entry of ignore needs a reason') ?? [];
-    reading.entry(item, LISTS.ignore, [rule?.string, path, text].filter(Boolean).join(' '));
-    return { rule: rule?.string as RuleId, path, text };
+    reading.entry(item, LISTS.ignore, [rule.string, path, text].filter(Boolean).join(' '));
+    return { rule: rule.string as RuleId, path, text };
   });
 
   const expect = itemsOf('expect', 'object').flatMap((item): Expectation | [] => {
     const [action, decision, agents] = [item.get('action'), item.get('decision'), item.get('agents')];
     if (!checkKeys(item, ['action', 'decision', 'agents', 'reason'])) return [];
-    const fields = ACTION_FIELDS.get(action?.get('kind')?.string ?? '');
-    if (!action || !fields?.every((field) => action.get(field)?.string)) return complain(action ?? item, 'action must be like { "kind": "shell", "command": "…" }; the kinds are shell, read, edit, fetch and mcp') ?? [];
+    const kind = action?.get('kind');
+    if (!action || !kind) return complain(action ?? item, 'action must be like { "kind": "shell", "command": "…" }; the kinds are shell, read, edit, fetch and mcp') ?? [];
+    const fields = isText(kind) && oneOf(kind, 'kind', [...ACTION_FIELDS.keys()]) ? ACTION_FIELDS.get(kind.string ?? '') : undefined;
+    if (!fields) return [];
+    const missing = fields.find((field) => !action.get(field)?.string);
+    if (missing) return (checkKeys(action, ['kind', ...fields]) ? complain(action, `this action needs a ${missing}`) : undefined) ?? [];
     if (!decision?.strings.length) return complain(item, 'decision must be allow, ask or deny, or a list of them') ?? [];
-    if (!decision.strings.every((node) => oneOf(node, 'decision', VERDICTS)) || !(agents?.strings ?? []).every((node) => oneOf(node, 'agent', agentIds))) return [];
+    if (!allOf(decision, 'decision', VERDICTS) || !allOf(agents, 'agent', agentIds)) return [];
     reading.entry(item, LISTS.expect, `${fields.map((field) => action.get(field)?.string).join(' ')} is ${valuesOf(decision).join(' or ')}`);
     return { action: action.plain() as Action, verdicts: valuesOf(decision) as Verdict[], agents: agents && valuesOf(agents), reason: item.get('reason')?.string, source: reading.source, span: action.extent };
   });

@@ -10,18 +10,23 @@ export function listSome(items: readonly string[], most = 3): string {
 
 export const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
+const plain = (text: string): string => text.toLowerCase().replace(/[_-]/g, '');
+
 /** The known name that `name` is most likely a slip for. */
-export function nearest(name: string, known: Iterable<string>, tolerance = Math.max(1, Math.floor(name.length / 4))): string | undefined {
-  const plain = (text: string): string => text.toLowerCase().replace(/[_-]/g, '');
+export function nearest(name: string, known: Iterable<string>, tolerance: number): string | undefined {
+  const typed = plain(name);
   let best: { name: string; gap: number } | undefined;
   for (const candidate of known) {
-    const gap = distance(plain(name), plain(candidate));
+    const meant = plain(candidate);
+    const gap = Math.abs(typed.length - meant.length) > tolerance ? Infinity : distance(typed, meant);
     if (gap <= tolerance && (!best || gap < best.gap)) best = { name: candidate, gap };
   }
   return best?.name;
 }
 
-export function didYouMean(name: string, known: Iterable<string>): string {
-  const match = nearest(name, known, Math.max(2, Math.floor(name.length / 2)));
+/** Suggests a name that is spelt nearly alike, or else one of which `name` is a part. */
+export function didYouMean(name: string, known: readonly string[]): string {
+  const typed = plain(name);
+  const match = nearest(name, known, Math.max(2, Math.floor(typed.length / 3))) ?? known.find((candidate) => typed.length > 2 && plain(candidate).includes(typed));
   return match ? ` Did you mean ${match}?` : '';
 }
