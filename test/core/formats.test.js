@@ -23,8 +23,6 @@ describe('JSON', () => {
     assert.deepEqual([root.plain(), fault.message], [{ a: 1, b: 2 }, 'a comma is missing']);
   });
 
-  it('names a no-break space, as pasted from a web page', () => assert.match(jsonc.parse('{\n\u00a0"a": 1}').fault.message, /no-break space/));
-
   it('recognises a merge conflict, and a file that is no object', () => {
     assert.match(jsonc.parse('{\n<<<<<<< HEAD\n}').fault.message, /merge conflict/);
     assert.match(jsonc.parse('[]').fault.message, /one JSON object/);
@@ -79,6 +77,13 @@ describe('Codex rules', () => {
 });
 
 describe('every format', () => {
+  it('names what came along from a web page or a chat', () => {
+    for (const [format, text] of [[jsonc, '{"a":_1}'], [toml, 'a =_1'], [yaml, 'a:_1\nb: 2'], [rulesFormat, 'a =_1']]) {
+      assert.match(format.parse(text.replace('_', '\u00a0')).fault.message, /no-break space/);
+      assert.match(format.parse(`\`\`\`\n${text.replace('_', ' ')}\n\`\`\``).fault.message, /code fence/);
+    }
+  });
+
   it('refuses deep nesting without overflowing the stack', () => {
     const deep = '['.repeat(20_000);
     for (const [format, text] of [[jsonc, deep], [toml, `a = ${deep}`], [yaml, `a: ${deep}`], [rulesFormat, `x = ${deep}`]]) assert.ok(format.parse(text).fault);

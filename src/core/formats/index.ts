@@ -4,21 +4,23 @@ import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
 
-/** A format that keeps to the limits, and names the causes that no editor shows. */
+/** A format that keeps to the limits, and names the causes that its parser's words would not give away. */
 export const formatOf = (id: Format['id'], parse: (text: string) => Attempt): Format => ({
   id,
   parse(text) {
     // Loops and aliases can make more of a file than its length.
     const parsed = withinLimits(parse(text), id === 'rules' || id === 'yaml' ? Infinity : text.length);
-    const cause = parsed.fault && unseenCause(text, parsed.fault.span.start, id);
+    const cause = parsed.fault && plainerCause(text, parsed.fault.span.start, id);
     return parsed.fault && cause ? { ...parsed, fault: { ...parsed.fault, message: cause } } : parsed;
   },
 });
 
-function unseenCause(text: string, offset: number, id: Format['id']): string | undefined {
+function plainerCause(text: string, offset: number, id: Format['id']): string | undefined {
   const near = text.slice(Math.max(0, offset - 1), offset + 2);
   if (near.includes('\0')) return 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
-  if (/[\u00a0\u200b\ufeff]/.test(text.charAt(offset))) return 'a no-break space or an invisible character stands here';
+  if (text.startsWith('```', offset)) return 'a Markdown code fence was pasted along';
+  // YAML's parser points at the start of the key.
+  if ((id === 'yaml' ? /^[\w-]*:?[\u00a0\u200b\ufeff]/ : /^[\u00a0\u200b\ufeff]/).test(text.slice(offset, offset + 80))) return 'a no-break space or an invisible character stands here';
   return (id === 'toml' || id === 'rules') && /^[^\n]*\r[^\n]/.test(text) ? 'its lines end in a lone CR: save it with LF or CRLF' : undefined;
 }
 

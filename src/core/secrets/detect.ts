@@ -38,6 +38,7 @@ const SOURCES = [
   String.raw`\b(?:config(?:ure)? set|setx) +(?:\S*[:./])?(?<name>\w{2,60}) +${VALUE}`,
   String.raw`hooks\.slack\.com/services/(?<bare>[\w/]{20,})|/api/webhooks/\d+/(?<double>[\w-]{20,})|/bot\d+:(?<single>[\w-]+)`,
 ];
+const MAX_SEARCHED = 100_000;
 let patterns: RegExp[] | undefined;
 
 // Most texts are ruled out by this one test.
@@ -77,5 +78,5 @@ export function findSecrets(text: string): Span[] {
   return spans.sort((a, b) => a.start - b.start);
 }
 
-/** Whether a named value, such as a member of `env` or `headers`, is a literal credential. */
-export const holdsSecret = (name: string, value: string): boolean => (isSecretName(name, value) && isLiteral(value)) || findSecrets(value).length > 0;
+/** Whether a named value, such as a member of `env` or `headers`, is a literal credential. It is never shown, so its start will do. */
+export const holdsSecret = (name: string, value: string): boolean => (isSecretName(name, value) && isLiteral(value)) || findSecrets(value.slice(0, MAX_SEARCHED)).length > 0;
