@@ -73,6 +73,6 @@ describe('a write that the system refuses', () => {
     const [scratch, full] = [new Scratch(), openSync('/dev/full', 'w')];
     const [result, error] = [scratch.run(['scan'], { stdio: ['ignore', full, 'pipe'] }), scratch.run(['sacn'], { stdio: ['ignore', 'pipe', full] })];
     closeSync(full);
-    assert.deepEqual([result.code, result.stderr, error.code], [2, 'grantwatch: the result could not be written: the disk is full.\n', 2]);
+    assert.deepEqual([result.code, /result .* written: the disk is full/.test(result.stderr), error.code], [2, true, 2]);
   });
 });

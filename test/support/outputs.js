@@ -13,7 +13,7 @@ const stored = (source) => JSON.stringify(snapshotOf(source));
 
 export function everyOutput(files) {
   const audit = scan(files);
-  return [...[audit, diff({}, files)].flatMap((each) => [auditJson(each), auditText(each, { all: true }), auditSarif(each, '1'), auditMarkdown(each, true)]), ...audit.sources.map(stored)];
+  return [...[audit, diff({}, files)].flatMap((each) => [[...auditJson(each)].join(''), auditText(each, { all: true }), auditSarif(each, '1'), auditMarkdown(each, true)]), ...audit.sources.map(stored)];
 }
 
 /** The widenings of files that have not changed since their review. */
