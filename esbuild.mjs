@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import esbuild from 'esbuild';
+import { noticesFor } from './scripts/notices.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -50,13 +51,16 @@ const librariesApart = {
 const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(child_process|crypto|net|timers\/promises)$/ }, ({ path, namespace }) => (namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false }));
+    bundler.onResolve({ filter: /^node:(child_process|crypto|module|net|timers\/promises|v8)$/ }, ({ path, namespace }) => (namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false }));
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
       const names = Object.keys((await import(path)).default);
       return { contents: `for (const name of '${names.join(' ')}'.split(' ')) Object.defineProperty(exports, name, { enumerable: true, get: () => require('${path}')[name] });` };
     });
   },
 };
+
+const inputs = [];
+const build = async (options) => inputs.push(...Object.keys((await esbuild.build({ ...options, metafile: true })).metafile.inputs));
 
 rmSync('dist', { recursive: true, force: true });
 const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', people: 'src/gate/people.ts', extension: 'src/extension/extension.ts' };
@@ -70,6 +74,13 @@ await build({ ...shared, stdin: { contents: libraries, resolveDir: '.' }, outdir
 const page = ['main.ts', 'worker.ts', 'index.html', 'style.css', 'icon.svg', 'app.webmanifest'].map((name) => `src/phone/${name}`);
 await build({ entryPoints: page, outdir: 'dist/phone', bundle: true, minify: true, target: 'es2022', loader: { '.html': 'copy', '.svg': 'copy', '.webmanifest': 'copy' }, logLevel: 'warning' });
 copyFileSync('media/icon.png', 'dist/phone/icon.png');
+
+writeFileSync('dist/NOTICES.txt', noticesFor(inputs));
+
+// esbuild leaves other characters in regexes as they are, and a single one makes Node hold the whole bundle in UTF-16.
+for (const bundle of ['dist/cli.cjs', 'dist/hook.cjs']) {
+  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`));
+}
 
 const hash = createHash('sha256').update(readFileSync('dist/cli.cjs')).update(readFileSync('dist/hook.cjs')).digest('hex').slice(0, 12);
 await build({ ...shared, entryPoints: { grantwatch: 'src/cli/bin.ts' }, define: { BUILD: JSON.stringify(hash) }, banner: { js: '#!/usr/bin/env node' } });

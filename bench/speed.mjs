@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { must } from '../scripts/setup.mjs';
 import { toolsFolder } from '../scripts/tools.mjs';
 import { BINARY, Scratch } from '../test/support/scratch.js';
+import { header, row } from './table.mjs';
 
 function installed(name) {
   const prefix = join(toolsFolder, 'bench', name);
@@ -36,16 +37,11 @@ function ratios(scratch, runs, commands, input) {
   return rest.map((ms) => ms / bare);
 }
 
-function row(what, got, goal, unit = 'x', beside = '') {
-  if (got > goal) process.exitCode = 1;
-  console.log(`| ${what} | ${got.toFixed(unit === 'x' ? 2 : 0)}${unit} | ${goal === undefined ? '' : `${goal}${unit}`} | ${beside} |`);
-}
-
 const [net, shield] = [installed('cc-safety-net'), installed('ecc-agentshield')];
 const [SCAN, DIFF] = ['scan', 'diff'].map((command) => [BINARY, command, '--format=json']);
 const trees = [10, 100, 1000].map((files) => monorepo(files, 40));
 const [small, medium, large] = trees;
-console.log('| What | Measured | Goal | Beside |\n| --- | --- | --- | --- |');
+header();
 
 const event = JSON.stringify({ session_id: 's', cwd: small.project, hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git status && npm test | tail -5' } });
 const [hook, theirs] = ratios(small, 21, [[BINARY, 'hook', 'claude'], [net.program, 'hook', '--claude-code']], event);

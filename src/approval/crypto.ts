@@ -11,7 +11,7 @@ const NONCE_BYTES = 12;
 export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
 export const fromBase64 = (text: string): Bytes => Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
 
-export function toBase64(bytes: Uint8Array | ArrayBuffer): string {
+function toBase64(bytes: Uint8Array | ArrayBuffer): string {
   const binary = Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join('');
   return btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }

@@ -42,7 +42,7 @@ export interface PhoneKeys {
 }
 
 export const keyIdOf = (publicKey: string): Promise<string> => sha256(fromBase64(publicKey));
-export const hashOf = (artifact: object): Promise<string> => sha256(canonical({ ...artifact, artifactHash: undefined }));
+const hashOf = (artifact: object): Promise<string> => sha256(canonical({ ...artifact, artifactHash: undefined }));
 const signedPart = (decision: object): string => canonical({ ...decision, signature: undefined });
 
 export async function newArtifact(payload: Payload, seconds: number): Promise<Artifact> {

@@ -1,10 +1,11 @@
 // The program that `bin` names. It only picks a bundle and runs it from V8's code cache, which saves most of the start-up time.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
 
 declare const BUILD: string;
 
-const isHook = process.argv[2] === 'hook' && !process.argv.includes('--help');
+const isHook = process.argv.length === 4 && process.argv[2] === 'hook' && GATED_AGENTS.includes(process.argv[3] as GatedAgent);
 const filename = `${__dirname}/${isHook ? 'hook' : 'cli'}.cjs`;
 // V8 checks only the length of the source, so the name has to tell builds apart.
 const cacheFile = `${filename}.${BUILD}.${process.version}.cache`;

@@ -1,9 +1,10 @@
 import { type AuditInput, Auditor } from '../core/audit.ts';
 import { inProject } from '../core/source.ts';
+import { finish } from '../core/steps.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';
-import { type Project, finish } from '../workspace/project.ts';
+import type { Project } from '../workspace/project.ts';
 import type { Command, Input } from './command.ts';
 import { exitCode, printReport, projectToReport, reportFlags, wantsOwnFiles } from './report.ts';
 import { tell } from './terminal.ts';

@@ -7,6 +7,7 @@ import { explanationText } from '../core/reports/text.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { checkSettings, projectFor } from './report.ts';
+import { wantsJson } from './result.ts';
 import { print, wantsColour } from './terminal.ts';
 import { tellUnread } from './unread.ts';
 
@@ -33,7 +34,7 @@ export const explain: Command = {
     checkSettings({ sources, place: context });
     const explanation = explainAction(action, sources, context, agent);
     tellUnread(sources.filter((source) => !agent || source.isFolder === true || source.agent === agent), context, 'What it holds could change the answer.');
-    print(input.value('format') === 'json' ? explanationJson(explanation) : explanationText(explanation, wantsColour()));
+    print(wantsJson(input) ? explanationJson(explanation) : explanationText(explanation, wantsColour()));
     return 0;
   },
 };

@@ -28,7 +28,7 @@ export const gateCommands: Command[] = [
     summary: "The gate. An agent starts it, with its hook event on stdin",
     flags: {},
     // `bin.ts` hands every real call to the hook's own bundle.
-    run: () => 2,
+    run: ({ operands: [agent = ''] }) => (checkChoice('The agent', agent, GATED_AGENTS), 2),
   },
   {
     name: 'gate install',

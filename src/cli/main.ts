@@ -1,5 +1,5 @@
 import { didYouMean } from '../core/wording.ts';
-import { UserError, causeOf, codeOf, isForUser, systemFailure } from '../workspace/errors.ts';
+import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, helpFor, overview, parseInput } from './command.ts';
 import { diff } from './diff.ts';
 import { explain } from './explain.ts';
@@ -37,15 +37,6 @@ async function main(given: string[]): Promise<number> {
   if (wantsHelp) return print(helpFor(command)), 0;
   return command.run(parseInput(command, args.slice(command.name.split(' ').length)));
 }
-
-process.stdout.on('error', (error) => {
-  // A reader such as `head` may leave early.
-  if (codeOf(error) === 'EPIPE') process.exit();
-  tell(`grantwatch: the result could not be written: ${causeOf(error)}.`);
-  process.exit(2);
-});
-// Unhandled, this would end the program with 1, which stands for findings.
-process.stderr.on('error', () => undefined);
 
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
@@ -12,6 +13,8 @@ import { isPending } from '../workspace/state-revocation.ts';
 import type { Flag, Input } from './command.ts';
 import { print, wantsColour } from './terminal.ts';
 
+const MANY_FILES = 300;
+
 export const FORMAT: Record<string, Flag> = { format: { choices: ['text', 'json', 'sarif', 'markdown'], help: 'How to print the report (default: text)' } };
 export const SCOPE: Record<string, Flag> = { scope: { choices: ['all', 'project'], help: "With project, the user's own files are left out (default: all, but project for markdown and sarif)" } };
 
@@ -24,7 +27,12 @@ export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
 /** A report that is made for others leaves out the user's own files unless it is asked for them. */
 export const wantsOwnFiles = (input: Input): boolean => (input.value('scope') ?? (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
 
-export const projectFor = (input: Input, folder = input.operands[0]): Project => openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
+export function projectFor(input: Input, folder = input.operands[0]): Project {
+  const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
+  // Left to itself, V8 lets garbage pile up to several times the size of the audit.
+  if (project.discovery.files.length > MANY_FILES) setFlagsFromString('--optimize-for-size');
+  return project;
+}
 
 /** In a report for others, a git-ignored local file counts among the user's own. */
 export async function projectToReport(input: Input): Promise<Project> {
@@ -47,7 +55,8 @@ export function printReport(audit: Audit, input: Input, options: { all: boolean;
   const machine = thisMachine();
   switch (input.value('format')) {
     case 'json':
-      return print(auditJson(audit, (grant) => isPending(machine, grant)));
+      for (const piece of auditJson(audit, (grant) => isPending(machine, grant))) print(piece);
+      return;
     case 'sarif':
       return print(auditSarif(audit, VERSION));
     case 'markdown':

@@ -1,13 +1,11 @@
-import { toJson } from '../core/reports/json.ts';
 import { shownPath } from '../core/results.ts';
-import { reveal } from '../core/secrets/mask.ts';
 import { isUnknown } from '../core/source.ts';
 import { count } from '../core/wording.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { readHistory } from '../workspace/history.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';
 import { projectFor } from './report.ts';
-import { print } from './terminal.ts';
+import { printResult } from './result.ts';
 import { tellUnread } from './unread.ts';
 
 export const review: Command = {
@@ -20,7 +18,6 @@ export const review: Command = {
     const chosen = new Baselines(project, await readHistory(project)).review(sources);
     tellUnread([...chosen, ...sources.filter(({ isFolder }) => isFolder)], project.context, 'It keeps its old baseline.');
     const files = chosen.filter((source) => !isUnknown(source)).map((source) => shownPath(source, project.context));
-    print(input.value('format') === 'json' ? toJson({ files }) : `${files.map((path) => `${reveal(path)}\n`).join('')}Marked ${count(files.length, 'file')} outside git as reviewed.\n`);
-    return 0;
+    return printResult(input, { files }, [...files, `Marked ${count(files.length, 'file')} outside git as reviewed.`]);
   },
 };

@@ -1,18 +1,18 @@
 import { Auditor } from '../core/audit.ts';
 import { isRevocable, revocation } from '../core/fixes/revoke.ts';
 import { below, resolve } from '../core/paths.ts';
-import { toJson } from '../core/reports/json.ts';
 import { type Audit, type RatedGrant, shownPath, whereOf } from '../core/results.ts';
-import { isUnknown } from '../core/source.ts';
+import { isDatabase, isUnknown } from '../core/source.ts';
+import { finish } from '../core/steps.ts';
 import { didYouMean } from '../core/wording.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
-import { finish } from '../workspace/project.ts';
 import { finishPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { projectFor } from './report.ts';
-import { print, tell } from './terminal.ts';
+import { printResult } from './result.ts';
+import { tell } from './terminal.ts';
 import { whyUnread } from './unread.ts';
 
 export const revoke: Command = {
@@ -31,13 +31,12 @@ export const revoke: Command = {
     if (name === undefined) throw new UserError('revoke needs PATH:LINE, or the id of a grant from scan --format json.');
     const project = projectFor(input, '.');
     const rated = grantNamed(name, finish(new Auditor().steps({ context: project.context, sources: project.read() })));
-    const pending = rated.source.kind.format.id === 'database' ? revokeApproval(rated, input) : removeFromFile(rated, input);
+    const pending = isDatabase(rated.source) ? revokeApproval(rated, input) : removeFromFile(rated, input);
     const { id, path, line, grant: { text } } = rated;
     if (rated.source.grants.some((other) => other !== rated.grant && other.identity === rated.grant.identity)) tell(`${text} stands in this file more than once, and the others still grant it. tidy removes such copies.`);
     const done = input.has('dry-run') ? 'Would remove' : pending ? 'Will remove' : 'Removed';
     const note = pending ? ' VS Code keeps it in memory, so it still counts until you quit VS Code altogether. Reloading a window is not enough.' : '';
-    print(input.value('format') === 'json' ? toJson({ grant: { id, path, line, text }, removed: done === 'Removed', pending }) : `${done} ${text} from ${whereOf(rated)}.${note}\n`);
-    return 0;
+    return printResult(input, { grant: { id, path, line, text }, removed: done === 'Removed', pending }, [`${done} ${text} from ${whereOf(rated)}.${note}`]);
   },
 };
 

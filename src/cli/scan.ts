@@ -1,11 +1,15 @@
 import { Auditor } from '../core/audit.ts';
+import { isRevocable } from '../core/fixes/revoke.ts';
+import { whereOf } from '../core/results.ts';
+import { quote } from '../core/shell/quote.ts';
+import { finish } from '../core/steps.ts';
 import { UserError } from '../workspace/errors.ts';
 import { ignoredLocalFiles } from '../workspace/history.ts';
-import { type Project, finish } from '../workspace/project.ts';
+import type { Project } from '../workspace/project.ts';
 import { Reviews } from '../workspace/reviews.ts';
 import type { Command } from './command.ts';
 import { exitCode, printReport, projectToReport, reportFlags } from './report.ts';
-import { tell } from './terminal.ts';
+import { isTerminal, tell } from './terminal.ts';
 
 export const scan: Command = {
   name: 'scan',
@@ -17,6 +21,8 @@ export const scan: Command = {
     const audit = finish(new Auditor().steps({ context: project.context, sources: project.read(), unreviewed: await unreviewedLocalFiles(project) }));
     const whenClean = audit.sources.length + audit.excluded > 0 ? 'Nothing to fix' : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
     printReport(audit, input, { all: input.has('all'), whenClean });
+    const first = isTerminal() && !input.has('format') && input.operands.length === 0 ? audit.findings.find(({ grant }) => grant?.effect === 'allow' && isRevocable(grant)) : undefined;
+    if (first) tell(`To take a grant back: grantwatch revoke ${quote(whereOf(first))}`);
     return exitCode(audit, input, 'medium');
   },
 };

@@ -1,9 +1,29 @@
+import { fstatSync } from 'node:fs';
 import { mask } from '../core/secrets/mask.ts';
+import { UserError, causeOf, codeOf } from '../workspace/errors.ts';
+import { writeWhole } from './descriptors.ts';
 
-export const wantsColour = (): boolean => !process.env.NO_COLOR && process.env.TERM !== 'dumb' && process.stdout.isTTY === true;
+/** Only a terminal needs Node's streams, which are slow to load and would hold a long report in memory. */
+const streamOf = (descriptor: 1 | 2): NodeJS.WriteStream | undefined => {
+  const stream = fstatSync(descriptor).isCharacterDevice() ? process[descriptor === 1 ? 'stdout' : 'stderr'] : undefined;
+  return stream?.isTTY ? stream : undefined;
+};
+
+const write = (descriptor: 1 | 2, text: string): unknown => streamOf(descriptor)?.write(text) ?? writeWhole(descriptor, text);
+
+export const isTerminal = (): boolean => streamOf(1) !== undefined;
+
+export const wantsColour = (): boolean => !process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal();
 
 /** Results go to stdout. */
-export const print = (text: string): void => void process.stdout.write(text);
+export function print(text: string): void {
+  try {
+    write(1, text);
+  } catch (error) {
+    // A reader such as `head` may leave early.
+    if (!/^(EPIPE|EOF)$/.test(codeOf(error))) throw new UserError(`the result could not be written: ${causeOf(error)}.`);
+  }
+}
 
 /** Asks a person. With no terminal, the answer is no. */
 export async function confirm(question: string): Promise<boolean> {
@@ -15,4 +35,10 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 /** All else goes to stderr. */
-export const tell = (message: string): void => void process.stderr.write(`${message.split('\n').map(mask).join('\n')}\n`);
+export function tell(message: string): void {
+  try {
+    write(2, `${message.split('\n').map(mask).join('\n')}\n`);
+  } catch {
+    // There is nowhere left to say it, and a crash would exit with 1, which stands for findings.
+  }
+}

@@ -14,6 +14,6 @@ export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
   else groups.set(key, [item]);
 }
 
-export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+export const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a.length === b.length && a.every((item, index) => item === b[index]);
 
-export const present = <T>(item: T | undefined): item is T => item !== undefined;
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];

@@ -3,7 +3,6 @@ import type { Action } from './action.ts';
 import type { Reading } from './agents/reading.ts';
 import { type Node, type Span, valuesOf } from './formats/tree.ts';
 import type { List, Verdict } from './grant.ts';
-import { globTest } from './matching/glob.ts';
 import { RULE_IDS, type RuleId } from './rules/rule.ts';
 import type { Source } from './source.ts';
 import { didYouMean } from './wording.ts';
@@ -33,7 +32,7 @@ export interface Config {
 
 export const CONFIG_PATH = '.grantwatch/config.json';
 export const CONFIG_VERSION = 1;
-export const EMPTY_CONFIG: Config = { extraDangerousCommands: [], exclude: [], ignore: [], expect: [] };
+const EMPTY_CONFIG: Config = { extraDangerousCommands: [], exclude: [], ignore: [], expect: [] };
 
 const ACTION_FIELDS = new Map([['shell', ['command']], ['read', ['path']], ['edit', ['path']], ['fetch', ['url']], ['mcp', ['server', 'tool']]]);
 const VERDICTS = ['allow', 'ask', 'deny'];
@@ -94,10 +93,4 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
   });
 
   configs.set(reading.source, { extraDangerousCommands: strings('extraDangerousCommands'), exclude: strings('exclude'), ignore, expect });
-}
-
-/** Whether a path, as reports show it, is under one of the globs. */
-export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
-  const tests = globs.map((glob) => glob.replace(/^\.\/|\/$/g, '')).flatMap((glob) => [globTest(glob), globTest(`${glob}/**`)]);
-  return (path) => globs.includes(path) || tests.some((test) => test.test(path));
 }

@@ -111,8 +111,14 @@ export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'a
 export const isGuardRule = (grant: Grant): grant is RuleGrant => grant.effect === 'ask' || grant.effect === 'deny';
 export const levelOf = (row: Switch, value: Scalar): number => row.order.indexOf(row.order.includes(value) ? value : row.unset);
 
+/** Above 0 where a switch is looser than if it were unset, and below 0 where it is stricter. */
+export const leaningOf = ({ row, value }: SwitchGrant): number => levelOf(row, value) - levelOf(row, row.unset);
+
 /** What is wrong with a setting by itself, if anything. */
 export function dangerOf(grant: Grant): Danger | undefined {
   if (grant.role === 'switch') return grant.row.dangers?.[String(grant.value)];
   return grant.role === 'entry' && grant.row.alarming?.test(grant.value) ? { risk: 'medium', reason: grant.row.loosened } : undefined;
 }
+
+/** Whether the rule names what it matches word for word. */
+export const isExact = ({ targets }: RuleGrant): boolean => targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);

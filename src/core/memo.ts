@@ -1,11 +1,12 @@
-/** Caches a pure function of a string. The cache starts over when it is full, which bounds memory in a long-lived editor. */
-export function memoize<T extends object>(compute: (key: string) => T, capacity = 2000): (key: string) => T {
-  const cache = new Map<string, T>();
-  return (key) => {
+/** Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over when it is full, which bounds memory in a long-lived editor. */
+export function memoize<T extends object, Keys extends string[] = [string]>(compute: (...keys: Keys) => T, capacity = 2000): (...keys: Keys) => T {
+  const cache = new Map<string | undefined, T>();
+  return (...keys) => {
+    const key = keys.length > 1 ? keys.join('\0') : keys[0];
     let value = cache.get(key);
     if (!value) {
       if (cache.size >= capacity) cache.clear();
-      cache.set(key, (value = compute(key)));
+      cache.set(key, (value = compute(...keys)));
     }
     return value;
   };

@@ -10,6 +10,8 @@ export interface Place {
 }
 
 const ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/)/;
+/** An empty, `.` or `..` segment, or a bare drive. */
+const UNTIDY = /(?:^\.\.?|\/\.{0,2})(?:\/|$)|^.:$/;
 const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE|%USERPROFILE%)(?=[/\\]|$)/i;
 
 export const isAbsolute = (path: string): boolean => ROOT.test(path);
@@ -17,13 +19,14 @@ export const basename = (path: string): string => path.slice(path.lastIndexOf('/
 export const dirname = (path: string): string => join(path, '..');
 
 export function portable(path: string, platform: Platform): string {
-  return platform === 'win32' ? path.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
+  return platform === 'win32' ? path.replaceAll('\\', '/').replace(/^\/\/\?\/(?=\w:)/, '').replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
 }
 
 /** Resolves `path` against the absolute folder `base`, with no regard for `~`. */
 export function join(base: string, path: string): string {
-  const whole = isAbsolute(path) ? path : `${base.replace(/\/$/, '')}/${path}`;
-  const share = base.startsWith('//') && /^\/\/[^/]/.test(whole);
+  const whole = isAbsolute(path) ? path : `${base.endsWith('/') ? base : `${base}/`}${path.startsWith('./') ? path.slice(2) : path}`;
+  if (!UNTIDY.test(whole)) return whole;
+  const share = (base.startsWith('//') || base[1] === ':') && /^\/\/[^/]/.test(whole);
   const root = share ? '//' : (ROOT.exec(whole)?.[0] ?? '');
   const segments: string[] = [];
   for (const segment of whole.slice(root.length).split('/')) {
@@ -35,7 +38,7 @@ export function join(base: string, path: string): string {
 
 /** The absolute path that a user or a shell means by `path`. */
 export function resolve(path: string, place: Place, base = place.folder): string {
-  return join(base, portable(path.replace(HOME, () => place.home), place.platform));
+  return join(base, portable(HOME.test(path) ? path.replace(HOME, () => place.home) : path, place.platform));
 }
 
 /** The part of `path` below `folder`: empty for the folder itself, undefined for a path outside it. */

@@ -1,10 +1,16 @@
-import type { Action } from './action.ts';
+import { type Action, shell } from './action.ts';
 import { type Agent, type Context, type Decide, type Decision, depending } from './agents/agent.ts';
 import { type Grant, dangerOf } from './grant.ts';
-import { once } from './memo.ts';
+import { memoize } from './memo.ts';
 import { type Source, WEIGHTS, isDropped } from './source.ts';
 
 export const weightOf = ({ weight, scope }: Source): number => weight ?? WEIGHTS[scope];
+
+/** The search for a witness asks about the same commands again and again. */
+function remembering(decide: Decide): Decide {
+  const byCommand = memoize((command) => decide(shell(command)));
+  return (action) => (action.kind === 'shell' ? byCommand(action.command) : decide(action));
+}
 
 /** The sources of one agent that apply in one folder, merged as that agent merges them. */
 export class Policy {
@@ -14,8 +20,9 @@ export class Policy {
   readonly skipped = new Map<Source, string>();
   /** The grants of the sources that the agent loads. */
   readonly grants: readonly Grant[];
-  private readonly compiled: () => Decide;
   private readonly patterns: readonly Grant[];
+  private readonly hasStopper: boolean;
+  private compiled?: Decide;
 
   constructor(
     readonly agent: Agent,
@@ -30,15 +37,19 @@ export class Policy {
     }
     this.grants = sound.filter((source) => !this.skipped.has(source)).flatMap(({ grants }) => grants);
     this.patterns = this.grants.filter((grant) => grant.role === 'rule' && grant.test);
-    this.compiled = once(() => agent.compile(this.grants, context));
+    this.hasStopper = this.sources.some(({ problems }) => problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined));
   }
 
   decide(action: Action): Decision {
-    const decision = this.compiled()(action);
+    const decision = (this.compiled ??= remembering(this.agent.compile(this.grants, this.context)))(action);
     const cutOff = this.patterns.filter((grant) => grant.role === 'rule' && grant.test?.cutOff);
-    const stoppers = this.sources.filter(({ problems }) => problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined));
-    return cutOff.length + stoppers.length === 0 ? decision
-      : depending(decision, ...cutOff.map(({ text }) => `${text}, which took too long to match`), ...(stoppers.length > 0 ? ['a source that cannot be read, or that stops the agent from starting'] : []));
+    return cutOff.length === 0 && !this.hasStopper ? decision
+      : depending(decision, ...cutOff.map(({ text }) => `${text}, which took too long to match`), ...(this.hasStopper ? ['a source that cannot be read, or that stops the agent from starting'] : []));
+  }
+
+  /** Frees the index of its rules, and its decisions. An audit keeps every policy, and asks few of them again. */
+  rest(): void {
+    this.compiled = undefined;
   }
 
   loads(source: Source): boolean {

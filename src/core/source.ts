@@ -1,10 +1,12 @@
 import type { Agent } from './agents/agent.ts';
 import { Reading } from './agents/reading.ts';
 import { parseJson } from './formats/json.ts';
-import { type Fault, type Node, type Parsed, START, type Span } from './formats/tree.ts';
+import type { Attempt } from './formats/limits.ts';
+import { type Fault, type Node, START, type Span } from './formats/tree.ts';
 import type { Grant } from './grant.ts';
 import type { Platform } from './paths.ts';
 import type { Risk } from './risk.ts';
+import { type Steps, finish, inStepsOrNot } from './steps.ts';
 
 export type Scope = 'managed' | 'user' | 'project' | 'local';
 
@@ -34,7 +36,8 @@ export type Outcome = 'dropped' | 'stops' | 'tolerated';
 
 export interface Format {
   id: 'json' | 'toml' | 'rules' | 'yaml' | 'database';
-  parse(text: string): Parsed & { unsupported?: boolean };
+  parse(text: string): Attempt;
+  parsing(text: string): Steps<Attempt>;
 }
 
 export interface SourceKind<R = unknown> {
@@ -43,7 +46,7 @@ export interface SourceKind<R = unknown> {
   locations(machine: Machine): Location[];
   /** Other agents that load it too. */
   sharedWith?: readonly string[];
-  read(root: Node, reading: Reading<R>): void;
+  read(root: Node, reading: Reading<R>): void | Steps<void>;
 }
 
 export interface SourceFile extends Location {
@@ -95,12 +98,17 @@ export interface Source extends SourceFile {
   includes: { path: string; kind: SourceKind }[];
 }
 
-export function readSource(file: SourceFile): Source {
-  const parsed: ReturnType<Format['parse']> = file.snapshot ? parseJson(file.text, { comments: false, trailingCommas: false }) : file.kind.format.parse(file.text);
+export const readSource = (file: SourceFile): Source => finish(readingSource(file));
+
+export function* readingSource(file: SourceFile): Steps<Source> {
+  const parsed: Attempt = file.snapshot ? parseJson(file.text, { comments: false, trailingCommas: false }) : yield* file.kind.format.parsing(file.text);
+  yield;
   const source: Source = { ...file, root: parsed.root, grants: [], problems: [], slips: [], secrets: [], ownHooks: [], includes: [] };
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
   else if (parsed.fault) source.problems.push({ ...parsed.fault, outcome: parsed.unsupported ? undefined : file.kind.onFault });
-  if (parsed.root) file.kind.read(parsed.root, new Reading(source));
+  if (parsed.root) yield* inStepsOrNot(file.kind.read(parsed.root, new Reading(source)));
+  // A snapshot holds only parts of its file, so what a reader misses in it is no fault of the file.
+  if (file.snapshot) source.problems.length = file.trouble ? 1 : 0;
   return source;
 }
 
@@ -110,3 +118,11 @@ export const isDropped = ({ problems }: Source): boolean => problems.some(({ out
 export const isUnknown = (source: Source): boolean => !isDropped(source) && source.problems.some(({ outcome }) => outcome === undefined || (outcome === 'stops' && !source.root));
 
 export const inProject = ({ scope }: Location): boolean => scope === 'project' || scope === 'local';
+
+export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean => kind.format.id === 'database';
+
+/** A stretch of a source. */
+export interface Spot {
+  source: Source;
+  span: Span;
+}

@@ -30,3 +30,5 @@ export function didYouMean(name: string, known: readonly string[]): string {
   const match = nearest(name, known, Math.max(2, Math.floor(typed.length / 3))) ?? known.find((candidate) => typed.length > 2 && plain(candidate).includes(typed));
   return match ? ` Did you mean ${match}?` : '';
 }
+
+export const lowerFirst = (text: string): string => (/^(Claude|Codex|Gemini|Copilot|VS Code|Zed|[A-Z]{2})/.test(text) ? text : text.charAt(0).toLowerCase() + text.slice(1));

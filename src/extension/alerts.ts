@@ -6,15 +6,16 @@ import { undoing } from '../core/fixes/undo.ts';
 import { contains } from '../core/paths.ts';
 import { type Finding, byImportance } from '../core/results.ts';
 import { atLeast } from '../core/risk.ts';
-import { type Source, inProject } from '../core/source.ts';
+import { type Source, inProject, isDatabase } from '../core/source.ts';
 import { clip, count, listSome } from '../core/wording.ts';
-import { type Audits, documentOf } from './audits.ts';
+import { inSlices } from '../workspace/slices.ts';
+import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
 import type { Notices } from './notices.ts';
+import { documentOf } from './open-documents.ts';
 import type { Change } from './outside-changes.ts';
 import type { Revoking } from './revoking.ts';
 import { settings } from './settings.ts';
-import { inSlices } from './slices.ts';
 
 const [SHOW, REVERT, DISMISS] = ['Show diff', 'Revert', 'Dismiss'];
 
@@ -78,9 +79,9 @@ export class Alerts {
     const current = (change: Change): Source | null => (change.inBuffer ? change.folder.input?.sources : change.folder.saved)?.find(({ path }) => path === pathOfChange(change)) ?? null;
     const found = (await this.widened(changes, current)).flatMap(({ widening, policy }) => (widening?.parts ?? (widening ? [widening] : [])).map((part) => ({ part, policy })))
       .filter(({ part }) => named.has(clip(describeChange(part), 80)));
-    const inFiles = found.filter(({ part }) => part.source.kind.format.id !== 'database');
+    const inFiles = found.filter(({ part }) => !isDatabase(part.source));
     await this.revoking.apply([...groupBy(inFiles, ({ part }) => part.source).values()].flatMap((own) => (own[0] ? undoing(own[0].policy, own.map(({ part }) => part) as [Widening, ...Widening[]]) : [])));
-    const approvals = this.audits.grants.filter(({ grant }) => grant.source.kind.format.id === 'database' && found.some(({ part }) => part.after === grant));
+    const approvals = this.audits.grants.filter(({ grant }) => isDatabase(grant.source) && found.some(({ part }) => part.after === grant));
     if (approvals.length > 0) await this.revoking.revoke(approvals, false);
   }
 }

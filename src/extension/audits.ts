@@ -1,24 +1,25 @@
-import { type Disposable, EventEmitter, type ExtensionContext, type LogOutputChannel, type TextDocument, type Uri, workspace } from 'vscode';
+import { Disposable, EventEmitter, type ExtensionContext, type LogOutputChannel, type TextDocument, workspace } from 'vscode';
+import { isSameList } from '../core/collections.ts';
 import { contains } from '../core/paths.ts';
-import { type Finding, type Located, type RatedGrant, byImportance } from '../core/results.ts';
+import { type Audit, type Finding, type Located, type Problem, type RatedGrant, byImportance, problemsOf } from '../core/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { type Machine, type Source, inProject } from '../core/source.ts';
+import { type Steps, oneByOne } from '../core/steps.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { DEPTHS, type Depth, FolderAudit } from './folder-audit.ts';
+import { pathOf } from './open-documents.ts';
 import { settings } from './settings.ts';
 import { Watchers } from './watchers.ts';
 
 const SETTLE_MS = 120;
 
-/** The editor opens the user's own settings under a scheme of its own. */
-export const pathOf = (uri: Uri): string | undefined => (uri.scheme === 'file' || uri.scheme === 'vscode-userdata' ? toCorePath(uri.fsPath) : undefined);
-export const documentOf = (path: string): TextDocument | undefined => workspace.textDocuments.find(({ uri }) => pathOf(uri) === path);
-
 /** The audits of all workspace folders, as one. */
 export class Audits implements Disposable {
   folders: FolderAudit[] = [];
   findings: Finding[] = [];
+  problems: Problem[] = [];
   grants: RatedGrant[] = [];
   sources: Source[] = [];
   notes: string[] = [];
@@ -30,6 +31,7 @@ export class Audits implements Disposable {
   readonly onDidLook = this.looked.event;
   private readonly watchers = new Watchers((path) => this.touched(path), (depth) => this.schedule(depth));
   private readonly subscriptions: Disposable[];
+  private readonly views = new Set<() => Steps<void>>();
   private inputs: unknown[] = [];
   private pending?: Depth;
   private timer?: NodeJS.Timeout;
@@ -39,7 +41,7 @@ export class Audits implements Disposable {
     this.machine = thisMachine(toCorePath(context.globalStorageUri.fsPath).replace(/(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/, ''));
     const edited = ({ uri }: TextDocument): void => {
       const path = pathOf(uri);
-      if (path !== undefined && this.folders.filter((folder) => folder.forget(path) || folder.input?.sources.some((source) => source.path === path)).length > 0) this.schedule('text');
+      if (path !== undefined && this.forget(path)) this.schedule('text');
     };
     this.subscriptions = [
       this.changed,
@@ -52,6 +54,12 @@ export class Audits implements Disposable {
       workspace.onDidGrantWorkspaceTrust(() => this.schedule('git')),
       workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('grantwatch') && this.schedule('text')),
     ];
+  }
+
+  /** For a view whose work grows with the audit. It is brought up to date in steps, before `onDidChange` fires. */
+  addView(update: () => Steps<void>): Disposable {
+    this.views.add(update);
+    return new Disposable(() => this.views.delete(update));
   }
 
   rescan(): Promise<void> {
@@ -106,8 +114,12 @@ export class Audits implements Disposable {
 
   /** A path changed on disk. One that is not known yet may be a new source. */
   private touched(path: string): void {
-    const known = this.folders.filter((folder) => folder.forget(path) || folder.input?.sources.some((source) => source.path === path));
-    this.schedule(known.length > 0 ? 'text' : 'files');
+    this.schedule(this.forget(path) ? 'text' : 'files');
+  }
+
+  /** Has each folder read a file anew. Returns whether one knows it. */
+  private forget(path: string): boolean {
+    return this.folders.filter((folder) => folder.forget(path)).length > 0;
   }
 
   private async run(): Promise<void> {
@@ -126,41 +138,47 @@ export class Audits implements Disposable {
     };
     if (depth === 'files') await attempt(() => this.openFolders());
     for (const folder of this.folders) await attempt(() => folder.refresh(depth));
-    if (depth !== 'text') await attempt(() => this.watchers.follow(this.folders));
+    if (depth !== 'text') await attempt(() => inSlices(this.watchers.follow(this.folders)));
     this.looked.fire();
     // VS Code writes its database all the time, and nearly always nothing in it that matters here.
     const inputs = [JSON.stringify(settings()), ...this.folders.flatMap(({ input }) => input?.sources ?? [])];
-    if (depth === 'text' && failures.length === 0 && inputs.length === this.inputs.length && inputs.every((each, index) => each === this.inputs[index])) return;
+    if (depth === 'text' && failures.length === 0 && isSameList(inputs, this.inputs)) return;
     this.inputs = inputs;
-    await attempt(() => this.merge(failures));
+    await attempt(() => inSlices(this.merge(failures)));
+    for (const update of this.views) await attempt(() => inSlices(update()));
     if (settings().diagnosticMode) this.log.info(`Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`);
     this.changed.fire();
   }
 
   private openFolders(): void {
-    const unsaved = (path: string): string | undefined => {
-      const document = workspace.textDocuments.find(({ isDirty, uri }) => isDirty && pathOf(uri) === path);
-      return document?.getText();
-    };
     const open = (workspace.workspaceFolders ?? []).flatMap(({ uri, name }) => (uri.scheme === 'file' ? { root: toCorePath(uri.fsPath), name } : []));
     this.folders = (open.length > 0 ? open : [{ root: this.machine.home, name: undefined }])
-      .map(({ root, name }) => this.folders.find((folder) => folder.project.root === root && folder.name === name) ?? new FolderAudit(root, name, this.machine, unsaved));
+      .map(({ root, name }) => this.folders.find((folder) => folder.project.root === root && folder.name === name) ?? new FolderAudit(root, name, this.machine));
   }
 
   /** Every folder's audit holds the user's own sources, which are shown once. */
-  private merge(failures: string[]): void {
-    const collect = <T>(itemsOf: (folder: FolderAudit) => T[] | undefined, sourceOf: (item: T) => Source, nameOf: (item: T) => string): T[] => {
-      if (this.folders.length === 1) return itemsOf(this.folders[0] as FolderAudit) ?? [];
-      const owners = new Map<string, FolderAudit>();
-      return this.folders.flatMap((folder) => (itemsOf(folder) ?? []).filter((item) => {
-        const name = `${sourceOf(item).path} ${nameOf(item)}`;
-        if (!owners.has(name)) owners.set(name, inProject(sourceOf(item)) && !sourceOf(item).personal ? (this.folderOf(sourceOf(item)) ?? folder) : folder);
-        return owners.get(name) === folder;
-      }));
-    };
-    this.findings = collect(({ audit }) => audit?.findings, ({ source }) => source, ({ rule, span }) => `${rule} ${span.start}`).sort(byImportance);
-    this.grants = collect(({ audit }) => audit?.grants, ({ source }) => source, ({ span }) => String(span.start));
-    this.sources = collect(({ audit }) => audit?.sources, (source) => source, () => '');
+  private *merge(failures: string[]): Steps<void> {
+    const findings = yield* this.collect((audit) => audit.findings, ({ source }) => source, ({ rule, span }) => `${rule} ${span.start}`);
+    const grants = yield* this.collect((audit) => audit.grants, ({ source }) => source, ({ span }) => String(span.start));
+    const sources = yield* this.collect((audit) => audit.sources, (source) => source, () => '');
+    findings.sort(byImportance);
+    yield;
+    Object.assign(this, { findings, grants, sources, problems: problemsOf(findings) });
     this.notes = [...new Set([...failures, ...this.folders.flatMap(({ notes }) => notes)])].map(mask);
+  }
+
+  private *collect<T>(itemsOf: (audit: Audit) => T[], sourceOf: (item: T) => Source, nameOf: (item: T) => string): Steps<T[]> {
+    const owners = new Map<string, FolderAudit>();
+    let kept: T[] = [];
+    for (const folder of this.folders) {
+      const isKept = (item: T): boolean => {
+        const source = sourceOf(item);
+        if (inProject(source) && !source.personal) return this.folders.length === 1 || this.folderOf(source) === folder;
+        const name = `${source.path} ${nameOf(item)}`;
+        return (owners.has(name) ? owners : owners.set(name, folder)).get(name) === folder;
+      };
+      kept = kept.concat(yield* oneByOne(folder.audit ? itemsOf(folder.audit) : [], (item) => (isKept(item) ? [item] : [])));
+    }
+    return kept;
   }
 }

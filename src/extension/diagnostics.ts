@@ -1,7 +1,7 @@
 import { Diagnostic, DiagnosticSeverity, Disposable, type Uri, languages } from 'vscode';
-import { groupBy } from '../core/collections.ts';
-import { addsTo } from '../core/reports/text.ts';
-import { type Finding, messageOf, problemsOf } from '../core/results.ts';
+import { groupBy, isSameList } from '../core/collections.ts';
+import { type Finding, type Problem, addsTo, messageOf, problemsOf } from '../core/results.ts';
+import type { Steps } from '../core/steps.ts';
 import type { Audits } from './audits.ts';
 import { type Documents, rangeOf } from './documents.ts';
 
@@ -14,21 +14,27 @@ function severityOf({ risk, rule }: Finding): DiagnosticSeverity {
   return rule === 'runs-command' ? DiagnosticSeverity.Hint : DiagnosticSeverity.Information;
 }
 
-/** One diagnostic for each problem, however many rules notice it. */
+function diagnosticOf([lead, ...others]: Problem): Diagnostic {
+  const more = others.filter((other) => addsTo(lead, other)).map(({ detail }) => `; also, ${detail}`).join('');
+  const diagnostic = new Diagnostic(rangeOf(lead), `${messageOf(lead)}${more}${lead.safer ? `. Safer: ${lead.safer}` : ''}`, severityOf(lead));
+  return Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code: lead.rule });
+}
+
+/** One diagnostic for each problem, however many rules notice it. A file whose findings are the same is left alone. */
 export function showDiagnostics(audits: Audits, documents: Documents): Disposable {
   const collection = languages.createDiagnosticCollection('grantwatch');
-  const update = (): void => {
-    const files = [...groupBy(problemsOf(audits.findings), ([{ source }]) => source)].map(([source, problems]): [Uri, Diagnostic[]] => [
-      documents.uriOf(source),
-      problems.map(([lead, ...others]) => {
-        const more = others.filter((other) => addsTo(lead, other)).map(({ detail }) => `; also, ${detail}`).join('');
-        const diagnostic = new Diagnostic(rangeOf(lead), `${messageOf(lead)}${more}${lead.safer ? `. Safer: ${lead.safer}` : ''}`, severityOf(lead));
-        return Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code: lead.rule });
-      }),
-    ]);
-    const current = new Set(files.map(([uri]) => uri.toString()));
-    const cleared = [...collection].flatMap(([uri]): [Uri, undefined][] => (current.has(uri.toString()) ? [] : [[uri, undefined]]));
-    collection.set([...cleared, ...files]);
-  };
-  return Disposable.from(collection, audits.onDidChange(update));
+  const shown = new Map<string, { uri: Uri; findings: readonly Finding[] }>();
+  function* update(): Steps<void> {
+    const gone = new Set(shown.keys());
+    for (const [source, findings] of groupBy(audits.findings, (finding) => finding.source)) {
+      const uri = documents.uriOf(source);
+      const name = uri.toString();
+      if (!isSameList(shown.get(name)?.findings ?? [], findings)) collection.set(uri, problemsOf(findings).map(diagnosticOf));
+      shown.set(name, { uri, findings });
+      gone.delete(name);
+      yield;
+    }
+    for (const [name, { uri }] of shown) if (gone.has(name) && shown.delete(name)) collection.delete(uri);
+  }
+  return Disposable.from(collection, audits.addView(update));
 }

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { type Disposable, EventEmitter, Range, Uri, window, workspace } from 'vscode';
-import { type Located, linesOf } from '../core/results.ts';
+import { linesOf } from '../core/results.ts';
 import { hideSecrets } from '../core/secrets/mask.ts';
-import type { Source } from '../core/source.ts';
-import { type Audits, documentOf } from './audits.ts';
+import { type Source, type Spot, isDatabase } from '../core/source.ts';
+import type { Audits } from './audits.ts';
+import { documentOf } from './open-documents.ts';
 
 const SCHEME = 'grantwatch';
-
-export type Spot = Pick<Located, 'source' | 'span'>;
 
 export function rangeOf({ source, span }: Spot): Range {
   const [start, end] = [linesOf(source).at(span.start), linesOf(source).at(span.end)];
@@ -24,12 +23,12 @@ export class Documents implements Disposable {
     this.subscriptions = [
       this.changed,
       workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: this.changed.event, provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) }),
-      audits.onDidChange(() => audits.sources.filter(({ kind }) => kind.format.id === 'database').forEach((source) => this.uriOf(source))),
+      audits.onDidChange(() => audits.sources.filter(isDatabase).forEach((source) => this.uriOf(source))),
     ];
   }
 
   uriOf(source: Source): Uri {
-    if (source.kind.format.id === 'database') return this.readOnly(`${source.path}.json`, 'approvals', source.text);
+    if (isDatabase(source)) return this.readOnly(`${source.path}.json`, 'approvals', source.text);
     return existsSync(source.path) ? (documentOf(source.path)?.uri ?? Uri.file(source.path)) : this.readOnly(source.path, 'deleted', hideSecrets(source.text));
   }
 

@@ -3,7 +3,8 @@ import type { Fix } from '../core/fixes/fix.ts';
 import { spliceBetween } from '../core/fixes/splice.ts';
 import { UserError } from '../workspace/errors.ts';
 import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
-import { type Audits, documentOf } from './audits.ts';
+import type { Audits } from './audits.ts';
+import { documentOf } from './open-documents.ts';
 
 /** Writes fixes. An open document is edited through the editor, so that undo works. */
 export class Editing {

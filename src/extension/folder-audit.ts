@@ -2,13 +2,15 @@ import { workspace } from 'vscode';
 import { type AuditInput, Auditor } from '../core/audit.ts';
 import type { Audit } from '../core/results.ts';
 import type { Machine, Source } from '../core/source.ts';
+import { oneByOne } from '../core/steps.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type History, readHistory } from '../workspace/history.ts';
 import { Project } from '../workspace/project.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { type Content, readText } from '../workspace/text-file.ts';
+import { unsavedText } from './open-documents.ts';
 import { settings } from './settings.ts';
-import { inSlices } from './slices.ts';
 
 /** What has to be looked at again. Each includes the ones before it. */
 export const DEPTHS = ['text', 'baselines', 'git', 'files'] as const;
@@ -17,6 +19,7 @@ export type Depth = (typeof DEPTHS)[number];
 /** The audit of one workspace folder, kept up to date at the least cost. */
 export class FolderAudit {
   readonly project: Project;
+  readonly auditor = new Auditor();
   audit?: Audit;
   input?: AuditInput;
   /** The sources as they are on disk, without unsaved edits. */
@@ -26,7 +29,6 @@ export class FolderAudit {
   /** What limits this audit, for the view to say. */
   notes: string[] = [];
   private gitNote?: string;
-  private readonly auditor = new Auditor();
   private readonly onDisk = new Map<string, Content | undefined>();
 
   /** With no name, there is no folder open, and only the user's own sources are audited. */
@@ -34,14 +36,13 @@ export class FolderAudit {
     root: string,
     readonly name: string | undefined,
     machine: Machine,
-    private readonly unsaved: (path: string) => string | undefined,
   ) {
     this.project = new Project(root, machine);
   }
 
-  /** Returns whether its text had been read. */
+  /** Has a file read anew. Returns whether it is one of the sources. */
   forget(path: string): boolean {
-    return this.onDisk.delete(path);
+    return this.onDisk.delete(path) || this.input?.sources.some((source) => source.path === path) === true;
   }
 
   async refresh(depth: Depth): Promise<void> {
@@ -57,17 +58,17 @@ export class FolderAudit {
     if (reaches('baselines') || !this.baselines) this.baselines = new Baselines(project, this.history);
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
-    this.saved = sources.flatMap((source) => {
-      const content = this.unsaved(source.path) === undefined ? source : this.savedContentOf(source.path);
+    this.saved = await inSlices(oneByOne(sources, (source): Source | [] => {
+      const content = unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
       return content === source ? source : content ? project.parse({ ...source, ...content }, 'saved') : [];
-    });
+    }));
     this.notes = [...(this.gitNote ? [this.gitNote] : []), ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
     this.input = { context: project.context, sources, settings: settings(), ...(await inSlices(this.baselines.comparing(sources))) };
     this.audit = await inSlices(this.auditor.steps(this.input));
   }
 
   private contentOf(path: string): Content | undefined {
-    const text = this.unsaved(path);
+    const text = unsavedText(path);
     return text === undefined ? this.savedContentOf(path) : { text };
   }
 

@@ -1,8 +1,9 @@
 import { type Disposable, Hover, MarkdownString, languages } from 'vscode';
 import { codeSpan, escaped } from '../core/reports/markdown-text.ts';
 import { illustrate } from '../core/witness/illustrations.ts';
-import { type Audits, pathOf } from './audits.ts';
+import type { Audits } from './audits.ts';
 import { rangeOf } from './documents.ts';
+import { pathOf } from './open-documents.ts';
 
 const HEADINGS = { allow: ['Lets run', 'Does not let run'], ask: ['Asks about', 'Misses'], deny: ['Refuses', 'Misses'] };
 

@@ -1,11 +1,9 @@
 import { type LogOutputChannel, window } from 'vscode';
 import { mask } from '../core/secrets/mask.ts';
 import { causeOf, isForUser } from '../workspace/errors.ts';
+import { withoutLinks } from './plain-text.ts';
 
 const REMEMBERED = 20;
-
-/** A notification turns `[text](target)` into a link, which could run a command. */
-const inert = (message: string): string => mask(message).replaceAll('](', '] (');
 
 /** Every notification goes through here. */
 export class Notices {
@@ -36,7 +34,7 @@ export class Notices {
   }
 
   private record(message: string): string {
-    const text = inert(message);
+    const text = withoutLinks(mask(message));
     if (this.shown.push(text) > REMEMBERED) this.shown.shift();
     return text;
   }

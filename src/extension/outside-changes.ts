@@ -1,12 +1,13 @@
 // Notices when a source changes by anything other than the user's own typing.
 import { type Disposable, type TextDocumentChangeEvent, workspace } from 'vscode';
 import { edited } from '../core/fixes/fix.ts';
-import { shortHash } from '../core/results.ts';
+import { shortHash } from '../core/hash.ts';
 import type { Source } from '../core/source.ts';
 import { readText } from '../workspace/text-file.ts';
-import { type Audits, pathOf } from './audits.ts';
+import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
 import type { FolderAudit } from './folder-audit.ts';
+import { pathOf } from './open-documents.ts';
 import { isTyped } from './typing.ts';
 
 export interface Change {

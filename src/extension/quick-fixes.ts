@@ -1,17 +1,17 @@
 import { CodeAction, CodeActionKind, type CodeActionProvider, Disposable, commands, languages, window } from 'vscode';
-import { type Opener, ignoring, offersFor } from '../core/fixes/offers.ts';
-import { type Finding, problemsOf } from '../core/results.ts';
-import { type Source, readSource } from '../core/source.ts';
+import type { Opener } from '../core/fixes/guard.ts';
+import { ignoring, offersFor } from '../core/fixes/offers.ts';
+import type { Problem } from '../core/results.ts';
+import { type Source, isDatabase, readSource } from '../core/source.ts';
 import { clip } from '../core/wording.ts';
 import { readText } from '../workspace/text-file.ts';
-import { type Audits, documentOf } from './audits.ts';
+import type { Audits } from './audits.ts';
 import { DIAGNOSTIC_SOURCE } from './diagnostics.ts';
 import { type Documents, rangeOf } from './documents.ts';
 import type { Notices } from './notices.ts';
+import { unsavedText } from './open-documents.ts';
 import type { Revoking } from './revoking.ts';
 import type { Row } from './rows.ts';
-
-type Problem = [Finding, ...Finding[]];
 
 const RUN = 'grantwatch.applyFix';
 
@@ -19,7 +19,7 @@ export function offerQuickFixes(audits: Audits, documents: Documents, revoking: 
   const openerFor = (beside: Source): Opener => (path) => {
     const { project } = audits.folderOf(beside) ?? {};
     const placed = project?.locations.identify(project.root, path);
-    return placed && readSource({ ...placed, text: (documentOf(path)?.isDirty ? documentOf(path)?.getText() : readText(path)?.text) ?? '' });
+    return placed && readSource({ ...placed, text: unsavedText(path) ?? readText(path)?.text ?? '' });
   };
 
   const ignore = async ({ problem }: Pick<Row, 'problem'>, given?: unknown): Promise<void> => {
@@ -33,7 +33,7 @@ export function offerQuickFixes(audits: Audits, documents: Documents, revoking: 
 
   const choicesFor = (problem: Problem): [string, () => Promise<unknown>][] => {
     const [{ source, grant }] = problem;
-    const approval = source.kind.format.id === 'database' ? audits.grants.filter((rated) => rated.grant === grant) : undefined;
+    const approval = isDatabase(source) ? audits.grants.filter((rated) => rated.grant === grant) : undefined;
     const fixes = approval
       ? approval.map((rated): [string, () => Promise<unknown>] => [`Revoke ${rated.grant.text}`, () => revoking.revoke([rated], false)])
       : offersFor(problem, openerFor(source)).map((offer): [string, () => Promise<unknown>] => [offer.title, () => revoking.apply([offer.make()])]);
@@ -43,7 +43,9 @@ export function offerQuickFixes(audits: Audits, documents: Documents, revoking: 
   const provider: CodeActionProvider = {
     provideCodeActions(document, _, { diagnostics }) {
       const ours = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
-      const problems = ours.length > 0 ? problemsOf(audits.findings).filter(([lead]) => ours.some(({ range }) => range.isEqual(rangeOf(lead))) && documents.uriOf(lead.source).toString() === document.uri.toString()) : [];
+      const lines = new Set(ours.map(({ range }) => range.start.line + 1));
+      const problems = audits.problems.filter(([lead]) => (lines.has(lead.line) || isDatabase(lead.source))
+        && ours.some(({ range }) => range.isEqual(rangeOf(lead))) && documents.uriOf(lead.source).toString() === document.uri.toString());
       return problems.flatMap((problem) => choicesFor(problem).map(([title, run]) => Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
         diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
         command: { title, command: RUN, arguments: [run] },

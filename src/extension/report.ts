@@ -2,8 +2,8 @@ import { window, workspace } from 'vscode';
 import { Auditor } from '../core/audit.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { type Source, inProject } from '../core/source.ts';
+import { inSlices } from '../workspace/slices.ts';
 import type { Audits } from './audits.ts';
-import { inSlices } from './slices.ts';
 
 /** Opens a Markdown report for a pull request. The user's own files, git-ignored ones among them, are in it only if asked for. */
 export async function openReport(audits: Audits, withOwnFiles: boolean): Promise<void> {

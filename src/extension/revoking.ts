@@ -1,15 +1,18 @@
 import { type QuickPickItem, window } from 'vscode';
-import { clutterOf, revocations, sorted } from '../core/fixes/bulk.ts';
+import { clutterOf, revocations, splitRefused } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
 import { isRevocable, mayGuard } from '../core/fixes/revoke.ts';
+import type { Grant } from '../core/grant.ts';
 import type { RatedGrant } from '../core/results.ts';
+import { atLeast } from '../core/risk.ts';
+import { isDatabase } from '../core/source.ts';
 import { clip, count, listSome } from '../core/wording.ts';
 import { isPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
 import type { Notices } from './notices.ts';
+import { withoutIcons } from './plain-text.ts';
 import type { Row } from './rows.ts';
-import { withoutIcons } from './would-run.ts';
 
 const GO_AHEAD = 'Go ahead';
 
@@ -35,7 +38,11 @@ export class Revoking {
   }
 
   tidy(row?: Row): Promise<void> {
-    return this.revokeChosen('Tidy: remove', clutterOf(row?.grants ?? this.audits.grants), 'Nothing to tidy.');
+    const clutter = clutterOf(row?.grants ?? this.audits.grants);
+    const dangerous = new Set<Grant | undefined>(this.audits.grants.filter(({ risk }) => risk === 'high').map(({ grant }) => grant));
+    // The narrow rules under a dangerous one are what should be left once that one is revoked.
+    const spared = clutter.filter(({ cover, risk }) => dangerous.has(cover) && !atLeast(risk, 'medium'));
+    return this.revokeChosen('Tidy: remove', clutter, 'Nothing to tidy.', new Set(spared));
   }
 
   /** Writes fixes, after one question if they loosen anything. */
@@ -47,7 +54,7 @@ export class Revoking {
   }
 
   async revoke(grants: readonly RatedGrant[], agreed: boolean): Promise<void> {
-    const isApproval = ({ source }: RatedGrant): boolean => source.kind.format.id === 'database';
+    const isApproval = ({ source }: RatedGrant): boolean => isDatabase(source);
     if (!(await this.apply(revocations(grants.filter((grant) => !isApproval(grant))), agreed))) return;
     const waiting = revokeApprovals(this.audits.machine, grants.filter(isApproval).map(({ grant }) => grant), Number(process.env.VSCODE_PID) || undefined);
     if (grants.some(isApproval)) await this.audits.refresh('baselines');
@@ -60,17 +67,17 @@ export class Revoking {
     return grants.filter(({ grant }) => isRevocable(grant) && !isPending(this.audits.machine, grant));
   }
 
-  private async revokeChosen(verb: string, all: readonly RatedGrant[], whenNone: string): Promise<void> {
-    const { possible: grants, refused } = sorted(all.filter(({ grant, risk }) => !mayGuard(grant) || risk !== 'low'));
+  private async revokeChosen(verb: string, all: readonly RatedGrant[], whenNone: string, spared = new Set<RatedGrant>()): Promise<void> {
+    const { possible: grants, refused } = splitRefused(all.filter(({ grant, risk }) => !mayGuard(grant) || risk !== 'low'));
     if (refused.length > 0) void this.notices.warn(listSome(refused, 2));
     if (grants.length === 0) return void (refused.length > 0 || this.notices.inform(whenNone));
-    const loosens = revocations(grants.filter(({ source }) => source.kind.format.id !== 'database')).flatMap((fix) => fix.loosens);
+    const loosens = revocations(grants.filter(({ source }) => !isDatabase(source))).flatMap((fix) => fix.loosens);
     const items = grants.map((rated): QuickPickItem & { rated: RatedGrant } =>
-      ({ rated, picked: true, label: withoutIcons(clip(rated.grant.text, 120)), description: withoutIcons(`${rated.reason} · ${this.audits.labelOf(rated)}:${rated.line}`) }));
-    const chosen = await window.showQuickPick(items, {
+      ({ rated, picked: !spared.has(rated), label: withoutIcons(clip(rated.grant.text, 120)), description: withoutIcons(`${rated.reason}${spared.has(rated) ? ', which is the one to revoke' : ''} · ${this.audits.labelOf(rated)}:${rated.line}`) }));
+    const chosen = await window.showQuickPick(items.sort((a, b) => Number(b.picked) - Number(a.picked)), {
       canPickMany: true,
       ignoreFocusOut: true,
-      title: `${verb} ${count(grants.length, 'grant')}?${loosens.length > 0 ? ` This also loosens something: ${clip(listSome(loosens), 300)}` : ''}`,
+      title: `${verb} ${spared.size > 0 ? 'which grants' : count(grants.length, 'grant')}?${loosens.length > 0 ? ` This also loosens something: ${clip(listSome(loosens), 300)}` : ''}`,
       placeHolder: 'Untick what should stay, then press OK. Deny and ask rules always stay.',
     });
     if (chosen?.length) await this.revoke(chosen.map(({ rated }) => rated), loosens.length > 0);

@@ -1,9 +1,11 @@
 // The rows of the Audit view, as plain data.
-import { groupBy } from '../core/collections.ts';
-import type { Category } from '../core/grant.ts';
-import { type Finding, type RatedGrant, problemsOf, shownPath } from '../core/results.ts';
-import { type Risk, atLeast, worse, worstFirst } from '../core/risk.ts';
+import { append, groupBy } from '../core/collections.ts';
+import type { Category, Grant } from '../core/grant.ts';
+import { once } from '../core/memo.ts';
+import { type Problem, type RatedGrant, shownPath } from '../core/results.ts';
+import { type Risk, atLeast, worstFirst } from '../core/risk.ts';
 import type { Scope, Source } from '../core/source.ts';
+import type { Steps } from '../core/steps.ts';
 import { count } from '../core/wording.ts';
 import { isPending } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
@@ -18,9 +20,10 @@ export interface Row {
   icon?: string;
   /** The paragraphs of its hover, as plain text. */
   hover?: string[];
-  children?: Row[];
+  /** A group's rows are made when it is opened. */
+  children?: () => Row[];
   expanded?: boolean;
-  problem?: [Finding, ...Finding[]];
+  problem?: Problem;
   /** The grant of a leaf, or all the grants under a group. */
   grants: RatedGrant[];
 }
@@ -32,40 +35,57 @@ const CATEGORIES: Record<Category, [label: string, icon: string]> = {
 const SCOPES: Record<Scope, string> = { project: 'Project', local: 'Local', user: 'User', managed: 'Managed' };
 const AT_A_GLANCE = 15;
 
-export function rowsOf(audits: Audits): Row[] {
-  const rated = new Map(audits.grants.map((each) => [each.grant, each]));
-  const problems = problemsOf(audits.findings).map((problem, index) => withPending(problemRow(problem, index, problem[0].grant && rated.get(problem[0].grant), audits), audits));
-  const [pressing, minor] = [true, false].map((wanted) => problems.filter(({ problem }) => (problem?.[0].rule === 'widened' || atLeast(problem?.[0].risk ?? 'safe', 'medium')) === wanted)) as [Row[], Row[]];
-  const overflow = pressing.length > AT_A_GLANCE + 1 ? [group('more', `${pressing.length - AT_A_GLANCE} more`, 'ellipsis', pressing.slice(AT_A_GLANCE), '')] : pressing.slice(AT_A_GLANCE);
-  const grantsBySource = groupBy(audits.grants, ({ source }) => source);
-  const agents = [...groupBy(audits.sources.filter((source) => grantsBySource.has(source)), ({ agent }) => agent)]
-    .map(([agent, sources]) => group(agent.id, agent.name, 'hubot', scopeRows(sources, grantsBySource, audits)));
-  return [
-    ...(pressing.length > 0 ? [{ ...group('attention', 'Needs attention', 'bell', [...pressing.slice(0, AT_A_GLANCE), ...overflow], String(pressing.length)), expanded: true }] : []),
-    ...agents.map((row) => ({ ...row, expanded: agents.length <= 3 })),
-    ...(minor.length > 0 ? [group('minor', 'Minor notes', 'note', minor, String(minor.length))] : []),
+export function* rowsOf(audits: Audits): Steps<Row[]> {
+  const rated = new Map<Grant | undefined, RatedGrant>();
+  const bySource = new Map<Source, RatedGrant[]>();
+  for (const each of audits.grants) {
+    rated.set(each.grant, each);
+    append(bySource, each.source, each);
+    yield;
+  }
+  const rowsFor = (id: string, problems: Problem[]): Row[] => problems.map((problem, index) => withPending(problemRow(problem, `${id} ${index}`, rated.get(problem[0].grant), audits), audits));
+  const problemGroup = (id: string, label: string, icon: string, problems: Problem[], children = (): Row[] => rowsFor(id, problems)): Row =>
+    ({ id, label, icon, children: once(children), description: String(problems.length), risk: worstOf(problems.map(([lead]) => lead)), grants: problems.flatMap(([{ grant }]) => rated.get(grant) ?? []) });
+
+  const isPressing = ([{ rule, risk }]: Problem): boolean => rule === 'widened' || atLeast(risk, 'medium');
+  const [pressing, minor] = [audits.problems.filter(isPressing), audits.problems.filter((problem) => !isPressing(problem))];
+  const rest = pressing.length > AT_A_GLANCE + 1 ? pressing.slice(AT_A_GLANCE) : [];
+  const leading = (): Row[] => [
+    ...rowsFor('attention', pressing.slice(0, pressing.length - rest.length)),
+    ...(rest.length > 0 ? [{ ...problemGroup('more', `${rest.length} more`, 'ellipsis', rest), description: '' }] : []),
   ];
+  const first = pressing.length > 0 ? [{ ...problemGroup('attention', 'Needs attention', 'bell', pressing, leading), expanded: true }] : [];
+  yield;
+  const agents = [...groupBy(audits.sources.filter((source) => bySource.has(source)), ({ agent }) => agent)]
+    .map(([agent, sources]) => group(agent.id, agent.name, 'hubot', grantsOf(sources, bySource), () => scopeRows(sources, bySource, audits)));
+  return [...first, ...agents.map((row) => ({ ...row, expanded: agents.length <= 3 })), ...(minor.length > 0 ? [problemGroup('minor', 'Minor notes', 'note', minor)] : [])];
 }
 
-function problemRow(problem: [Finding, ...Finding[]], index: number, grant: RatedGrant | undefined, audits: Audits): Row {
+const grantsOf = (sources: Source[], bySource: Map<Source, RatedGrant[]>): RatedGrant[] => ([] as RatedGrant[]).concat(...sources.map((source) => bySource.get(source) ?? []));
+
+function problemRow(problem: Problem, place: string, grant: RatedGrant | undefined, audits: Audits): Row {
   const [lead] = problem;
   const where = `${audits.labelOf(lead)}:${lead.line}`;
   const hover = [lead.title, ...problem.map(({ rule, risk, detail }) => `${risk} · ${rule}: ${detail}`), ...(lead.safer ? [`Safer: ${lead.safer}`] : []), `${lead.source.agent.name} · ${where}`];
-  return { id: `problem ${index} ${lead.title}`, label: lead.title, description: `${lead.rule === 'widened' ? 'widened · ' : ''}${where}`, risk: lead.risk, hover, problem, grants: grant ? [grant] : [] };
+  return { id: `${place} ${lead.title}`, label: lead.title, description: `${lead.rule === 'widened' ? 'widened · ' : ''}${where}`, risk: lead.risk, hover, problem, grants: grant ? [grant] : [] };
 }
 
-function scopeRows(sources: Source[], grants: Map<Source, RatedGrant[]>, audits: Audits): Row[] {
+function scopeRows(sources: Source[], bySource: Map<Source, RatedGrant[]>, audits: Audits): Row[] {
   const byScope = groupBy(sources, ({ scope }) => scope);
+  const fileRow = (source: Source): Row => {
+    const place = audits.folderOf(source)?.project.context;
+    const path = audits.labelOf({ source, path: place ? shownPath(source, place) : source.path });
+    const grants = bySource.get(source) ?? [];
+    return { ...group(source.path, path, 'file-code', grants, () => categoryRows(source.path, grants, audits)), hover: [path] };
+  };
   return Object.entries(SCOPES).flatMap(([scope, label]) => {
-    const files = (byScope.get(scope as Scope) ?? []).map((source) => {
-      const place = audits.folderOf(source)?.project.context;
-      const path = audits.labelOf({ source, path: place ? shownPath(source, place) : source.path });
-      return { ...group(source.path, path, 'file-code', categoryRows(source.path, grants.get(source) ?? [], audits)), hover: [path] };
-    });
-    const [only] = files;
-    if (!only) return [];
+    const files = byScope.get(scope as Scope) ?? [];
+    const [first] = files;
+    if (!first) return [];
     const icon = scope === 'user' ? 'home' : scope === 'managed' ? 'organization' : 'repo';
-    return files.length === 1 ? { ...only, label, icon, description: `${only.description} · ${only.label}` } : group(`${sources[0]?.agent.id} ${scope}`, label, icon, files);
+    if (files.length > 1) return group(`${first.agent.id} ${scope}`, label, icon, grantsOf(files, bySource), () => files.map(fileRow));
+    const only = fileRow(first);
+    return { ...only, label, icon, description: `${only.description} · ${only.label}` };
   });
 }
 
@@ -78,8 +98,8 @@ function withPending(row: Row, { machine }: Audits): Row {
 function categoryRows(path: string, grants: RatedGrant[], audits: Audits): Row[] {
   const byCategory = groupBy(grants, ({ grant }) => grant.category);
   return Object.entries(CATEGORIES).flatMap(([category, [label, icon]]) => {
-    const rows = (byCategory.get(category as Category) ?? []).sort(worstFirst).map((rated) => withPending(grantRow(rated), audits));
-    return rows.length > 0 ? { ...group(`${path} ${category}`, label, icon, folded(`${path} ${category}`, rows)), expanded: grants.length <= AT_A_GLANCE } : [];
+    const [id, own] = [`${path} ${category}`, (byCategory.get(category as Category) ?? []).sort(worstFirst)];
+    return own.length > 0 ? { ...group(id, label, icon, own, () => folded(id, own.map((rated) => withPending(grantRow(rated), audits)))), expanded: grants.length <= AT_A_GLANCE } : [];
   });
 }
 
@@ -91,7 +111,7 @@ function folded(id: string, rows: Row[]): Row[] {
     return target?.kind === 'mcp' ? target.server : (/^(?:\w+\()?\W*([\w./-]+)/.exec(label)?.[1] ?? label);
   };
   const families = [...groupBy(rows, familyOf)];
-  return families.length === 1 ? rows : families.flatMap(([name, own]) => (own.length > 2 ? group(`${id} ${name}`, name, 'list-unordered', own) : own));
+  return families.length === 1 ? rows : families.flatMap(([name, own]) => (own.length > 2 ? group(`${id} ${name}`, name, 'list-unordered', own.flatMap(({ grants }) => grants), () => own) : own));
 }
 
 function grantRow(rated: RatedGrant): Row {
@@ -101,10 +121,11 @@ function grantRow(rated: RatedGrant): Row {
   return { id: `${source.path} ${id}`, label: grant.text, description, risk, icon: guards ? 'shield' : undefined, hover: [grant.text, guards ? reason : `${risk}: ${reason}`, `Line ${line}`], grants: [rated] };
 }
 
-function group(id: string, label: string, icon: string, children: Row[], description?: string): Row {
-  const grants = children.flatMap((child) => child.grants);
-  const risk = children.reduce<Risk>((worst, child) => (atLeast(child.risk, 'medium') ? worse(worst, child.risk) : worst), 'safe');
-  const risky = grants.filter((grant) => grant.risk === risk).length;
-  const tally = `${count(grants.length, 'grant')}${risk === 'safe' || risky === 0 ? '' : `, ${risky} ${risk}`}`;
-  return { id, label, children, grants, description: description ?? tally, icon, risk };
+/** Only medium and high colour a group. */
+const worstOf = (items: readonly { risk: Risk }[]): Risk => (['high', 'medium'] as const).find((risk) => items.some((item) => item.risk === risk)) ?? 'safe';
+
+function group(id: string, label: string, icon: string, grants: RatedGrant[], children: () => Row[]): Row {
+  const risk = worstOf(grants);
+  const description = `${count(grants.length, 'grant')}${risk === 'safe' ? '' : `, ${grants.filter((grant) => grant.risk === risk).length} ${risk}`}`;
+  return { id, label, icon, risk, description, grants, children: once(children) };
 }

@@ -1,6 +1,6 @@
 import { type Disposable, type Memento, commands } from 'vscode';
 import { unique } from '../core/collections.ts';
-import { shortHash } from '../core/results.ts';
+import { shortHash } from '../core/hash.ts';
 import { count, listSome } from '../core/wording.ts';
 import type { Audits } from './audits.ts';
 import type { Notices } from './notices.ts';

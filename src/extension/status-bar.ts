@@ -1,5 +1,5 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
-import { problemsOf } from '../core/results.ts';
+import type { Problem } from '../core/results.ts';
 import { atLeast } from '../core/risk.ts';
 import type { RuleId } from '../core/rules/rule.ts';
 import { count } from '../core/wording.ts';
@@ -20,9 +20,8 @@ export class StatusBar implements Disposable {
     this.item.dispose();
   }
 
-  private update({ findings, grants, sources, notes }: Audits): void {
-    const problems = problemsOf(findings);
-    const having = (...rules: RuleId[]): typeof problems => problems.filter((problem) => problem.some(({ rule, risk }) => rules.includes(rule) && (rule !== 'safety-off' || atLeast(risk, 'medium'))));
+  private update({ problems, grants, sources, notes }: Audits): void {
+    const having = (...rules: RuleId[]): Problem[] => problems.filter((problem) => problem.some(({ rule, risk }) => rules.includes(rule) && (rule !== 'safety-off' || atLeast(risk, 'medium'))));
     const [widened, unrestricted, off, unreadable] = [having('widened', 'local-widens'), having('unrestricted'), having('safety-off'), having('unreadable')];
     const named = new Set([...widened, ...unrestricted, ...off, ...unreadable]);
     const others = problems.filter((problem) => !named.has(problem) && atLeast(problem[0].risk, 'medium'));

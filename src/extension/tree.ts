@@ -3,7 +3,8 @@ import {
 } from 'vscode';
 import { isRevocable } from '../core/fixes/revoke.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
-import { problemsOf } from '../core/results.ts';
+import { isDatabase } from '../core/source.ts';
+import type { Steps } from '../core/steps.ts';
 import { clip } from '../core/wording.ts';
 import type { Audits } from './audits.ts';
 import { type Row, rowsOf } from './rows.ts';
@@ -23,15 +24,15 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: TreeView<Row> = window.createTreeView('grantwatch.audit', { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
-  private rows?: Row[];
+  private rows: Row[] = [];
   private readonly subscription: Disposable;
 
   constructor(private readonly audits: Audits) {
-    this.subscription = audits.onDidChange(() => this.update());
+    this.subscription = audits.addView(() => this.update());
   }
 
   getChildren(parent?: Row): Row[] {
-    return parent ? (parent.children ?? []) : (this.rows ??= this.topRows());
+    return parent ? (parent.children?.() ?? []) : this.rows;
   }
 
   getTreeItem(row: Row): TreeItem {
@@ -59,19 +60,19 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     return [grants.some(({ grant }) => isRevocable(grant)) && (children ? 'group' : 'grant'), reviewable && 'reviewable', problem && 'problem'].filter(Boolean).join(' ');
   }
 
-  private topRows(): Row[] {
-    const rows = rowsOf(this.audits);
-    const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(({ kind }) => kind.format.id === 'database');
+  private *topRows(): Steps<Row[]> {
+    const rows = yield* rowsOf(this.audits);
+    const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(isDatabase);
     void commands.executeCommand('setContext', 'grantwatch.outOfReach', outOfReach);
     const note: Row = { id: 'remote', label: "Copilot's saved approvals are out of reach", risk: 'safe', icon: 'info', hover: [REMOTE], grants: [] };
     return rows.length > 0 && outOfReach ? [...rows, note] : rows;
   }
 
-  private update(): void {
-    const urgent = problemsOf(this.audits.findings).filter((problem) => problem.some(({ risk, widening }) => risk === 'high' || widening)).length;
+  private *update(): Steps<void> {
+    this.rows = yield* this.topRows();
+    const urgent = this.audits.problems.filter((problem) => problem.some(({ risk, widening }) => risk === 'high' || widening)).length;
     this.view.badge = urgent > 0 ? { value: urgent, tooltip: `${urgent} high-risk or widened` } : undefined;
     this.view.message = this.audits.notes.join(' ') || undefined;
-    this.rows = undefined;
     void commands.executeCommand('setContext', 'grantwatch.audited', true);
     this.changed.fire();
   }

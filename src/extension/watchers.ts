@@ -3,10 +3,11 @@ import { stat } from 'node:fs/promises';
 import { type Disposable, type Uri, workspace } from 'vscode';
 import { append, unique } from '../core/collections.ts';
 import { basename, below, dirname } from '../core/paths.ts';
+import type { Steps } from '../core/steps.ts';
 import { discover, expand } from '../workspace/discover.ts';
 import { realPath, stateFolder, toCorePath } from '../workspace/machine.ts';
+import { inSlices } from '../workspace/slices.ts';
 import type { Depth, FolderAudit } from './folder-audit.ts';
-import { inSlices } from './slices.ts';
 
 type Listener = (name: string) => void;
 
@@ -19,7 +20,7 @@ const GIT_EVENTS = /^(HEAD|ORIG_HEAD|packed-refs|COMMIT_EDITMSG|logs)$/;
  * The editor's own watcher adds the sources that appear anywhere else in the workspace.
  */
 export class Watchers implements Disposable {
-  private direct: FSWatcher[] = [];
+  private readonly direct = new Set<FSWatcher>();
   private inWorkspace?: Disposable;
   private folders: readonly FolderAudit[] = [];
   private readonly created = new Set<string>();
@@ -30,20 +31,24 @@ export class Watchers implements Disposable {
     private readonly stale: (depth: Depth) => void,
   ) {}
 
-  follow(folders: readonly FolderAudit[]): void {
+  *follow(folders: readonly FolderAudit[]): Steps<void> {
     this.folders = folders;
     const listeners = new Map<string, Listener[]>();
     for (const folder of folders) this.plan(folder, (path, listener) => append(listeners, path, listener));
-    const old = this.direct;
-    this.direct = [...listeners].flatMap(([path, own]) => {
+    const old = [...this.direct];
+    for (const [path, own] of listeners) {
       try {
-        return watch(path, (_, name) => own.forEach((listener) => listener(name ?? ''))).on('error', () => this.stale('files'));
+        this.direct.add(watch(path, (_, name) => own.forEach((listener) => listener(name ?? ''))).on('error', () => this.stale('files')));
       } catch {
         // The folder has gone, or the system has no watches left. The editor's watcher and Scan Now remain.
-        return [];
       }
-    });
-    for (const watcher of old) watcher.close();
+      yield;
+    }
+    for (const watcher of old) {
+      watcher.close();
+      this.direct.delete(watcher);
+      yield;
+    }
     this.inWorkspace ??= this.watchWorkspace();
   }
 

@@ -4,8 +4,11 @@ import { contextOf } from '../core/audit.ts';
 import { type Explanation, explain, verdictInWords } from '../core/explain.ts';
 import { contains } from '../core/paths.ts';
 import { whereOf } from '../core/results.ts';
-import { type Audits, pathOf } from './audits.ts';
-import type { Documents, Spot } from './documents.ts';
+import type { Spot } from '../core/source.ts';
+import type { Audits } from './audits.ts';
+import type { Documents } from './documents.ts';
+import { pathOf } from './open-documents.ts';
+import { withoutIcons } from './plain-text.ts';
 
 type Item = QuickPickItem & { spot?: Spot };
 
@@ -19,9 +22,6 @@ function actionOf(text: string): Action {
   if (verb === 'mcp' && server !== undefined) return { kind: 'mcp', server, tool };
   return verb === 'fetch' || /^https?:\/\/\S+$/.test(text) ? { kind: 'fetch', url: verb ? rest : text } : { kind: 'shell', command: text };
 }
-
-/** In a quick pick, `$(name)` would be drawn as an icon. */
-export const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$(');
 
 function itemsOf({ risk, reasons, answers }: Explanation): Item[] {
   return [

@@ -14,13 +14,14 @@ import { turnsHooksOff } from '../core/own-hook.ts';
 import { basename, below, contains, dirname, shorten } from '../core/paths.ts';
 import { messageOf, whereOf } from '../core/results.ts';
 import { worse } from '../core/risk.ts';
-import { type Source, isDropped, isUnknown, readSource } from '../core/source.ts';
+import { type Source, isDatabase, isDropped, isUnknown, readSource } from '../core/source.ts';
+import { finish } from '../core/steps.ts';
 import { policyAt } from '../core/subjects.ts';
 import { listSome } from '../core/wording.ts';
 import { discover, expand } from '../workspace/discover.ts';
 import { Git } from '../workspace/git.ts';
 import { thisMachine } from '../workspace/machine.ts';
-import { Project, finish } from '../workspace/project.ts';
+import { Project } from '../workspace/project.ts';
 import { repositoryOf } from '../workspace/repository.ts';
 import { readText } from '../workspace/text-file.ts';
 import { type Call, type Hold, type Write, refusal, textAfter } from './call.ts';
@@ -102,7 +103,7 @@ export class Inspection {
 
   private holdChange(placed: Placed, writes: Write[], allowed: Listing[] | undefined): Hold[] {
     const name = shorten(placed.path, this.project.context);
-    if (placed.kind.format.id === 'database') return [ask(`Writes to ${name}, which holds saved approvals`)];
+    if (isDatabase(placed)) return [ask(`Writes to ${name}, which holds saved approvals`)];
     const before = readSource({ ...placed, text: '', ...readText(placed.path) });
     const text = textAfter(writes, before.text);
     const after = text === undefined || before.trouble ? undefined : edited(before, text);
@@ -165,7 +166,7 @@ export class Inspection {
     this.project.searchMachine();
     const folders = [...new Set([folder, this.project.root])];
     const nearby = folders.flatMap((each) => locations.relative.filter(({ optional, kind }) => !optional && kind !== configKind).flatMap(({ path }) => expand(`${each}/${path}`)));
-    return this.project.read([...this.project.personal.filter(({ kind }) => kind.format.id !== 'database'), ...nearby.flatMap((path) => this.identify(path) ?? [])]);
+    return this.project.read([...this.project.personal.filter((placed) => !isDatabase(placed)), ...nearby.flatMap((path) => this.identify(path) ?? [])]);
   }
 
   private async allowlist(): Promise<Source | undefined> {

@@ -23,7 +23,7 @@ export interface LogEntry {
 /** The value of a variable or a header that a new MCP server is given. */
 const SERVER_VALUE = /([ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?)(?:(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+)/g;
 const MAX_BYTES = 1 << 20;
-export const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
+const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
 
 /** One append of one line, so that many hooks can write at once. A log that cannot be written changes no decision. */
 export function record(home: string, entry: Omit<LogEntry, 'time'>): void {

@@ -1,7 +1,8 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
-import { existsSync } from 'node:fs';
 import type { AuditInput } from '../core/audit.ts';
 import { type Source, inProject } from '../core/source.ts';
+import type { Steps } from '../core/steps.ts';
+import { isGone } from './discover.ts';
 import type { History } from './history.ts';
 import type { Project } from './project.ts';
 import { Reviews } from './reviews.ts';
@@ -27,8 +28,7 @@ export class Baselines {
     return !source.isFolder && (!inProject(source) || source.personal === true || source.included === true || this.history?.outside.has(source.path) === true);
   }
 
-  /** Pauses after each baseline that it parses. */
-  *comparing(sources: readonly Source[]): Generator<undefined, Required<Pick<AuditInput, 'baselines' | 'unreviewed'>>> {
+  *comparing(sources: readonly Source[]): Steps<Required<Pick<AuditInput, 'baselines' | 'unreviewed'>>> {
     const { project, history } = this;
     const baselines = new Map<string, Source | null>();
     const unreviewed = new Set<string>();
@@ -40,15 +40,15 @@ export class Baselines {
       const old = this.isOutsideGit(source) ? reviews.baselineOf(source) : history?.committed.get(source.path);
       // Until the user's files have been seen once, there is nothing for them to drift from.
       const isNew = this.isOutsideGit(source) && (!inProject(source) || source.personal || source.included || isLocal) ? reviews.exists && !isLocal : history !== undefined;
-      if (old && (old.text !== source.text || old.trouble?.message !== source.trouble?.message)) baselines.set(source.path, project.parse(old, 'baseline'));
+      if (old && ((old.text !== source.text && old.text !== source.text.replaceAll('\r\n', '\n')) || old.trouble?.message !== source.trouble?.message)) baselines.set(source.path, yield* project.parsing(old, 'baseline'));
       else if (!old && isNew) baselines.set(source.path, null);
-      if (baselines.get(source.path)) yield;
+      yield;
     }
     const reviewedAndGone = [this.usersOwn, this.projects].flatMap((reviews) => this.gone(reviews).flatMap((path) => {
       const placed = project.locations.identify(project.root, path);
       return (placed && reviews.baselineOf(placed)) ?? [];
     }));
-    for (const old of [...reviewedAndGone, ...(history?.committed.values() ?? [])]) if (!present.has(old.path)) baselines.set(old.path, project.parse(old, 'baseline'));
+    for (const old of [...reviewedAndGone, ...(history?.committed.values() ?? [])]) if (!present.has(old.path)) baselines.set(old.path, yield* project.parsing(old, 'baseline'));
     return { baselines, unreviewed };
   }
 
@@ -73,6 +73,6 @@ export class Baselines {
   }
 
   private gone(reviews: Reviews): string[] {
-    return reviews.paths.filter((path) => !existsSync(path));
+    return reviews.paths.filter(isGone);
   }
 }

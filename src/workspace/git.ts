@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type SimpleGit, simpleGit } from 'simple-git';
+import type { Steps } from '../core/steps.ts';
 import { UserError, causeOf } from './errors.ts';
+import { inSlices } from './slices.ts';
 import { type Content, MAX_BYTES, TOO_LARGE, decode } from './text-file.ts';
 
 /** A file in a commit or in the index. */
@@ -43,7 +45,7 @@ export class Git {
   }
 
   async tree(commit: string): Promise<Map<string, Entry>> {
-    return entriesIn(await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])), /^(\d+) blob (\w+)\t(.*)$/s);
+    return inSlices(entriesIn(await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])), /^(\d+) blob (\w+)\t(.*)$/s));
   }
 
   /** The commit at which a submodule stands in a commit of ours. */
@@ -67,7 +69,7 @@ export class Git {
   }
 
   async index(): Promise<Map<string, Entry>> {
-    return entriesIn(await this.run((git) => git.raw(['ls-files', '--stage', '-z'])), /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s);
+    return inSlices(entriesIn(await this.run((git) => git.raw(['ls-files', '--stage', '-z'])), /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s));
   }
 
   /** Those of the paths that git ignores and does not track. */
@@ -117,11 +119,12 @@ export class Git {
   }
 }
 
-function entriesIn(listing: string, format: RegExp): Map<string, Entry> {
+function* entriesIn(listing: string, format: RegExp): Steps<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
-  for (const row of listing.split('\0')) {
+  for (const [row] of listing.matchAll(/[^\0]+/g)) {
     const [, mode, id, path] = format.exec(row) ?? [];
     if (id !== undefined && path !== undefined) entries.set(path, { id, isLink: mode === '120000' });
+    yield;
   }
   return entries;
 }

@@ -3,11 +3,13 @@ import { groupBy, unique } from '../core/collections.ts';
 import type { Placed } from '../core/locations.ts';
 import { basename, below, contains, dirname, join } from '../core/paths.ts';
 import type { SourceFile } from '../core/source.ts';
+import { oneByOne } from '../core/steps.ts';
 import type { Found } from './discover.ts';
 import { UserError } from './errors.ts';
 import { type Entry, Git } from './git.ts';
 import { realPath } from './machine.ts';
 import type { Project } from './project.ts';
+import { inSlices } from './slices.ts';
 import { type Content, DANGLING } from './text-file.ts';
 
 export interface History {
@@ -87,16 +89,16 @@ export async function readStaged(project: Project, base = 'HEAD'): Promise<{ sta
 }
 
 async function sourcesAmong(git: Git, entries: Map<string, Entry>, { root, locations }: Project, onDisk: readonly Found[]): Promise<SourceFile[]> {
-  const wanted = new Map<string, { placed: Placed; entry: Entry }>();
   const place = (relative: string): Placed | undefined => {
     const isCandidate = (relative.startsWith('.') || relative.includes('/.') || locations.isLooseFile(basename(relative))) && !/(^|\/)node_modules\//.test(relative);
     const path = isCandidate ? join(git.folder, relative) : undefined;
     return path === undefined || locations.onMachine(path) ? undefined : locations.inProject(root, path);
   };
-  for (const [relative, entry] of entries) {
+  const inGit = await inSlices(oneByOne(entries, ([relative, entry]) => {
     const placed = place(relative);
-    if (placed) wanted.set(placed.path, { placed, entry });
-  }
+    return placed ? [{ placed, entry }] : [];
+  }));
+  const wanted = new Map(inGit.map((each) => [each.placed.path, each]));
   // A file behind a linked folder is in git under the name that it really has.
   for (const file of onDisk.filter(({ target, path }) => target !== undefined && !wanted.has(path))) {
     const entry = entries.get(gitPath(git.folder, file) ?? '');

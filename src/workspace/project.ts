@@ -3,7 +3,8 @@ import { stateKind } from '../core/agents/vscode/index.ts';
 import type { AuditInput } from '../core/audit.ts';
 import { Locations, type Placed } from '../core/locations.ts';
 import { resolve } from '../core/paths.ts';
-import { type Machine, type Source, type SourceFile, readSource } from '../core/source.ts';
+import { type Machine, type Source, type SourceFile, readingSource } from '../core/source.ts';
+import { type Steps, finish } from '../core/steps.ts';
 import { type Discovery, discover, discoverOnMachine, expand } from './discover.ts';
 import { UserError } from './errors.ts';
 import { repositoryOf } from './repository.ts';
@@ -14,7 +15,7 @@ import { type Content, readText } from './text-file.ts';
 export class Project {
   readonly locations: Locations;
   repository?: string;
-  context!: AuditInput['context'];
+  context: AuditInput['context'];
   discovery: Discovery = { files: [], repositories: [] };
   /** The user's and the administrator's sources, and this folder's editor state. */
   personal: Placed[] = [];
@@ -27,19 +28,24 @@ export class Project {
   ) {
     if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${root} is not a folder.`);
     this.locations = new Locations(machine);
-    this.refreshContext();
+    this.context = this.freshContext();
   }
 
-  /** Forgets what it has seen of `package.json`, ignore files and the repository. */
+  /** Looks at `package.json`, ignore files and the repository again. If they are as they were, the context stays, and with it the outcomes that rest on it. */
   refreshContext(): void {
+    const isSame = this.repository === repositoryOf(this.root) && [...this.consulted].every(([path, text]) => readText(path)?.text === text);
+    if (!isSame) this.context = this.freshContext();
+  }
+
+  private freshContext(): AuditInput['context'] {
     const { root: folder, machine: { home, platform } } = this;
     const consulted = (this.consulted = new Map<string, string | undefined>());
     const file = (path: string): string | undefined => (consulted.has(path) ? consulted : consulted.set(path, readText(path)?.text)).get(path);
     this.repository = repositoryOf(folder);
-    this.context = { folder, home, platform, repository: this.repository ?? folder, file };
+    return { folder, home, platform, repository: this.repository ?? folder, file };
   }
 
-  *search(): Generator<undefined, void> {
+  *search(): Steps<void> {
     this.discovery = yield* discover(this.root, this.locations);
   }
 
@@ -56,29 +62,38 @@ export class Project {
     return finish(this.reading(files));
   }
 
-  /** Pauses after each file. `contentOf` can stand in for the disk, as an editor's unsaved text does. */
-  *reading(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Generator<undefined, Source[]> {
-    const load = (placed: Placed, content: Partial<SourceFile> | undefined): Source | [] => (content ? this.parse({ ...placed, text: '', ...content }) : []);
-    const sources: Source[] = [];
-    for (const placed of files.filter(({ kind }) => kind !== stateKind)) {
-      sources.push(...[load(placed, placed.isFolder ? {} : contentOf(placed.path))].flat());
-      yield;
-    }
+  /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
+  *reading(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Steps<Source[]> {
+    const sources = yield* this.loading(files.filter(({ kind }) => kind !== stateKind), ({ isFolder, path }) => (isFolder ? {} : contentOf(path)));
     const known = new Set(files.map(({ path }) => path));
     const included = sources.flatMap((source) => this.includedBy(source)).filter(({ path }) => !known.has(path) && known.add(path));
     const servers = sources.filter(({ agent }) => agent.id === 'vscode').flatMap(({ grants }) => grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])));
-    const databases = files.filter(({ kind }) => kind === stateKind).flatMap((placed) => load({ ...placed, servers }, readState(placed.path)));
-    return [...sources, ...included.flatMap((placed) => load(placed, contentOf(placed.path))), ...databases];
+    const databases = files.filter(({ kind }) => kind === stateKind).map((placed) => ({ ...placed, servers }));
+    return [...sources, ...(yield* this.loading(included, ({ path }) => contentOf(path))), ...(yield* this.loading(databases, ({ path }) => readState(path)))];
   }
 
   /** `version` keeps a file's baseline apart from its present text. */
-  parse(file: SourceFile, version = ''): Source {
+  *parsing(file: SourceFile, version = ''): Steps<Source> {
     const key = `${version} ${file.path}`;
     const old = this.parsed.get(key);
     if (old?.text === file.text && old.trouble?.message === file.trouble?.message && old.servers?.join() === file.servers?.join()) return old;
-    const source = readSource(file);
+    const source = yield* readingSource(file);
     this.parsed.set(key, source);
     return source;
+  }
+
+  parse(file: SourceFile, version?: string): Source {
+    return finish(this.parsing(file, version));
+  }
+
+  private *loading(files: readonly Placed[], contentOf: (placed: Placed) => Partial<Content> | undefined): Steps<Source[]> {
+    const sources: Source[] = [];
+    for (const placed of files) {
+      const content = contentOf(placed);
+      if (content) sources.push(yield* this.parsing({ ...placed, text: '', ...content }));
+      yield;
+    }
+    return sources;
   }
 
   private includedBy({ includes, agent, scope, folder }: Source): Placed[] {
@@ -87,10 +102,6 @@ export class Project {
       return (path.endsWith('.toml') ? [path] : expand(`${path}/*.toml`)).map((each) => ({ agent, kind, scope, folder, path: each, included: true }));
     });
   }
-}
-
-export function finish<T>(steps: Generator<undefined, T>): T {
-  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }
 
 /** A project with all its sources found. */

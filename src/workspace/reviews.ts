@@ -1,7 +1,7 @@
 // The last reviewed state of the sources outside git: one file for the user's sources, and one for each project's.
 import type { Plain } from '../core/formats/tree.ts';
+import { shortHash } from '../core/hash.ts';
 import type { Placed } from '../core/locations.ts';
-import { shortHash } from '../core/results.ts';
 import { snapshotOf } from '../core/snapshot.ts';
 import { type Machine, type Source, type SourceFile, isDropped, isUnknown } from '../core/source.ts';
 import { writePrivateJson } from './atomic-write.ts';

@@ -4,8 +4,8 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Grant } from '../core/grant.ts';
-import { shortHash } from '../core/results.ts';
-import type { Machine } from '../core/source.ts';
+import { shortHash } from '../core/hash.ts';
+import { type Machine, isDatabase } from '../core/source.ts';
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError, causeOf, codeOf } from './errors.ts';
 import { stateFolder } from './machine.ts';
@@ -25,11 +25,11 @@ interface Revocation {
 const POLL_MS = 200;
 const MAX_FAILURES = 150;
 
-export const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
+const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
 const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string => `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
 const revocationOf = ({ source, key, node }: Grant): Revocation => ({ version: 1, database: source.path, row: key, entry: node.key ?? node.string ?? '' });
 
-export const isPending = (machine: Machine, grant: Grant): boolean => grant.source.kind.format.id === 'database' && existsSync(fileOf(machine, revocationOf(grant)));
+export const isPending = (machine: Machine, grant: Grant): boolean => isDatabase(grant.source) && existsSync(fileOf(machine, revocationOf(grant)));
 
 function isAlive(pid: number | undefined): boolean {
   try {

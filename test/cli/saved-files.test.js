@@ -76,6 +76,8 @@ describe('files as people save them', () => {
     }
   });
 
+  it('CRLF in a broken file is no change', () => assert.deepEqual(new Scratch({ [CLAUDE]: '{\n' }).commit().write({ [CLAUDE]: '{\r\n' }).findings('diff'), []));
+
   it('an empty or blank file holds nothing, and is no fault', () => {
     for (const text of ['', ' \n\t\r\n', '\uFEFF']) assert.match(new Scratch(savedAs(() => text, files())).run(['scan']).stdout, /^Nothing to fix\. Read 0 grants in 8 files/);
   });
@@ -88,10 +90,10 @@ describe('files as people save them', () => {
 
 describe('odd folder names', () => {
   const allow = (...rules) => ({ permissions: { allow: rules } });
-  const works = (name, above = name) => () => {
+  const works = (name) => () => {
     const paths = [`${name}/${CLAUDE}`, `~/${CLAUDE}`];
     const all = (...programs) => Object.fromEntries(paths.map((path, index) => [path, allow(...programs.map((program) => `Bash(${program} ${index})`))]));
-    const scratch = new Scratch({ ...all('ls'), '.gitignore': '*.local.json' }, { folder: above }).commit();
+    const scratch = new Scratch({ ...all('ls'), '.gitignore': '*.local.json' }, { folder: name }).commit();
     scratch.run(['review']);
     scratch.write({ ...all('ls', 'make'), [`${name}/.claude/settings.local.json`]: allow('Bash(tox)') }).git('add', '-A');
     assert.deepEqual(scratch.findings('diff').sort(), [`local-widens ${name}/.claude/settings.local.json:4`, ...paths.map((path) => `widened ${path}:5`)].sort());
@@ -102,7 +104,7 @@ describe('odd folder names', () => {
 
   it('with spaces, signs and other scripts', works("-a b '[x]' {a,b} $HOME %41% #1 é😀"));
   itOnPosix('such a name', 'with quotes, a backslash, a colon and a line break', works(':(a) "b" \\c\nd'));
-  itOnPosix('such a name', 'with a star', works('a*b', 'plain'));
+  itOnPosix('such a name', 'with a star', works('a*b'));
   itOnLinux('a name that git leaves as it is', 'with a decomposed accent', works('cafe\u0301'));
 
   itOnLinux('a name that is not UTF-8', 'that cannot be spelt is a finding', () => {

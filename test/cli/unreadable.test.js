@@ -45,6 +45,20 @@ describe('a source that cannot be read', () => {
     });
   }
 
+  itOnPosix('a file mode', "is named, and keeps its baseline, when the user's own folder is closed", () => {
+    const scratch = new Scratch({ [`~/${CLAUDE}`]: allow('Bash(ls)') }).unprivileged();
+    scratch.run(['review']);
+    const findings = scratch.withMode('~/.claude', 0, () => (scratch.run(['review']), scratch.findings('scan')));
+    assert.deepEqual([findings.includes(`unreadable ~/${CLAUDE}:1`), scratch.read('~/.grantwatch/baselines/user.json').includes('Bash(ls)')], [true, true]);
+  });
+
+  itOnPosix('a link', "is named when an agent's folder is a loop of links", () => {
+    const scratch = new Scratch();
+    for (const name of ['.claude', '~/.gemini']) symlinkSync(scratch.path(name), scratch.path(name));
+    const findings = scratch.findings('scan');
+    assert.deepEqual(['.claude', '~/.gemini/settings.json'].map((path) => findings.includes(`unreadable ${path}:1`)), [true, true]);
+  });
+
   itOnPosix('a link', 'is a usage error when it is the audited folder itself', () => {
     const scratch = new Scratch();
     symlinkSync('loop', scratch.path('loop'));
@@ -62,6 +76,10 @@ describe('a write that the system refuses', () => {
       const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, BINARY, ...args], { cwd: scratch.project, env: scratch.env, encoding: 'utf8' });
       assert.deepEqual([status, /\.json was not written/.test(stderr), state()], [2, true, before]);
     }
+  });
+
+  it('is named when a folder stands in its place', () => {
+    assert.deepEqual(new Scratch({ [`${CLAUDE}/x`]: '', '.mcp.json/x': '', 'data.json/x': '' }).findings('scan'), [`unreadable ${CLAUDE}:1`, 'unreadable .mcp.json:1']);
   });
 
   it('names the baseline when a file stands in place of its folder', () => {

@@ -13,6 +13,7 @@ describe('usage errors', () => {
   it('suggest the nearest command', refuses(['sacn'], /no command "sacn". Did you mean scan\?/));
   it('suggest the nearest flag', refuses(['scan', '--failon=low'], /no flag --failon. Did you mean --fail-on\?/));
   it('suggest the nearest value', refuses(['scan', '--format', 'jsn'], /Did you mean json\?/));
+  it('suggest the nearest agent for the hook', refuses(['hook', 'cluade'], /Did you mean claude\?/));
   it('name a folder that is not there', refuses(['scan', 'nowhere'], /nowhere is not a folder/));
   it('name an unknown setting with its line', refuses(['scan'], /config.json:2: unknown setting "exlude". Did you mean exclude\?/, { '.grantwatch/config.json': { exlude: [] } }));
   it('name an unknown rule id', refuses(['scan'], /Did you mean mcp-unpinned\?/, { '.grantwatch/config.json': { ignore: [{ rule: 'mcp-unpined', reason: 'x' }] } }));

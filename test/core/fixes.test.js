@@ -91,7 +91,7 @@ describe('a quick fix', () => {
 describe('tidy', () => {
   it('lists covered, dead and one-off allows, and nothing else', () => {
     const kept = ['Bash(make *)', 'Bash(npm test)', 'Bash(git commit *)', 'Edit(src/**)', 'Bash(make a && cargo b)'];
-    const clutter = ['Bash(make test)', 'Bash(make:*)', 'Edit(src/api/**)', 'Write(src/**)', 'Bash(done)', 'Bash(for:*)', 'Bash(git tag -m "First release" v1)', 'Bash(aws s3 ls)'];
+    const clutter = ['Bash(make test)', 'Bash(make lint *)', 'Bash(make:*)', 'Edit(src/api/**)', 'Write(src/**)', 'Bash(done)', 'Bash(for:*)', 'Bash(git tag -m "First release" v1)', 'Bash(aws s3 ls)'];
     assert.deepEqual(clutterOf(scan(claude({ allow: [...kept, ...clutter], deny: ['Bash(aws *)', 'Bash(aws s3 *)'] })).grants).map(({ grant }) => grant.text), clutter);
   });
 

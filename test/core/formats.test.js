@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { parse as parseToml } from 'smol-toml';
 import { rulesFormat } from '../../src/core/agents/codex/rules.ts';
 import { commentedJson, frontMatter, jsonc, strictJson, toml, yaml } from '../../src/core/formats/index.ts';
 
@@ -39,6 +40,22 @@ describe('TOML', () => {
     const text = 'note = """\nmode = "a"\n"""\nmode = "b"\n';
     assert.equal(spelled(text, toml.parse(text).root.get('mode').extent), 'mode = "b"');
   });
+
+  const PADDING = `# ${'-'.repeat(2000)}\n`;
+  const LONG = {
+    'a list of tables': `[[a]]\nn = 1\n${PADDING}[a.b]\nn = 2\n${PADDING}[[a]]\nn = 3\n${PADDING}[[a.c]]\nlast = "here"\n`,
+    'a table that comes before the next of its list': `[[a]]\n${PADDING}[a.b]\n[[a]]\nlast = "here"\n`,
+    'a string with a header in it': `s = """\n${PADDING}[a]\n"""\n[b]\nlast = "here"\n`,
+    'a list with a list at the start of a line': `l = [\n${PADDING}["a"]\n]\n[b]\nlast = "here"\n`,
+  };
+  for (const [name, text] of Object.entries(LONG)) {
+    it(`reads ${name} in a long file, with its spans`, () => {
+      const { root } = toml.parse(text);
+      const within = (node) => [node, ...node.children.flatMap(within)];
+      assert.equal(JSON.stringify(root.plain()), JSON.stringify(parseToml(text)));
+      assert.equal(spelled(text, within(root).at(-1).extent), 'last = "here"');
+    });
+  }
 
   it('does not quote the file in an error', () => assert.doesNotMatch(toml.parse('token = "hunter2\n').fault.message, /hunter2/));
 

@@ -48,6 +48,11 @@ describe('within the limits', () => {
 
   it('the text below front matter may be long', () => assert.deepEqual(texts({ [YAML]: `---\nallowed-tools: Read\n---\n${'a\n'.repeat(1e6)}` }), ['Read']));
 
+  it('a pattern that is too much for the regex engine is cut off', () => {
+    const files = { ...terminalRules({ [`/${'(a|b)'.repeat(9800)}/`]: true }), ...claude({ allow: [`Edit(${'['.repeat(49_000)})`] }), '.grantwatch/config.json': { exclude: ['{a,b}'.repeat(9800)] } };
+    assert.equal(texts(files).length, 3);
+  });
+
   it('a rule with more spellings than can be listed is still read', () => {
     assert.equal(texts({ [RULES]: `a = [${many(50, (n) => `"t${n}"`)}]\nprefix_rule([${'a, '.repeat(20)}])` }).length, 1);
   });

@@ -50,6 +50,7 @@ describe('secrets', () => {
     "a server's own settings": server({ settings: { anything: SECRET } }),
     'an argument that only its program gives away': server({ command: 'mysql', args: [`-p${SECRET}~`] }),
     'a header among the arguments': server({ args: ['--header', `X-Api-Key: ${SECRET}`] }),
+    'a rule that is not closed': { '.claude/commands/a.md': `---\nallowed-tools: Bash(a --token ${SECRET}\n---\n` },
     'broken JSON': { '.mcp.json': `{"mcpServers": {"a": {"command": "a" "args": ["--token" "${SECRET}"` },
     'broken TOML': { '.codex/config.toml': `token = ${SECRET}` },
     'broken YAML': { '.continue/mcpServers/a.yaml': `env: { A: ${SECRET}` },

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { mkdirSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
-const { CLAUDE, allow, commit, diagnostics, extension, given, json, open, path, replace, rows, run, second, status, until, write } = require('./bench.cjs');
+const { CLAUDE, allow, commit, diagnostics, extension, given, json, open, path, replace, rows, run, second, status, until, write } = require('./workbench.cjs');
 
 const widened = () => until('a diagnostic', () => diagnostics(CLAUDE).find(({ code }) => code === 'widened'));
 
@@ -39,6 +39,19 @@ describe('the audit in the editor', () => {
     await until('the diagnostic to go', () => diagnostics(CLAUDE).length === 0);
   });
 
+  it('audits one policy for a keystroke, and none for a scan that finds all as it was', async () => {
+    const others = Object.fromEntries(['a', 'b'].map((name) => [`${name}/${CLAUDE}`, allow('Bash(make)')]));
+    await given({ [CLAUDE]: allow('Bash(make test)'), '.vscode/mcp.json': { servers: {} }, ...others });
+    const audited = [];
+    const { audits } = await extension();
+    const counting = audits.onDidLook(() => audited.push(audits.folders.reduce((sum, { auditor }) => sum + auditor.audited, 0)));
+    await replace(await open(CLAUDE), 'make test', 'make tests');
+    await widened();
+    await run('grantwatch.scanNow');
+    counting.dispose();
+    assert.deepEqual([audited.filter(Boolean), audited.at(-1)], [[1], 0]);
+  });
+
   it('notices a new source deep in the tree, and its removal', async () => {
     const nested = 'packages/api/.codex/config.toml';
     write({ [nested]: 'sandbox_mode = "danger-full-access"\n' });
@@ -67,14 +80,14 @@ describe('the audit in the editor', () => {
   it('folds 400 rules by program, with the risky one first', async () => {
     await given({ [CLAUDE]: allow(...Array.from({ length: 399 }, (_, n) => `Bash(${['npm run', 'make', 'cargo test'][n % 3]} task${n})`), 'Bash(curl *)') });
     const { children } = (await rows()).find(({ label, grants }) => label === 'Terminal commands' && grants.length === 400);
-    assert.deepEqual(children.map(({ label }) => label), ['Bash(curl *)', 'npm', 'make', 'cargo']);
+    assert.deepEqual(children().map(({ label }) => label), ['Bash(curl *)', 'npm', 'make', 'cargo']);
   });
 
   it("audits every folder of a multi-root workspace, and the user's files once", async () => {
     await given({});
     mkdirSync(join(second, '.claude'));
     writeFileSync(join(second, CLAUDE), json(allow('Bash(python *)')));
-    const pressing = async () => (await rows())[0].children.map(({ description }) => description.replace('widened · ', ''));
+    const pressing = async () => (await rows())[0].children().map(({ description }) => description.replace('widened · ', ''));
     await until('the second folder', async () => (await pressing()).length === 2);
     assert.deepEqual((await pressing()).sort(), ['second/.claude/settings.json:4', '~/.claude/settings.json:4']);
   });

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const vscode = require('vscode');
-const { CLAUDE, allow, diagnostics, given, open, run, until, uri } = require('./bench.cjs');
+const { CLAUDE, allow, diagnostics, given, open, run, until, uri } = require('./workbench.cjs');
 
 const CONFIG = '.grantwatch/config.json';
 

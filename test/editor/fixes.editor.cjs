@@ -4,7 +4,7 @@ const { mkdirSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
-const { CLAUDE, allow, diagnostics, extension, given, json, open, read, rows, run, until, uri, write } = require('./bench.cjs');
+const { CLAUDE, allow, diagnostics, extension, given, json, open, read, rows, run, until, uri, write } = require('./workbench.cjs');
 
 const CODEX = '.codex/config.toml';
 
@@ -75,6 +75,12 @@ describe('revoking from the view', () => {
     await given({ [CLAUDE]: allow('Bash(make *)', 'Bash(make test)', 'Bash(done)') });
     await confirming(run('grantwatch.tidy'));
     assert.equal(read(CLAUDE), json(allow('Bash(make *)')));
+  });
+
+  it('keeps, in tidying, a harmless rule that only a dangerous one covers', async () => {
+    await given({ [CLAUDE]: allow('Bash(git *)', 'Bash(git status)', 'Bash(git push *)', 'Bash(done)') });
+    await confirming(run('grantwatch.tidy'));
+    assert.equal(read(CLAUDE), json(allow('Bash(git *)', 'Bash(git status)')));
   });
 
   it('shows an approval in state.vscdb as pending until the editor has quit', async () => {

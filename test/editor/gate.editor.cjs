@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const vscode = require('vscode');
-const { diagnostics, extension, given, path, read, run, until, write } = require('./bench.cjs');
+const { diagnostics, extension, given, path, read, run, until, write } = require('./workbench.cjs');
 
 describe('the gate in the editor', () => {
   const text = async () => (await extension()).gate.item.text;

@@ -8,8 +8,6 @@ import { Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 import { QUIET_SETTINGS, startCodeServer } from './code-server.js';
 
-const entry = join(root, 'test/editor/entry.cjs');
-
 /** Two folders, so that every test runs in a multi-root workspace. The user has one high-risk grant. */
 function workspace() {
   const scratch = new Scratch({ 'README.md': 'A project\n', '~/.claude/settings.json': { permissions: { allow: ['Bash(terraform *)'] } } }).commit();
@@ -25,7 +23,7 @@ async function desktop() {
   return downloadAndUnzipVSCode({ cachePath: join(toolsFolder, 'vscode') }).catch((error) => say(`VS Code cannot be downloaded (${error.message}), so code-server stands in.`));
 }
 
-async function inDesktop(vscodeExecutablePath, { scratch, file }, env) {
+async function inDesktop(vscodeExecutablePath, entry, { scratch, file }, env) {
   const data = join(scratch.base, 'editor');
   mkdirSync(join(data, 'User'), { recursive: true });
   writeFileSync(join(data, 'User/settings.json'), JSON.stringify(QUIET_SETTINGS));
@@ -33,7 +31,7 @@ async function inDesktop(vscodeExecutablePath, { scratch, file }, env) {
   await runTests({ vscodeExecutablePath, extensionDevelopmentPath: root, extensionTestsPath: entry, launchArgs, extensionTestsEnv: { ...scratch.env, ...env } }).catch(() => {});
 }
 
-async function inCodeServer({ scratch, file }, env) {
+async function inCodeServer(entry, { scratch, file }, env) {
   const { page, address, close } = await startCodeServer(scratch, { env });
   try {
     const url = new URL(address);
@@ -50,13 +48,18 @@ async function inCodeServer({ scratch, file }, env) {
   }
 }
 
-export async function runEditorTests(patterns = []) {
+/** The editor calls the `run` of `entry`, which writes its result as JSON to the file that GRANTWATCH_TEST_RESULT names. */
+export async function runInEditor(entry, patterns = []) {
   const place = workspace();
   const env = { GRANTWATCH_TEST_RESULT: join(place.scratch.base, 'result.json'), GRANTWATCH_TEST_PATTERNS: patterns.join(' ') };
   const executable = await desktop();
-  await (executable ? inDesktop(executable, place, env) : inCodeServer(place, env));
+  await (executable ? inDesktop(executable, entry, place, env) : inCodeServer(entry, place, env));
   if (!existsSync(env.GRANTWATCH_TEST_RESULT)) throw new Error('the editor ended without a result');
-  const { lines, ...counts } = JSON.parse(readFileSync(env.GRANTWATCH_TEST_RESULT, 'utf8'));
+  return JSON.parse(readFileSync(env.GRANTWATCH_TEST_RESULT, 'utf8'));
+}
+
+export async function runEditorTests(patterns) {
+  const { lines, ...counts } = await runInEditor(join(root, 'test/editor/entry.cjs'), patterns);
   console.log(lines.join('\n'));
   return counts;
 }

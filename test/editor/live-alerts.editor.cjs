@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
-const { CLAUDE, allow, commit, diagnostics, extension, given, open, path, read, replace, run, status, until, write } = require('./bench.cjs');
+const { CLAUDE, allow, commit, diagnostics, extension, given, open, path, read, replace, run, status, until, write } = require('./workbench.cjs');
 
 let sentinels = 0;
 

@@ -3,7 +3,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { join } = require('node:path');
 const vscode = require('vscode');
-const { extension, path, read, run, until, write } = require('./bench.cjs');
+const { extension, path, read, run, until, write } = require('./workbench.cjs');
 
 describe('the phone in the editor', () => {
   let relay, url, token;

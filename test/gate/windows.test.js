@@ -54,7 +54,7 @@ describe('the gate on Windows', () => {
 
   it('says nothing about everyday calls', () => all('none', lines`
     Get-Content .claude\settings.json
-    type %USERPROFILE%\.grantwatch\gate.log
+    type %USERPROFILE%\notes.txt
     Get-ChildItem src\lib 2>$null
     dir > NUL
     copy a.txt docs\b.txt

@@ -6,7 +6,7 @@ import { explain } from '../../src/core/explain.ts';
 import { Locations } from '../../src/core/locations.ts';
 import { contains, resolve } from '../../src/core/paths.ts';
 import { readSource } from '../../src/core/source.ts';
-import { finish } from '../../src/workspace/project.ts';
+import { finish } from '../../src/core/steps.ts';
 
 export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/project', env: {} };
 export const WINDOWS = { platform: 'win32', home: 'C:/Users/dev', folder: 'C:/code/app', env: { APPDATA: 'C:\\Users\\dev\\AppData\\Roaming' } };

@@ -6,7 +6,7 @@ import { auditSarif } from '../../src/core/reports/sarif.ts';
 import { auditText } from '../../src/core/reports/text.ts';
 import { snapshotOf } from '../../src/core/snapshot.ts';
 import { isDropped, readSource } from '../../src/core/source.ts';
-import { finish } from '../../src/workspace/project.ts';
+import { finish } from '../../src/core/steps.ts';
 import { diff, load, scan } from './memory.js';
 
 const stored = (source) => JSON.stringify(snapshotOf(source));

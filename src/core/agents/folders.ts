@@ -24,3 +24,6 @@ export const project = (path: string, optional?: boolean): Location => ({ scope:
 export const local = (path: string): Location => ({ scope: 'local', path });
 export const user = (path: string, optional?: boolean): Location => ({ scope: 'user', path, optional });
 export const managed = (path: string, weight?: number): Location => ({ scope: 'managed', path, weight });
+
+/** VS Code and its kin, by the name of their folder in `appData`. */
+export const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'];

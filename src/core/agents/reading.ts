@@ -28,8 +28,10 @@ export class Reading<R> {
 
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
     const { targets = [], key, text, dead } = fields;
-    const common = this.common(node, `${effect} ${key}`, text, targets[0] ? CATEGORIES[targets[0].kind] : 'other', fields.identity);
-    this.source.grants.push(Object.assign(common, fields, { role: 'rule' as const, effect, targets, text: common.text, identity: common.identity }));
+    const { source, span, category, text: shown, identity } = this.common(node, `${effect} ${key}`, text, targets[0] ? CATEGORIES[targets[0].kind] : 'other', fields.identity);
+    // Rules are by far the most grants, and the fields of a literal take the least room.
+    const grant: RuleGrant = { role: 'rule', effect, source, node, span, key, text: shown, identity, category, targets, rule: fields.rule };
+    source.grants.push(Object.assign(grant, this.shared, fields, { text: shown, identity, targets }));
     if (dead) this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
   }
 
@@ -115,6 +117,6 @@ export class Reading<R> {
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) this.secret(node, text);
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);
-    return { source: this.source, node, span: node.label, key, text, category, ...this.shared, identity: `${key}\n${folder}\n${owner}\n${spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling}` };
+    return { source: this.source, node, span: node.label, key, text, category, ...this.shared, identity: [key, folder, owner, spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling].join('\n') };
   }
 }

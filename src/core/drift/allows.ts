@@ -1,18 +1,21 @@
+import type { Decision } from '../agents/agent.ts';
 import { type Grant, type RuleGrant, isAllow } from '../grant.ts';
-import { type Risk, atLeast, worse } from '../risk.ts';
+import { type Risk, worse } from '../risk.ts';
+import { type Steps, oneByOne } from '../steps.ts';
 import { type Candidate, candidatesOf, coversEverything, samplesOf } from '../witness/candidates.ts';
-import { describeWitness, lowerFirst, saferThan } from '../witness/phrases.ts';
+import { describeWidening, describeWitness, saferThan } from '../witness/phrases.ts';
 import type { Witness } from '../witness/search.ts';
+import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 import { Neighbours } from './pairing.ts';
 
 type Effect = Pick<Widening, 'risk' | 'detail' | 'witness'>;
 
 /** Allow rules that are new or broader. */
-export function widerAllows(comparison: Comparison): Widening[] {
+export function widerAllows(comparison: Comparison): Steps<Widening[]> {
   const { after, added, removed } = comparison;
   const replaced = new Neighbours(removed.filter((grant) => grant.role === 'rule'));
-  return [...added, ...unloaded(comparison)].filter(isAllow).flatMap((grant) => {
+  return oneByOne([...added, ...unloaded(comparison)].filter(isAllow), (grant): Widening | [] => {
     const effect = grant.dead ? undefined : effectOf(grant, comparison);
     if (!effect) return [];
     const covers = (old: RuleGrant): boolean => samplesOf(old, comparison.word(), after.context).some((action) => after.decide(action).because.includes(grant));
@@ -54,12 +57,9 @@ function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined 
     return isNew ? unproven(`${ignored}, but it takes effect wherever it is obeyed`, rater.rate(grant).risk === 'high' ? 'medium' : 'low') : undefined;
   }
 
-  const isCause = ({ verdict, because }: ReturnType<typeof after.decide>): boolean => verdict === 'allow' && because.includes(grant);
+  const isCause = ({ verdict, because }: Decision): boolean => verdict === 'allow' && because.includes(grant);
   const witness = comparison.witness(candidates, isCause) ?? comparison.witness(candidates, ({ because }) => because.includes(grant)) ?? behindAnother(grant, candidates, comparison);
-  if (witness) {
-    const reason = atLeast(witness.risk, 'medium') ? ` (${lowerFirst(witness.reason)})` : '';
-    return { risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'), detail: describeWitness(witness, true) + reason, witness: witness.action };
-  }
+  if (witness) return { risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'), detail: describeWidening(witness), witness: witness.action };
   const latent = comparison.latentWitness(candidates, isCause);
   if (latent) return unproven(`changes nothing while prompts are off; with them on, it ${describeWitness(latent, false).replace(/^allowed/, 'is allowed')}`, latent.risk);
   if (grant.text.startsWith('PowerShell(') && !before.grants.some(({ text, effect }) => effect === 'allow' && /^PowerShell(\(\*\))?$/.test(text))) return unproven('runs without asking on Windows');

@@ -1,19 +1,14 @@
 import type { Action } from '../action.ts';
-import type { Decide } from '../agents/agent.ts';
-import { type Node, START, type Span } from '../formats/tree.ts';
+import type { Decide, Decision } from '../agents/agent.ts';
+import { type Node, START } from '../formats/tree.ts';
 import { type Grant, dangerOf } from '../grant.ts';
 import { once } from '../memo.ts';
 import type { Policy } from '../policy.ts';
 import type { Risk } from '../risk.ts';
-import { type Source, isDropped } from '../source.ts';
+import { type Spot, isDropped } from '../source.ts';
 import { type Candidate, freshWord } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { type Witness, findWitness } from '../witness/search.ts';
-
-export interface Spot {
-  source: Source;
-  span: Span;
-}
 
 export interface Widening extends Spot {
   risk: Risk;
@@ -55,12 +50,12 @@ export class Comparison {
     return this.before.grants.some(turnsOff) && this.after.grants.some(turnsOff) ? [compile(this.before), compile(this.after)] : undefined;
   });
 
-  witness(candidates: readonly Candidate[], counts?: Parameters<typeof findWitness>[4]): Witness | undefined {
+  witness(candidates: readonly Candidate[], counts?: (now: Decision) => boolean): Witness | undefined {
     return findWitness(candidates, (action) => this.before.decide(action), (action) => this.after.decide(action), this.after.context, counts);
   }
 
   /** A witness that would hold if prompts were on. It is not true today, and is never shown as one. */
-  latentWitness(candidates: readonly Candidate[], counts?: Parameters<typeof findWitness>[4]): Witness | undefined {
+  latentWitness(candidates: readonly Candidate[], counts?: (now: Decision) => boolean): Witness | undefined {
     const both = this.prompting();
     return both && findWitness(candidates, ...both, this.after.context, counts);
   }

@@ -1,8 +1,9 @@
 import type { Decision } from '../agents/agent.ts';
 import { type RuleGrant, isGuardRule } from '../grant.ts';
 import { type Risk, atLeast, worse } from '../risk.ts';
+import { type Steps, oneByOne } from '../steps.ts';
 import { candidatesOf, samplesOf } from '../witness/candidates.ts';
-import { describeWitness, lowerFirst } from '../witness/phrases.ts';
+import { describeWidening } from '../witness/phrases.ts';
 import type { Comparison, Widening } from './comparison.ts';
 import { Neighbours } from './pairing.ts';
 
@@ -10,11 +11,11 @@ import { Neighbours } from './pairing.ts';
 const stillAsks = (risk: Risk): Risk => (atLeast(risk, 'medium') ? 'medium' : 'low');
 
 /** Deny and ask rules that are gone, narrower or weaker. `known` are the widenings found so far. */
-export function lostGuards(comparison: Comparison, known: readonly Widening[]): Widening[] {
+export function lostGuards(comparison: Comparison, known: readonly Widening[]): Steps<Widening[]> {
   const { before, after, added, removed } = comparison;
   const replacements = new Neighbours(added.filter(isGuardRule));
   const becameAllows = new Set(known.map((widening) => widening.before));
-  return removed.filter(isGuardRule).flatMap((guard) => {
+  return oneByOne(removed.filter(isGuardRule), (guard): Widening | [] => {
     const effect = guard.dead || guard.ignored || becameAllows.has(guard) || comparison.wentWithServer(guard) ? undefined : effectOf(guard, comparison);
     if (!effect) return [];
     const overlaps = (other: RuleGrant): boolean => samplesOf(other, comparison.word(), after.context).some((action) => before.decide(action).because.includes(guard));
@@ -36,10 +37,7 @@ function effectOf(guard: RuleGrant, comparison: Comparison): Pick<Widening, 'ris
   }
 
   const witness = comparison.witness(candidates, ({ verdict }) => verdict === 'allow') ?? comparison.witness(candidates);
-  if (witness) {
-    const reason = atLeast(witness.risk, 'medium') ? ` (${lowerFirst(witness.reason)})` : '';
-    return { risk: witness.now.verdict === 'ask' ? stillAsks(witness.risk) : worse(witness.risk, 'low'), detail: describeWitness(witness, true) + reason, witness: witness.action };
-  }
+  if (witness) return { risk: witness.now.verdict === 'ask' ? stillAsks(witness.risk) : worse(witness.risk, 'low'), detail: describeWidening(witness), witness: witness.action };
   const isGuarded = ({ because, guarded }: Decision): boolean => guarded === true || because.some((grant) => isGuardRule(grant) || grant.role === 'limit' || grant.role === 'server');
   const open = candidates.find(({ action }) => !isGuarded(after.decide(action)));
   return open && { risk: stillAsks(open.risk), detail: uncovered };

@@ -3,6 +3,7 @@ import type { Grant } from '../grant.ts';
 import type { Policy } from '../policy.ts';
 import { worstFirst } from '../risk.ts';
 import { isDropped, isUnknown } from '../source.ts';
+import { type Steps, finish } from '../steps.ts';
 import type { Rater } from '../witness/rating.ts';
 import { count, listSome } from '../wording.ts';
 import { widerAllows } from './allows.ts';
@@ -16,14 +17,16 @@ import { looserSwitches } from './switches.ts';
 export type { Widening };
 
 /** Everything that `after` treats more loosely than `before`. */
-export function widenings(before: Policy, after: Policy, concerns?: (grant: Grant) => boolean, rater?: Rater): Widening[] {
+export const widenings = (before: Policy, after: Policy): Widening[] => finish(findingWidenings(before, after));
+
+export function* findingWidenings(before: Policy, after: Policy, concerns?: (grant: Grant) => boolean, rater?: Rater): Steps<Widening[]> {
   // What a file holds that nobody can read is unknown. It is reported as unreadable, not as a list of lost guards.
   const unknown = new Set(after.sources.filter(isUnknown).map(({ path }) => path));
   const comparison = new Comparison(before, after, (grant) => !(unknown.has(grant.source.path) && !after.sources.includes(grant.source)) && (concerns?.(grant) ?? true), rater);
-  const found = widerAllows(comparison);
-  found.push(...lostGuards(comparison, found), ...looserSwitches(comparison), ...changedEntries(comparison), ...newServers(comparison), ...newPrograms(comparison));
-  found.push(...looserLimits(comparison, found));
-  return unknown.size > 0 ? found : [...found, ...sideEffects(comparison, found)];
+  const allows = yield* widerAllows(comparison);
+  const direct = [...allows, ...(yield* lostGuards(comparison, allows)), ...looserSwitches(comparison), ...changedEntries(comparison), ...(yield* newServers(comparison)), ...newPrograms(comparison)];
+  const found = [...direct, ...looserLimits(comparison, direct)];
+  return unknown.size > 0 ? found : [...found, ...(yield* sideEffects(comparison, found))];
 }
 
 /** One widening for all those of a file, at the worst of them. */

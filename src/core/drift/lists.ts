@@ -2,8 +2,8 @@ import { groupBy } from '../collections.ts';
 import type { EntryGrant, Grant, LimitGrant } from '../grant.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
 import type { Policy } from '../policy.ts';
-import { listSome } from '../wording.ts';
-import { lowerFirst } from '../witness/phrases.ts';
+import type { Spot } from '../source.ts';
+import { listSome, lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 const isEntry = (grant: Grant): grant is EntryGrant => grant.role === 'entry';
@@ -34,7 +34,7 @@ export function changedEntries(comparison: Comparison): Widening[] {
   ];
 }
 
-const pick = ({ source, span }: Pick<Widening, 'source' | 'span'>): Pick<Widening, 'source' | 'span'> => ({ source, span });
+const pick = ({ source, span }: Spot): Spot => ({ source, span });
 
 /** Lists of the only tools or servers that may be used, which are gone or longer. */
 export function looserLimits(comparison: Comparison, known: readonly Widening[]): Widening[] {

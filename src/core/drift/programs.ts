@@ -5,7 +5,8 @@ import { RISKY_VARIABLE } from '../mcp/weaknesses.ts';
 import { worse } from '../risk.ts';
 import { hideSecrets } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
-import { lowerFirst } from '../witness/phrases.ts';
+import { type Steps, oneByOne } from '../steps.ts';
+import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 const isRunning = (grant: Grant): grant is ServerGrant => grant.role === 'server' && !grant.server.disabled && grant.server.words.length + grant.server.urls.length > 0;
@@ -36,10 +37,10 @@ function isWithin(now: Essence, then: Essence): boolean {
 }
 
 /** MCP servers that are new, or swapped for another program. */
-export function newServers({ before, added, rater }: Comparison): Widening[] {
+export function* newServers({ before, added, rater }: Comparison): Steps<Widening[]> {
   const fresh = added.filter(isRunning);
-  const old = fresh.length > 0 ? before.grants.filter(isRunning).map((grant) => ({ grant, ...essenceOf(grant) })) : [];
-  return fresh.flatMap((grant) => {
+  const old = fresh.length > 0 ? yield* oneByOne(before.grants.filter(isRunning), essenceOf) : [];
+  return yield* oneByOne(fresh, (grant): Widening | [] => {
     const essence = essenceOf(grant);
     if (old.some((other) => isWithin(essence, other))) return [];
     const replaced = before.grants.findLast(({ role, owner }) => role === 'server' && owner === grant.owner);

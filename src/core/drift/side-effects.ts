@@ -1,6 +1,8 @@
 // Changes that loosen something other than what they name: a rule that outranks a guard, a new order, a list that replaces another.
+import { looseness } from '../agents/agent.ts';
 import { type Grant, type RuleGrant, isGuardRule } from '../grant.ts';
 import { worse, worstFirst } from '../risk.ts';
+import { type Steps, oneByOne } from '../steps.ts';
 import { candidatesOf } from '../witness/candidates.ts';
 import { describeWitness } from '../witness/phrases.ts';
 import type { Comparison, Widening } from './comparison.ts';
@@ -8,7 +10,7 @@ import { probes } from './switches.ts';
 
 const isRule = (grant: Grant): grant is RuleGrant => grant.role === 'rule';
 
-export function sideEffects(comparison: Comparison, known: readonly Widening[]): Widening[] {
+export function* sideEffects(comparison: Comparison, known: readonly Widening[]): Steps<Widening[]> {
   const { before, after, added, removed } = comparison;
   const changes = [...added, ...removed];
   if (known.some((widening) => (widening.after ?? widening.before)?.role === 'switch')) return [];
@@ -18,10 +20,12 @@ export function sideEffects(comparison: Comparison, known: readonly Widening[]):
   const explained = new Set([...known.flatMap((widening) => [widening.before, widening.after]), ...changes.filter(({ role }) => role === 'switch')]);
   const modeChanged = changes.some(({ role }) => role === 'switch');
   const suspects = after.agent.additive ? added.filter(isGuardRule) : [...after.grants, ...removed].filter(isRule).filter((grant) => !explained.has(grant) && !comparison.wentWithServer(grant));
-  const candidates = [...(after.agent.additive ? [] : probes(after.context)), ...suspects.flatMap((grant) => candidatesOf(grant, comparison.word(), after.context)), ...liftedDefaults(comparison)]
-    .sort(worstFirst)
-    .filter(({ action }) => !before.decide(action).because.some((grant) => explained.has(grant)));
   const isNew = (because: readonly Grant[]): boolean => !because.some((grant) => explained.has(grant));
+  const tried = [...(after.agent.additive ? [] : probes(after.context)), ...(yield* oneByOne(suspects, (grant) => candidatesOf(grant, comparison.word(), after.context))), ...liftedDefaults(comparison)];
+  const candidates = yield* oneByOne(tried.sort(worstFirst), (candidate) => {
+    const then = before.decide(candidate.action);
+    return isNew(then.because) && looseness(after.decide(candidate.action)) > looseness(then) ? [candidate] : [];
+  });
   const witness = comparison.witness(candidates, ({ verdict, because }) => verdict === 'allow' && isNew(because))
     ?? (modeChanged ? undefined : comparison.witness(candidates, ({ because }) => isNew(because)));
   if (!witness) return [];

@@ -1,11 +1,13 @@
 import { type Action, shell } from '../action.ts';
+import type { Decision } from '../agents/agent.ts';
 import { groupBy } from '../collections.ts';
 import { type Grant, type SwitchGrant, dangerOf, levelOf } from '../grant.ts';
 import { type Surroundings, assess } from '../hazards/assess.ts';
 import { type Policy, weightOf } from '../policy.ts';
 import { worse } from '../risk.ts';
 import type { Candidate } from '../witness/candidates.ts';
-import { describeWitness, lowerFirst } from '../witness/phrases.ts';
+import { describeWitness } from '../witness/phrases.ts';
+import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 /** Actions of every kind, for a change that names none. */
@@ -38,7 +40,7 @@ export function looserSwitches(comparison: Comparison): Widening[] {
     const ordered = [then.obeyed, now.obeyed].every((grant) => !grant || row.order.includes(grant.value));
     const rises = ordered && (now.level > then.level || now.loosestLevel > then.loosestLevel);
     const mayFlip = rises || !ordered || (!then.loosest && row.mode === true && now.obeyed?.value !== true);
-    const cites = ({ verdict, because }: ReturnType<Policy['decide']>): boolean => rises ? because.every((grant) => grant.role !== 'rule' || !added.includes(grant)) : verdict === 'allow' && because.some((grant) => grant === now.obeyed);
+    const cites = ({ verdict, because }: Decision): boolean => rises ? because.every((grant) => grant.role !== 'rule' || !added.includes(grant)) : verdict === 'allow' && because.some((grant) => grant === now.obeyed);
     const witness = mayFlip && !now.loosest?.ignored ? comparison.witness(probes(after.context), cites) : undefined;
     const opensNothing = row.opens && !comparison.witness([{ action: row.opens, risk: 'safe' }]);
     if ((!rises && !witness) || opensNothing || changed.every((grant) => comparison.wentWithFile(grant))) return [];

@@ -1,20 +1,21 @@
 import { groupBy } from '../collections.ts';
 import type { Grant } from '../grant.ts';
 import type { RatedGrant } from '../results.ts';
+import { isDatabase } from '../source.ts';
 import type { Fix } from './fix.ts';
 import { revocation } from './revoke.ts';
 import { Refusal } from './splice.ts';
-import { clutterIn } from './tidy.ts';
+import { type Clutter, clutterIn } from './tidy.ts';
 
 /** One fix for each file. */
 export const revocations = (grants: readonly RatedGrant[]): Fix[] =>
   [...groupBy(grants, ({ source }) => source).values()].map((own) => revocation((own[0] as RatedGrant).policy, own.map(({ grant }) => grant) as [Grant, ...Grant[]]));
 
 /** Sets aside the grants whose removal would be refused, so that one of them does not hold up the rest. */
-export function sorted(grants: readonly RatedGrant[]): { possible: RatedGrant[]; refused: string[] } {
+export function splitRefused(grants: readonly RatedGrant[]): { possible: RatedGrant[]; refused: string[] } {
   const refusalOf = (own: readonly RatedGrant[]): string | undefined => {
     try {
-      return void revocations(own.filter(({ source }) => source.kind.format.id !== 'database'));
+      return void revocations(own.filter(({ source }) => !isDatabase(source)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return error.message;
@@ -25,12 +26,12 @@ export function sorted(grants: readonly RatedGrant[]): { possible: RatedGrant[];
 }
 
 /** Those of the grants that tidying would remove, each with the reason. */
-export function clutterOf(grants: readonly RatedGrant[]): RatedGrant[] {
+export function clutterOf(grants: readonly RatedGrant[]): (RatedGrant & Pick<Clutter, 'cover'>)[] {
   return [...groupBy(grants, ({ source }) => source)].flatMap(([source, own]) => {
-    const reasons = new Map<Grant, RatedGrant['reason']>(clutterIn(source, (own[0] as RatedGrant).policy).map(({ grant, reason }) => [grant, reason]));
+    const found = new Map<Grant, Clutter>(clutterIn(source, (own[0] as RatedGrant).policy).map((clutter) => [clutter.grant, clutter]));
     return own.flatMap((rated) => {
-      const reason = reasons.get(rated.grant);
-      return reason ? { ...rated, reason } : [];
+      const clutter = found.get(rated.grant);
+      return clutter ? { ...rated, ...clutter } : [];
     });
   });
 }

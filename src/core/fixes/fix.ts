@@ -1,7 +1,7 @@
 // Every edit is held against drift before it is written.
 import { type Widening, describeChange, widenings } from '../drift/index.ts';
 import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
-import { type Grant, isGuardRule, levelOf } from '../grant.ts';
+import { type Grant, isGuardRule, leaningOf } from '../grant.ts';
 import type { Policy } from '../policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { type Source, readSource } from '../source.ts';
@@ -16,7 +16,7 @@ export interface Fix {
 }
 
 export function isGuard(grant: Grant): boolean {
-  if (grant.role === 'switch') return levelOf(grant.row, grant.value) < levelOf(grant.row, grant.row.unset) && !grant.ignored && !(grant.row.unset === 'auto' && grant.value === 'acceptEdits');
+  if (grant.role === 'switch') return leaningOf(grant) < 0 && !grant.ignored && !(grant.row.unset === 'auto' && grant.value === 'acceptEdits');
   return isGuardRule(grant) || grant.role === 'limit' || (grant.role === 'entry' && grant.row.guards === true);
 }
 

@@ -6,8 +6,11 @@ import type { Source } from '../source.ts';
 import { type Fix, checked, edited, withSource } from './fix.ts';
 import { withAddition } from './insertion.ts';
 
-/** Adds a rule that stops an action, in a spelling that `decide` confirms. `open` gives the source at a path, empty if there is none yet. */
-export function guarding(policy: Policy, beside: Source, action: Action, open: (path: string) => Source | undefined): (Fix & { rule: Masked }) | undefined {
+/** The source at a path, empty if there is none yet. */
+export type Opener = (path: string) => Source | undefined;
+
+/** Adds a rule that stops an action, in a spelling that `decide` confirms. */
+export function guarding(policy: Policy, beside: Source, action: Action, open: Opener): (Fix & { rule: Masked }) | undefined {
   for (const guard of policy.agent.guardsFor?.(action, beside, policy.context) ?? []) {
     const source = policy.sources.find(({ path }) => path === guard.path) ?? open(guard.path);
     if (!source || source.scope === 'managed') continue;

@@ -1,9 +1,9 @@
 // The fixes that can be offered for a finding. Each is worked out only when it is chosen.
 import { CONFIG_PATH, CONFIG_VERSION } from '../config.ts';
-import type { Finding } from '../results.ts';
-import { type Source, inProject, isDropped } from '../source.ts';
+import type { Problem } from '../results.ts';
+import { inProject, isDropped } from '../source.ts';
 import { type Fix, checked, edited } from './fix.ts';
-import { guarding } from './guard.ts';
+import { type Opener, guarding } from './guard.ts';
 import { withAddition } from './insertion.ts';
 import { isRepairable, repaired } from './repair.ts';
 import { isRevocable, revocation } from './revoke.ts';
@@ -15,10 +15,7 @@ export interface Offer {
   make(): Fix;
 }
 
-/** The source at a path, empty if there is none yet. */
-export type Opener = (path: string) => Source | undefined;
-
-export function offersFor(problem: readonly [Finding, ...Finding[]], open: Opener): Offer[] {
+export function offersFor(problem: Problem, open: Opener): Offer[] {
   const [{ policy, source }] = problem;
   const grant = problem.find((finding) => finding.grant)?.grant;
   const widening = problem.find(({ rule }) => rule === 'widened')?.widening;
@@ -48,7 +45,7 @@ export function offersFor(problem: readonly [Finding, ...Finding[]], open: Opene
 }
 
 /** Lists a problem under `ignore`, in the project's settings or, for the user's own files, in the user's. */
-export function ignoring(problem: readonly [Finding, ...Finding[]], reason: string, root: string, open: Opener): Fix {
+export function ignoring(problem: Problem, reason: string, root: string, open: Opener): Fix {
   const [{ source: about, policy }] = problem;
   const source = open(`${inProject(about) && !about.personal ? root : policy.context.home}/${CONFIG_PATH}`);
   if (!source) throw new Refusal('There is no place for the settings of Grantwatch here.');

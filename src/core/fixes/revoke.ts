@@ -1,5 +1,6 @@
-import { type Grant, levelOf } from '../grant.ts';
+import { type Grant, leaningOf } from '../grant.ts';
 import type { Policy } from '../policy.ts';
+import { isDatabase } from '../source.ts';
 import { listSome } from '../wording.ts';
 import { type Fix, checked, edited, isGuard } from './fix.ts';
 import { isWithin, unitsOf, withoutGrants } from './removal.ts';
@@ -8,8 +9,8 @@ import { Refusal } from './splice.ts';
 /** Whether it gives anything that could be taken back. Bulk actions leave all else alone. */
 export function isRevocable(grant: Grant): boolean {
   if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch' || grant.role === 'marker' || isGuard(grant)) return false;
-  if (grant.source.kind.format.id === 'database') return grant.role === 'rule';
-  return grant.role !== 'switch' || levelOf(grant.row, grant.value) > levelOf(grant.row, grant.row.unset);
+  if (isDatabase(grant.source)) return grant.role === 'rule';
+  return grant.role !== 'switch' || leaningOf(grant) > 0;
 }
 
 /** A hook that runs before a tool may be what stops it, so only a click on that very hook removes it. */

@@ -1,16 +1,18 @@
 import { describeAction } from '../action.ts';
 import type { Decide } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isAllow, isGuardRule } from '../grant.ts';
+import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule } from '../grant.ts';
 import { type Policy, masksRules, weightOf } from '../policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
-import type { Source } from '../source.ts';
+import { type Source, isDatabase } from '../source.ts';
 import { freshWord, samplesOf } from '../witness/candidates.ts';
 import { isRevocable } from './revoke.ts';
 
 export interface Clutter {
   grant: RuleGrant;
   reason: Masked;
+  /** The allow that makes it needless. */
+  cover?: Grant;
 }
 
 const LONG = 150;
@@ -24,14 +26,15 @@ const ONE_OFF: [RegExp, string][] = [
 
 /** The allow rules of a source that others cover, that can never match, or that were plainly for one occasion. */
 export function clutterIn(source: Source, policy: Policy): Clutter[] {
-  if (!policy.loads(source) || source.kind.format.id === 'database') return [];
+  if (!policy.loads(source) || isDatabase(source)) return [];
   const prompting = policy.grants.filter((grant) => !masksRules(grant));
-  const isExact = (grant: Grant): boolean => isAllow(grant) && grant.targets.length === 1 && grant.targets.every((target) => 'pieces' in target && target.pieces.length === 1);
-  const [withAll, withoutExact] = [prompting, prompting.filter((grant) => !isExact(grant))].map((grants) => policy.agent.compile(grants, policy.context)) as [Decide, Decide];
+  const isOneAction = (grant: Grant): boolean => isAllow(grant) && grant.targets.length === 1 && isExact(grant);
+  const [withAll, withoutExact] = [prompting, prompting.filter((grant) => !isOneAction(grant))].map((grants) => policy.agent.compile(grants, policy.context)) as [Decide, Decide];
   // An agent that finds an exact rule looks no further, which hides the wider ones.
   const decide: Decide = (action) => ({ ...withAll(action), because: [...withAll(action).because, ...withoutExact(action).because] });
   const word = freshWord(policy.grants);
   const found = new Map<RuleGrant, string>();
+  const covers = new Map<RuleGrant, Grant | undefined>();
   const allows = source.grants.filter((grant): grant is RuleGrant => isAllow(grant) && isRevocable(grant));
   for (const grant of allows) {
     const reason = grant.dead ? `never matches: ${grant.dead}` : oneOff(grant);
@@ -45,17 +48,19 @@ export function clutterIn(source: Source, policy: Policy): Clutter[] {
     const covering = decisions.map(({ verdict, because }) => because.filter((other) => (verdict === 'allow' ? isAllow(other) : isGuardRule(other))).find((other) => stays(other as RuleGrant)));
     const [first] = covering;
     const isSimple = samplesOf(grant, word, policy.context).every((action) => action.kind !== 'shell' || parseScript(describeAction(action)).commands.length === 1);
-    if (first && isSimple && covering.every((other) => other?.effect === first.effect)) found.set(grant, first.effect === 'allow' ? `covered by ${first.text}` : `never applies, because of ${first.effect} ${first.text}`);
+    if (!first || !isSimple || !covering.every((other) => other?.effect === first.effect)) continue;
+    covers.set(grant, covering.find((other) => other?.effect === 'allow'));
+    found.set(grant, first.effect === 'allow' ? `covered by ${first.text}` : `never applies, because of ${first.effect} ${first.text}`);
   }
-  return [...found].sort(([a], [b]) => a.span.start - b.span.start).map(([grant, reason]) => ({ grant, reason: mask(reason) }));
+  return [...found].sort(([a], [b]) => a.span.start - b.span.start).map(([grant, reason]) => ({ grant, reason: mask(reason), cover: covers.get(grant) }));
 }
 
 function oneOff({ targets }: RuleGrant): string | undefined {
   const shapes = targets.flatMap((target) => (target.kind === 'shell' ? [target.pieces] : []));
   const [command] = shapes.find((pieces) => pieces.length === 1) ?? [];
   if (command === undefined) return undefined;
-  const isExact = shapes.length === 1;
-  if (isExact && /^(for|while|until|if) /.test(command) && !parseScript(command).broken) return 'one-off: one loop, word for word';
-  const kind = ONE_OFF.find(([pattern], index) => (isExact || index === 0 || command.length > LONG) && pattern.test(command))?.[1] ?? (command.length > LONG ? 'a long command, word for word' : undefined);
+  const isWhole = shapes.length === 1;
+  if (isWhole && /^(for|while|until|if) /.test(command) && !parseScript(command).broken) return 'one-off: one loop, word for word';
+  const kind = ONE_OFF.find(([pattern], index) => (isWhole || index === 0 || command.length > LONG) && pattern.test(command))?.[1] ?? (command.length > LONG ? 'a long command, word for word' : undefined);
   return kind && `one-off: ${kind}`;
 }

@@ -1,19 +1,20 @@
 import type { Format } from '../source.ts';
+import { type Steps, finish, inStepsOrNot } from '../steps.ts';
 import { parseJson } from './json.ts';
 import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
 
 /** A format that keeps to the limits, and names the causes that its parser's words would not give away. */
-export const formatOf = (id: Format['id'], parse: (text: string) => Attempt): Format => ({
-  id,
-  parse(text) {
+export function formatOf(id: Format['id'], parse: (text: string) => Attempt | Steps<Attempt>): Format {
+  function* parsing(text: string): Steps<Attempt> {
     // Loops and aliases can make more of a file than its length.
-    const parsed = withinLimits(parse(text), id === 'rules' || id === 'yaml' ? Infinity : text.length);
+    const parsed = withinLimits(yield* inStepsOrNot(parse(text)), id === 'rules' || id === 'yaml' ? Infinity : text.length);
     const cause = parsed.fault && plainerCause(text, parsed.fault.span.start, id);
     return parsed.fault && cause ? { ...parsed, fault: { ...parsed.fault, message: cause } } : parsed;
-  },
-});
+  }
+  return { id, parsing, parse: (text) => finish(parsing(text)) };
+}
 
 function plainerCause(text: string, offset: number, id: Format['id']): string | undefined {
   const near = text.slice(Math.max(0, offset - 1), offset + 2);

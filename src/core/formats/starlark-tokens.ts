@@ -1,3 +1,4 @@
+import type { Steps } from '../steps.ts';
 import type { Span } from './tree.ts';
 
 export interface Token extends Span {
@@ -19,7 +20,7 @@ export class StarlarkError extends Error {
 const TOKEN = /(?<space>[ \t]+|#[^\r\n]*|\\\r?\n)|(?<newline>\r?\n)|(?<prefix>[rf]?)(?<quote>"""|'''|["'])|(?<name>[A-Za-z_]\w*)|(?<number>\d+)|(?<symbol>[=!<>+]=|[-+*/%()[\]{},:;.=<>|])/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\', '"': '"', "'": "'", '\n': '' };
 
-export function tokenize(text: string): Token[] {
+export function* tokenize(text: string): Steps<Token[]> {
   const tokens: Token[] = [];
   const indents = [0];
   let [offset, lineStart, depth] = [0, 0, 0];
@@ -43,6 +44,7 @@ export function tokenize(text: string): Token[] {
     if (found.newline) {
       if (depth === 0 && !atLineStart()) emit('newline', '', start);
       lineStart = offset;
+      yield;
       continue;
     }
     if (atLineStart()) indentTo(start - lineStart, start);

@@ -1,5 +1,6 @@
 // The part of Starlark that rules files use: calls, variables, lists, `+`, f-strings, `for`, comprehensions and `def`.
 // Each construct is compiled to a closure. The result is `{ calls: [{ function, …arguments by name }] }`.
+import type { Steps } from '../steps.ts';
 import { type Attempt, pastLimit } from './limits.ts';
 import { StarlarkError, type Token, tokenize } from './starlark-tokens.ts';
 import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP } from './tree.ts';
@@ -21,12 +22,12 @@ const CONSTANTS = new Map<string, Scalar>([['True', true], ['False', false], ['N
 const UNSUPPORTED = /^(if|elif|else|return|lambda|load|not|and|or|in|break|continue|[{.%*/<>|[-]|[=!<>+]=)$/;
 const LIBRARY = /^(all|any|bool|dict|enumerate|int|len|list|max|min|print|range|reversed|sorted|str|tuple|zip)$/;
 
-export function parseStarlark(text: string, builtins: Builtins): Attempt {
+export function* parseStarlark(text: string, builtins: Builtins): Steps<Attempt> {
   if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
   const root = new Node('object', { start: 0, end: text.length });
   const calls = root.set('calls', root.span, new Node('array', root.span));
   try {
-    new Program(tokenize(text), builtins, calls).run();
+    yield* new Program(yield* tokenize(text), builtins, calls).run();
     return { root };
   } catch (error) {
     if (!(error instanceof StarlarkError)) throw error;
@@ -47,9 +48,12 @@ class Program {
   ) {}
 
   /** Runs each statement as soon as it is read, so that the rules above an error are still listed. */
-  run(): void {
+  *run(): Steps<void> {
     const variables: Variables = new Map();
-    while (this.next.type !== 'end') this.statement()(variables);
+    while (this.next.type !== 'end') {
+      this.statement()(variables);
+      yield;
+    }
   }
 
   private get next(): Token {
@@ -174,7 +178,7 @@ class Program {
     throw new StarlarkError(span, '+ needs two strings or two lists');
   }
 
-  private listOf(items: Node[], span: Span, depth = 0): Node {
+  private listOf(items: readonly Node[], span: Span, depth = 0): Node {
     const list = new Node('array', span);
     for (const item of items) list.push(this.copy(item, depth + 1));
     return list;

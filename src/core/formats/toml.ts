@@ -1,23 +1,30 @@
 import { TomlError, parse } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { type Steps, oneByOne } from '../steps.ts';
 import { type Attempt, pastLimit } from './limits.ts';
 import { Lines } from './lines.ts';
 import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
 
 const MAX_LENGTH = 500_000;
+/** About 2,000 characters, up to a line that looks like a header. */
+const PIECE = /[^]{2000}[^]*?\n(?=\[)|[^]+/g;
 
-const spanOf = ({ range: [start, end] }: { range: readonly [number, number] }): Span => ({ start, end });
+/** `offset` is where the piece starts that a node of the parser's is from. */
+const spanOf = ({ range }: { range: readonly [number, number] }, offset: number): Span => ({ start: offset + range[0], end: offset + range[1] });
 const nameOf = (key: AST.TOMLBare | AST.TOMLQuoted): string => (key.type === 'TOMLBare' ? key.name : key.value);
 
 /** smol-toml judges the syntax, since it refuses deep nesting cleanly. The other parser knows the spans. */
-export function parseToml(text: string): Attempt {
+export function* parseToml(text: string): Steps<Attempt> {
   if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
   try {
     parse(text, { integersAsBigInt: 'asNeeded', maxDepth: MAX_DEPTH });
     const root = new Node('object', { start: 0, end: text.length });
-    for (const entry of parseTOML(text, { tomlVersion: '1.1' }).body[0].body) {
-      if (entry.type === 'TOMLKeyValue') assign(root, entry);
-      else fill(openTable(root, entry), entry.body);
+    for (const { entries, offset } of yield* piecesOf(text)) {
+      for (const entry of entries) {
+        if (entry.type === 'TOMLKeyValue') assign(root, entry, offset);
+        else fill(openTable(root, entry, offset), entry.body, offset);
+      }
+      yield;
     }
     return { root };
   } catch (error) {
@@ -31,42 +38,53 @@ export function parseToml(text: string): Attempt {
   }
 }
 
-function openTable(root: Node, table: AST.TOMLTable): Node {
-  if (table.resolvedKey.length > MAX_DEPTH) throw new Error(TOO_DEEP);
-  const header = spanOf(table.key);
-  let node = root;
-  table.resolvedKey.forEach((step, index) => {
-    const fresh = new Node(typeof table.resolvedKey[index + 1] === 'number' ? 'array' : 'object', header);
-    node = typeof step === 'number' ? (node.items[step] ?? node.push(fresh)) : (node.get(step) ?? node.set(step, header, fresh));
-    (node.stretches ??= []).push(spanOf(table));
-  });
-  return node;
+/** The parser of spans is slow, so it gets a few tables at a time. A piece that was cut within a value, or means something else alone, fails. */
+function* piecesOf(text: string): Steps<{ entries: AST.TOMLTopLevelTable['body']; offset: number }[]> {
+  const entriesIn = (piece: string): AST.TOMLTopLevelTable['body'] => parseTOML(piece, { tomlVersion: '1.1' }).body[0].body;
+  try {
+    return yield* oneByOne(text.matchAll(PIECE), (piece) => ({ entries: entriesIn(piece[0]), offset: piece.index }));
+  } catch {
+    return [{ entries: entriesIn(text), offset: 0 }];
+  }
 }
 
-function fill(table: Node, body: readonly AST.TOMLKeyValue[]): Node {
-  for (const entry of body) assign(table, entry);
+/** A header's path leads through the last table of each list. */
+function openTable(root: Node, table: AST.TOMLTable, offset: number): Node {
+  const names = table.key.keys.map(nameOf);
+  if (names.length > MAX_DEPTH) throw new Error(TOO_DEEP);
+  const header = spanOf(table.key, offset);
+  const stretched = (node: Node): Node => ((node.stretches ??= []).push(spanOf(table, offset)), node);
+  return names.reduce((parent, name, index) => {
+    const addsItem = table.kind === 'array' && index === names.length - 1;
+    const node = stretched(parent.get(name) ?? parent.set(name, header, new Node(addsItem ? 'array' : 'object', header)));
+    return node.kind === 'array' ? stretched((addsItem ? undefined : node.items.at(-1)) ?? node.push(new Node('object', header))) : node;
+  }, root);
+}
+
+function fill(table: Node, body: readonly AST.TOMLKeyValue[], offset: number): Node {
+  for (const entry of body) assign(table, entry, offset);
   return table;
 }
 
-function assign(table: Node, entry: AST.TOMLKeyValue): void {
+function assign(table: Node, entry: AST.TOMLKeyValue, offset: number): void {
   const names = entry.key.keys.map(nameOf);
   if (names.length > MAX_DEPTH) throw new Error(TOO_DEEP);
-  const key = spanOf(entry.key);
+  const key = spanOf(entry.key, offset);
   let node = table;
   for (const name of names.slice(0, -1)) {
     node = node.get(name) ?? node.set(name, key, new Node('object', key));
-    (node.stretches ??= []).push(spanOf(entry));
+    (node.stretches ??= []).push(spanOf(entry, offset));
   }
-  node.set(names.at(-1) ?? '', key, build(entry.value));
+  node.set(names.at(-1) ?? '', key, build(entry.value, offset));
 }
 
-function build(value: AST.TOMLContentNode): Node {
-  if (value.type === 'TOMLInlineTable') return fill(new Node('object', spanOf(value)), value.body);
+function build(value: AST.TOMLContentNode, offset: number): Node {
+  if (value.type === 'TOMLInlineTable') return fill(new Node('object', spanOf(value, offset)), value.body, offset);
   if (value.type === 'TOMLValue') {
     const scalar: Scalar = value.value instanceof Date ? value.value.toJSON() : value.value;
-    return new Node('scalar', spanOf(value), scalar);
+    return new Node('scalar', spanOf(value, offset), scalar);
   }
-  const list = new Node('array', spanOf(value));
-  for (const element of value.elements) list.push(build(element));
+  const list = new Node('array', spanOf(value, offset));
+  for (const element of value.elements) list.push(build(element, offset));
   return list;
 }

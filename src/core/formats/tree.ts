@@ -11,6 +11,7 @@ export const MAX_DEPTH = 100;
 export const START: Span = { start: 0, end: 0 };
 
 const NO_MEMBERS: ReadonlyMap<string, Node> = new Map();
+const NO_ITEMS: readonly Node[] = [];
 
 /** A value of any format, with its place in the text. */
 export class Node {
@@ -21,7 +22,7 @@ export class Node {
   hides?: Node;
   /** The stretches of text that spell a TOML table, which need not be adjacent. */
   stretches?: Span[];
-  readonly items: Node[] = [];
+  private list?: Node[];
   private map?: Map<string, Node>;
 
   constructor(
@@ -30,11 +31,15 @@ export class Node {
     readonly value?: Scalar,
   ) {}
 
+  get items(): readonly Node[] {
+    return this.list ?? NO_ITEMS;
+  }
+
   get members(): ReadonlyMap<string, Node> {
     return this.map ?? NO_MEMBERS;
   }
 
-  get children(): Node[] {
+  get children(): readonly Node[] {
     return this.kind === 'array' ? this.items : [...this.members.values()];
   }
 
@@ -70,14 +75,17 @@ export class Node {
   /** Of two members with one key the last wins, as in `JSON.parse`. */
   set(key: string, keySpan: Span, member: Node): Node {
     this.map ??= new Map();
-    Object.assign(member, { parent: this, key, keySpan, hides: this.map.get(key) });
+    member.parent = this;
+    member.key = key;
+    member.keySpan = keySpan;
+    member.hides = this.map.get(key);
     this.map.set(key, member);
     return member;
   }
 
   push(item: Node): Node {
     item.parent = this;
-    this.items.push(item);
+    (this.list ??= []).push(item);
     return item;
   }
 

@@ -38,5 +38,6 @@ export const writeHazards: PathHazard[] = [
 /** What is special about reading or writing an absolute path, if anything. */
 export function pathConcern(use: 'read' | 'write', path: string, place: Place): Concern | undefined {
   const inProject = contains(place.folder, path) && !contains(place.folder, place.home);
-  return (use === 'read' ? readHazards : writeHazards).find((hazard) => !(hazard.outsideOnly && inProject) && hazard.path.test(`${path}/`));
+  const spellings = place.platform === 'linux' ? [path] : [path, path.toLowerCase()];
+  return (use === 'read' ? readHazards : writeHazards).find((hazard) => !(hazard.outsideOnly && inProject) && spellings.some((each) => hazard.path.test(`${each}/`)));
 }

@@ -26,7 +26,9 @@ const byProgram = once(() => {
 
 export function hazardsOf(invocation: Invocation): Hazard[] {
   const rows = byProgram().get(invocation.program.replace(/^mkfs\..*/, 'mkfs')) ?? [];
-  return rows.filter((hazard) => matches(hazard, invocation));
+  // Most rows are for another subcommand, which shows without taking them apart.
+  const [first = ''] = invocation.operands;
+  return rows.filter((hazard) => (!hazard.subcommand || hazard.subcommand.includes(first) || hazard.subcommand.includes('*')) && matches(hazard, invocation));
 }
 
 function matches(hazard: Hazard, { operands, flags, words, input }: Invocation): boolean {

@@ -33,7 +33,8 @@ export function withinTime<T>(timeout: number, work: () => T): T | undefined {
   try {
     script.runInContext(context, { timeout });
   } catch (error) {
-    if (!(error instanceof RangeError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    // V8 compiles a regex when it first runs, and only then finds it too large.
+    if (!(error instanceof RangeError) && !(error instanceof SyntaxError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
   }
   return result;
 }

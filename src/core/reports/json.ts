@@ -3,22 +3,35 @@ import type { Grant } from '../grant.ts';
 import { type Audit, messageOf, shownPath } from '../results.ts';
 
 const VERSION = 1;
+const ITEMS_A_PIECE = 200;
 
 export const toJson = (value: object): string => `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`;
 
-export const auditJson = ({ sources, excluded, grants, findings, place }: Audit, isPending?: (grant: Grant) => boolean): string => toJson({
-  excluded: excluded || undefined,
-  files: sources.map((source) => ({ path: shownPath(source, place), agent: source.agent.id, scope: source.scope })),
-  grants: grants.map(({ id, path, line, column, source, grant, risk, reason }) => ({
+/** One more member of the top object, spelt as `toJson` would, a few items at a time. */
+function* listMember<T>(key: string, items: readonly T[], plain: (item: T) => object): Generator<string> {
+  yield `,\n  "${key}": [`;
+  for (let from = 0; from < items.length; from += ITEMS_A_PIECE) {
+    // The outer list gives the items their indentation.
+    yield (from > 0 ? ',' : '') + JSON.stringify([items.slice(from, from + ITEMS_A_PIECE).map(plain)], null, 2).slice('[\n  ['.length, -'\n  ]\n]'.length);
+  }
+  yield items.length > 0 ? '\n  ]' : ']';
+}
+
+/** In pieces, since the whole text of a large audit would take more memory than the audit. */
+export function* auditJson({ sources, excluded, grants, findings, place }: Audit, isPending?: (grant: Grant) => boolean): Generator<string> {
+  yield toJson({ excluded: excluded || undefined }).slice(0, -'\n}\n'.length);
+  yield* listMember('files', sources, (source) => ({ path: shownPath(source, place), agent: source.agent.id, scope: source.scope }));
+  yield* listMember('grants', grants, ({ id, path, line, column, source, grant, risk, reason }) => ({
     id, path, line, column, agent: source.agent.id, scope: source.scope, effect: grant.effect, kind: grant.category, text: grant.text, risk, reason,
     phase: grant.role === 'rule' ? grant.phase : undefined,
     pending: isPending?.(grant) || undefined,
-  })),
-  findings: findings.map((finding) => {
+  }));
+  yield* listMember('findings', findings, (finding) => {
     const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
     return { rule, risk, agent: policy.agent.id, path, line, column, message: messageOf(finding), safer, before: widening?.before?.text, after: widening?.after?.text, witness };
-  }),
-});
+  });
+  yield '\n}\n';
+}
 
 export const explanationJson = ({ risk, reasons, answers }: Explanation): string => toJson({
   risk,

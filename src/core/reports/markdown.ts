@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { type Audit, type Finding, problemsOf, whereOf } from '../results.ts';
+import { type Audit, type Problem, problemsOf, whereOf } from '../results.ts';
 import { atLeast } from '../risk.ts';
 import { reveal } from '../secrets/mask.ts';
 import { describeAction } from '../action.ts';
@@ -11,7 +11,7 @@ const cell = (text: string): string => codeSpan(text).replaceAll('|', '\\|');
 
 const folded = (summary: string, lines: string[]): string[] => ['<details>', `<summary>${summary}</summary>`, '', ...lines, '', '</details>', ''];
 
-function entry([lead]: [Finding, ...Finding[]]): string[] {
+function entry([lead]: Problem): string[] {
   const { risk, title, detail, witness, safer, policy } = lead;
   const proof = witness && describeAction(witness);
   const [head = '', ...tail] = proof && detail.includes(proof) ? detail.split(proof) : [detail];
@@ -28,7 +28,7 @@ export function auditMarkdown({ findings, grants, sources }: Audit, compared: bo
   const widened = problems.filter(([{ widening }]) => widening);
   const others = problems.filter(([{ widening }]) => !widening);
   const [pressing, minor] = [others.filter(([{ risk }]) => atLeast(risk, 'medium')), others.filter(([{ risk }]) => !atLeast(risk, 'medium'))];
-  const section = (heading: string, own: typeof problems): string[] => (own.length > 0 ? [`### ${heading} (${own.length})`, '', ...own.flatMap(entry), ''] : []);
+  const section = (heading: string, own: Problem[]): string[] => (own.length > 0 ? [`### ${heading} (${own.length})`, '', ...own.flatMap(entry), ''] : []);
   const inventory = [...groupBy(grants, ({ path }) => path)].flatMap(([path, own]) => [
     `**${own[0]?.source.agent.name}** · ${codeSpan(reveal(path))}`, '', '| Line | Effect | Grant | Risk |', '| --: | --- | --- | --- |',
     ...own.map(({ line, grant, risk }) => `| ${line} | ${grant.effect} | ${cell(grant.text)} | ${grant.effect === 'ask' || grant.effect === 'deny' ? '' : risk} |`), '',

@@ -1,6 +1,8 @@
-import { type Audit, linesOf, messageOf, shortHash } from '../results.ts';
+import { shortHash } from '../hash.ts';
+import { type Audit, linesOf, messageOf } from '../results.ts';
 import { RULE_IDS } from '../rules/rule.ts';
 import { SUMMARIES } from '../rules/summaries.ts';
+import { isDatabase } from '../source.ts';
 
 const LEVELS = { high: 'error', medium: 'warning', low: 'note', safe: 'none' };
 
@@ -20,7 +22,7 @@ export function auditSarif({ findings }: Audit, version: string): string {
       message: { text: plainText(`${messageOf(finding)}${safer ? `. Safer: ${safer}` : ''}`) },
       locations: [{ physicalLocation: {
         artifactLocation: isRelative ? { uri: encoded, uriBaseId: '%SRCROOT%' } : { uri: `file://${encoded}` },
-        region: { startLine: line, startColumn: column, ...(source.kind.format.id === 'database' ? {} : { endLine: end.line, endColumn: end.column }) },
+        region: { startLine: line, startColumn: column, ...(isDatabase(source) ? {} : { endLine: end.line, endColumn: end.column }) },
       } }],
       partialFingerprints: { 'grantwatch/v1': shortHash(`${rule} ${path} ${title}`) },
       properties: { risk, agent: policy.agent.id, witness },

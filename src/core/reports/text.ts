@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.ts';
 import { type Explanation, verdictInWords } from '../explain.ts';
-import { type Audit, type Finding, problemsOf, whereOf } from '../results.ts';
+import { type Audit, type Problem, addsTo, problemsOf, whereOf } from '../results.ts';
 import { type Risk, atLeast, rank, risks } from '../risk.ts';
 import { reveal } from '../secrets/mask.ts';
 import { clip, count } from '../wording.ts';
@@ -12,8 +12,6 @@ export interface TextOptions {
   /** The closing line when there are no findings. */
   whenClean: string;
 }
-
-type Problem = [Finding, ...Finding[]];
 
 const LEADING = 10;
 const CODES = { high: '1;31', medium: '33', low: '36', safe: '32', bold: '1', dim: '2' };
@@ -41,10 +39,6 @@ export function auditText({ sources, excluded, grants, findings }: Audit, { colo
   const inventory = `${count(grants.length, 'grant')} in ${count(sources.length, 'file')}${agents.size > 0 && agents.size <= 3 ? ` (${[...agents].join(', ')})` : ''}`;
   return [...lines, `${problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean}. Read ${inventory}${excluded > 0 ? `, and left out ${excluded} by the setting exclude` : ''}.`, ''].join('\n');
 }
-
-/** A second finding about a grant adds nothing where it only names the same harm again. */
-export const addsTo = (lead: Finding, other: Finding): boolean =>
-  other.rule !== lead.rule && !(lead.widening && ['dangerous-grant', 'unrestricted', 'safety-off', 'runs-command', 'local-widens', 'unreadable', 'mcp-unpinned'].includes(other.rule));
 
 /** The worst few, taking turns between files within a risk so that one long file does not crowd out the others. */
 function mostPressing(problems: Problem[]): Problem[] {

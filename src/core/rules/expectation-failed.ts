@@ -1,10 +1,14 @@
 import { describeAction } from '../action.ts';
-import type { Expectation } from '../config.ts';
+import type { Context } from '../agents/agent.ts';
+import { agents } from '../agents/index.ts';
+import type { Config, Expectation } from '../config.ts';
 import { verdictInWords } from '../explain.ts';
 import { assess } from '../hazards/assess.ts';
 import { type Place, below } from '../paths.ts';
 import type { Policy } from '../policy.ts';
 import { locate, whereOf } from '../results.ts';
+import type { Source } from '../source.ts';
+import { policiesInUse, policyAt } from '../subjects.ts';
 import type { Observation } from './rule.ts';
 
 /**
@@ -14,8 +18,8 @@ import type { Observation } from './rule.ts';
 export function failedExpectations(expectations: readonly Expectation[], policy: Policy, place: Place): Observation[] {
   const { agent, context } = policy;
   const subfolder = below(place.folder, context.folder);
-  return expectations.flatMap(({ action, verdicts, agents, reason, source, span }) => {
-    if (!agent.actions.includes(action.kind) || agents?.includes(agent.id) === false) return [];
+  return expectations.flatMap(({ action, verdicts, agents: named, reason, source, span }) => {
+    if (!agent.actions.includes(action.kind) || named?.includes(agent.id) === false) return [];
     const { verdict, sandboxed = false, because: [cause], builtIn } = policy.decide(action);
     if (verdicts.includes(verdict) || (subfolder && verdict !== 'allow')) return [];
     const why = cause ? `${cause.text} at ${whereOf(locate(cause, place))}` : (builtIn ?? 'a built-in default');
@@ -28,4 +32,20 @@ export function failedExpectations(expectations: readonly Expectation[], policy:
       witness: action,
     };
   });
+}
+
+/** An entry of the baseline is shown where it stands now, if it still does. */
+export const stillStanding = (old: Expectation, { expect }: Config): Expectation =>
+  expect.find((each) => JSON.stringify([each.action, each.verdicts, each.agents]) === JSON.stringify([old.action, old.verdicts, old.agents])) ?? old;
+
+/** Each agent in use at the root or in a subfolder, and each that an entry names, with the entries for it. */
+export function policiesToHold(expectations: Expectation[], sources: readonly Source[], context: Context, audited: readonly Policy[]): [Policy, Expectation[]][] {
+  if (expectations.length === 0) return [];
+  const inUse = policiesInUse(agents, sources, context);
+  const nested = audited.filter((policy) => policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional));
+  const others = agents.filter((agent) => !inUse.some((policy) => policy.agent === agent));
+  return [
+    ...[...inUse, ...nested].map((policy): [Policy, Expectation[]] => [policy, expectations]),
+    ...others.map((agent): [Policy, Expectation[]] => [policyAt(agent, sources, context), expectations.filter((each) => each.agents)]),
+  ];
 }

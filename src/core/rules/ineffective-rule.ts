@@ -1,8 +1,10 @@
 import { describeAction, shell } from '../action.ts';
 import type { Decision } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isAllow, isGuardRule } from '../grant.ts';
+import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule, leaningOf } from '../grant.ts';
+import { once } from '../memo.ts';
 import { atLeast } from '../risk.ts';
 import { inProject } from '../source.ts';
+import { oneByOne } from '../steps.ts';
 import { candidatesOf, samplesOf } from '../witness/candidates.ts';
 import { respellings } from '../witness/respellings.ts';
 import { type Observation, type Rule, type Scene, about } from './rule.ts';
@@ -11,19 +13,19 @@ type Remark = Pick<Observation, 'risk' | 'detail' | 'safer' | 'witness'>;
 
 export const ineffectiveRule: Rule = {
   id: 'ineffective-rule',
-  check(scene) {
+  *check(scene) {
     const { policy, sources, grants, concerns } = scene;
     const loaded = grants.filter(({ source }) => policy.loads(source));
-    const starts = new Map(grants.map((grant) => [`${grant.source.path} ${grant.span.start}`, grant]));
+    const starts = once(() => new Map(grants.map((grant) => [`${grant.source.path} ${grant.span.start}`, grant])));
     const slips = [...sources.flatMap((source) => source.slips.map((slip) => ({ ...slip, source }))), ...(policy.agent.slips?.(policy.grants, policy.context) ?? [])];
     const hasGuards = !policy.agent.additive || policy.grants.some(isGuardRule);
     return [
-      ...slips.filter((slip) => concerns(slip) && sources.some(({ path }) => path === slip.source.path)).map((slip) => ({ ...slip, grant: starts.get(`${slip.source.path} ${slip.span.start}`) })),
+      ...slips.filter((slip) => concerns(slip) && sources.some(({ path }) => path === slip.source.path)).map((slip) => ({ ...slip, grant: starts().get(`${slip.source.path} ${slip.span.start}`) })),
       ...unloadedFiles(scene),
-      ...loaded.flatMap((grant) => {
+      ...(yield* oneByOne(loaded, (grant): Observation | [] => {
         const remark = disguised(grant) ?? ignored(grant) ?? (grant.role === 'rule' && !grant.dead ? (cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined)) : undefined);
         return remark ? { ...about(grant), ...remark } : [];
-      }),
+      })),
     ];
   },
 };
@@ -46,7 +48,7 @@ function disguised({ text, node }: Grant): Remark | undefined {
 
 function ignored(grant: Grant): Remark | undefined {
   if (!grant.ignored) return undefined;
-  const guards = grant.role === 'switch' && grant.row.order.indexOf(grant.value) < grant.row.order.indexOf(grant.row.unset);
+  const guards = grant.role === 'switch' && leaningOf(grant) < 0;
   const isDefault = grant.role === 'switch' && grant.value === grant.row.unset && grant.value === false;
   return isDefault ? undefined : { risk: guards && inProject(grant.source) && !grant.owner ? 'medium' : 'low', detail: grant.ignored };
 }
@@ -100,8 +102,7 @@ function walkedAround(grant: RuleGrant, { policy, rater }: Scene): Remark | unde
   const held = candidates.filter(({ action }) => policy.decide(action).because.includes(grant));
   const meant = (held.find(({ risk, anyCode }) => atLeast(risk, 'medium') && !anyCode) ?? held.find(({ anyCode }) => !anyCode))?.action;
   if (meant?.kind !== 'shell') return undefined;
-  const isExact = grant.targets.every((target) => 'pieces' in target && target.pieces.length === 1);
-  for (const action of [...(isExact ? [`${meant.command} --verbose`] : []), ...respellings(meant.command)].map(shell)) {
+  for (const action of [...(isExact(grant) ? [`${meant.command} --verbose`] : []), ...respellings(meant.command)].map(shell)) {
     const { verdict, because } = policy.decide(action);
     const opener = verdict === 'allow' ? because.find(isAllow) : undefined;
     if (opener) return { risk: 'low', witness: action, detail: `another spelling gets around this, and ${opener.text} lets it run: ${describeAction(action)}`, safer: `narrow ${opener.text}, since no ${grant.effect} rule can list every spelling` };

@@ -1,10 +1,10 @@
 import type { Action } from '../action.ts';
 import type { Widening } from '../drift/index.ts';
-import type { Span } from '../formats/tree.ts';
 import type { Grant } from '../grant.ts';
 import type { Policy } from '../policy.ts';
 import type { Risk } from '../risk.ts';
-import type { Source } from '../source.ts';
+import type { Source, Spot } from '../source.ts';
+import type { Steps } from '../steps.ts';
 import type { Rater } from '../witness/rating.ts';
 
 /** In the order in which they lead a report, among equal risks. */
@@ -15,9 +15,7 @@ export const RULE_IDS = [
 export type RuleId = (typeof RULE_IDS)[number];
 
 /** What a rule reports. Its text is masked when the audit publishes it. */
-export interface Observation {
-  source: Source;
-  span: Span;
+export interface Observation extends Spot {
   risk: Risk;
   /** What it is about: a grant's text, or `before -> after`. */
   title: string;
@@ -46,7 +44,8 @@ export interface Scene {
 
 export interface Rule {
   id: RuleId;
-  check(scene: Scene): Observation[];
+  /** Every grant is rated by then. A rule that asks `decide` about each one works in steps. */
+  check(scene: Scene): Observation[] | Steps<Observation[]>;
 }
 
 export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'title' | 'grant'> => ({ source: grant.source, span: grant.span, title: grant.text, grant });

@@ -1,5 +1,6 @@
 import { isAllow } from '../grant.ts';
-import { describeWitness, lowerFirst, saferThan } from '../witness/phrases.ts';
+import { describeWitness, saferThan } from '../witness/phrases.ts';
+import { lowerFirst } from '../wording.ts';
 import { type Rule, about, obeyed } from './rule.ts';
 
 export const unrestricted: Rule = {

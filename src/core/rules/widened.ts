@@ -1,9 +1,11 @@
-import { type Widening, describeChange, summarised, widenings } from '../drift/index.ts';
+import { type Widening, describeChange, findingWidenings, summarised } from '../drift/index.ts';
 import type { Observation, Rule } from './rule.ts';
 
-export const observed = (widening: Widening): Observation => ({ ...widening, title: describeChange(widening), grant: widening.after, widening });
+export const observed = (widening: Widening): Observation => ({ title: describeChange(widening), grant: widening.after, widening, ...widening });
 
 export const widened: Rule = {
   id: 'widened',
-  check: ({ baseline, policy, concerns, rater }) => (baseline ? summarised(widenings(baseline, policy, concerns, rater), baseline, policy).map(observed) : []),
+  *check({ baseline, policy, concerns, rater }) {
+    return baseline ? summarised(yield* findingWidenings(baseline, policy, concerns, rater), baseline, policy).map(observed) : [];
+  },
 };

@@ -23,7 +23,7 @@ export interface Invocation extends Arguments {
   /** The program that started it. */
   wrapper?: Invocation;
   /** It does no more than start another invocation of the list. */
-  wraps?: boolean;
+  wraps: boolean;
   /** The arguments of the `cd` commands before it, in order. */
   folders: readonly string[];
 }
@@ -40,6 +40,7 @@ const MAX_NESTING = 12;
 const MAX_INVOCATIONS = 5000;
 
 export function programName(word: string): string {
+  if (/^[a-z-]*$/.test(word)) return word;
   const file = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
   return file.replace(/\.(exe|cmd|bat|com)$|(?<=.)@[\w.^~-]+$/, '').replace(/^(python|pip|php|ruby|perl|lua)[\d.]+$/, '$1');
 }
@@ -89,14 +90,14 @@ class Expansion {
     const words = rest.map(({ value }) => value);
     const piped = command.upstream.flatMap((earlier) => this.started.get(earlier) ?? []);
     const substituted = [name, ...rest, ...command.redirects.flatMap(({ file }) => file ?? [])].flatMap(({ inner }) => inner.flatMap((each) => this.started.get(each) ?? []));
+    const { operands, flags, values } = splitArguments(words, valueFlagsOf(program));
     const invocation: Invocation = {
-      program, name, words, wrapper,
+      program, name, words, operands, flags, values, wrapper, wraps: false,
       isLiteral: rest.every(({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1'))),
       redirects: command.redirects.map((redirect) => (redirect.file ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file } : redirect)),
       input: command.redirects.findLast(({ input }) => input !== undefined)?.input ?? outputOf(piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,
-      ...splitArguments(words, valueFlagsOf(program)),
     };
     this.list.push(invocation);
     if (/^(cd|pushd|set-location)$/.test(program)) this.folders = [...this.folders, invocation.operands[0] ?? '~'];

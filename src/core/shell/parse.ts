@@ -45,7 +45,7 @@ export interface Script {
   broken: boolean;
 }
 
-export const MAX_COMMAND_LENGTH = 100_000;
+const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 500;
 const PLAIN = /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|select|function|time|coproc|in)\b)[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
 

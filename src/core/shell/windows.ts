@@ -36,4 +36,4 @@ export function parseWindows(line: string): Script {
 
 /** Whether a line reads as PowerShell or cmd, where bash would take its backslashes, brackets and line ends amiss. */
 export const looksLikeWindows = (line: string): boolean =>
-  /(?:^|[;|&(]\s*)(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Clear|Format|Add|Out|Copy|Move|Register|Initialize|Disable|Restart|Select|Test|Write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)|^\S+ (?:\/\w |[A-Z]:\\)|^(?:& *["']?)?[A-Z]:\\|\r(?:\n|$)/i.test(line);
+  /(?:^|[;|&(]\s*)(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Clear|Format|Add|Out|Copy|Move|Register|Initialize|Disable|Restart|Select|Test|Write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)|^\S+ (?:\/\w |[A-Z]:\\)|^(?:& *["']?)?[A-Z]:\\|\s%\w+%\\|\r(?:\n|$)/i.test(line);

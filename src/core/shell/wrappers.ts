@@ -11,11 +11,9 @@ export interface Wrapper {
   skip?: number;
   /** It joins the words and gives them to a shell. */
   reparses?: boolean;
-  /** The command runs on another machine or in a container. */
-  elsewhere?: boolean;
 }
 
-export const wrappers: readonly Wrapper[] = [
+const WRAPPERS: readonly Wrapper[] = [
   { programs: 'sudo doas pkexec env nice ionice nohup stdbuf time command builtin exec setsid xargs parallel busybox caffeinate unbuffer' },
   { programs: 'npx bunx pnpx uvx cross-env dotenv xvfb-run wsl' },
   { programs: 'timeout flock chroot taskset', skip: 1 },
@@ -28,13 +26,13 @@ export const wrappers: readonly Wrapper[] = [
   { programs: 'direnv aws-vault', subcommand: 'exec', skip: 1 },
   { programs: 'git', subcommand: 'submodule foreach', reparses: true },
   { programs: 'git', subcommand: 'bisect run' },
-  { programs: 'ssh', skip: 1, reparses: true, elsewhere: true },
-  { programs: 'docker podman docker-compose kubectl oc', subcommand: 'exec', skip: 1, elsewhere: true },
-  { programs: 'docker podman', subcommand: 'compose exec', skip: 1, elsewhere: true },
+  { programs: 'ssh', skip: 1, reparses: true },
+  { programs: 'docker podman docker-compose kubectl oc', subcommand: 'exec', skip: 1 },
+  { programs: 'docker podman', subcommand: 'compose exec', skip: 1 },
 ];
 
 const byProgram = new Map<string, Wrapper[]>();
-for (const wrapper of wrappers) for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
+for (const wrapper of WRAPPERS) for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
 
 /** The wrapper that these words call, and where its command starts. That is their length if no command follows. */
 export function findWrapped(program: string, words: readonly string[]): { wrapper: Wrapper; start: number } | undefined {
@@ -42,7 +40,7 @@ export function findWrapped(program: string, words: readonly string[]): { wrappe
   for (const wrapper of byProgram.get(program) ?? []) {
     const next = (from: number): number => firstOperand(words, valueFlagsOf(program), from);
     let start = next(0);
-    const fits = wordList(wrapper.subcommand ?? '').every((word) => {
+    const fits = (wrapper.subcommand?.split(' ') ?? []).every((word) => {
       const found = words[start] === word;
       start = next(start + 1);
       return found;

@@ -1,9 +1,9 @@
 import { describeAction } from '../action.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
-import type { RuleGrant } from '../grant.ts';
+import { type RuleGrant, isExact } from '../grant.ts';
+import { atLeast } from '../risk.ts';
+import { lowerFirst } from '../wording.ts';
 import type { Witness } from './search.ts';
-
-export const lowerFirst = (text: string): string => (/^(Claude|Codex|Gemini|Copilot|VS Code|Zed|[A-Z]{2})/.test(text) ? text : text.charAt(0).toLowerCase() + text.slice(1));
 
 /** "runs without asking: npm publish", or with `changed`, "now runs without asking: npm publish". */
 export function describeWitness({ action, then, now }: Pick<Witness, 'action' | 'then' | 'now'>, changed: boolean): string {
@@ -13,9 +13,12 @@ export function describeWitness({ action, then, now }: Pick<Witness, 'action' | 
   return `${changed ? 'now ' : ''}${how}: ${what}`;
 }
 
-export function saferThan({ targets, category }: RuleGrant): string {
-  const isExact = targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);
-  if (isExact || targets.length === 0) return 'remove it, and approve each use when it comes up';
+/** What a change now lets through, and where that is harmful, why. */
+export const describeWidening = (witness: Witness): string => describeWitness(witness, true) + (atLeast(witness.risk, 'medium') ? ` (${lowerFirst(witness.reason)})` : '');
+
+export function saferThan(grant: RuleGrant): string {
+  const { targets, category } = grant;
+  if (isExact(grant) || targets.length === 0) return 'remove it, and approve each use when it comes up';
   if (category === 'terminal') return 'replace it with the few exact commands that you use';
   return `name only the ${category === 'file' ? 'files or folders' : category === 'url' ? 'sites' : 'tools'} that the work needs`;
 }

@@ -1,6 +1,6 @@
 import { shell } from '../action.ts';
 import type { Decide } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, dangerOf, isAllow } from '../grant.ts';
+import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../grant.ts';
 import { assess } from '../hazards/assess.ts';
 import { commandLine } from '../mcp/server.ts';
 import { insecure, unpinned } from '../mcp/weaknesses.ts';
@@ -49,10 +49,8 @@ export class Rater {
     switch (grant.role) {
       case 'rule':
         return grant.dead ? { risk: 'safe', reason: `Does nothing: ${grant.dead}` } : grant.effect === 'allow' ? this.allow(grant) : { risk: 'safe', reason: GUARDS[grant.effect] };
-      case 'switch': {
-        const loose = grant.row.order.indexOf(grant.value) > grant.row.order.indexOf(grant.row.unset);
-        return dangerOf(grant) ?? (loose ? { risk: 'low', reason: grant.row.loosened } : { risk: 'safe', reason: 'No looser than the default' });
-      }
+      case 'switch':
+        return dangerOf(grant) ?? (leaningOf(grant) > 0 ? { risk: 'low', reason: grant.row.loosened } : { risk: 'safe', reason: 'No looser than the default' });
       case 'entry':
         return grant.row.guards ? { risk: 'safe', reason: 'A guard' } : dangerOf(grant) ?? { risk: grant.row.risk === 'safe' ? 'safe' : 'low', reason: grant.row.loosened };
       case 'server':

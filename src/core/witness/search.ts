@@ -1,5 +1,5 @@
 import type { Action } from '../action.ts';
-import { type Decision, looseness } from '../agents/agent.ts';
+import { type Decide, type Decision, looseness } from '../agents/agent.ts';
 import { type Surroundings, assess } from '../hazards/assess.ts';
 import { type Concern, atLeast } from '../risk.ts';
 import type { Candidate } from './candidates.ts';
@@ -10,8 +10,6 @@ export interface Witness extends Concern {
   then: Decision;
   now: Decision;
 }
-
-type Decide = (action: Action) => Decision;
 
 /** The worst candidate that `now` treats more loosely than `then`. */
 export function findWitness(candidates: readonly Candidate[], then: Decide, now: Decide, surroundings: Surroundings, counts: (now: Decision) => boolean = () => true): Witness | undefined {

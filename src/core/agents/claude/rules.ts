@@ -5,6 +5,7 @@ import type { RuleGrant, Target, Verdict } from '../../grant.ts';
 import type { BoundedTest } from '../../matching/bounded.ts';
 import { gitignoreTest, literalPrefix } from '../../matching/glob.ts';
 import { ANYTHING, type Pieces, piecesOf } from '../../matching/wildcard.ts';
+import { memoize } from '../../memo.ts';
 import { dirname } from '../../paths.ts';
 import { inProject } from '../../source.ts';
 import { nearest } from '../../wording.ts';
@@ -38,10 +39,15 @@ const KNOWN_TOOLS = [...WHOLE_TOOLS.keys(), ...FREE_TOOLS, ...wordList('Write Mu
 const OTHER_AGENTS_TOOLS = /^(Shell|Terminal|Exec|Run|Command|Fetch|Git|Search|List|Delete|Create|Update|MCP|View)$/i;
 
 export function readRule(node: Node, text: string, effect: Verdict, key: string, reading: Reading<ClaudeRule>, span = node.label): void {
-  reading.rule(node, effect, { key, text, span, ...meaningOf(text.trimEnd(), effect, reading) });
+  const { source } = reading;
+  reading.rule(node, effect, { key, text, span, ...knownMeaning(effect, inProject(source) ? '.' : dirname(source.path), text.trimEnd()) });
 }
 
-function meaningOf(text: string, effect: Verdict, reading: Reading<ClaudeRule>): Meaning {
+/** Most rules recur: in the next package, in the baseline, and after a keystroke. */
+const knownMeaning = memoize(meaningOf);
+
+/** `anchor` is the folder that one leading slash stands for. */
+function meaningOf(effect: Verdict, anchor: string, text: string): Meaning {
   const [, tool, written] = /^([\w*.:-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
   if (tool === undefined) {
     if (/^\s/.test(text)) return { dead: 'no space may stand before the tool' };
@@ -53,7 +59,7 @@ function meaningOf(text: string, effect: Verdict, reading: Reading<ClaudeRule>):
   const content = written?.replace(/\\([()\\])/g, '$1');
   const targets = WHOLE_TOOLS.get(tool);
   if (!targets) return otherMeaning(tool, content);
-  if (tool === 'Read' || tool === 'Edit') return content === undefined ? { rule: { type: 'whole', tools: [tool] }, targets } : pathMeaning(tool, content, effect, reading);
+  if (tool === 'Read' || tool === 'Edit') return content === undefined ? { rule: { type: 'whole', tools: [tool] }, targets } : pathMeaning(tool, content, effect, anchor);
   if (content === undefined || content === '*') return { rule: { type: 'whole', tools: [tool] }, targets };
   return tool === 'WebFetch' ? hostMeaning(content) : shellMeaning(tool === 'Bash' ? 'Bash' : 'PowerShell', content);
 }
@@ -82,7 +88,7 @@ function shellMeaning(tool: 'Bash' | 'PowerShell', written: string): Meaning {
   return { rule: { type: 'shell', tool, shapes }, targets: shellTargets(...shapes) };
 }
 
-function pathMeaning(tool: 'Read' | 'Edit', content: string, effect: Verdict, { source }: Reading<ClaudeRule>): Meaning {
+function pathMeaning(tool: 'Read' | 'Edit', content: string, effect: Verdict, anchor: string): Meaning {
   const exempts = content.startsWith('!');
   const written = exempts ? content.slice(1) : content;
   if (/\$\{?\w+/.test(written) && /^\$/.test(written)) return { dead: 'variables are not expanded: write ~/ for the home folder' };
@@ -91,7 +97,7 @@ function pathMeaning(tool: 'Read' | 'Edit', content: string, effect: Verdict, { 
   const [lead = ''] = /^(\/\/|~\/|\.\/|\/|)/.exec(written) ?? [];
   if (written === '~/') return { dead: 'this names no file: write ~/** for the whole home folder' };
   const rest = written.slice(lead.length).replace(/\/\*\*$/, '');
-  const base = lead === '//' ? '/' : lead === '~/' ? '~' : lead === '/' && !inProject(source) ? dirname(source.path) : '.';
+  const base = lead === '//' ? '/' : lead === '~/' ? '~' : lead === '/' ? anchor : '.';
   const floats = (lead === '' || lead === './') && !rest.replace(/\/$/, '').includes('/') && (effect !== 'allow' || !written.endsWith('/**'));
   const glob = `${base === '/' ? '' : base}/${floats ? '**/' : ''}${rest.replace(/\/$/, '')}`;
   const kinds = tool === 'Edit' ? (['edit'] as const) : (['read'] as const);

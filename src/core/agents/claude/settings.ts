@@ -88,9 +88,10 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   const permissions = root.get('permissions');
   checkSchema(root, reading);
   for (const effect of ['allow', 'ask', 'deny'] as const) {
+    const key = `permissions.${effect}`;
     for (const item of permissions?.get(effect)?.items ?? []) {
-      if (item.string === undefined) reading.rule(item, effect, { key: `permissions.${effect}`, text: JSON.stringify(item.plain()), dead: 'a rule must be a string' });
-      else readRule(item, item.string, effect, `permissions.${effect}`, reading);
+      if (item.string === undefined) reading.rule(item, effect, { key, text: JSON.stringify(item.plain()), dead: 'a rule must be a string' });
+      else readRule(item, item.string, effect, key, reading);
     }
   }
   for (const item of permissions?.get('additionalDirectories')?.strings ?? []) {

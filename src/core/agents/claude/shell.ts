@@ -1,3 +1,4 @@
+import { unique } from '../../collections.ts';
 import type { Grant } from '../../grant.ts';
 import { type Script, parseScript } from '../../shell/parse.ts';
 import { type Decision, byDefault, byGuard, depending, strictest } from '../agent.ts';
@@ -33,6 +34,7 @@ export function decideShell(session: Session, text: string): Decision {
   if (mode === 'bypassPermissions') return byMode(session, 'allow');
 
   const exact = ruled('allow', honoured(session, rules.forCommand('allow', line, true)));
+  const byParts = (): Decision | undefined => strictest(parts.map((part) => ({ ...decidePart(session, part, line, isPlain(line, script)), part: part.command.text })));
   const asks = (what: string | undefined): Decision | undefined => (what ? byGuard('ask', `${what} asks, whatever wildcard rules allow`) : undefined);
   // The first check that asks hides the later ones, so a rule for all of Bash lifts the protected paths along with it.
   const unclear = hidden ? exact ?? asks(hidden) : asks(detached(script)) ?? unclearPaths(session, parts);
@@ -41,11 +43,15 @@ export function decideShell(session: Session, text: string): Decision {
     ?? ruled('allow', honoured(session, whole('allow')))
     ?? unclear
     ?? first(parts, (part) => outsidePath(session, part))
-    ?? (hasPipe(line) ? undefined : exact)
+    ?? (hasPipe(line) ? undefined : exact && alongWith(exact, byParts()))
     ?? (script.constructs.has('test') ? byDefault('ask', 'no rule allows a [[ ]] test') : undefined)
-    ?? strictest(parts.map((part) => ({ ...decidePart(session, part, line, isPlain(line, script)), part: part.command.text })))
+    ?? byParts()
     ?? byDefault('ask', 'there is no command');
 }
+
+/** Claude Code stops at an exact rule, but taking that one back would leave the wider ones. */
+const alongWith = (exact: Decision, wider: Decision | undefined): Decision =>
+  (wider?.verdict === 'allow' ? { ...exact, because: unique([...exact.because, ...wider.because]) } : exact);
 
 const honoured = ({ classifies }: Session, grants: Grant[]): Grant[] => (classifies ? grants.filter(({ text }) => !ANY_CODE_RULE.test(text)) : grants);
 

@@ -105,7 +105,7 @@ const skill: SourceKind<ClaudeRule> = {
 function toolsIn(list: Node | undefined, { source }: Reading<ClaudeRule>): { node: Node; text: string; span: Span }[] {
   return (list?.strings ?? []).flatMap((node) => {
     let from = node.span.start;
-    return [...node.value.matchAll(/[^\s,()[\]"']+(?:\((?:[^()]|\([^()]*\))*\))?/g)].map(([text]) => {
+    return [...node.value.matchAll(/[^\s,()[\]"']+(?:\((?:[^()]|\([^()]*\))*(?:\)|$))?/g)].map(([text]) => {
       const start = source.text.indexOf(text, from);
       if (start < 0 || start >= node.span.end) return { node, text, span: node.span };
       return { node, text, span: { start, end: (from = start + text.length) } };

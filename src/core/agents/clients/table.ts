@@ -1,7 +1,7 @@
 import { yaml } from '../../formats/index.ts';
 import type { Switch } from '../../grant.ts';
 import type { Format, Machine } from '../../source.ts';
-import { appData } from '../folders.ts';
+import { EDITORS, appData } from '../folders.ts';
 
 /** An MCP client. Unless a column says otherwise, its files are JSONC with the servers under `mcpServers`. */
 export interface Client {
@@ -18,7 +18,7 @@ export interface Client {
   other?: { format: Format; project: string[]; user: string[] };
 }
 
-const extensionFile = (path: string) => (machine: Machine): string[] => ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'].map((editor) => `${appData(machine)}/${editor}/User/globalStorage/${path}`);
+const extensionFile = (path: string) => (machine: Machine): string[] => EDITORS.map((editor) => `${appData(machine)}/${editor}/User/globalStorage/${path}`);
 const promptsOff = (key: string, name: string): Switch => {
   const reason = `${name} runs every tool without asking`;
   return { key, order: [false, true], unset: false, mode: true, loosened: reason, dangers: { true: { risk: 'high', reason, safetyOff: true } } };

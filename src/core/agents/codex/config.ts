@@ -151,8 +151,7 @@ function readApprovals(node: Node, reading: CodexReading, server: string): void 
 function readProjects(root: Node, reading: CodexReading): void {
   for (const [folder, table] of root.get('projects')?.members ?? []) {
     const level = table.get('trust_level');
-    // On Windows, a path may have the prefix \\?\.
-    if (level && !inProject(reading.source)) reading.with({ folder: portable(folder.replace(/^\\\\\?\\(?=\w:)/, ''), 'win32') }).entry(level, level.value === 'untrusted' ? DISTRUST : TRUST, folder);
+    if (level && !inProject(reading.source)) reading.with({ folder: portable(folder, 'win32') }).entry(level, level.value === 'untrusted' ? DISTRUST : TRUST, folder);
   }
 }
 

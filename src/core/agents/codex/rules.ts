@@ -6,6 +6,7 @@ import type { List, Verdict } from '../../grant.ts';
 import { withoutSecret } from '../../mcp/server.ts';
 import { parseScript } from '../../shell/parse.ts';
 import { quote } from '../../shell/quote.ts';
+import type { Steps } from '../../steps.ts';
 import type { Reading } from '../reading.ts';
 import { prefixTargets } from '../targets.ts';
 import type { CodexRule } from './config.ts';
@@ -24,12 +25,13 @@ export const rulesFormat = formatOf('rules', (text) => parseStarlark(text, BUILT
 
 export const matchesPattern = (pattern: readonly string[][], words: readonly string[]): boolean => pattern.every((choices, index) => index < words.length && choices.includes(words[index] ?? ''));
 
-export function readRules(root: Node, reading: Reading<CodexRule>): void {
+export function* readRules(root: Node, reading: Reading<CodexRule>): Steps<void> {
   for (const call of root.get('calls')?.items ?? []) {
     const called = call.get('function')?.value;
     if (called === 'prefix_rule') readPrefixRule(call, reading);
     if (called === 'network_rule') reading.entry(call, call.get('decision')?.value === 'allow' ? HOSTS : BLOCKED_HOSTS, call.get('host')?.string ?? '');
     if (called === 'host_executable') reading.with({ owner: call.get('name')?.string }).limit(call, 'host_executable', 'terminal', valuesOf(call.get('paths')));
+    yield;
   }
 }
 

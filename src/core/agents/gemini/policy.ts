@@ -5,6 +5,7 @@ import type { RuleGrant, Target, Verdict } from '../../grant.ts';
 import { boundedRegex } from '../../matching/bounded.ts';
 import { regexShapes } from '../../matching/regex-shapes.ts';
 import type { Pieces } from '../../matching/wildcard.ts';
+import { type Steps, oneByOne } from '../../steps.ts';
 import type { Reading } from '../reading.ts';
 import { prefixTargets, shellTargets } from '../targets.ts';
 import type { GeminiRule, Matcher } from './ranking.ts';
@@ -17,11 +18,11 @@ const KEYS = wordList(`toolName decision priority commandPrefix commandRegex arg
 
 type Meaning = Partial<Pick<RuleGrant, 'targets' | 'dead' | 'inexact'>> & Pick<Matcher, 'prefix' | 'pattern'>;
 
-export function readPolicy(root: Node, reading: Reading<GeminiRule>): void {
+export function* readPolicy(root: Node, reading: Reading<GeminiRule>): Steps<void> {
   const [list, stray] = [root.get('rule'), root.get('rules')];
   if (stray) reading.ignoredKey(stray, 'Gemini CLI reads [[rule]], not [[rules]]', 'spell it [[rule]]');
   if (list && list.kind !== 'array') reading.problem(list, 'each rule starts with [[rule]], in double brackets');
-  for (const table of list?.items ?? []) readRule(table, reading);
+  yield* oneByOne(list?.items ?? [], (table) => readRule(table, reading));
 }
 
 function readRule(table: Node, reading: Reading<GeminiRule>): void {

@@ -3,7 +3,7 @@ import { database, jsonc } from '../../formats/index.ts';
 import { readServers } from '../../mcp/server.ts';
 import type { Location, Machine, Source, SourceKind } from '../../source.ts';
 import { ALL_ACTIONS, type Agent, type Guard } from '../agent.ts';
-import { appData, project, user } from '../folders.ts';
+import { EDITORS, appData, project, user } from '../folders.ts';
 import { stemOf } from '../guard-stem.ts';
 import { toolTarget } from '../targets.ts';
 import { compile } from './decide.ts';
@@ -11,11 +11,9 @@ import { type VscodeRule, readSettings } from './settings.ts';
 import { slips } from './slips.ts';
 import { readState } from './state.ts';
 
-const FLAVOURS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'];
-
 /** The `User` folder of each editor. The first is the one that decisions are predicted for. */
 export function userFolders(machine: Machine): string[] {
-  return [...new Set([...(machine.editorFolder ? [machine.editorFolder] : []), ...FLAVOURS.map((name) => `${appData(machine)}/${name}/User`)])];
+  return [...new Set([...(machine.editorFolder ? [machine.editorFolder] : []), ...EDITORS.map((name) => `${appData(machine)}/${name}/User`)])];
 }
 
 const inProfiles = (machine: Machine, path: string): Location[] =>

@@ -4,6 +4,7 @@ import { BoundedTest, boundedRegex } from '../../matching/bounded.ts';
 import { globTest } from '../../matching/glob.ts';
 import { regexShapes } from '../../matching/regex-shapes.ts';
 import { matchesWildcard } from '../../matching/wildcard.ts';
+import { memoize } from '../../memo.ts';
 import { everything, parseUrl, prefixTargets, shellTargets, urlTargets } from '../targets.ts';
 
 export interface Key {
@@ -65,3 +66,9 @@ const editKey = (glob: string): Key => ({ test: globTest(glob), prefix: '', targ
 
 export type Table = 'terminal' | 'url' | 'edit';
 export const KEYS: Record<Table, (key: string, builtIn?: boolean) => Key> = { terminal: terminalKey, url: urlKey, edit: editKey };
+
+/** A key in a settings file. Most recur: in the baseline, and after a keystroke. */
+export const usersKey = memoize((table: Table, key: string): { match: Key; targets: Target[] } => {
+  const match = KEYS[table](key);
+  return { match, targets: match.targets() };
+});

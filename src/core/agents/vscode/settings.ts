@@ -6,7 +6,7 @@ import { inProject } from '../../source.ts';
 import { nearest } from '../../wording.ts';
 import type { Reading } from '../reading.ts';
 import { folderTarget, shellTargets } from '../targets.ts';
-import { KEYS, type Key, type Table } from './keys.ts';
+import { type Key, type Table, usersKey } from './keys.ts';
 import { toolMeaning } from './tool-ids.ts';
 
 export type VscodeRule =
@@ -102,10 +102,9 @@ function readKey(setting: string, table: Table, key: string, node: Node, reading
     if (node.value !== null && table !== 'url') reading.slip(node.label, node.value === 'false' ? 'medium' : 'low', key, 'the value must be true, false or { "approve": … }, so this is no rule');
     return;
   }
-  const match = KEYS[table](key);
+  const { match, targets } = usersKey(table, key);
   const wholeLine = node.get('matchCommandLine')?.value === true;
   const chained = (target: Target): Target[] => (target.kind === 'shell' && target.pieces.length === 1 ? shellTargets([`${target.pieces[0]} && `, '']) : []);
-  const targets = match.targets();
   reading.rule(node, approves ? 'allow' : 'ask', {
     key: setting, text: key, identity: `${key} ${wholeLine}`, category: table === 'edit' ? 'file' : table, span: node.keySpan && node.kind === 'object' ? node.keySpan : node.extent,
     dead: match.dead, test: match.test.repeats > 1 ? match.test : undefined, inexact: match.inexact, targets: wholeLine && approves ? [...targets, ...targets.flatMap(chained)] : targets,

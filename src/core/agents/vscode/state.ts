@@ -6,8 +6,8 @@ import { folderTarget, toolTarget } from '../targets.ts';
 import type { VscodeRule } from './settings.ts';
 import { serverName, toolMeaning } from './tool-ids.ts';
 
-export const APPROVAL_ROWS = ['chat/autoconfirm', 'chat/autoconfirm-post', 'chat/servers/autoconfirm', 'chat/servers/autoconfirm-post', 'chat/autoconfirm-combination'];
-export const FOLDERS_ROW = 'chat.externalPath.workspaceAllowlist';
+const APPROVAL_ROWS = ['chat/autoconfirm', 'chat/autoconfirm-post', 'chat/servers/autoconfirm', 'chat/servers/autoconfirm-post', 'chat/autoconfirm-combination'];
+const FOLDERS_ROW = 'chat.externalPath.workspaceAllowlist';
 export const TOOL_CACHE_ROW = 'mcpToolCache';
 export const STATE_ROWS = [...APPROVAL_ROWS, FOLDERS_ROW, TOOL_CACHE_ROW, 'mcp.enablement', 'chat/selectedTools'];
 

@@ -45,7 +45,7 @@ async function given(files) {
 }
 
 const diagnostics = (name) => vscode.languages.getDiagnostics(uri(name)).filter(({ source }) => source === 'Grantwatch');
-const flatten = (rows) => rows.flatMap((row) => [row, ...flatten(row.children ?? [])]);
+const flatten = (rows) => rows.flatMap((row) => [row, ...flatten(row.children?.() ?? [])]);
 
 /** Opens a file, and waits until the editor has what is on disk. */
 async function open(name) {
