@@ -4,6 +4,7 @@ import { ignoring, offersFor } from '../core/fixes/offers.ts';
 import type { Problem } from '../core/results.ts';
 import { type Source, isDatabase, readSource } from '../core/source.ts';
 import { clip } from '../core/wording.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
 import { DIAGNOSTIC_SOURCE } from './diagnostics.ts';
@@ -12,6 +13,8 @@ import type { Notices } from './notices.ts';
 import { unsavedText } from './open-documents.ts';
 import type { Revoking } from './revoking.ts';
 import type { Row } from './rows.ts';
+
+type Choice = [title: string, run: () => Promise<unknown>];
 
 const RUN = 'grantwatch.applyFix';
 
@@ -31,22 +34,23 @@ export function offerQuickFixes(audits: Audits, documents: Documents, revoking: 
     if (rule === 'widened') void notices.inform('A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.');
   };
 
-  const choicesFor = (problem: Problem): [string, () => Promise<unknown>][] => {
+  const choicesFor = async (problem: Problem): Promise<Choice[]> => {
     const [{ source, grant }] = problem;
     const approval = isDatabase(source) ? audits.grants.filter((rated) => rated.grant === grant) : undefined;
     const fixes = approval
-      ? approval.map((rated): [string, () => Promise<unknown>] => [`Revoke ${rated.grant.text}`, () => revoking.revoke([rated], false)])
-      : offersFor(problem, openerFor(source)).map((offer): [string, () => Promise<unknown>] => [offer.title, () => revoking.apply([offer.make()])]);
+      ? approval.map((rated): Choice => [`Revoke ${rated.grant.text}`, () => revoking.revoke([rated], false)])
+      : (await inSlices(offersFor(problem, openerFor(source)))).map((offer): Choice => [offer.title, () => revoking.apply([offer.make()])]);
     return [...fixes, ['Ignore this finding, with a reason…', () => ignore({ problem })]];
   };
 
   const provider: CodeActionProvider = {
-    provideCodeActions(document, _, { diagnostics }) {
+    async provideCodeActions(document, _, { diagnostics }) {
       const ours = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
       const lines = new Set(ours.map(({ range }) => range.start.line + 1));
       const problems = audits.problems.filter(([lead]) => (lines.has(lead.line) || isDatabase(lead.source))
         && ours.some(({ range }) => range.isEqual(rangeOf(lead))) && documents.uriOf(lead.source).toString() === document.uri.toString());
-      return problems.flatMap((problem) => choicesFor(problem).map(([title, run]) => Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
+      const choices = await Promise.all(problems.map(choicesFor));
+      return problems.flatMap((problem, index) => (choices[index] ?? []).map(([title, run]) => Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
         diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
         command: { title, command: RUN, arguments: [run] },
       })));

@@ -7,6 +7,7 @@ import { isRevocable } from '../../src/core/fixes/revoke.ts';
 import { Refusal } from '../../src/core/fixes/splice.ts';
 import { undoing } from '../../src/core/fixes/undo.ts';
 import { problemsOf } from '../../src/core/results.ts';
+import { finish } from '../../src/core/steps.ts';
 import { claude, decide, diff, drift, load, scan } from '../support/memory.js';
 import { FORMATS, GEMINI_SETTINGS, PROBES, check } from '../support/policies.js';
 
@@ -53,7 +54,7 @@ describe('revoking is refused', () => {
 
 describe('a quick fix', () => {
   const open = (path) => load({ [path]: '' }).sources[0];
-  const offered = ({ findings }, title) => problemsOf(findings).flatMap((problem) => offersFor(problem, open)).find((offer) => title.test(offer.title)).make();
+  const offered = ({ findings }, title) => problemsOf(findings).flatMap((problem) => finish(offersFor(problem, open))).find((offer) => title.test(offer.title)).make();
   const undone = (path, before, after, title, expected = before) => () => assert.equal(offered(diff({ [path]: before }, { [path]: after }), title).text, expected);
   const pretty = (permissions) => `${JSON.stringify({ permissions }, null, 2)}\n`;
 

@@ -5,6 +5,7 @@ import { ignoring, offersFor } from '../../src/core/fixes/offers.ts';
 import { assess } from '../../src/core/hazards/assess.ts';
 import { below, resolve, shorten } from '../../src/core/paths.ts';
 import { problemsOf } from '../../src/core/results.ts';
+import { finish } from '../../src/core/steps.ts';
 import { MAC, WINDOWS, brief, claude, decide, diff, load, mcp, scan, terminalRules } from '../support/memory.js';
 
 const { raw } = String;
@@ -115,7 +116,7 @@ describe('CRLF', () => {
       const audit = diff(before, mapValues(after, save));
       const open = (path) => load({ [path]: save({ version: 1 }) }).sources[0];
       const problems = problemsOf(audit.findings);
-      const offered = problems.flatMap((problem) => offersFor(problem, open)).map((offer) => [offer.title, offer.make().text]);
+      const offered = problems.flatMap((problem) => finish(offersFor(problem, open))).map((offer) => [offer.title, offer.make().text]);
       const bulk = revocations(audit.grants.filter(({ grant }) => grant.effect === 'allow')).map(({ text }) => ['Remove all', text]);
       return [...offered, ...bulk, ['Ignore', ignoring(problems[0], 'why', audit.place.folder, open).text]];
     };

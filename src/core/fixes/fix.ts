@@ -1,10 +1,11 @@
 // Every edit is held against drift before it is written.
-import { type Widening, describeChange, widenings } from '../drift/index.ts';
+import { type Widening, describeChange, findingWidenings } from '../drift/index.ts';
 import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
 import { type Grant, isGuardRule, leaningOf } from '../grant.ts';
 import type { Policy } from '../policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { type Source, readSource } from '../source.ts';
+import { type Steps, finish } from '../steps.ts';
 import { Refusal } from './splice.ts';
 
 /** The new text of a source. */
@@ -28,13 +29,14 @@ const isLax = (message: string): boolean => message === COMMENT || message === T
 const describe = (widening: Widening): Masked => mask(`${describeChange(widening)}: ${widening.detail}`);
 
 /** Refuses an edit that breaks the file, takes a guard away, or lets a mode fall back to a looser one. On the way `backToBaseline`, such a mode is only named. */
-export function checked(policy: Policy, source: Source, text: string, backToBaseline = false): Fix {
-  const after = edited(source, text);
+export const checked = (policy: Policy, source: Source, text: string, backToBaseline = false): Fix => finish(checking(policy, source, edited(source, text), backToBaseline));
+
+export function* checking(policy: Policy, source: Source, after: Source, backToBaseline = false): Steps<Fix> {
   // Only a file's first syntax error is known, so an edit can uncover one that was there before.
   const broken = after.problems.find(({ message }) => !source.problems.some((old) => old.message === message || (isLax(old.message) && isLax(message))));
   if (broken) throw new Refusal(`The edit would break the file: ${broken.message}.`);
-  const found = widenings(policy, withSource(policy, after));
+  const found = yield* findingWidenings(policy, withSource(policy, after));
   const lost = found.find(({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)));
   if (lost) throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
-  return { source, text, loosens: found.map(describe) };
+  return { source, text: after.text, loosens: found.map(describe) };
 }

@@ -1,7 +1,8 @@
-// The fixes that can be offered for a finding. Each is worked out only when it is chosen.
+// The fixes that can be offered for a finding. Each is worked out only when it is chosen, but for a guard, whose spelling has to be tried.
 import { CONFIG_PATH, CONFIG_VERSION } from '../config.ts';
 import type { Problem } from '../results.ts';
 import { inProject, isDropped } from '../source.ts';
+import type { Steps } from '../steps.ts';
 import { type Fix, checked, edited } from './fix.ts';
 import { type Opener, guarding } from './guard.ts';
 import { withAddition } from './insertion.ts';
@@ -15,7 +16,7 @@ export interface Offer {
   make(): Fix;
 }
 
-export function offersFor(problem: Problem, open: Opener): Offer[] {
+export function* offersFor(problem: Problem, open: Opener): Steps<Offer[]> {
   const [{ policy, source }] = problem;
   const grant = problem.find((finding) => finding.grant)?.grant;
   const widening = problem.find(({ rule }) => rule === 'widened')?.widening;
@@ -36,7 +37,7 @@ export function offersFor(problem: Problem, open: Opener): Offer[] {
     offer('Set the mode to default, which asks', () => checked(policy, source, withAddition(source, { keys: grant.node.path, value: 'default' })));
   }
   try {
-    const guard = witness && grant?.effect === 'allow' ? guarding(policy, source, witness, open) : undefined;
+    const guard = witness && grant?.effect === 'allow' ? yield* guarding(policy, source, witness, open) : undefined;
     if (guard) offer(`Add the guard ${guard.rule}`, () => guard);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
