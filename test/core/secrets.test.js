@@ -37,6 +37,7 @@ describe('secrets', () => {
   const server = (fields) => mcp({ a: { command: 'a', ...fields } });
   const places = {
     'the helper that prints a key': claude({}, { apiKeyHelper: `echo ${SECRET}` }),
+    'a command in the value of another flag': claude({ allow: [`Bash(gcloud compute ssh vm --command "mysql --password ${SECRET}")`, `Bash(a --token "$(b --password ${SECRET})")`] }),
     'the advice for a dead rule': claude({ allow: [`WebFetch(https://me:${SECRET}@a.example/)`] }),
     "a hook's arguments": claude({}, { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'a', args: ['--password', `it's ${SECRET}`] }] }] } }),
     'a choice in a Codex rule': { '.codex/rules/a.rules': `prefix_rule(["gh", "--token", ["${SECRET}", "${SECRET}2"]])` },

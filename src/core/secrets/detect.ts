@@ -15,7 +15,7 @@ const after = (program: string, flag: string): string => String.raw`\b(?:${progr
 
 /** Each pattern marks the secret with a group. Where it has a group `name`, that must be a name for a secret. */
 const SOURCES = [
-  String.raw`\b(?<bare>(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_(?=[A-Za-z\d]{30})|hf_|pypi-|sk-(?=[\w-]{0,200}\d)|[sr]k_(?:live|test)_|sbp_|ntn_|figd_|lin_api_|ctx7sk-|tvly-|dop_v1_|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|(?<!-)eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`,
+  String.raw`\b(?<bare>(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_(?=[A-Za-z\d]{30})|hf_|pypi-|sk-(?=[\w-]{0,200}\d)|[sr]k_(?:live|test)_|sbp_|ntn_|figd_|lin_api_|ctx7sk-|tvly-|dop_v1_|AIza)[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|eyJ[\w-]{8,1000}\.[\w-]{8,}\.[\w-]*)`,
   String.raw`(?<bare>-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=\\-]*)`,
   String.raw`:(?:\\?/){2}[^\s/:@"']*:(?!\d+/)(?<bare>[^\s"']{1,200})@`,
   String.raw`\bdomain:[\w.-]{1,60}:(?<bare>[^\s@]{1,200})@`,
@@ -67,9 +67,13 @@ export function findSecrets(text: string): Span[] {
       const name = match.groups?.name;
       const { bare, inner, single = inner, double } = match.indices?.groups ?? {};
       const [start, end] = bare ?? single ?? double ?? [0, 0];
-      if (name !== undefined && !isSecretName(name)) continue;
-      const value = single ? text.slice(start, end) : beforeCommand(text.slice(start, end));
-      if ((name !== undefined && !isSecretName(name, value)) || !isLiteral(value)) continue;
+      const mayBe = name === undefined || isSecretName(name);
+      const value = !mayBe ? '' : single ? text.slice(start, end) : beforeCommand(text.slice(start, end));
+      if (!mayBe || (name !== undefined && !isSecretName(name, value)) || !isLiteral(value)) {
+        // A quoted value that is no secret may be a command with one in it.
+        if (!bare) pattern.lastIndex = Math.min(pattern.lastIndex, Math.max(start, match.index + 1));
+        continue;
+      }
       const whole = bare && value.length === GLANCE ? beforeCommand(text.slice(start).split(/[\s"'&;|)]/, 1)[0] ?? '') : value;
       spans.push({ start, end: start + whole.length });
       pattern.lastIndex = Math.max(pattern.lastIndex, start + whole.length);
