@@ -19,10 +19,10 @@ function readEvent(): string {
   throw new Error('the event is larger than 64 MB');
 }
 
-// Until there is an answer, it is no.
+// Until an answer is written, it is no.
 process.exitCode = 2;
 void answerEvent(process.argv[3] as GatedAgent, readEvent, programFolder()).then(({ code, stdout, stderr }) => {
   if (stdout) writeWhole(1, `${stdout}\n`, PATIENCE_MS);
   if (stderr) writeWhole(2, `${stderr}\n`, PATIENCE_MS);
-  process.exit(code);
-});
+  return code;
+}).then((code) => process.exit(code), () => process.exit(2));

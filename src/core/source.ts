@@ -62,7 +62,7 @@ export interface SourceFile extends Location {
   isFolder?: boolean;
   text: string;
   /** Why the text is missing, or is not what the agent sees. */
-  trouble?: { message: string; outcome?: Outcome };
+  trouble?: Pick<Problem, 'message' | 'outcome' | 'pastLimit'>;
   /** The text is a stored baseline, which is JSON whatever the format. */
   snapshot?: boolean;
   /** The MCP servers that the tool ids in it may refer to. */

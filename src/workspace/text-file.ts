@@ -6,7 +6,7 @@ export type Content = Pick<SourceFile, 'text' | 'trouble'>;
 
 /** `~/.claude.json` reaches a few megabytes. A permission file is rarely over 20 KB. */
 export const MAX_BYTES = 8 << 20;
-export const TOO_LARGE: Content = { text: '', trouble: { message: `the file is larger than ${MAX_BYTES >> 20} MB` } };
+export const TOO_LARGE: Content = { text: '', trouble: { message: `the file is larger than ${MAX_BYTES >> 20} MB`, pastLimit: true } };
 export const DANGLING: Content = { text: '', trouble: { message: 'this is a link to a file that does not exist', outcome: 'dropped' } };
 
 export function decode(bytes: Buffer): Content {

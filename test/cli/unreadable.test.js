@@ -10,7 +10,7 @@ const allow = (...rules) => ({ permissions: { allow: rules } });
 describe('a source that cannot be read', () => {
   it('is named when it is past a limit, and the rest is audited', () => {
     const scratch = new Scratch({ [`large/${CLAUDE}`]: Buffer.alloc(9 << 20, ' '), [`deep/${CLAUDE}`]: '['.repeat(200), [`fine/${CLAUDE}`]: allow('Bash') });
-    assert.deepEqual(scratch.findings('scan'), [`unrestricted fine/${CLAUDE}:4`, ...['deep', 'large'].map((name) => `unreadable ${name}/${CLAUDE}:1`)]);
+    assert.deepEqual(scratch.findings('scan'), [...['deep', 'large'].map((name) => `unreadable ${name}/${CLAUDE}:1`), `unrestricted fine/${CLAUDE}:4`]);
   });
 
   itOnPosix('a named pipe', 'is named when it is a pipe, a loop of links or a link to nothing', () => {
@@ -87,10 +87,11 @@ describe('a write that the system refuses', () => {
     assert.deepEqual([code, /^grantwatch: \S.*user\.json was not written: .*\n$/.test(stderr)], [2, true]);
   });
 
-  itOnLinux('/dev/full', 'exits 2 when the result, or the error, cannot be printed', () => {
+  itOnLinux('/dev/full', "exits 2 when the result, the error or the hook's answer cannot be printed", () => {
     const [scratch, full] = [new Scratch(), openSync('/dev/full', 'w')];
     const [result, error] = [scratch.run(['scan'], { stdio: ['ignore', full, 'pipe'] }), scratch.run(['sacn'], { stdio: ['ignore', 'pipe', full] })];
+    const hook = scratch.run(['hook', 'claude'], { stdio: ['pipe', full, 'pipe'], input: JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'git push --force' } }) });
     closeSync(full);
-    assert.deepEqual([result.code, /result .* written: the disk is full/.test(result.stderr), error.code], [2, true, 2]);
+    assert.deepEqual([result.code, /result .* written: the disk is full/.test(result.stderr), error.code, hook.code], [2, true, 2, 2]);
   });
 });

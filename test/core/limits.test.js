@@ -30,11 +30,21 @@ describe('past a limit', () => {
   };
   for (const [name, [files, limit]] of Object.entries(cases)) {
     it(`on ${name}, the file is named and the rest is audited`, () => {
-      const [other, refusal, ...rest] = scan({ ...files, [`api/${JSON_FILE}`]: { permissions: { allow: ['Bash'] } } }).findings;
+      const [other, refusal, ...rest] = scan({ ...files, [`api/${JSON_FILE}`]: { permissions: { allow: ['Bash'] } } }).findings.sort((a, b) => b.rule.localeCompare(a.rule));
       assert.deepEqual([other.rule, refusal.rule, refusal.path, refusal.detail, rest], ['unrestricted', 'unreadable', Object.keys(files)[0], 'Grantwatch cannot tell what it grants', []]);
       assert.match(refusal.title, limit);
     });
   }
+
+  it('on the length of one rule, the other rules of its file are audited', () => {
+    const { findings } = diff(claude({}), claude({ allow: ['Bash(*)', `Bash(echo ${'a'.repeat(60_000)})`] }));
+    assert.deepEqual(findings.map(({ rule, risk, line }) => `${rule} ${risk} ${line}`), ['widened high 4', 'unreadable high 5']);
+  });
+
+  it("a project's file is a high risk, since the agent obeys it, and the user's a medium one", () => {
+    const padded = '#\n'.repeat(250_001);
+    assert.deepEqual(scan({ [TOML]: padded, [`~/${TOML}`]: padded }).findings.map(({ path, risk }) => `${path} ${risk}`), [`${TOML} high`, `~/${TOML} medium`]);
+  });
 
   it('a change does not look clean', () => assert.deepEqual(diff(claude({}), claude({ allow: ['a'.repeat(50_001)] })).findings.map(({ rule }) => rule), ['unreadable']));
 });

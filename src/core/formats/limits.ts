@@ -10,7 +10,7 @@ const MAX_ENTRY_LENGTH = 50_000;
 
 // toLocaleString would load the locale data.
 const spelt = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
-const refusal = (fault: Fault): Attempt => ({ fault, unsupported: true });
+const refusal = (fault: Fault): Attempt => ({ fault: { ...fault, pastLimit: true }, unsupported: true });
 
 export const pastLimit = (what: string, limit: number, unit: string, offset = 0): Attempt => refusal(faultAt(offset, `${what} has more than ${spelt(limit)} ${unit}`));
 
@@ -30,17 +30,20 @@ export function tooManyValues(text: string): Attempt | undefined {
 /** `size` bounds what the tree can hold, which spares small files the walk. */
 export function withinLimits(parsed: Attempt, size: number): Attempt {
   if (parsed.fault?.message === TOO_DEEP) return refusal(parsed.fault);
-  return (size > 2 * MAX_ENTRIES && parsed.root && excessIn(parsed.root)) || parsed;
+  if (size <= 2 * MAX_ENTRIES || !parsed.root) return parsed;
+  const nodes = entriesBelow(parsed.root);
+  const crowded = [parsed.root, ...nodes].find((node) => Math.max(node.items.length, node.members.size) > MAX_ENTRIES);
+  if (crowded) return pastLimit('a list or table', MAX_ENTRIES, 'entries', crowded.label.start);
+  // Rules are keys or items of lists. A long value of a key, such as pasted text in `~/.claude.json`, does no harm.
+  const long = nodes.filter((node) => (node.key ?? node.string ?? '').length > MAX_ENTRY_LENGTH);
+  for (const node of long) node.parent?.drop(node);
+  return long[0] ? { ...pastLimit('an entry', MAX_ENTRY_LENGTH, 'characters', long[0].label.start), root: parsed.root } : parsed;
 }
 
-/** Rules are keys or items of lists. A long value of a key, such as pasted text in `~/.claude.json`, does no harm. */
-function excessIn(node: Node): Attempt | undefined {
-  const { children } = node;
-  if (children.length > MAX_ENTRIES) return pastLimit('a list or table', MAX_ENTRIES, 'entries', node.label.start);
-  for (const child of children) {
-    if ((child.key ?? child.string ?? '').length > MAX_ENTRY_LENGTH) return pastLimit('an entry', MAX_ENTRY_LENGTH, 'characters', child.label.start);
-    const excess = child.kind === 'scalar' ? undefined : excessIn(child);
-    if (excess) return excess;
+function entriesBelow(node: Node, found: Node[] = []): Node[] {
+  for (const child of node.children) {
+    found.push(child);
+    if (child.kind !== 'scalar') entriesBelow(child, found);
   }
-  return undefined;
+  return found;
 }

@@ -89,6 +89,11 @@ export class Node {
     return item;
   }
 
+  drop(child: Node): void {
+    if (child.key === undefined) this.list = this.items.filter((item) => item !== child);
+    else this.map?.delete(child.key);
+  }
+
   plain(): Plain {
     if (this.kind === 'array') return this.items.map((item) => item.plain());
     if (this.kind === 'object') return Object.fromEntries([...this.members].map(([key, member]) => [key, member.plain()]));
@@ -103,6 +108,8 @@ export const valuesOf = (node: Node | undefined): string[] => node?.strings.map(
 export interface Fault {
   span: Span;
   message: string;
+  /** The file is past one of our limits, which are not the agent's. */
+  pastLimit?: boolean;
 }
 
 export interface Parsed {

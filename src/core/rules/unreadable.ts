@@ -1,5 +1,5 @@
 import { isGuardRule } from '../grant.ts';
-import { type Problem, type Source, isDropped } from '../source.ts';
+import { type Problem, type Source, inProject, isDropped } from '../source.ts';
 import { listSome } from '../wording.ts';
 import type { Rule, Scene } from './rule.ts';
 
@@ -8,7 +8,9 @@ export const unreadable: Rule = {
   check: (scene) => scene.sources.flatMap((source) => source.problems.slice(0, 5).map((problem, index) => {
     const guards = index === 0 && isDropped(source) ? guardsOff(source, scene) : [];
     const detail = `${consequence(source, problem)}${guards.length > 0 ? `, so ${guards.length > 1 ? 'these guards are' : 'this guard is'} off: ${listSome(guards, 5)}` : ''}`;
-    return { source, span: problem.span, risk: guards.length > 0 ? 'high' : 'medium', title: problem.message.replace(/\.$/, ''), detail, safer: problem.outcome && 'repair the file' };
+    // Else padding would get a grant past `--fail-on high`.
+    const couldHideGrants = problem.pastLimit === true && inProject(source);
+    return { source, span: problem.span, risk: guards.length > 0 || couldHideGrants ? 'high' : 'medium', title: problem.message.replace(/\.$/, ''), detail, safer: problem.outcome && 'repair the file' };
   })),
 };
 

@@ -47,7 +47,7 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
   } as const;
   const tools = names?.strings ?? [];
   if (reading.source.grants.length + tools.length * (prefixes?.strings.length ?? 1) > MAX_ENTRIES) {
-    return void reading.source.problems.push({ span: table.label, message: `its tools and prefixes make more than ${MAX_ENTRIES} rules` });
+    return void reading.source.problems.push({ span: table.label, message: `its tools and prefixes make more than ${MAX_ENTRIES} rules`, pastLimit: true });
   }
   for (const name of tools) {
     const tool = name.value === 'ShellTool' ? SHELL : name.value;
