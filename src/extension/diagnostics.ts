@@ -26,8 +26,9 @@ export function showDiagnostics(audits: Audits, documents: Documents): Disposabl
   const shown = new Map<string, { uri: Uri; findings: readonly Finding[] }>();
   function* update(): Steps<void> {
     const gone = new Set(shown.keys());
-    for (const [source, findings] of groupBy(audits.findings, (finding) => finding.source)) {
-      const uri = documents.uriOf(source);
+    // Each folder of a workspace has its own reading of the user's files.
+    for (const findings of groupBy(audits.findings, ({ source }) => source.path).values()) {
+      const uri = documents.uriOf((findings[0] as Finding).source);
       const name = uri.toString();
       if (!isSameList(shown.get(name)?.findings ?? [], findings)) collection.set(uri, problemsOf(findings).map(diagnosticOf));
       shown.set(name, { uri, findings });

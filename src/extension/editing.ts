@@ -1,10 +1,16 @@
-import { Range, WorkspaceEdit, workspace } from 'vscode';
+import { Range, type TextDocument, WorkspaceEdit, commands, window, workspace } from 'vscode';
 import type { Fix } from '../core/fixes/fix.ts';
 import { spliceBetween } from '../core/fixes/splice.ts';
 import { UserError } from '../workspace/errors.ts';
 import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
 import type { Audits } from './audits.ts';
 import { documentOf } from './open-documents.ts';
+
+/** A formatter would change more than the fix does. The editor can leave it out only for the active document. */
+async function save(document: TextDocument): Promise<boolean> {
+  if (window.activeTextEditor?.document === document) await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  return !document.isDirty || document.save();
+}
 
 /** Writes fixes. An open document is edited through the editor, so that undo works. */
 export class Editing {
@@ -33,7 +39,7 @@ export class Editing {
       const edit = new WorkspaceEdit();
       edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), replacement);
       // The agent reads the disk. But the user's own unsaved changes are not ours to save.
-      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await document.save()))) throw new UserError(`The editor did not save ${path}.`);
+      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document)))) throw new UserError(`The editor did not save ${path}.`);
     };
   }
 }

@@ -72,8 +72,12 @@ export class Revoking {
     if (refused.length > 0) void this.notices.warn(listSome(refused, 2));
     if (grants.length === 0) return void (refused.length > 0 || this.notices.inform(whenNone));
     const loosens = revocations(grants.filter(({ source }) => !isDatabase(source))).flatMap((fix) => fix.loosens);
-    const items = grants.map((rated): QuickPickItem & { rated: RatedGrant } =>
-      ({ rated, picked: !spared.has(rated), label: withoutIcons(clip(rated.grant.text, 120)), description: withoutIcons(`${rated.reason}${spared.has(rated) ? ', which is the one to revoke' : ''} · ${this.audits.labelOf(rated)}:${rated.line}`) }));
+    const items = grants.map((rated): QuickPickItem & { rated: RatedGrant } => ({
+      rated,
+      picked: !spared.has(rated),
+      label: withoutIcons(clip(rated.grant.text, 120)),
+      detail: withoutIcons(`${this.audits.labelOf(rated)}:${rated.line} · ${rated.reason}${spared.has(rated) ? ', which is the one to revoke' : ''}`),
+    }));
     const chosen = await window.showQuickPick(items.sort((a, b) => Number(b.picked) - Number(a.picked)), {
       canPickMany: true,
       ignoreFocusOut: true,

@@ -37,10 +37,10 @@ const AT_A_GLANCE = 15;
 
 export function* rowsOf(audits: Audits): Steps<Row[]> {
   const rated = new Map<Grant | undefined, RatedGrant>();
-  const bySource = new Map<Source, RatedGrant[]>();
+  const byPath = new Map<string, RatedGrant[]>();
   for (const each of audits.grants) {
     rated.set(each.grant, each);
-    append(bySource, each.source, each);
+    append(byPath, each.source.path, each);
     yield;
   }
   const rowsFor = (id: string, problems: Problem[]): Row[] => problems.map((problem, index) => withPending(problemRow(problem, `${id} ${index}`, rated.get(problem[0].grant), audits), audits));
@@ -56,26 +56,26 @@ export function* rowsOf(audits: Audits): Steps<Row[]> {
   ];
   const first = pressing.length > 0 ? [{ ...problemGroup('attention', 'Needs attention', 'bell', pressing, leading), expanded: true }] : [];
   yield;
-  const agents = [...groupBy(audits.sources.filter((source) => bySource.has(source)), ({ agent }) => agent)]
-    .map(([agent, sources]) => group(agent.id, agent.name, 'hubot', grantsOf(sources, bySource), () => scopeRows(sources, bySource, audits)));
+  const agents = [...groupBy(audits.sources.filter((source) => byPath.has(source.path)), ({ agent }) => agent)]
+    .map(([agent, sources]) => group(agent.id, agent.name, 'hubot', grantsOf(sources, byPath), () => scopeRows(sources, byPath, audits)));
   return [...first, ...agents.map((row) => ({ ...row, expanded: agents.length <= 3 })), ...(minor.length > 0 ? [problemGroup('minor', 'Minor notes', 'note', minor)] : [])];
 }
 
-const grantsOf = (sources: Source[], bySource: Map<Source, RatedGrant[]>): RatedGrant[] => ([] as RatedGrant[]).concat(...sources.map((source) => bySource.get(source) ?? []));
+const grantsOf = (sources: Source[], byPath: Map<string, RatedGrant[]>): RatedGrant[] => ([] as RatedGrant[]).concat(...sources.map((source) => byPath.get(source.path) ?? []));
 
 function problemRow(problem: Problem, place: string, grant: RatedGrant | undefined, audits: Audits): Row {
   const [lead] = problem;
   const where = `${audits.labelOf(lead)}:${lead.line}`;
   const hover = [lead.title, ...problem.map(({ rule, risk, detail }) => `${risk} · ${rule}: ${detail}`), ...(lead.safer ? [`Safer: ${lead.safer}`] : []), `${lead.source.agent.name} · ${where}`];
-  return { id: `${place} ${lead.title}`, label: lead.title, description: `${lead.rule === 'widened' ? 'widened · ' : ''}${where}`, risk: lead.risk, hover, problem, grants: grant ? [grant] : [] };
+  return { id: `${place} ${lead.title}`, label: lead.title, description: `${problem.some(({ widening }) => widening) ? 'widened · ' : ''}${where}`, risk: lead.risk, hover, problem, grants: grant ? [grant] : [] };
 }
 
-function scopeRows(sources: Source[], bySource: Map<Source, RatedGrant[]>, audits: Audits): Row[] {
+function scopeRows(sources: Source[], byPath: Map<string, RatedGrant[]>, audits: Audits): Row[] {
   const byScope = groupBy(sources, ({ scope }) => scope);
   const fileRow = (source: Source): Row => {
     const place = audits.folderOf(source)?.project.context;
     const path = audits.labelOf({ source, path: place ? shownPath(source, place) : source.path });
-    const grants = bySource.get(source) ?? [];
+    const grants = byPath.get(source.path) ?? [];
     return { ...group(source.path, path, 'file-code', grants, () => categoryRows(source.path, grants, audits)), hover: [path] };
   };
   return Object.entries(SCOPES).flatMap(([scope, label]) => {
@@ -83,7 +83,7 @@ function scopeRows(sources: Source[], bySource: Map<Source, RatedGrant[]>, audit
     const [first] = files;
     if (!first) return [];
     const icon = scope === 'user' ? 'home' : scope === 'managed' ? 'organization' : 'repo';
-    if (files.length > 1) return group(`${first.agent.id} ${scope}`, label, icon, grantsOf(files, bySource), () => files.map(fileRow));
+    if (files.length > 1) return group(`${first.agent.id} ${scope}`, label, icon, grantsOf(files, byPath), () => files.map(fileRow));
     const only = fileRow(first);
     return { ...only, label, icon, description: `${only.description} · ${only.label}` };
   });

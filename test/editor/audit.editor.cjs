@@ -92,6 +92,16 @@ describe('the audit in the editor', () => {
     assert.deepEqual((await pressing()).sort(), ['second/.claude/settings.json:4', '~/.claude/settings.json:4']);
   });
 
+  it("shows what one of the user's files says about each folder", async () => {
+    const servers = (name) => ({ mcpServers: { [name]: { command: 'npx', args: [name] } } });
+    write({ '~/.claude.json': { ...servers('everywhere'), projects: { [path('')]: servers('first'), [second]: servers('second') } } });
+    await run('grantwatch.scanNow');
+    const labels = (await rows()).find(({ label }) => label === 'Claude Code').grants.filter(({ path: own }) => own === '~/.claude.json').map(({ grant }) => grant.owner);
+    const underlined = diagnostics('~/.claude.json').map(({ message }) => /everywhere|first|second/.exec(message)[0]);
+    rmSync(path('~/.claude.json'));
+    assert.deepEqual([labels.sort(), [...new Set(underlined)].sort()], Array(2).fill(['everywhere', 'first', 'second']));
+  });
+
   it('rates the commands in extraDangerousCommands high', async () => {
     await given({ [CLAUDE]: allow('Bash(deployctl *)') });
     const setting = (value) => vscode.workspace.getConfiguration('grantwatch').update('extraDangerousCommands', value, true);

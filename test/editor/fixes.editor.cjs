@@ -71,6 +71,14 @@ describe('revoking from the view', () => {
     assert.equal(read(CLAUDE), json({ permissions: { allow: ['Edit(src/**)'], deny: ['Bash(curl *)'] } }));
   });
 
+  it('leaves the layout alone where the project formats on save', async () => {
+    const before = '{"permissions":{"allow":["Bash(make)","Bash(curl *)"]}}\n';
+    await given({ [CLAUDE]: before, '.vscode/settings.json': { 'editor.formatOnSave': true, 'files.insertFinalNewline': false } });
+    const command = await offer(CLAUDE, /^Remove/);
+    await run(command.command, ...command.arguments);
+    assert.equal(read(CLAUDE), before.replace(',"Bash(curl *)"', ''));
+  });
+
   it('tidies after one question', async () => {
     await given({ [CLAUDE]: allow('Bash(make *)', 'Bash(make test)', 'Bash(done)') });
     await confirming(run('grantwatch.tidy'));
