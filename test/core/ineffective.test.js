@@ -114,3 +114,10 @@ describe('the examples for a grant', () => {
 
   it('show what a deny misses', () => assert.ok(examples(claude({ deny: ['Bash(git push *)'] })).missed.includes('git -C . push')));
 });
+
+describe('a no-break space in a rule', () => {
+  it('is flagged between the words of a command, and not in a message', () => {
+    const { findings } = scan(claude({ allow: ['Bash(npm\u00a0*)', 'Bash(echo "a\u00a0b")'], deny: ['Bash(git\u00a0push *)'] }));
+    assert.deepEqual(findings.map(({ risk, line, detail }) => [risk, line, /no-break space/.test(detail)]), [['medium', 8, true], ['low', 4, true]]);
+  });
+});

@@ -23,7 +23,7 @@ export const ineffectiveRule: Rule = {
       ...slips.filter((slip) => concerns(slip) && sources.some(({ path }) => path === slip.source.path)).map((slip) => ({ ...slip, grant: starts().get(`${slip.source.path} ${slip.span.start}`) })),
       ...unloadedFiles(scene),
       ...(yield* oneByOne(loaded, (grant): Observation | [] => {
-        const remark = disguised(grant) ?? ignored(grant) ?? (grant.role === 'rule' && !grant.dead ? (cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined)) : undefined);
+        const remark = disguised(grant) ?? oddlySpaced(grant) ?? ignored(grant) ?? (grant.role === 'rule' && !grant.dead ? (cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined)) : undefined);
         return remark ? { ...about(grant), ...remark } : [];
       })),
     ];
@@ -44,6 +44,12 @@ function unloadedFiles({ policy, sources }: Scene): Observation[] {
 function disguised({ text, node }: Grant): Remark | undefined {
   const hides = text.includes('\\u{') && /[\p{Cc}\p{Cf}]/u.test(`${node.key ?? ''}${node.string ?? ''}`.replace(/[\t\r\n]|\u200d/g, ''));
   return hides ? { risk: 'medium', detail: 'it holds invisible characters, so it is not what it looks like in an editor', safer: 'remove it, or type it again' } : undefined;
+}
+
+/** As a rule that was copied from a web page may be. Within quotes, such a space may be meant. */
+function oddlySpaced({ category, role, effect, text }: Grant): Remark | undefined {
+  if (role !== 'rule' || category !== 'terminal' || !/^[^"']*[\u00a0\u202f]/.test(text)) return undefined;
+  return { risk: effect === 'allow' ? 'low' : 'medium', detail: 'it holds a no-break space, which the space in a command does not match', safer: 'type the space again' };
 }
 
 function ignored(grant: Grant): Remark | undefined {
