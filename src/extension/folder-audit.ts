@@ -2,7 +2,7 @@ import { workspace } from 'vscode';
 import { type AuditInput, Auditor } from '../core/audit.ts';
 import type { Audit } from '../core/results.ts';
 import type { Machine, Source } from '../core/source.ts';
-import { oneByOne } from '../core/steps.ts';
+import type { Steps } from '../core/steps.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type History, readHistory } from '../workspace/history.ts';
@@ -58,13 +58,20 @@ export class FolderAudit {
     if (reaches('baselines') || !this.baselines) this.baselines = new Baselines(project, this.history);
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
-    this.saved = await inSlices(oneByOne(sources, (source): Source | [] => {
-      const content = unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
-      return content === source ? source : content ? project.parse({ ...source, ...content }, 'saved') : [];
-    }));
+    this.saved = await inSlices(this.asSaved(sources));
     this.notes = [...(this.gitNote ? [this.gitNote] : []), ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
     this.input = { context: project.context, sources, settings: settings(), ...(await inSlices(this.baselines.comparing(sources))) };
     this.audit = await inSlices(this.auditor.steps(this.input));
+  }
+
+  private *asSaved(sources: readonly Source[]): Steps<Source[]> {
+    const saved: Source[] = [];
+    for (const source of sources) {
+      const content = unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
+      if (content) saved.push(content === source ? source : yield* this.project.parsing({ ...source, ...content }, 'saved'));
+      yield;
+    }
+    return saved;
   }
 
   private contentOf(path: string): Content | undefined {
