@@ -33,26 +33,25 @@ export function clutterIn(source: Source, policy: Policy): Clutter[] {
   // An agent that finds an exact rule looks no further, which hides the wider ones.
   const decide: Decide = (action) => ({ ...withAll(action), because: [...withAll(action).because, ...withoutExact(action).because] });
   const word = freshWord(policy.grants);
-  const found = new Map<RuleGrant, string>();
-  const covers = new Map<RuleGrant, Grant | undefined>();
+  const found = new Map<RuleGrant, { reason: string; cover?: Grant }>();
   const allows = source.grants.filter((grant): grant is RuleGrant => isAllow(grant) && isRevocable(grant));
   for (const grant of allows) {
     const reason = grant.dead ? `never matches: ${grant.dead}` : oneOff(grant);
-    if (reason) found.set(grant, reason);
+    if (reason) found.set(grant, { reason });
   }
   // Of two rules that cover each other, the first stays.
   for (const grant of allows.reverse().filter((each) => !found.has(each) && !each.inexact)) {
-    const decisions = samplesOf(grant, word, policy.context).map(decide);
+    const samples = samplesOf(grant, word, policy.context);
+    const decisions = samples.map(decide);
     // A rule that the team shares is not covered by one that only this user has.
     const stays = (other: RuleGrant): boolean => other !== grant && !found.has(other) && !other.node.get('matchCommandLine')?.value && (other.source === source || (source.scope === 'local' && weightOf(other.source) < weightOf(source)));
     const covering = decisions.map(({ verdict, because }) => because.filter((other) => (verdict === 'allow' ? isAllow(other) : isGuardRule(other))).find((other) => stays(other as RuleGrant)));
     const [first] = covering;
-    const isSimple = samplesOf(grant, word, policy.context).every((action) => action.kind !== 'shell' || parseScript(describeAction(action)).commands.length === 1);
+    const isSimple = samples.every((action) => action.kind !== 'shell' || parseScript(describeAction(action)).commands.length === 1);
     if (!first || !isSimple || !covering.every((other) => other?.effect === first.effect)) continue;
-    covers.set(grant, covering.find((other) => other?.effect === 'allow'));
-    found.set(grant, first.effect === 'allow' ? `covered by ${first.text}` : `never applies, because of ${first.effect} ${first.text}`);
+    found.set(grant, first.effect === 'allow' ? { reason: `covered by ${first.text}`, cover: first } : { reason: `never applies, because of ${first.effect} ${first.text}` });
   }
-  return [...found].sort(([a], [b]) => a.span.start - b.span.start).map(([grant, reason]) => ({ grant, reason: mask(reason), cover: covers.get(grant) }));
+  return [...found].sort(([a], [b]) => a.span.start - b.span.start).map(([grant, { reason, cover }]) => ({ grant, reason: mask(reason), cover }));
 }
 
 function oneOff({ targets }: RuleGrant): string | undefined {

@@ -1,4 +1,4 @@
-import type { Grant } from '../grant.ts';
+import type { Grant, ServerGrant } from '../grant.ts';
 import type { Server } from '../mcp/server.ts';
 import type { Weakness } from '../mcp/weaknesses.ts';
 import { type Steps, oneByOne } from '../steps.ts';
@@ -7,6 +7,5 @@ import { type Observation, about } from './rule.ts';
 
 /** What two rules share: each weakness of a running server, at the word that causes it. */
 export const serverWeaknesses = (grants: readonly Grant[], find: (server: Server) => Weakness[]): Steps<Observation[]> =>
-  oneByOne(grants.filter(({ role }) => role === 'server'), (grant): Observation[] => (grant.role === 'server' && !grant.server.disabled
-    ? find(grant.server).map(({ node, risk, reason, safer }) => ({ ...about(grant), span: node?.label ?? grant.span, risk, detail: lowerFirst(reason), safer }))
-    : []));
+  oneByOne(grants.filter((grant): grant is ServerGrant => grant.role === 'server' && !grant.server.disabled), (grant): Observation[] =>
+    find(grant.server).map(({ node, risk, reason, safer }) => ({ ...about(grant), span: node?.label ?? grant.span, risk, detail: lowerFirst(reason), safer })));

@@ -1,4 +1,5 @@
 import { INVISIBLE, spellOut } from '../invisible.ts';
+import { once } from '../memo.ts';
 import { findSecrets } from './detect.ts';
 
 declare const masked: unique symbol;
@@ -26,8 +27,10 @@ export function hideSecrets(text: string): string {
   return /[A-Za-z\d]{24}/.test(result) ? result.replace(RANDOM_WORD, (word, index: number) => (result[index - 1] === '/' && !result.includes('://') && CAMEL_CASE.test(word) ? word : HIDDEN)) : result;
 }
 
+const invisible = once(() => new RegExp(INVISIBLE, 'gu'));
+
 /** Spells out the characters that would move the cursor, reorder text or hide. */
-export const reveal = (text: string): string => (/^[ -~]*$/.test(text) ? text : text.replace(new RegExp(INVISIBLE, 'gu'), spellOut));
+export const reveal = (text: string): string => (/^[ -~]*$/.test(text) ? text : text.replace(invisible(), spellOut));
 
 /** One safe line: no secret, and no character that a terminal or editor would act on. */
 export const mask = (text: string): Masked => reveal(hideSecrets(text)) as Masked;
