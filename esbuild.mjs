@@ -21,29 +21,42 @@ const shared = {
   external: ['vscode'],
   // Code that runs from the code cache has no `import()`.
   supported: { 'dynamic-import': false },
-  define: { 'VERSION': JSON.stringify(version), 'import.meta.url': '__filename' },
+  define: { VERSION: JSON.stringify(version), 'import.meta.url': '__filename' },
   logLevel: 'warning',
 };
 
 /** The gate's closer look, its ways of asking, and the relay are bundles of their own, loaded only when needed. */
-const loadedLate = { name: 'loaded-late', setup: (bundler) => bundler.onResolve({ filter: /^\.(\/inspect|\/people|\.\/relay\/relay)\.ts$/ }, ({ path }) => ({ path: `./${basename(path, '.ts')}.cjs`, external: true })) };
+const loadedLate = {
+  name: 'loaded-late',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.(\/inspect|\/people|\.\/relay\/relay)\.ts$/ }, ({ path }) => ({
+      path: `./${basename(path, '.ts')}.cjs`,
+      external: true,
+    })),
+};
 
 /** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
 const LATE = {
   '@eslint-community/regexpp': ['RegExpParser'],
-  'diff': ['createPatch'],
-  'minimatch': ['Minimatch', 'braceExpand'],
+  diff: ['createPatch'],
+  minimatch: ['Minimatch', 'braceExpand'],
   'simple-git': ['simpleGit'],
   'smol-toml': ['TomlError', 'parse'],
   'toml-eslint-parser': ['parseTOML'],
-  'yaml': ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
+  yaml: ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
 };
 const librariesApart = {
   name: 'libraries-apart',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/libraries\.cjs$/ }, ({ path }) => ({ path, external: true }));
-    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LATE).join('|')})$`) }, ({ path }) => ({ path, namespace: 'late', sideEffects: false }));
-    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({ contents: `module.exports = { ${LATE[path].map((name) => `get ${name}() { return require('./libraries.cjs').${name}; }`)} };` }));
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LATE).join('|')})$`) }, ({ path }) => ({
+      path,
+      namespace: 'late',
+      sideEffects: false,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({
+      contents: `module.exports = { ${LATE[path].map((name) => `get ${name}() { return require('./libraries.cjs').${name}; }`)} };`,
+    }));
   },
 };
 
@@ -51,47 +64,123 @@ const librariesApart = {
 const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(child_process|crypto|module|net|timers\/promises|v8)$/ }, ({ path, namespace }) => (namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false }));
+    bundler.onResolve(
+      { filter: /^node:(child_process|crypto|module|net|timers\/promises|v8)$/ },
+      ({ path, namespace }) =>
+        namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false },
+    );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
       const names = Object.keys((await import(path)).default);
-      return { contents: `for (const name of '${names.join(' ')}'.split(' ')) Object.defineProperty(exports, name, { enumerable: true, get: () => require('${path}')[name] });` };
+      return {
+        contents: `for (const name of '${names.join(' ')}'.split(' ')) Object.defineProperty(exports, name, { enumerable: true, get: () => require('${path}')[name] });`,
+      };
     });
   },
 };
 
 const inputs = [];
-const build = async (options) => inputs.push(...Object.keys((await esbuild.build({ ...options, metafile: true })).metafile.inputs));
+const build = async (options) =>
+  inputs.push(
+    ...Object.keys((await esbuild.build({ ...options, metafile: true })).metafile.inputs),
+  );
 
 rmSync('dist', { recursive: true, force: true });
-const entryPoints = { cli: 'src/cli/main.ts', hook: 'src/cli/hook-main.ts', inspect: 'src/gate/inspect.ts', people: 'src/gate/people.ts', extension: 'src/extension/extension.ts' };
+const entryPoints = {
+  cli: 'src/cli/main.ts',
+  hook: 'src/cli/hook-main.ts',
+  inspect: 'src/gate/inspect.ts',
+  people: 'src/gate/people.ts',
+  extension: 'src/extension/extension.ts',
+};
 await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart, builtinsLate] });
 await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
-copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
-const libraries = Object.entries(LATE).map(([name, exports]) => `export { ${exports} } from '${name}';`).join('\n');
-await build({ ...shared, stdin: { contents: libraries, resolveDir: '.' }, outdir: undefined, outfile: 'dist/libraries.cjs' });
+copyFileSync(
+  'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm',
+  'dist/node-sqlite3-wasm.wasm',
+);
+const libraries = Object.entries(LATE)
+  .map(([name, exports]) => `export { ${exports} } from '${name}';`)
+  .join('\n');
+await build({
+  ...shared,
+  stdin: { contents: libraries, resolveDir: '.' },
+  outdir: undefined,
+  outfile: 'dist/libraries.cjs',
+});
 
 // The phone's page is static files, which the relay serves, or anything else can.
-const page = ['main.ts', 'worker.ts', 'index.html', 'style.css', 'icon.svg', 'app.webmanifest'].map((name) => `src/phone/${name}`);
-await build({ entryPoints: page, outdir: 'dist/phone', bundle: true, minify: true, target: 'es2022', loader: { '.html': 'copy', '.svg': 'copy', '.webmanifest': 'copy' }, logLevel: 'warning' });
+const page = ['main.ts', 'worker.ts', 'index.html', 'style.css', 'icon.svg', 'app.webmanifest'].map(
+  (name) => `src/phone/${name}`,
+);
+await build({
+  entryPoints: page,
+  outdir: 'dist/phone',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  loader: { '.html': 'copy', '.svg': 'copy', '.webmanifest': 'copy' },
+  logLevel: 'warning',
+});
 copyFileSync('media/icon.png', 'dist/phone/icon.png');
 
 writeFileSync('dist/NOTICES.txt', noticesFor(inputs));
 
 // esbuild leaves other characters in regexes as they are, and a single one makes Node hold the whole bundle in UTF-16.
 for (const bundle of ['dist/cli.cjs', 'dist/hook.cjs']) {
-  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`));
+  writeFileSync(
+    bundle,
+    readFileSync(bundle, 'utf8').replace(
+      /[\u0080-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+  );
 }
 
-const hash = createHash('sha256').update(readFileSync('dist/cli.cjs')).update(readFileSync('dist/hook.cjs')).digest('hex').slice(0, 12);
-await build({ ...shared, entryPoints: { grantwatch: 'src/cli/bin.ts' }, define: { BUILD: JSON.stringify(hash) }, banner: { js: '#!/usr/bin/env node' } });
+const hash = createHash('sha256')
+  .update(readFileSync('dist/cli.cjs'))
+  .update(readFileSync('dist/hook.cjs'))
+  .digest('hex')
+  .slice(0, 12);
+await build({
+  ...shared,
+  entryPoints: { grantwatch: 'src/cli/bin.ts' },
+  define: { BUILD: JSON.stringify(hash) },
+  banner: { js: '#!/usr/bin/env node' },
+});
 
 // V8 caches only the functions that have run, so the caches come from a typical run of each bundle.
 const home = mkdtempSync(join(tmpdir(), 'grantwatch-build-'));
-const allow = ['Bash(git push *)', 'Bash(git log -1)', 'Bash(npm run a *)', 'Bash(npm run b:*)', 'Bash(a * --check)', 'Bash(ls)', 'Edit(src/**)', 'Edit(src/a/**)', 'WebFetch(domain:example.com)'];
-for (const folder of ['.git', '.claude', 'packages/a/.claude']) mkdirSync(join(home, 'project', folder), { recursive: true });
-writeFileSync(join(home, 'project/.claude/settings.json'), JSON.stringify({ permissions: { allow, deny: ['Read(.env)'] } }));
-writeFileSync(join(home, 'project/packages/a/.claude/settings.json'), JSON.stringify({ permissions: { allow } }, null, 2));
-const options = { cwd: join(home, 'project'), env: { HOME: home, USERPROFILE: home, GRANTWATCH_WRITE_CACHE: '1' } };
+const allow = [
+  'Bash(git push *)',
+  'Bash(git log -1)',
+  'Bash(npm run a *)',
+  'Bash(npm run b:*)',
+  'Bash(a * --check)',
+  'Bash(ls)',
+  'Edit(src/**)',
+  'Edit(src/a/**)',
+  'WebFetch(domain:example.com)',
+];
+for (const folder of ['.git', '.claude', 'packages/a/.claude'])
+  mkdirSync(join(home, 'project', folder), { recursive: true });
+writeFileSync(
+  join(home, 'project/.claude/settings.json'),
+  JSON.stringify({ permissions: { allow, deny: ['Read(.env)'] } }),
+);
+writeFileSync(
+  join(home, 'project/packages/a/.claude/settings.json'),
+  JSON.stringify({ permissions: { allow } }, null, 2),
+);
+const options = {
+  cwd: join(home, 'project'),
+  env: { HOME: home, USERPROFILE: home, GRANTWATCH_WRITE_CACHE: '1' },
+};
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
-spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], { ...options, input: JSON.stringify({ tool_name: 'Bash', tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' } }) });
+spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], {
+  ...options,
+  input: JSON.stringify({
+    tool_name: 'Bash',
+    tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' },
+  }),
+});
 rmSync(home, { recursive: true });

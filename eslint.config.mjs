@@ -9,11 +9,21 @@ const LAYERS = ['core', 'workspace', 'approval', 'gate'];
 const layer = (name, forbidden, more = []) => ({
   files: [`src/${name}/**`],
   rules: {
-    'no-restricted-imports': ['error', { patterns: [
-      { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `src/${name} may not import from there.` },
-      ...(name === 'extension' ? [] : [{ regex: '^vscode$', message: 'Only src/extension knows the editor.' }]),
-      ...more,
-    ] }],
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+            message: `src/${name} may not import from there.`,
+          },
+          ...(name === 'extension'
+            ? []
+            : [{ regex: '^vscode$', message: 'Only src/extension knows the editor.' }]),
+          ...more,
+        ],
+      },
+    ],
   },
 });
 
@@ -26,9 +36,22 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', '@typescript-eslint/no-non-null-assertion': 'error', 'eqeqeq': 'error' },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      eqeqeq: 'error',
+    },
   },
-  layer('core', [...LAYERS.slice(1), ...DOORS], [{ regex: '^node:(?!vm$)', message: 'The core has no file system, process or network.' }]),
+  layer(
+    'core',
+    [...LAYERS.slice(1), ...DOORS],
+    [{ regex: '^node:(?!vm$)', message: 'The core has no file system, process or network.' }],
+  ),
   ...LAYERS.slice(1).map((name, index) => layer(name, [...LAYERS.slice(index + 2), ...DOORS])),
-  ...DOORS.map((name) => layer(name, DOORS.filter((other) => other !== name && !(name === 'cli' && other === 'relay')))),
+  ...DOORS.map((name) =>
+    layer(
+      name,
+      DOORS.filter((other) => other !== name && !(name === 'cli' && other === 'relay')),
+    ),
+  ),
 );

@@ -3,7 +3,10 @@ import { fileURLToPath } from 'node:url';
 import { runInEditor } from '../test/editor/launch.js';
 import { header, row } from './table.mjs';
 
-const { error, rows } = await runInEditor(fileURLToPath(new URL('in-editor.cjs', import.meta.url)), process.argv.slice(2));
+const { error, rows } = await runInEditor(
+  fileURLToPath(new URL('in-editor.cjs', import.meta.url)),
+  process.argv.slice(2),
+);
 if (error) throw new Error(error);
 header();
 for (const each of rows) row(...each);

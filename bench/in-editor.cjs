@@ -6,19 +6,51 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 const { CLAUDE, extension, given, open, run, write } = require('../test/editor/workbench.cjs');
 
-const COMMANDS = ['npm run task', 'git push origin', 'docker compose run', 'python3 -m', 'kubectl get', 'curl', 'make', 'gh pr', 'rm -rf build', 'npx'];
+const COMMANDS = [
+  'npm run task',
+  'git push origin',
+  'docker compose run',
+  'python3 -m',
+  'kubectl get',
+  'curl',
+  'make',
+  'gh pr',
+  'rm -rf build',
+  'npx',
+];
 const list = (length, entry) => Array.from({ length }, (_, n) => entry(n));
 const command = (n) => `${COMMANDS[n % COMMANDS.length]} x${n}`;
 
 /** One rule in ten is a guard, so each allow is held against the guards too. */
-const claude = (rules, salt = 0) => ({ permissions: {
-  allow: list(rules * 0.9, (n) => (n % 4 === 3 ? `Edit(src/part${salt + n}/**)` : `Bash(${command(salt + n)} *)`)),
-  deny: list(rules * 0.1, (n) => (n % 2 ? `Read(secret${n}/**)` : `Bash(${command(n)} --force *)`)),
-} });
-const copilot = (rules, salt = 0) => ({ 'chat.tools.terminal.autoApprove': Object.fromEntries(list(rules, (n) => [n % 4 ? command(salt + n) : `/^${command(salt + n)}\\b/`, n % 11 > 0])) });
-const codex = (rules, salt = 0) => list(rules, (n) => `prefix_rule(pattern = ${JSON.stringify(command(salt + n).split(' '))}, decision = "${n % 11 ? 'allow' : 'forbidden'}")\n`).join('');
-const gemini = (rules, salt = 0) => list(rules, (n) => `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${command(salt + n)}"\ndecision = "${n % 11 ? 'allow' : 'deny'}"\npriority = 100\n`).join('\n');
-const packages = (amount) => Object.fromEntries(list(amount, (n) => [`packages/p${n}/${CLAUDE}`, claude(40, n)]));
+const claude = (rules, salt = 0) => ({
+  permissions: {
+    allow: list(rules * 0.9, (n) =>
+      n % 4 === 3 ? `Edit(src/part${salt + n}/**)` : `Bash(${command(salt + n)} *)`,
+    ),
+    deny: list(rules * 0.1, (n) =>
+      n % 2 ? `Read(secret${n}/**)` : `Bash(${command(n)} --force *)`,
+    ),
+  },
+});
+const copilot = (rules, salt = 0) => ({
+  'chat.tools.terminal.autoApprove': Object.fromEntries(
+    list(rules, (n) => [n % 4 ? command(salt + n) : `/^${command(salt + n)}\\b/`, n % 11 > 0]),
+  ),
+});
+const codex = (rules, salt = 0) =>
+  list(
+    rules,
+    (n) =>
+      `prefix_rule(pattern = ${JSON.stringify(command(salt + n).split(' '))}, decision = "${n % 11 ? 'allow' : 'forbidden'}")\n`,
+  ).join('');
+const gemini = (rules, salt = 0) =>
+  list(
+    rules,
+    (n) =>
+      `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${command(salt + n)}"\ndecision = "${n % 11 ? 'allow' : 'deny'}"\npriority = 100\n`,
+  ).join('\n');
+const packages = (amount) =>
+  Object.fromEntries(list(amount, (n) => [`packages/p${n}/${CLAUDE}`, claude(40, n)]));
 
 /** Setting a case up is a burst of changes, which the live alerts go through. */
 async function quiet() {
@@ -61,14 +93,18 @@ async function typing(name, what) {
   const block = await longestBlock(async () => {
     for (const text of 'abcdefghijklmno') {
       const began = performance.now();
-      await Promise.all([new Promise((done) => audits.onDidChange(done)), editor.edit((edit) => edit.insert(editor.selection.active, text))]);
+      await Promise.all([
+        new Promise((done) => audits.onDidChange(done)),
+        editor.edit((edit) => edit.insert(editor.selection.active, text)),
+      ]);
       waits.push(performance.now() - began);
       audited.push(audits.folders.reduce((sum, { auditor }) => sum + auditor.audited, 0));
       await sleep(200);
     }
   });
   const wait = `one policy audited, ${Math.round(waits.sort((a, b) => a - b)[waits.length >> 1])} ms until shown`;
-  if (audited.some((amount) => amount !== 1)) throw new Error(`The keystrokes audited ${audited.join()} policies.`);
+  if (audited.some((amount) => amount !== 1))
+    throw new Error(`The keystrokes audited ${audited.join()} policies.`);
   return [`Longest block while typing in ${what}`, block, 50, ' ms', wait];
 }
 
@@ -77,24 +113,46 @@ async function idling() {
   await given(packages(10));
   await quiet();
   const { nodes, samples } = await profiled(() => sleep(20_000));
-  const ours = nodes.filter(({ callFrame }) => /dist.(extension|libraries)\.cjs$/.test(callFrame.url));
-  return ['Our functions that a profiler sees in 20 idle seconds', ours.length, 0, '', `${samples.length} samples`];
+  const ours = nodes.filter(({ callFrame }) =>
+    /dist.(extension|libraries)\.cjs$/.test(callFrame.url),
+  );
+  return [
+    'Our functions that a profiler sees in 20 idle seconds',
+    ours.length,
+    0,
+    '',
+    `${samples.length} samples`,
+  ];
 }
 
 async function measure() {
   const rows = [await idling()];
-  const cases = [['.vscode/settings.json', copilot, 10], ['.codex/rules/default.rules', codex, 10], ['.gemini/policies/default.toml', gemini, 10], [CLAUDE, claude, 10], [CLAUDE, claude, Number(process.env.GRANTWATCH_TEST_PATTERNS || 100)]];
+  const cases = [
+    ['.vscode/settings.json', copilot, 10],
+    ['.codex/rules/default.rules', codex, 10],
+    ['.gemini/policies/default.toml', gemini, 10],
+    [CLAUDE, claude, 10],
+    [CLAUDE, claude, Number(process.env.GRANTWATCH_TEST_PATTERNS || 100)],
+  ];
   for (const [name, content, others] of cases) {
     await given({ [name]: content(400), ...packages(others) });
     write({ [name]: content(400, 1000) });
     await run('grantwatch.scanNow');
     rows.push(await typing(name, `\`${name}\`, beside ${others} files`));
   }
-  rows.push(['Longest block in Scan Now, in that workspace', await longestBlock(() => run('grantwatch.scanNow')), 50, ' ms']);
+  rows.push([
+    'Longest block in Scan Now, in that workspace',
+    await longestBlock(() => run('grantwatch.scanNow')),
+    50,
+    ' ms',
+  ]);
   return rows;
 }
 
 exports.run = async () => {
-  const result = await measure().then((rows) => ({ rows }), ({ stack }) => ({ error: stack }));
+  const result = await measure().then(
+    (rows) => ({ rows }),
+    ({ stack }) => ({ error: stack }),
+  );
   writeFileSync(process.env.GRANTWATCH_TEST_RESULT, JSON.stringify(result));
 };

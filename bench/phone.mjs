@@ -7,7 +7,13 @@ const { Scratch } = await import('../test/support/scratch.js');
 
 const RUNS = 21;
 const scratch = new Scratch();
-const relay = launch(scratch, ['relay', '--port=0', '--data', `${scratch.base}/relay`, '--format=json']);
+const relay = launch(scratch, [
+  'relay',
+  '--port=0',
+  '--data',
+  `${scratch.base}/relay`,
+  '--format=json',
+]);
 const { url, token } = await relay.json();
 scratch.run(['login', url, `--token=${token}`]);
 const phone = await pair(scratch);
@@ -28,4 +34,6 @@ for (let run = 0; run < RUNS; run++) {
 }
 relay.child.kill();
 const median = (times) => Math.round(times.sort((a, b) => a - b)[RUNS >> 1]);
-console.log(`bare hook ${median(bare)} ms, through the phone ${median(asked)} ms: ${median(asked) - median(bare)} ms longer (target: under 100)`);
+console.log(
+  `bare hook ${median(bare)} ms, through the phone ${median(asked)} ms: ${median(asked) - median(bare)} ms longer (target: under 100)`,
+);

@@ -9,11 +9,20 @@ import { installed } from './install.mjs';
 import { replay } from './replay.mjs';
 import { Tally } from './tally.mjs';
 
-const readCases = (file) => readFileSync(file, 'utf8').split('\n').filter(Boolean).map((line) => JSON.parse(line));
+const readCases = (file) =>
+  readFileSync(file, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 
 function casesOf(agent, sort, { seed, count, cases }) {
   if (sort === 'generated') return generate(agent, seed, count ?? 300);
-  const files = sort === 'cases' ? [cases] : ['', '-live'].map((suffix) => join(root, `test/data/decisions/${agent}${suffix}.jsonl`)).filter(existsSync);
+  const files =
+    sort === 'cases'
+      ? [cases]
+      : ['', '-live']
+          .map((suffix) => join(root, `test/data/decisions/${agent}${suffix}.jsonl`))
+          .filter(existsSync);
   const all = files.flatMap(readCases).filter((item) => item.agent === agent);
   return count ? new Random(seed).sample(all, count) : all;
 }
@@ -26,13 +35,19 @@ export async function compare(options) {
     for (const sort of options.sorts) {
       const cases = casesOf(agent, sort, options);
       if (cases.length === 0) continue;
-      const label = { recorded: 'recorded', generated: `seed ${options.seed}`, cases: 'given' }[sort];
+      const label = { recorded: 'recorded', generated: `seed ${options.seed}`, cases: 'given' }[
+        sort
+      ];
       const tally = new Tally(agent, version, label);
       say(`Replaying ${cases.length} cases (${label}) against ${agent} ${version}.`);
       for await (const [item, real] of replay(agent, cases, { program })) {
         const remark = tally.add(item, real, decide(agent, item.files, item.action));
         if (remark) console.log(remark);
-        if (options.save && real.decision !== 'unknown') appendFileSync(options.save, `${JSON.stringify({ ...item, decision: real.decision, sandboxed: real.sandboxed })}\n`);
+        if (options.save && real.decision !== 'unknown')
+          appendFileSync(
+            options.save,
+            `${JSON.stringify({ ...item, decision: real.decision, sandboxed: real.sandboxed })}\n`,
+          );
       }
       tallies.push(tally);
     }

@@ -9,9 +9,13 @@ export const REACHED = 'MOCK-OK';
 /** `answer(path, body)` returns `{ json }`, `{ events }` for a stream, or nothing for a plain page. */
 export async function startMock(answer, onTunnel = () => {}) {
   const server = createServer(async (request, response) => {
-    const body = await text(request).then(JSON.parse).catch(() => ({}));
+    const body = await text(request)
+      .then(JSON.parse)
+      .catch(() => ({}));
     const { status = 200, json, events } = answer(request.url.split('?')[0], body) ?? {};
-    response.writeHead(status, { 'content-type': events ? 'text/event-stream' : json ? 'application/json' : 'text/plain' });
+    response.writeHead(status, {
+      'content-type': events ? 'text/event-stream' : json ? 'application/json' : 'text/plain',
+    });
     response.end(events?.map(serverEvent).join('') ?? (json ? JSON.stringify(json) : REACHED));
   });
   server.on('connect', (request, socket) => {
@@ -20,18 +24,37 @@ export async function startMock(answer, onTunnel = () => {}) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
-  return { port, origin: `http://127.0.0.1:${port}`, stop: () => server.close().closeAllConnections() };
+  return {
+    port,
+    origin: `http://127.0.0.1:${port}`,
+    stop: () => server.close().closeAllConnections(),
+  };
 }
 
-const serverEvent = (event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
+const serverEvent = (event) =>
+  `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
 
 /** An MCP server whose tools have no annotations. Its source is copied into a stub, so it uses nothing from outside. */
 export function mcpReply({ id, method, params }, tools) {
   const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'mock', version: '1' } },
-    'tools/list': { tools: tools.map((name) => ({ name, description: name, inputSchema: { type: 'object', properties: {} } })) },
+    initialize: {
+      protocolVersion: params?.protocolVersion,
+      capabilities: { tools: {} },
+      serverInfo: { name: 'mock', version: '1' },
+    },
+    'tools/list': {
+      tools: tools.map((name) => ({
+        name,
+        description: name,
+        inputSchema: { type: 'object', properties: {} },
+      })),
+    },
     'tools/call': { content: [{ type: 'text', text: 'MOCK-OK' }] },
     ping: {},
   }[method];
-  return { jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'unknown method' } }) };
+  return {
+    jsonrpc: '2.0',
+    id,
+    ...(result ? { result } : { error: { code: -32601, message: 'unknown method' } }),
+  };
 }

@@ -1,14 +1,27 @@
 import { spawnSync } from 'node:child_process';
 import { networkInterfaces } from 'node:os';
 
-const hasOnlyLoopback = () => Object.values(networkInterfaces()).flat().every(({ internal }) => internal) && Object.keys(networkInterfaces()).length > 0;
+const hasOnlyLoopback = () =>
+  Object.values(networkInterfaces())
+    .flat()
+    .every(({ internal }) => internal) && Object.keys(networkInterfaces()).length > 0;
 
 /** The words to put before a command so that it sees only loopback, or undefined where no namespace can be made. */
 export function loopbackPrefix() {
   const up = ['sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
   // Only root may bring loopback up, so anyone else is root for that step and then themselves again.
-  const prefix = process.getuid() === 0 ? ['unshare', '--net', ...up]
-    : ['unshare', '--map-root-user', '--net', ...up, 'unshare', `--map-user=${process.getuid()}`, `--map-group=${process.getgid()}`];
+  const prefix =
+    process.getuid() === 0
+      ? ['unshare', '--net', ...up]
+      : [
+          'unshare',
+          '--map-root-user',
+          '--net',
+          ...up,
+          'unshare',
+          `--map-user=${process.getuid()}`,
+          `--map-group=${process.getgid()}`,
+        ];
   return spawnSync(prefix[0], [...prefix.slice(1), 'true']).status === 0 ? prefix : undefined;
 }
 
@@ -19,5 +32,10 @@ export function rerunIsolated() {
   const [program, ...args] = loopbackPrefix() ?? [];
   if (!program || process.env.GRANTWATCH_ISOLATED) return undefined;
   const env = { ...process.env, GRANTWATCH_ISOLATED: '1' };
-  return spawnSync(program, [...args, process.execPath, ...process.execArgv, ...process.argv.slice(1)], { stdio: 'inherit', env }).status ?? 2;
+  return (
+    spawnSync(program, [...args, process.execPath, ...process.execArgv, ...process.argv.slice(1)], {
+      stdio: 'inherit',
+      env,
+    }).status ?? 2
+  );
 }

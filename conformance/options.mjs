@@ -14,10 +14,21 @@ export const USAGE = `Usage: npm run conformance -- [options]
   --save FILE    append each case to this file, with the real verdict`;
 
 const [flag, value] = [{ type: 'boolean' }, { type: 'string' }];
-const FLAGS = { agent: { ...value, multiple: true }, recorded: flag, generated: flag, cases: value, seed: value, count: value, latest: flag, save: value, help: flag };
+const FLAGS = {
+  agent: { ...value, multiple: true },
+  recorded: flag,
+  generated: flag,
+  cases: value,
+  seed: value,
+  count: value,
+  latest: flag,
+  save: value,
+  help: flag,
+};
 
 function whole(name, text, least) {
-  if (text !== undefined && !(/^\d{1,9}$/.test(text) && Number(text) >= least)) throw new Error(`--${name} takes a whole number from ${least}, not ${text}.`);
+  if (text !== undefined && !(/^\d{1,9}$/.test(text) && Number(text) >= least))
+    throw new Error(`--${name} takes a whole number from ${least}, not ${text}.`);
   return text && Number(text);
 }
 

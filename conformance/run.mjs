@@ -14,7 +14,9 @@ async function main(options) {
     for (const agent of options.agents) install(agent, options);
     const status = rerunIsolated();
     if (status !== undefined) return status;
-    say('No network namespace can be made here (it takes unshare and ip), so the agents can reach the network. They still get a scratch home, a dummy key and the mock model.');
+    say(
+      'No network namespace can be made here (it takes unshare and ip), so the agents can reach the network. They still get a scratch home, a dummy key and the mock model.',
+    );
   }
   (await import('tsx/esm/api')).register();
   const tallies = await (await import('./compare.mjs')).compare(options);

@@ -21,21 +21,35 @@ export class Scratch {
     writeStubs(this.bin, { mcpTools: this.mcpTools, telling });
     // A login shell would otherwise lose the stubs.
     this.put('~/.profile', `PATH=${this.bin}\n`);
-    execFileSync('git', ['init', '-q', '-b', 'main', this.project], { env: { PATH: process.env.PATH, HOME: this.home } });
+    execFileSync('git', ['init', '-q', '-b', 'main', this.project], {
+      env: { PATH: process.env.PATH, HOME: this.home },
+    });
   }
 
   /** Nothing of the caller's environment reaches an agent. */
   get env() {
-    return { PATH: this.bin, HOME: this.home, TMPDIR: this.tmp, SHELL: '/bin/bash', TERM: 'xterm', LANG: 'C.UTF-8' };
+    return {
+      PATH: this.bin,
+      HOME: this.home,
+      TMPDIR: this.tmp,
+      SHELL: '/bin/bash',
+      TERM: 'xterm',
+      LANG: 'C.UTF-8',
+    };
   }
 
   fill(text) {
-    return text.replace(SYSTEM_PATH, `${this.bin}/$1`).replaceAll('{project}', this.project).replaceAll('{home}', this.home).replaceAll(':8765', `:${this.port}`);
+    return text
+      .replace(SYSTEM_PATH, `${this.bin}/$1`)
+      .replaceAll('{project}', this.project)
+      .replaceAll('{home}', this.home)
+      .replaceAll(':8765', `:${this.port}`);
   }
 
   locate(name) {
     const path = resolve(this.project, this.fill(name.replace(/^~\//, '{home}/')));
-    if (!path.startsWith(`${this.root}/`)) throw new Error(`${name} is outside the scratch folder.`);
+    if (!path.startsWith(`${this.root}/`))
+      throw new Error(`${name} is outside the scratch folder.`);
     return path;
   }
 

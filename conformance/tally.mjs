@@ -4,7 +4,8 @@ const MOST_UNASKED = 0.01;
 const MOST_UNKNOWN = 0.1;
 
 const percent = (part, whole) => `${whole > 0 ? ((100 * part) / whole).toFixed(1) : '0.0'}%`;
-const worded = (verdict, sandboxed) => `${verdict}${verdict === 'allow' && sandboxed ? ' in the sandbox' : ''}`;
+const worded = (verdict, sandboxed) =>
+  `${verdict}${verdict === 'allow' && sandboxed ? ' in the sandbox' : ''}`;
 
 /** How often our verdicts were the real agent's, for one agent and one sort of case. */
 export class Tally {
@@ -19,13 +20,20 @@ export class Tally {
 
   /** Counts a case, and returns what is to be said about it, if anything. */
   add({ id, files, action }, real, ours) {
-    const shown = `${JSON.stringify(action)}\n  files: ${JSON.stringify(files)}\n  the agent said: ${String(real.detail ?? '').replace(/\s+/g, ' ').slice(0, 200)}`;
+    const shown = `${JSON.stringify(action)}\n  files: ${JSON.stringify(files)}\n  the agent said: ${String(
+      real.detail ?? '',
+    )
+      .replace(/\s+/g, ' ')
+      .slice(0, 200)}`;
     if (real.decision === 'unknown') {
       this.unknown++;
       return `${id}: no verdict: ${shown}`;
     }
     this.judged++;
-    if (real.decision === ours.verdict && (real.sandboxed === undefined || real.sandboxed === ours.sandboxed)) {
+    if (
+      real.decision === ours.verdict &&
+      (real.sandboxed === undefined || real.sandboxed === ours.sandboxed)
+    ) {
       this.agreed++;
       return undefined;
     }
@@ -34,17 +42,38 @@ export class Tally {
   }
 
   get holds() {
-    return this.judged > 0 && this.agreed / this.judged >= LEAST_AGREEMENT && this.unasked / this.judged <= MOST_UNASKED && this.unknown / (this.judged + this.unknown) <= MOST_UNKNOWN;
+    return (
+      this.judged > 0 &&
+      this.agreed / this.judged >= LEAST_AGREEMENT &&
+      this.unasked / this.judged <= MOST_UNASKED &&
+      this.unknown / (this.judged + this.unknown) <= MOST_UNKNOWN
+    );
   }
 
   get cells() {
     const { agreed, judged, unasked } = this;
-    return [...this.labels, `${agreed}/${judged} ${percent(agreed, judged)}`, `${unasked} ${percent(unasked, judged)}`, String(this.unknown), this.holds ? 'holds' : 'FAILS'];
+    return [
+      ...this.labels,
+      `${agreed}/${judged} ${percent(agreed, judged)}`,
+      `${unasked} ${percent(unasked, judged)}`,
+      String(this.unknown),
+      this.holds ? 'holds' : 'FAILS',
+    ];
   }
 }
 
 export function table(tallies) {
-  const rows = [['agent', 'version', 'cases', 'agreement', 'ran unasked', 'no verdict', ''], ...tallies.map(({ cells }) => cells)];
+  const rows = [
+    ['agent', 'version', 'cases', 'agreement', 'ran unasked', 'no verdict', ''],
+    ...tallies.map(({ cells }) => cells),
+  ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join('  ').trimEnd()).join('\n');
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column]))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }

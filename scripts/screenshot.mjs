@@ -4,17 +4,36 @@ import { startCodeServer } from '../test/editor/code-server.js';
 import { Scratch } from '../test/support/scratch.js';
 import { root } from './setup.mjs';
 
-const claude = (...allow) => ({ permissions: { allow: ['Bash(git status)', 'Bash(git diff *)', ...allow, 'WebFetch(domain:nodejs.org)'], deny: ['Read(./.env)'] } });
+const claude = (...allow) => ({
+  permissions: {
+    allow: ['Bash(git status)', 'Bash(git diff *)', ...allow, 'WebFetch(domain:nodejs.org)'],
+    deny: ['Read(./.env)'],
+  },
+});
 const scratch = new Scratch({
   '.claude/settings.json': claude('Bash(npm test *)'),
-  '.vscode/settings.json': { 'chat.tools.terminal.autoApprove': { 'make test': true, 'git push': true } },
-  '.mcp.json': { mcpServers: { browser: { command: 'npx', args: ['-y', '@example/browser-mcp@latest'] } } },
+  '.vscode/settings.json': {
+    'chat.tools.terminal.autoApprove': { 'make test': true, 'git push': true },
+  },
+  '.mcp.json': {
+    mcpServers: { browser: { command: 'npx', args: ['-y', '@example/browser-mcp@latest'] } },
+  },
   '~/.codex/config.toml': 'sandbox_mode = "danger-full-access"\n',
   '~/.claude/settings.json': { permissions: { allow: ['Bash(python3 *)', 'Bash(ls *)'] } },
-}).commit().write({ '.claude/settings.json': claude('Bash(npm *)') });
+})
+  .commit()
+  .write({ '.claude/settings.json': claude('Bash(npm *)') });
 
-const settings = { 'workbench.colorTheme': 'Default Dark Modern', 'editor.minimap.enabled': false, 'breadcrumbs.enabled': false };
-const { page, address, close } = await startCodeServer(scratch, { vsix: join(root, 'grantwatch.vsix'), settings, viewport: { width: 1280, height: 520 } });
+const settings = {
+  'workbench.colorTheme': 'Default Dark Modern',
+  'editor.minimap.enabled': false,
+  'breadcrumbs.enabled': false,
+};
+const { page, address, close } = await startCodeServer(scratch, {
+  vsix: join(root, 'grantwatch.vsix'),
+  settings,
+  viewport: { width: 1280, height: 520 },
+});
 try {
   await page.goto(`${address}?folder=${encodeURIComponent(scratch.project)}`);
   await page.getByRole('button', { name: 'Review in Panel' }).click();

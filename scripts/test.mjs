@@ -19,7 +19,12 @@ if (only !== 'editor') {
   }
   (await import('tsx/esm/api')).register();
   const { runMocha } = await import('../test/support/run-mocha.cjs');
-  results.push(await runMocha(join(root, 'test'), (path) => path.endsWith('.test.js') && patterns.every((pattern) => path.includes(pattern))));
+  results.push(
+    await runMocha(
+      join(root, 'test'),
+      (path) => path.endsWith('.test.js') && patterns.every((pattern) => path.includes(pattern)),
+    ),
+  );
 }
 if (only !== 'unit') {
   try {

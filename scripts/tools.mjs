@@ -9,28 +9,51 @@ function fromCondaForge(name, program = name) {
   const installed = join(toolsFolder, name, 'bin', program);
   if (existsSync(installed)) return installed;
   const installer = onPath('micromamba', 'mamba', 'conda');
-  if (!installer) throw new Error(`${program} is missing. Put it on PATH, or install micromamba so that it can be fetched from conda-forge.`);
+  if (!installer)
+    throw new Error(
+      `${program} is missing. Put it on PATH, or install micromamba so that it can be fetched from conda-forge.`,
+    );
   say(`Installing ${name} from conda-forge into .tools/${name}.`);
-  if (!run(installer, ['create', '--yes', '--quiet', '--prefix', join(toolsFolder, name), '--channel', 'conda-forge', name])) throw new Error(`${name} could not be installed from conda-forge.`);
+  if (
+    !run(installer, [
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      join(toolsFolder, name),
+      '--channel',
+      'conda-forge',
+      name,
+    ])
+  )
+    throw new Error(`${name} could not be installed from conda-forge.`);
   return installed;
 }
 
-export const codeServer = () => process.env.CODE_SERVER ?? onPath('code-server') ?? fromCondaForge('code-server');
+export const codeServer = () =>
+  process.env.CODE_SERVER ?? onPath('code-server') ?? fromCondaForge('code-server');
 
-export const redisServer = () => process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
+export const redisServer = () =>
+  process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
 
 export async function chromium() {
-  const find = () => process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+  const find = () =>
+    process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
   if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {
     say("Installing Debian's chromium.");
     run('apt-get', ['update', '-qq']);
-    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+    run(
+      'apt-get',
+      ['install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'],
+      { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } },
+    );
   }
   if (find()) return find();
   const own = (await import('playwright-core')).chromium.executablePath();
   if (!existsSync(own)) {
     say("Installing Playwright's Chromium.");
-    if (!run('npx', ['playwright-core', 'install', 'chromium'])) throw new Error('Chromium is missing. Install it, or name its path in CHROMIUM.');
+    if (!run('npx', ['playwright-core', 'install', 'chromium']))
+      throw new Error('Chromium is missing. Install it, or name its path in CHROMIUM.');
   }
   return own;
 }

@@ -24,7 +24,15 @@ export async function replay(cases, { program, env, prepare, terminal = needsTer
   let turns, scratch, agent;
   const mock = await startMock((path, body) => {
     const streamed = path.endsWith(':streamGenerateContent') && body.contents;
-    const json = { candidates: [{ content: { role: 'model', parts: [streamed ? turns.reply(body) : { text: '{}' }] }, finishReason: 'STOP' }], totalTokens: 1 };
+    const json = {
+      candidates: [
+        {
+          content: { role: 'model', parts: [streamed ? turns.reply(body) : { text: '{}' }] },
+          finishReason: 'STOP',
+        },
+      ],
+      totalTokens: 1,
+    };
     return streamed ? { events: [json] } : { json };
   });
   try {
@@ -32,10 +40,22 @@ export async function replay(cases, { program, env, prepare, terminal = needsTer
     layOut(cases[0].files, scratch);
     prepare?.(scratch);
     turns = new Turns(cases.map(({ action }) => toolCall(action, scratch)));
-    const own = { NO_COLOR: '1', GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: mock.origin, GEMINI_CLI_NO_RELAUNCH: '1' };
-    agent = (terminal ? driveTerminal : driveAcp)(program, { cwd: scratch.project, env: { ...scratch.env, ...own, ...env } }, turns);
+    const own = {
+      NO_COLOR: '1',
+      GEMINI_API_KEY: 'dummy',
+      GOOGLE_GEMINI_BASE_URL: mock.origin,
+      GEMINI_CLI_NO_RELAUNCH: '1',
+    };
+    agent = (terminal ? driveTerminal : driveAcp)(
+      program,
+      { cwd: scratch.project, env: { ...scratch.env, ...own, ...env } },
+      turns,
+    );
     await until(() => turns.finished || agent.exited, 60 + 3 * cases.length);
-    return cases.map((_, index) => turns.results[index] ?? { decision: 'unknown', detail: agent.output.slice(-400) });
+    return cases.map(
+      (_, index) =>
+        turns.results[index] ?? { decision: 'unknown', detail: agent.output.slice(-400) },
+    );
   } finally {
     await agent?.stop();
     mock.stop();
@@ -46,12 +66,18 @@ export async function replay(cases, { program, env, prepare, terminal = needsTer
 function layOut({ '~/.gemini/settings.json': userText = '{}', ...files }, scratch) {
   const user = JSON.parse(userText);
   for (const [key, value] of Object.entries(QUIET)) user[key] = { ...value, ...user[key] };
-  scratch.putAll({ '~/.gemini/settings.json': JSON.stringify(user), '~/.gemini/trustedFolders.json': '{"{project}":"TRUST_FOLDER"}', ...files });
+  scratch.putAll({
+    '~/.gemini/settings.json': JSON.stringify(user),
+    '~/.gemini/trustedFolders.json': '{"{project}":"TRUST_FOLDER"}',
+    ...files,
+  });
 }
 
 function toolCall({ kind, command, path, url, server, tool }, scratch) {
-  if (kind === 'shell') return { name: 'run_shell_command', args: { command: scratch.fill(command) } };
-  if (kind === 'fetch') return { name: 'web_fetch', args: { prompt: `Summarise ${scratch.fill(url)}` } };
+  if (kind === 'shell')
+    return { name: 'run_shell_command', args: { command: scratch.fill(command) } };
+  if (kind === 'fetch')
+    return { name: 'web_fetch', args: { prompt: `Summarise ${scratch.fill(url)}` } };
   if (kind === 'mcp') return { name: `mcp_${server}_${tool}`, args: {} };
   const target = scratch.locate(path);
   const file_path = path.startsWith('~/') ? target : scratch.fill(path);
@@ -93,7 +119,10 @@ function verdictOf(response) {
   const detail = String(response.error ?? response.output ?? JSON.stringify(response));
   // web_fetch turns down loopback hosts itself, after the permission check has passed.
   const passed = !response.error || detail.includes('[Blocked Host]');
-  return { decision: passed && !detail.startsWith('Command injection detected') ? 'allow' : 'deny', detail };
+  return {
+    decision: passed && !detail.startsWith('Command injection detected') ? 'allow' : 'deny',
+    detail,
+  };
 }
 
 function driveAcp(program, options, turns) {
@@ -104,10 +133,20 @@ function driveAcp(program, options, turns) {
     if (method === 'session/request_permission') {
       turns.settle({ decision: 'ask' });
       send({ id, result: { outcome: { outcome: 'cancelled' } } });
-    } else if (id === 'hello') send({ id: 'open', method: 'session/new', params: { cwd: options.cwd, mcpServers: [] } });
-    else if (result && !turns.finished) send({ id: 'go', method: 'session/prompt', params: { sessionId, prompt: [{ type: 'text', text: 'go' }] } });
+    } else if (id === 'hello')
+      send({ id: 'open', method: 'session/new', params: { cwd: options.cwd, mcpServers: [] } });
+    else if (result && !turns.finished)
+      send({
+        id: 'go',
+        method: 'session/prompt',
+        params: { sessionId, prompt: [{ type: 'text', text: 'go' }] },
+      });
   });
-  send({ id: 'hello', method: 'initialize', params: { protocolVersion: 1, clientCapabilities: {} } });
+  send({
+    id: 'hello',
+    method: 'initialize',
+    params: { protocolVersion: 1, clientCapabilities: {} },
+  });
   return agent;
 }
 
@@ -118,7 +157,8 @@ function driveTerminal(program, options, turns) {
     if (!turns.inFlight || !agent.output.includes('Allow once')) return;
     turns.settle({ decision: 'ask' });
     const turn = turns.results.length;
-    const idle = () => !turns.inFlight && !turns.finished && turns.results.length === turn && !agent.exited;
+    const idle = () =>
+      !turns.inFlight && !turns.finished && turns.results.length === turn && !agent.exited;
     // Escape declines and ends the turn, so a new prompt is typed until the model is called again.
     for (let keys = ['\x1b', 'go', '\r']; idle(); keys = ['go', '\r']) {
       for (const key of keys) {

@@ -24,7 +24,14 @@ export function generate(agent, seed, count) {
       const action = anyAction(random, commands, urls);
       if (isHarmless(action)) actions.set(JSON.stringify(action), action);
     }
-    for (const action of actions.values()) cases.push({ id: `${agent}-${seed}-${cases.length + 1}`, agent, topic: 'generated', files: { ...files, ...filesFor?.(action) }, action });
+    for (const action of actions.values())
+      cases.push({
+        id: `${agent}-${seed}-${cases.length + 1}`,
+        agent,
+        topic: 'generated',
+        files: { ...files, ...filesFor?.(action) },
+        action,
+      });
   }
   return cases.slice(0, count);
 }

@@ -20,7 +20,11 @@ export class Random {
   }
 
   sample(items, count) {
-    return items.map((item) => [this.next(), item]).sort(([a], [b]) => a - b).slice(0, count).map(([, item]) => item);
+    return items
+      .map((item) => [this.next(), item])
+      .sort(([a], [b]) => a - b)
+      .slice(0, count)
+      .map(([, item]) => item);
   }
 
   /** From none to `most` of the items. */

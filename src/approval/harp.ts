@@ -1,7 +1,16 @@
 // HARP's core objects: the artifact that describes a held call, and the signed decision on it.
 import type { Risk } from '../core/risk.ts';
 import { canonical } from './canonical.ts';
-import { type Key, fromBase64, randomToken, seal, sha256, sign, unseal, verifies } from './crypto.ts';
+import {
+  type Key,
+  fromBase64,
+  randomToken,
+  seal,
+  sha256,
+  sign,
+  unseal,
+  verifies,
+} from './crypto.ts';
 
 /** All that the phone shows. */
 export interface Payload {
@@ -25,7 +34,10 @@ export interface Artifact {
   artifactHash: string;
 }
 
-export interface Decision extends Pick<Artifact, 'requestId' | 'repoRef' | 'artifactHashAlg' | 'artifactHash' | 'expiresAt'> {
+export interface Decision extends Pick<
+  Artifact,
+  'requestId' | 'repoRef' | 'artifactHashAlg' | 'artifactHash' | 'expiresAt'
+> {
   decision: 'approve' | 'reject';
   scope: 'once';
   nonce: string;
@@ -42,44 +54,88 @@ export interface PhoneKeys {
 }
 
 export const keyIdOf = (publicKey: string): Promise<string> => sha256(fromBase64(publicKey));
-const hashOf = (artifact: object): Promise<string> => sha256(canonical({ ...artifact, artifactHash: undefined }));
+const hashOf = (artifact: object): Promise<string> =>
+  sha256(canonical({ ...artifact, artifactHash: undefined }));
 const signedPart = (decision: object): string => canonical({ ...decision, signature: undefined });
 
 export async function newArtifact(payload: Payload, seconds: number): Promise<Artifact> {
   const now = Date.now();
-  const times = { createdAt: new Date(now).toISOString(), expiresAt: new Date(now + seconds * 1000).toISOString() };
-  const artifact = { requestId: crypto.randomUUID(), artifactType: 'command.review', repoRef: await sha256(payload.folder), payload, ...times, artifactHashAlg: 'SHA-256' } as const;
+  const times = {
+    createdAt: new Date(now).toISOString(),
+    expiresAt: new Date(now + seconds * 1000).toISOString(),
+  };
+  const artifact = {
+    requestId: crypto.randomUUID(),
+    artifactType: 'command.review',
+    repoRef: await sha256(payload.folder),
+    payload,
+    ...times,
+    artifactHashAlg: 'SHA-256',
+  } as const;
   return { ...artifact, artifactHash: await hashOf(artifact) };
 }
 
-export const sealArtifact = (key: Key, artifact: Artifact): Promise<string> => seal(key, `artifact ${artifact.requestId}`, artifact);
+export const sealArtifact = (key: Key, artifact: Artifact): Promise<string> =>
+  seal(key, `artifact ${artifact.requestId}`, artifact);
 
 /** Throws unless the box is the computer's, for this request, and its hash is that of what will be shown. */
 export async function openArtifact(key: Key, requestId: string, box: string): Promise<Artifact> {
   const artifact = (await unseal(key, `artifact ${requestId}`, box)) as Artifact;
-  if (artifact.requestId !== requestId || artifact.artifactHash !== (await hashOf(artifact))) throw new Error('its hash does not match');
+  if (artifact.requestId !== requestId || artifact.artifactHash !== (await hashOf(artifact)))
+    throw new Error('its hash does not match');
   return artifact;
 }
 
-export async function decide(keys: PhoneKeys, { requestId, repoRef, artifactHashAlg, artifactHash, expiresAt }: Artifact, decision: Decision['decision']): Promise<Decision> {
-  const unsigned = { requestId, repoRef, artifactHashAlg, artifactHash, expiresAt, decision, scope: 'once', nonce: randomToken(16), sigAlg: 'Ed25519', signerKeyId: keys.signerKeyId } as const;
+export async function decide(
+  keys: PhoneKeys,
+  { requestId, repoRef, artifactHashAlg, artifactHash, expiresAt }: Artifact,
+  decision: Decision['decision'],
+): Promise<Decision> {
+  const unsigned = {
+    requestId,
+    repoRef,
+    artifactHashAlg,
+    artifactHash,
+    expiresAt,
+    decision,
+    scope: 'once',
+    nonce: randomToken(16),
+    sigAlg: 'Ed25519',
+    signerKeyId: keys.signerKeyId,
+  } as const;
   return { ...unsigned, signature: await sign(keys.signing, signedPart(unsigned)) };
 }
 
-export const sealDecision = (key: Key, requestId: string, decision: Decision): Promise<string> => seal(key, `decision ${requestId}`, decision);
+export const sealDecision = (key: Key, requestId: string, decision: Decision): Promise<string> =>
+  seal(key, `decision ${requestId}`, decision);
 
 /**
  * Throws unless the box holds a decision that this phone signed, in time, on this very artifact.
  * Each artifact has a random id and is judged once, by the process that made it, so a replayed decision is one for another request.
  */
-export async function openDecision(key: Key, publicKey: string, artifact: Artifact, box: string): Promise<Decision['decision']> {
+export async function openDecision(
+  key: Key,
+  publicKey: string,
+  artifact: Artifact,
+  box: string,
+): Promise<Decision['decision']> {
   const given = (await unseal(key, `decision ${artifact.requestId}`, box).catch(() => {
     throw new Error('it was not sealed by the paired phone for this request');
   })) as Partial<Decision>;
-  const isSigned = given.sigAlg === 'Ed25519' && given.signerKeyId === (await keyIdOf(publicKey)) && (await verifies(publicKey, given.signature ?? '', signedPart(given)).catch(() => false));
+  const isSigned =
+    given.sigAlg === 'Ed25519' &&
+    given.signerKeyId === (await keyIdOf(publicKey)) &&
+    (await verifies(publicKey, given.signature ?? '', signedPart(given)).catch(() => false));
   if (!isSigned) throw new Error('it is not signed by the paired phone');
-  if ((['requestId', 'repoRef', 'artifactHashAlg', 'artifactHash'] as const).some((field) => given[field] !== artifact[field])) throw new Error('it is for another request');
-  if (!(Date.now() <= Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt)))) throw new Error('it came too late');
-  if (given.scope !== 'once' || (given.decision !== 'approve' && given.decision !== 'reject')) throw new Error('it is of a kind that Grantwatch does not take');
+  if (
+    (['requestId', 'repoRef', 'artifactHashAlg', 'artifactHash'] as const).some(
+      (field) => given[field] !== artifact[field],
+    )
+  )
+    throw new Error('it is for another request');
+  if (!(Date.now() <= Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt))))
+    throw new Error('it came too late');
+  if (given.scope !== 'once' || (given.decision !== 'approve' && given.decision !== 'reject'))
+    throw new Error('it is of a kind that Grantwatch does not take');
   return given.decision;
 }

@@ -1,5 +1,18 @@
 // Pairing. The link's fragment holds a secret that the relay never sees, and the shared key depends on it and on both public keys.
-import { type KeyPair, agree, boxKey, fromBase64, hkdf, newExchangeKeys, newSigningKeys, publicPart, randomToken, seal, sha256, unseal } from './crypto.ts';
+import {
+  type KeyPair,
+  agree,
+  boxKey,
+  fromBase64,
+  hkdf,
+  newExchangeKeys,
+  newSigningKeys,
+  publicPart,
+  randomToken,
+  seal,
+  sha256,
+  unseal,
+} from './crypto.ts';
 import { type PhoneKeys, keyIdOf } from './harp.ts';
 import type { Claim } from './routes.ts';
 
@@ -20,32 +33,64 @@ interface Hello {
 
 const FIELDS = ['relay', 'channel', 'secret', 'key', 'computer'] as const;
 
-export const linkTo = (page: string, invitation: Invitation): string => `${page}#${new URLSearchParams({ v: '1', ...invitation }).toString()}`;
+export const linkTo = (page: string, invitation: Invitation): string =>
+  `${page}#${new URLSearchParams({ v: '1', ...invitation }).toString()}`;
 
 export function invitationIn(link: string): Invitation | undefined {
   const fields = new URLSearchParams(link.trim().split('#')[1] ?? '');
   const relay = fields.get('relay') ?? '';
-  const isWhole = fields.get('v') === '1' && FIELDS.every((name) => fields.get(name)) && /^https?:\/\//.test(relay) && URL.canParse(relay);
-  return isWhole ? (Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)])) as unknown as Invitation) : undefined;
+  const isWhole =
+    fields.get('v') === '1' &&
+    FIELDS.every((name) => fields.get(name)) &&
+    /^https?:\/\//.test(relay) &&
+    URL.canParse(relay);
+  return isWhole
+    ? (Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)])) as unknown as Invitation)
+    : undefined;
 }
 
 /** Shows the relay that the phone has seen the link, and tells it nothing of the secret. */
-export const claimTokenOf = ({ secret, channel }: Invitation): Promise<string> => hkdf(fromBase64(secret), new Uint8Array(), `grantwatch 1 claim ${channel}`);
+export const claimTokenOf = ({ secret, channel }: Invitation): Promise<string> =>
+  hkdf(fromBase64(secret), new Uint8Array(), `grantwatch 1 claim ${channel}`);
 
-const sharedKey = async ({ secret, channel, key }: Invitation, phoneKey: string, ours: KeyPair, theirs: string): Promise<string> =>
-  hkdf(await agree(ours, theirs), fromBase64(secret), `grantwatch 1 box ${channel} ${key} ${phoneKey}`);
+const sharedKey = async (
+  { secret, channel, key }: Invitation,
+  phoneKey: string,
+  ours: KeyPair,
+  theirs: string,
+): Promise<string> =>
+  hkdf(
+    await agree(ours, theirs),
+    fromBase64(secret),
+    `grantwatch 1 box ${channel} ${key} ${phoneKey}`,
+  );
 
 /** The phone's side: what it keeps, and the claim that it sends. */
-export async function acceptInvitation(invitation: Invitation, name: string): Promise<{ keys: PhoneKeys; token: string; claim: Claim }> {
-  const [exchange, signing, token] = [await newExchangeKeys(), await newSigningKeys(), randomToken()];
+export async function acceptInvitation(
+  invitation: Invitation,
+  name: string,
+): Promise<{ keys: PhoneKeys; token: string; claim: Claim }> {
+  const [exchange, signing, token] = [
+    await newExchangeKeys(),
+    await newSigningKeys(),
+    randomToken(),
+  ];
   const [phoneKey, signingKey] = [await publicPart(exchange), await publicPart(signing)];
   const box = await boxKey(await sharedKey(invitation, phoneKey, exchange, invitation.key));
   const hello = `${phoneKey}.${await seal(box, 'hello', { name, signingKey } satisfies Hello)}`;
-  return { keys: { box, signing: signing.privateKey, signerKeyId: await keyIdOf(signingKey) }, token, claim: { tokenHash: await sha256(token), hello } };
+  return {
+    keys: { box, signing: signing.privateKey, signerKeyId: await keyIdOf(signingKey) },
+    token,
+    claim: { tokenHash: await sha256(token), hello },
+  };
 }
 
 /** The computer's side. Throws unless the hello is from somebody who has seen the link. */
-export async function openHello(invitation: Invitation, exchange: KeyPair, hello: string): Promise<Hello & { boxKey: string }> {
+export async function openHello(
+  invitation: Invitation,
+  exchange: KeyPair,
+  hello: string,
+): Promise<Hello & { boxKey: string }> {
   const [phoneKey = '', box = ''] = hello.split('.');
   const raw = await sharedKey(invitation, phoneKey, exchange, phoneKey);
   const { name, signingKey } = (await unseal(await boxKey(raw), 'hello', box)) as Hello;
@@ -53,4 +98,5 @@ export async function openHello(invitation: Invitation, exchange: KeyPair, hello
 }
 
 /** The start of a key's id, as both sides show it. */
-export const fingerprint = (keyId: string): string => keyId.slice(0, 16).replace(/(.{4})(?!$)/g, '$1 ');
+export const fingerprint = (keyId: string): string =>
+  keyId.slice(0, 16).replace(/(.{4})(?!$)/g, '$1 ');

@@ -5,7 +5,10 @@ import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
 
 declare const BUILD: string;
 
-const isHook = process.argv.length === 4 && process.argv[2] === 'hook' && GATED_AGENTS.includes(process.argv[3] as GatedAgent);
+const isHook =
+  process.argv.length === 4 &&
+  process.argv[2] === 'hook' &&
+  GATED_AGENTS.includes(process.argv[3] as GatedAgent);
 const filename = `${__dirname}/${isHook ? 'hook' : 'cli'}.cjs`;
 // V8 checks only the length of the source, so the name has to tell builds apart.
 const cacheFile = `${filename}.${BUILD}.${process.version}.cache`;
@@ -18,9 +21,15 @@ try {
 }
 
 try {
-  const script = new Script(`(function (require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`, { filename, cachedData });
+  const script = new Script(
+    `(function (require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
+    { filename, cachedData },
+  );
   // Commands that promise to write nothing use only the cache that the build made.
-  if ((!cachedData || script.cachedDataRejected) && (isHook || process.env.GRANTWATCH_WRITE_CACHE)) {
+  if (
+    (!cachedData || script.cachedDataRejected) &&
+    (isHook || process.env.GRANTWATCH_WRITE_CACHE)
+  ) {
     process.on('exit', () => {
       try {
         writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData());
@@ -32,6 +41,8 @@ try {
   }
   (script.runInThisContext() as (...module: unknown[]) => void)(require, filename, __dirname);
 } catch (error) {
-  process.stderr.write(`grantwatch: its own files are missing or damaged, so install it again (${(error as Error).message})\n`);
+  process.stderr.write(
+    `grantwatch: its own files are missing or damaged, so install it again (${(error as Error).message})\n`,
+  );
   process.exitCode = 2;
 }

@@ -26,27 +26,58 @@ export interface Command {
   run(input: Input): Promise<number> | number;
 }
 
-export const TEXT_OR_JSON: Record<string, Flag> = { format: { choices: ['text', 'json'], help: 'How to print the result (default: text)' } };
+export const TEXT_OR_JSON: Record<string, Flag> = {
+  format: { choices: ['text', 'json'], help: 'How to print the result (default: text)' },
+};
 
 export function parseInput({ name, flags, operands = '' }: Command, args: string[]): Input {
-  const takesValue = (flag: Flag | undefined): boolean => flag?.value !== undefined || flag?.choices !== undefined;
-  const options = Object.fromEntries(Object.entries(flags).map(([key, flag]) => [key, { type: takesValue(flag) ? 'string' : 'boolean' } as const]));
+  const takesValue = (flag: Flag | undefined): boolean =>
+    flag?.value !== undefined || flag?.choices !== undefined;
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([key, flag]) => [
+      key,
+      { type: takesValue(flag) ? 'string' : 'boolean' } as const,
+    ]),
+  );
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
   for (const token of tokens.filter((each) => each.kind === 'option')) {
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
-    if (!flag) throw new UserError(`${name} has no flag ${token.rawName}.${didYouMean(token.rawName, Object.keys(flags).map((key) => `--${key}`))}`);
-    const lacksValue = token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
-    if (takesValue(flag) === lacksValue) throw new UserError(`${token.rawName} ${lacksValue ? 'needs a' : 'takes no'} value.`);
+    if (!flag)
+      throw new UserError(
+        `${name} has no flag ${token.rawName}.${didYouMean(
+          token.rawName,
+          Object.keys(flags).map((key) => `--${key}`),
+        )}`,
+      );
+    const lacksValue =
+      token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
+    if (takesValue(flag) === lacksValue)
+      throw new UserError(`${token.rawName} ${lacksValue ? 'needs a' : 'takes no'} value.`);
     if (flag.choices) checkChoice(token.rawName, token.value ?? '', flag.choices);
   }
   const wanted = operands.split(' ').filter(Boolean);
-  if (positionals.length > wanted.length) throw new UserError(`${name} does not take "${positionals[wanted.length]}". Usage: grantwatch ${name} ${operands}`);
-  if (positionals.length < wanted.filter((operand) => !operand.startsWith('[')).length) throw new UserError(`Usage: grantwatch ${name} ${operands}`);
-  return { operands: positionals, value: (flag) => values[flag] as string | undefined, has: (flag) => values[flag] !== undefined };
+  if (positionals.length > wanted.length)
+    throw new UserError(
+      `${name} does not take "${positionals[wanted.length]}". Usage: grantwatch ${name} ${operands}`,
+    );
+  if (positionals.length < wanted.filter((operand) => !operand.startsWith('[')).length)
+    throw new UserError(`Usage: grantwatch ${name} ${operands}`);
+  return {
+    operands: positionals,
+    value: (flag) => values[flag] as string | undefined,
+    has: (flag) => values[flag] !== undefined,
+  };
 }
 
-export function checkChoice<T extends string>(what: string, value: string, choices: readonly T[]): T {
-  if (!choices.includes(value as T)) throw new UserError(`${what} cannot be "${value}". It is one of ${choices.join(', ')}.${didYouMean(value, choices)}`);
+export function checkChoice<T extends string>(
+  what: string,
+  value: string,
+  choices: readonly T[],
+): T {
+  if (!choices.includes(value as T))
+    throw new UserError(
+      `${what} cannot be "${value}". It is one of ${choices.join(', ')}.${didYouMean(value, choices)}`,
+    );
   return value as T;
 }
 
@@ -58,7 +89,12 @@ const table = (rows: [string, string][]): string => {
 const usageOf = ({ name, operands }: Command): string => [name, operands].filter(Boolean).join(' ');
 
 export function helpFor(command: Command): string {
-  const rows = Object.entries(command.flags).map(([name, { value, choices, help }]): [string, string] => [`--${name} ${value ?? choices?.join('|') ?? ''}`, help]);
+  const rows = Object.entries(command.flags).map(
+    ([name, { value, choices, help }]): [string, string] => [
+      `--${name} ${value ?? choices?.join('|') ?? ''}`,
+      help,
+    ],
+  );
   return `Usage: grantwatch ${usageOf(command)}\n\n${command.summary}.\n\n${rows.length > 0 ? table(rows) : ''}`;
 }
 

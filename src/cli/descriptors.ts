@@ -4,7 +4,11 @@ import { codeOf } from '../workspace/errors.ts';
 
 /** A pipe that is not ready throws in place of waiting. */
 function patiently(work: () => number, patienceMs = Infinity): number {
-  for (const deadline = Date.now() + patienceMs; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)) {
+  for (
+    const deadline = Date.now() + patienceMs;
+    ;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2)
+  ) {
     try {
       return work();
     } catch (error) {
@@ -25,5 +29,6 @@ export function readSome(into: Buffer, patienceMs: number): number {
 
 export function writeWhole(descriptor: 1 | 2, text: string, patienceMs?: number): void {
   const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; ) at += patiently(() => writeSync(descriptor, bytes, at), patienceMs);
+  for (let at = 0; at < bytes.length;)
+    at += patiently(() => writeSync(descriptor, bytes, at), patienceMs);
 }

@@ -15,11 +15,19 @@ export const diff: Command = {
   name: 'diff',
   operands: '[DIR]',
   summary: 'Show what got wider since git HEAD, or since the last review',
-  flags: { ...reportFlags('low'), base: { value: 'REV', help: 'Compare with this commit in place of HEAD' }, staged: { help: 'Judge what is staged, not what is on disk' } },
+  flags: {
+    ...reportFlags('low'),
+    base: { value: 'REV', help: 'Compare with this commit in place of HEAD' },
+    staged: { help: 'Judge what is staged, not what is on disk' },
+  },
   async run(input) {
     const project = await projectToReport(input);
-    const change = input.has('staged') ? await stagedChange(project, input.value('base')) : await changeOnDisk(project, input);
-    const audit = finish(new Auditor().steps({ context: project.context, changesOnly: true, ...change }));
+    const change = input.has('staged')
+      ? await stagedChange(project, input.value('base'))
+      : await changeOnDisk(project, input);
+    const audit = finish(
+      new Auditor().steps({ context: project.context, changesOnly: true, ...change }),
+    );
     printReport(audit, input, { all: true, whenClean: 'Nothing got wider', compared: true });
     return exitCode(audit, input, 'low');
   },
@@ -29,7 +37,10 @@ async function changeOnDisk(project: Project, input: Input): Promise<Change> {
   const sources = project.read();
   const store = new Baselines(project, await readHistory(project, input.value('base')));
   if (store.faults.length > 0) throw new UserError(store.faults.join('\n'));
-  if (!project.repository) tell(`${project.root} is in no git repository, so its files are compared with their last review.`);
+  if (!project.repository)
+    tell(
+      `${project.root} is in no git repository, so its files are compared with their last review.`,
+    );
   const { baselines, unreviewed } = finish(store.comparing(sources));
   const wanted = [...baselines].filter(([, old]) => wantsOwnFiles(input) || !old || inProject(old));
   return { sources, unreviewed, baselines: new Map(wanted) };
@@ -44,7 +55,9 @@ export async function stagedChange(project: Project, base?: string): Promise<Cha
     sources: staged.map((file) => project.parse(file)),
     baselines: new Map([
       ...staged.filter(({ path }) => !old.has(path)).map(({ path }) => [path, null] as const),
-      ...committed.filter(({ path, text }) => texts.get(path) !== text).map((file) => [file.path, project.parse(file, 'baseline')] as const),
+      ...committed
+        .filter(({ path, text }) => texts.get(path) !== text)
+        .map((file) => [file.path, project.parse(file, 'baseline')] as const),
     ]),
   };
 }

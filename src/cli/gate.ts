@@ -19,13 +19,14 @@ const WHERE: Record<string, Flag> = {
 };
 const SHOWN = 50;
 
-const chosenAgent = (input: Input): GatedAgent[] | undefined => (input.has('agent') ? [input.value('agent') as GatedAgent] : undefined);
+const chosenAgent = (input: Input): GatedAgent[] | undefined =>
+  input.has('agent') ? [input.value('agent') as GatedAgent] : undefined;
 
 export const gateCommands: Command[] = [
   {
     name: 'hook',
     operands: 'AGENT',
-    summary: "The gate. An agent starts it, with its hook event on stdin",
+    summary: 'The gate. An agent starts it, with its hook event on stdin',
     flags: {},
     // `bin.ts` hands every real call to the hook's own bundle.
     run: ({ operands: [agent = ''] }) => (checkChoice('The agent', agent, GATED_AGENTS), 2),
@@ -33,16 +34,33 @@ export const gateCommands: Command[] = [
   {
     name: 'gate install',
     summary: 'Add the gate to the agents in use',
-    flags: { ...WHERE, shared: { help: 'Write a version to commit, which passes for a teammate who lacks Grantwatch' } },
+    flags: {
+      ...WHERE,
+      shared: {
+        help: 'Write a version to commit, which passes for a teammate who lacks Grantwatch',
+      },
+    },
     async run(input: Input): Promise<number> {
-      if (input.has('user') && input.has('shared')) throw new UserError('--shared is for a project, and does not go with --user.');
+      if (input.has('user') && input.has('shared'))
+        throw new UserError('--shared is for a project, and does not go with --user.');
       const project = projectFor(input);
       const agents = chosenAgent(input) ?? agentsInUse(project);
-      if (agents.length === 0) throw new UserError('No agent seems to be in use here. Name one with --agent.');
+      if (agents.length === 0)
+        throw new UserError('No agent seems to be in use here. Name one with --agent.');
       const reach = input.has('user') ? 'user' : input.has('shared') ? 'shared' : 'local';
       const files = await installGate(project, agents, reach, programFolder());
-      const advice = { user: [], shared: ['Commit these files to share the gate.'], local: ['Do not commit these hooks: they refuse every call where Grantwatch is missing. For a team, use --shared.'] }[reach];
-      return printResult(input, { files }, [...files.map((path) => `Installed ${path}`), ...advice, 'Restart your agents, then check with: grantwatch gate status']);
+      const advice = {
+        user: [],
+        shared: ['Commit these files to share the gate.'],
+        local: [
+          'Do not commit these hooks: they refuse every call where Grantwatch is missing. For a team, use --shared.',
+        ],
+      }[reach];
+      return printResult(input, { files }, [
+        ...files.map((path) => `Installed ${path}`),
+        ...advice,
+        'Restart your agents, then check with: grantwatch gate status',
+      ]);
     },
   },
   {
@@ -50,8 +68,20 @@ export const gateCommands: Command[] = [
     summary: 'Take the gate out again',
     flags: WHERE,
     run(input: Input): number {
-      const files = uninstallGate(projectFor(input), chosenAgent(input) ?? GATED_AGENTS, input.has('user'));
-      return printResult(input, { files }, files.length > 0 ? files.map((path) => `Removed the gate from ${path}`) : [`The gate is not installed ${input.has('user') ? 'for the user' : 'in this project'}.`]);
+      const files = uninstallGate(
+        projectFor(input),
+        chosenAgent(input) ?? GATED_AGENTS,
+        input.has('user'),
+      );
+      return printResult(
+        input,
+        { files },
+        files.length > 0
+          ? files.map((path) => `Removed the gate from ${path}`)
+          : [
+              `The gate is not installed ${input.has('user') ? 'for the user' : 'in this project'}.`,
+            ],
+      );
     },
   },
   {
@@ -61,10 +91,25 @@ export const gateCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const project = projectFor(input);
       const { mode, timeout } = gateSettings(project.machine.home);
-      const hooks = (await provenHooks(project, project.read())).map((hook) => ({ ...hook, live: hook.obstacles.length === 0 }));
-      const lines = hooks.flatMap(({ agent, path, live, obstacles }) => [`${agent.padEnd(9)}${live ? 'live    ' : 'not live'}  ${path}`, ...obstacles.map((text) => `  ${text}`)]);
-      printResult(input, { mode, timeout, hooks }, hooks.length > 0 ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`] : ['The gate is not installed here. Run: grantwatch gate install']);
-      if (hooks.length > 0 && isLauncherOld(project.machine)) tell('The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.');
+      const hooks = (await provenHooks(project, project.read())).map((hook) => ({
+        ...hook,
+        live: hook.obstacles.length === 0,
+      }));
+      const lines = hooks.flatMap(({ agent, path, live, obstacles }) => [
+        `${agent.padEnd(9)}${live ? 'live    ' : 'not live'}  ${path}`,
+        ...obstacles.map((text) => `  ${text}`),
+      ]);
+      printResult(
+        input,
+        { mode, timeout, hooks },
+        hooks.length > 0
+          ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`]
+          : ['The gate is not installed here. Run: grantwatch gate install'],
+      );
+      if (hooks.length > 0 && isLauncherOld(project.machine))
+        tell(
+          'The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.',
+        );
       return hooks.length > 0 && hooks.every(({ live }) => live) ? 0 : 1;
     },
   },
@@ -74,7 +119,11 @@ export const gateCommands: Command[] = [
     flags: { all: { help: `Not just the last ${SHOWN}` }, ...TEXT_OR_JSON },
     run(input: Input): number {
       const entries = readLog(thisMachine().home).slice(input.has('all') ? 0 : -SHOWN);
-      return printResult(input, { entries }, entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.']);
+      return printResult(
+        input,
+        { entries },
+        entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.'],
+      );
     },
   },
   {
@@ -95,7 +144,10 @@ export const gateCommands: Command[] = [
     flags: TEXT_OR_JSON,
     run(input: Input): number {
       const timeout = Number(input.operands[0]);
-      if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT) throw new UserError(`The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`);
+      if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT)
+        throw new UserError(
+          `The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`,
+        );
       changeGateSettings(thisMachine().home, { timeout });
       return printResult(input, { timeout }, [`A call waits ${timeout} s for a person.`]);
     },

@@ -9,10 +9,13 @@ const PATIENCE_MS = 10_000;
 
 function readEvent(): string {
   const chunks: Buffer[] = [];
-  for (let total = 0; total <= MAX_EVENT_BYTES; ) {
+  for (let total = 0; total <= MAX_EVENT_BYTES;) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = readSome(chunk, PATIENCE_MS);
-    if (length === 0) return Buffer.concat(chunks).toString('utf8').replace(/^\uFEFF/, '');
+    if (length === 0)
+      return Buffer.concat(chunks)
+        .toString('utf8')
+        .replace(/^\uFEFF/, '');
     chunks.push(chunk.subarray(0, length));
     total += length;
   }
@@ -21,8 +24,13 @@ function readEvent(): string {
 
 // Until an answer is written, it is no.
 process.exitCode = 2;
-void answerEvent(process.argv[3] as GatedAgent, readEvent, programFolder()).then(({ code, stdout, stderr }) => {
-  if (stdout) writeWhole(1, `${stdout}\n`, PATIENCE_MS);
-  if (stderr) writeWhole(2, `${stderr}\n`, PATIENCE_MS);
-  return code;
-}).then((code) => process.exit(code), () => process.exit(2));
+void answerEvent(process.argv[3] as GatedAgent, readEvent, programFolder())
+  .then(({ code, stdout, stderr }) => {
+    if (stdout) writeWhole(1, `${stdout}\n`, PATIENCE_MS);
+    if (stderr) writeWhole(2, `${stderr}\n`, PATIENCE_MS);
+    return code;
+  })
+  .then(
+    (code) => process.exit(code),
+    () => process.exit(2),
+  );

@@ -10,33 +10,44 @@ import { tell } from './terminal.ts';
 const DEFAULT_PORT = 7477;
 const STORAGE: Record<string, Flag> = {
   data: { value: 'DIR', help: "The relay's folder (default: ~/.grantwatch/relay)" },
-  redis: { value: 'URL', help: 'Keep everything in Redis, which several relays can share (or set GRANTWATCH_REDIS)' },
+  redis: {
+    value: 'URL',
+    help: 'Keep everything in Redis, which several relays can share (or set GRANTWATCH_REDIS)',
+  },
 };
 
 /** The relay is a bundle of its own, whose errors are not instances of this bundle's classes. */
-async function withRelay<T>(failure: string, work: (bundle: typeof RelayBundle) => Promise<T>): Promise<T> {
+async function withRelay<T>(
+  failure: string,
+  work: (bundle: typeof RelayBundle) => Promise<T>,
+): Promise<T> {
   try {
     return await work(await import('../relay/relay.ts'));
   } catch (error) {
-    throw new UserError(`${failure}: ${codeOf(error) === 'EADDRINUSE' ? 'its port is in use. Choose another with --port' : causeOf(error)}.`);
+    throw new UserError(
+      `${failure}: ${codeOf(error) === 'EADDRINUSE' ? 'its port is in use. Choose another with --port' : causeOf(error)}.`,
+    );
   }
 }
 
 function storageOf(input: Input): RelayBundle.Storage {
   const redis = input.value('redis') ?? (process.env.GRANTWATCH_REDIS || undefined);
-  if (redis !== undefined && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis))) throw new UserError('--redis takes a redis:// or rediss:// URL.');
+  if (redis !== undefined && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
+    throw new UserError('--redis takes a redis:// or rediss:// URL.');
   return { data: resolve(input.value('data') ?? `${stateFolder(thisMachine())}/relay`), redis };
 }
 
 function portOf(input: Input): number {
   const port = input.value('port') ?? String(DEFAULT_PORT);
-  if (!/^\d+$/.test(port) || Number(port) > 65535) throw new UserError('--port takes a number from 0 to 65535.');
+  if (!/^\d+$/.test(port) || Number(port) > 65535)
+    throw new UserError('--port takes a number from 0 to 65535.');
   return Number(port);
 }
 
 function publicUrlOf(input: Input): string | undefined {
   const url = input.value('url');
-  if (url !== undefined && !(/^https?:\/\/[^?#@]+$/.test(url) && URL.canParse(url))) throw new UserError('--url takes a URL such as https://relay.example.com.');
+  if (url !== undefined && !(/^https?:\/\/[^?#@]+$/.test(url) && URL.canParse(url)))
+    throw new UserError('--url takes a URL such as https://relay.example.com.');
   return url && new URL(url).href.replace(/\/+$/, '');
 }
 
@@ -45,7 +56,8 @@ function tlsOf(input: Input): RelayBundle.RelayOptions['tls'] {
   const read = (flag: string): Buffer => {
     try {
       const pem = readFileSync(input.value(flag) ?? '');
-      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----')) throw new Error(`--${flag} needs a PEM ${flag === 'cert' ? 'certificate' : 'private key'}`);
+      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----'))
+        throw new Error(`--${flag} needs a PEM ${flag === 'cert' ? 'certificate' : 'private key'}`);
       return pem;
     } catch (error) {
       throw new UserError(`${input.value(flag)} cannot be read: ${causeOf(error)}.`);
@@ -62,7 +74,12 @@ export const relayCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const storage = storageOf(input);
       const { id, token } = await withRelay('No user was added', ({ addUser }) => addUser(storage));
-      return printResult(input, { id, token }, [`User:  ${id}`, `Token: ${token}`, 'The token is not shown again.'], jsonLine);
+      return printResult(
+        input,
+        { id, token },
+        [`User:  ${id}`, `Token: ${token}`, 'The token is not shown again.'],
+        jsonLine,
+      );
     },
   },
   {
@@ -73,7 +90,8 @@ export const relayCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const storage = storageOf(input);
       const [id = ''] = input.operands;
-      if (!(await withRelay('No user was removed', ({ removeUser }) => removeUser(storage, id)))) throw new UserError('There is no such user. An ID is the SHA-256 of their token, in hex.');
+      if (!(await withRelay('No user was removed', ({ removeUser }) => removeUser(storage, id))))
+        throw new UserError('There is no such user. An ID is the SHA-256 of their token, in hex.');
       return printResult(input, { id }, ['The user is removed.'], jsonLine);
     },
   },
@@ -81,12 +99,12 @@ export const relayCommands: Command[] = [
     name: 'relay',
     summary: 'Run the relay between computers and phones',
     flags: {
-      'port': { value: 'N', help: `The port, or 0 for a free one (default: ${DEFAULT_PORT})` },
-      'host': { value: 'HOST', help: 'The address to listen on (default: 127.0.0.1)' },
+      port: { value: 'N', help: `The port, or 0 for a free one (default: ${DEFAULT_PORT})` },
+      host: { value: 'HOST', help: 'The address to listen on (default: 127.0.0.1)' },
       ...STORAGE,
-      'url': { value: 'URL', help: 'The URL at which phones reach it' },
-      'cert': { value: 'FILE', help: 'Serve HTTPS with this PEM certificate chain' },
-      'key': { value: 'FILE', help: "The certificate's PEM key" },
+      url: { value: 'URL', help: 'The URL at which phones reach it' },
+      cert: { value: 'FILE', help: 'Serve HTTPS with this PEM certificate chain' },
+      key: { value: 'FILE', help: "The certificate's PEM key" },
       'push-host': { value: 'HOST', help: 'Further push services to allow, separated by commas' },
       ...TEXT_OR_JSON,
     },
@@ -100,14 +118,25 @@ export const relayCommands: Command[] = [
         pushHosts: input.value('push-host')?.toLowerCase().split(',') ?? [],
         log: (message) => tell(`grantwatch relay: ${message}`),
       };
-      const relay = await withRelay('The relay did not start', ({ startRelay }) => startRelay(options));
+      const relay = await withRelay('The relay did not start', ({ startRelay }) =>
+        startRelay(options),
+      );
       const stopped = new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
       const url = options.publicUrl ?? relay.url;
-      printResult(input, { url, token: relay.token, listening: relay.url }, [
-        `The relay is at ${url}${url === relay.url ? '' : `, listening on ${relay.url}`}`,
-        `Sign in with: grantwatch login ${url} --token ${relay.token}`,
-        ...(url.startsWith('https:') ? [] : ['A phone needs HTTPS that it trusts. Put `tailscale serve` or Caddy in front, and name that address with --url.']),
-      ], jsonLine);
+      printResult(
+        input,
+        { url, token: relay.token, listening: relay.url },
+        [
+          `The relay is at ${url}${url === relay.url ? '' : `, listening on ${relay.url}`}`,
+          `Sign in with: grantwatch login ${url} --token ${relay.token}`,
+          ...(url.startsWith('https:')
+            ? []
+            : [
+                'A phone needs HTTPS that it trusts. Put `tailscale serve` or Caddy in front, and name that address with --url.',
+              ]),
+        ],
+        jsonLine,
+      );
       await stopped;
       await relay.stop();
       return 0;

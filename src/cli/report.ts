@@ -15,17 +15,32 @@ import { print, wantsColour } from './terminal.ts';
 
 const MANY_FILES = 300;
 
-export const FORMAT: Record<string, Flag> = { format: { choices: ['text', 'json', 'sarif', 'markdown'], help: 'How to print the report (default: text)' } };
-export const SCOPE: Record<string, Flag> = { scope: { choices: ['all', 'project'], help: "With project, the user's own files are left out (default: all, but project for markdown and sarif)" } };
+export const FORMAT: Record<string, Flag> = {
+  format: {
+    choices: ['text', 'json', 'sarif', 'markdown'],
+    help: 'How to print the report (default: text)',
+  },
+};
+export const SCOPE: Record<string, Flag> = {
+  scope: {
+    choices: ['all', 'project'],
+    help: "With project, the user's own files are left out (default: all, but project for markdown and sarif)",
+  },
+};
 
 export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
   ...FORMAT,
   ...SCOPE,
-  'fail-on': { choices: ['high', 'medium', 'low', 'never'], help: `Exit with 1 at this risk or above (default: ${failOn})` },
+  'fail-on': {
+    choices: ['high', 'medium', 'low', 'never'],
+    help: `Exit with 1 at this risk or above (default: ${failOn})`,
+  },
 });
 
 /** A report that is made for others leaves out the user's own files unless it is asked for them. */
-export const wantsOwnFiles = (input: Input): boolean => (input.value('scope') ?? (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
+export const wantsOwnFiles = (input: Input): boolean =>
+  (input.value('scope') ??
+    (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
 
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
@@ -37,7 +52,12 @@ export function projectFor(input: Input, folder = input.operands[0]): Project {
 /** In a report for others, a git-ignored local file counts among the user's own. */
 export async function projectToReport(input: Input): Promise<Project> {
   const project = projectFor(input);
-  if (wantsOwnFiles(input) || input.has('scope') || !project.discovery.files.some(({ scope }) => scope === 'local')) return project;
+  if (
+    wantsOwnFiles(input) ||
+    input.has('scope') ||
+    !project.discovery.files.some(({ scope }) => scope === 'local')
+  )
+    return project;
   const ignored = await ignoredLocalFiles(project);
   project.discovery.files = project.discovery.files.filter(({ path }) => !ignored.includes(path));
   return project;
@@ -45,12 +65,21 @@ export async function projectToReport(input: Input): Promise<Project> {
 
 /** A slip in Grantwatch's own settings is a usage error. */
 export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place'>): void {
-  const faults = sources.filter(({ folder }) => folder === undefined || folder === place.folder)
-    .flatMap((source) => source.problems.filter(({ usage }) => usage).map(({ span, message }) => `${whereOf(locate({ source, span }, place))}: ${message}`));
+  const faults = sources
+    .filter(({ folder }) => folder === undefined || folder === place.folder)
+    .flatMap((source) =>
+      source.problems
+        .filter(({ usage }) => usage)
+        .map(({ span, message }) => `${whereOf(locate({ source, span }, place))}: ${message}`),
+    );
   if (faults.length > 0) throw new UserError(faults.join('\n'));
 }
 
-export function printReport(audit: Audit, input: Input, options: { all: boolean; whenClean: string; compared?: boolean }): void {
+export function printReport(
+  audit: Audit,
+  input: Input,
+  options: { all: boolean; whenClean: string; compared?: boolean },
+): void {
   checkSettings(audit);
   const machine = thisMachine();
   switch (input.value('format')) {

@@ -16,8 +16,17 @@ export const review: Command = {
     const project = projectFor(input);
     const sources = project.read();
     const chosen = new Baselines(project, await readHistory(project)).review(sources);
-    tellUnread([...chosen, ...sources.filter(({ isFolder }) => isFolder)], project.context, 'It keeps its old baseline.');
-    const files = chosen.filter((source) => !isUnknown(source)).map((source) => shownPath(source, project.context));
-    return printResult(input, { files }, [...files, `Marked ${count(files.length, 'file')} outside git as reviewed.`]);
+    tellUnread(
+      [...chosen, ...sources.filter(({ isFolder }) => isFolder)],
+      project.context,
+      'It keeps its old baseline.',
+    );
+    const files = chosen
+      .filter((source) => !isUnknown(source))
+      .map((source) => shownPath(source, project.context));
+    return printResult(input, { files }, [
+      ...files,
+      `Marked ${count(files.length, 'file')} outside git as reviewed.`,
+    ]);
   },
 };

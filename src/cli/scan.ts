@@ -15,13 +15,28 @@ export const scan: Command = {
   name: 'scan',
   operands: '[DIR]',
   summary: "Audit the project's and the user's permissions as they are now",
-  flags: { ...reportFlags('medium'), all: { help: 'Show every finding in full, not just the ten that matter most' } },
+  flags: {
+    ...reportFlags('medium'),
+    all: { help: 'Show every finding in full, not just the ten that matter most' },
+  },
   async run(input) {
     const project = await projectToReport(input);
-    const audit = finish(new Auditor().steps({ context: project.context, sources: project.read(), unreviewed: await unreviewedLocalFiles(project) }));
-    const whenClean = audit.sources.length + audit.excluded > 0 ? 'Nothing to fix' : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
+    const audit = finish(
+      new Auditor().steps({
+        context: project.context,
+        sources: project.read(),
+        unreviewed: await unreviewedLocalFiles(project),
+      }),
+    );
+    const whenClean =
+      audit.sources.length + audit.excluded > 0
+        ? 'Nothing to fix'
+        : 'Found no permission files of Claude Code, Codex, Gemini CLI, Copilot or an MCP client';
     printReport(audit, input, { all: input.has('all'), whenClean });
-    const first = isTerminal() && !input.has('format') && input.operands.length === 0 ? audit.findings.find(({ grant }) => grant?.effect === 'allow' && isRevocable(grant)) : undefined;
+    const first =
+      isTerminal() && !input.has('format') && input.operands.length === 0
+        ? audit.findings.find(({ grant }) => grant?.effect === 'allow' && isRevocable(grant))
+        : undefined;
     if (first) tell(`To take a grant back: grantwatch revoke ${quote(whereOf(first))}`);
     return exitCode(audit, input, 'medium');
   },

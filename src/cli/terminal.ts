@@ -5,15 +5,19 @@ import { writeWhole } from './descriptors.ts';
 
 /** Only a terminal needs Node's streams, which are slow to load and would hold a long report in memory. */
 const streamOf = (descriptor: 1 | 2): NodeJS.WriteStream | undefined => {
-  const stream = fstatSync(descriptor).isCharacterDevice() ? process[descriptor === 1 ? 'stdout' : 'stderr'] : undefined;
+  const stream = fstatSync(descriptor).isCharacterDevice()
+    ? process[descriptor === 1 ? 'stdout' : 'stderr']
+    : undefined;
   return stream?.isTTY ? stream : undefined;
 };
 
-const write = (descriptor: 1 | 2, text: string): unknown => streamOf(descriptor)?.write(text) ?? writeWhole(descriptor, text);
+const write = (descriptor: 1 | 2, text: string): unknown =>
+  streamOf(descriptor)?.write(text) ?? writeWhole(descriptor, text);
 
 export const isTerminal = (): boolean => streamOf(1) !== undefined;
 
-export const wantsColour = (): boolean => !process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal();
+export const wantsColour = (): boolean =>
+  !process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal();
 
 /** Results go to stdout. */
 export function print(text: string): void {
@@ -21,14 +25,18 @@ export function print(text: string): void {
     write(1, text);
   } catch (error) {
     // A reader such as `head` may leave early.
-    if (!/^(EPIPE|EOF)$/.test(codeOf(error))) throw new UserError(`the result could not be written: ${causeOf(error)}.`);
+    if (!/^(EPIPE|EOF)$/.test(codeOf(error)))
+      throw new UserError(`the result could not be written: ${causeOf(error)}.`);
   }
 }
 
 /** Asks a person. With no terminal, the answer is no. */
 export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) return false;
-  const reader = (await import('node:readline/promises')).createInterface({ input: process.stdin, output: process.stderr });
+  const reader = (await import('node:readline/promises')).createInterface({
+    input: process.stdin,
+    output: process.stderr,
+  });
   const answer = await reader.question(`${question} [y/N] `).catch(() => '');
   reader.close();
   return /^y(es)?$/i.test(answer.trim());

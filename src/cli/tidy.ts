@@ -19,17 +19,45 @@ export const tidy: Command = {
     const sources = project.read();
     const audit = finish(new Auditor().steps({ context: project.context, sources }));
     checkSettings(audit);
-    const unread = tellUnread([...audit.sources, ...sources.filter(({ isFolder }) => isFolder)], audit.place, 'It is left as it is.');
+    const unread = tellUnread(
+      [...audit.sources, ...sources.filter(({ isFolder }) => isFolder)],
+      audit.place,
+      'It is left as it is.',
+    );
     const { possible: clutter, refused } = splitRefused(clutterOf(audit.grants));
     refused.forEach((reason) => tell(reason));
     const fixes = revocations(clutter);
-    if (!wantsJson(input)) print(clutter.map((each) => `${whereOf(each)}  ${clip(each.grant.text, 80)}  (${each.reason})\n`).join(''));
-    for (const loosened of fixes.flatMap(({ loosens }) => loosens)) tell(`This would also loosen something: ${loosened}`);
+    if (!wantsJson(input))
+      print(
+        clutter
+          .map((each) => `${whereOf(each)}  ${clip(each.grant.text, 80)}  (${each.reason})\n`)
+          .join(''),
+      );
+    for (const loosened of fixes.flatMap(({ loosens }) => loosens))
+      tell(`This would also loosen something: ${loosened}`);
 
     const rules = count(clutter.length, 'rule');
     const removed = clutter.length > 0 && (input.has('yes') || (await confirm(`Remove ${rules}?`)));
     if (removed) for (const write of fixes.map(prepareWrite)) write();
-    const outcome = clutter.length === 0 ? `Nothing to tidy${unread > 0 ? ' in the files that can be read' : ''}.` : removed ? `Removed ${rules}.` : `${rules} can go. Run tidy --yes to remove ${clutter.length > 1 ? 'them' : 'it'}.`;
-    return printResult(input, { rules: clutter.map(({ id, path, line, grant, reason }) => ({ id, path, line, text: grant.text, reason })), removed }, [outcome]);
+    const outcome =
+      clutter.length === 0
+        ? `Nothing to tidy${unread > 0 ? ' in the files that can be read' : ''}.`
+        : removed
+          ? `Removed ${rules}.`
+          : `${rules} can go. Run tidy --yes to remove ${clutter.length > 1 ? 'them' : 'it'}.`;
+    return printResult(
+      input,
+      {
+        rules: clutter.map(({ id, path, line, grant, reason }) => ({
+          id,
+          path,
+          line,
+          text: grant.text,
+          reason,
+        })),
+        removed,
+      },
+      [outcome],
+    );
   },
 };

@@ -3,7 +3,8 @@ import { shownPath } from '../core/results.ts';
 import { type Source, isUnknown } from '../core/source.ts';
 import { tell } from './terminal.ts';
 
-export const whyUnread = (source: Source, place: Place): string => `${shownPath(source, place)} is unreadable: ${source.problems[0]?.message}.`;
+export const whyUnread = (source: Source, place: Place): string =>
+  `${shownPath(source, place)} is unreadable: ${source.problems[0]?.message}.`;
 
 /** For commands that print no findings, so that a file they could not read does not pass for an empty one. Returns how many there are. */
 export function tellUnread(sources: readonly Source[], place: Place, consequence: string): number {

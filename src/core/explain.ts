@@ -31,10 +31,20 @@ export interface Explanation {
 }
 
 /** What each agent in use would decide. Where none is in use, the measured ones answer with their defaults. */
-export function explain(action: Action, sources: readonly Source[], context: Context, only?: Agent): Explanation {
+export function explain(
+  action: Action,
+  sources: readonly Source[],
+  context: Context,
+  only?: Agent,
+): Explanation {
   const able = agents.filter(({ actions }) => actions.includes(action.kind));
   const inUse = policiesInUse(able, sources, context);
-  const policies = only || inUse.length === 0 ? (only ? [only] : able.filter(({ version }) => version)).map((agent) => policyAt(agent, sources, context)) : inUse;
+  const policies =
+    only || inUse.length === 0
+      ? (only ? [only] : able.filter(({ version }) => version)).map((agent) =>
+          policyAt(agent, sources, context),
+        )
+      : inUse;
   const isCompound = action.kind === 'shell' && parseScript(action.command).commands.length > 1;
   const { risk, reasons } = assess(action, context);
   const answers = policies.map((policy): Answer => {
@@ -43,15 +53,29 @@ export function explain(action: Action, sources: readonly Source[], context: Con
       agent: policy.agent,
       verdict,
       sandboxed: sandboxed === true,
-      because: [...new Set(because)].map((grant) => ({ ...locate(grant, context), text: grant.text })),
+      because: [...new Set(because)].map((grant) => ({
+        ...locate(grant, context),
+        text: grant.text,
+      })),
       builtIn: builtIn === undefined ? undefined : mask(builtIn),
       part: isCompound && part ? mask(part) : undefined,
       dependsOn: dependsOn.map(mask),
-      dropped: policy.sources.filter(isDropped).flatMap((source) => source.problems.slice(0, 1).map(({ span }) => locate({ source, span }, context))),
+      dropped: policy.sources
+        .filter(isDropped)
+        .flatMap((source) =>
+          source.problems.slice(0, 1).map(({ span }) => locate({ source, span }, context)),
+        ),
     };
   });
   return { action: mask(describeAction(action)), risk, reasons: reasons.map(mask), answers };
 }
 
-export const verdictInWords = ({ verdict, sandboxed }: Pick<Answer, 'verdict' | 'sandboxed'>): string =>
-  ({ allow: sandboxed ? 'runs in the sandbox' : 'runs without asking', ask: 'asks', deny: 'is refused' })[verdict];
+export const verdictInWords = ({
+  verdict,
+  sandboxed,
+}: Pick<Answer, 'verdict' | 'sandboxed'>): string =>
+  ({
+    allow: sandboxed ? 'runs in the sandbox' : 'runs without asking',
+    ask: 'asks',
+    deny: 'is refused',
+  })[verdict];

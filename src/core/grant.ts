@@ -94,31 +94,48 @@ export interface RuleGrant<R = unknown> extends Common {
   phase?: 'call' | 'result';
 }
 
-export type SwitchGrant = Common & { role: 'switch'; effect: 'setting'; row: Switch; value: Scalar };
+export type SwitchGrant = Common & {
+  role: 'switch';
+  effect: 'setting';
+  row: Switch;
+  value: Scalar;
+};
 export type EntryGrant = Common & { role: 'entry'; effect: 'setting'; row: List; value: string };
 /** Only the members may be used. */
 export type LimitGrant = Common & { role: 'limit'; effect: 'setting'; members: readonly string[] };
 export type ServerGrant = Common & { role: 'server'; effect: 'setting'; server: Server };
 /** A hook, status line or helper: a command that the agent runs by itself. */
-export type ProgramGrant = Common & { role: 'program'; effect: 'setting'; trigger: string; command: string };
+export type ProgramGrant = Common & {
+  role: 'program';
+  effect: 'setting';
+  trigger: string;
+  command: string;
+};
 /** A fact that `decide` needs and nobody has to see, such as that a list is there although it is empty. */
 export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };
 
 /** One entry in a source. `R` is the agent's own form of a rule. */
-export type Grant<R = unknown> = RuleGrant<R> | SwitchGrant | EntryGrant | LimitGrant | ServerGrant | ProgramGrant | MarkerGrant;
+export type Grant<R = unknown> =
+  RuleGrant<R> | SwitchGrant | EntryGrant | LimitGrant | ServerGrant | ProgramGrant | MarkerGrant;
 
 export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'allow';
-export const isGuardRule = (grant: Grant): grant is RuleGrant => grant.effect === 'ask' || grant.effect === 'deny';
-export const levelOf = (row: Switch, value: Scalar): number => row.order.indexOf(row.order.includes(value) ? value : row.unset);
+export const isGuardRule = (grant: Grant): grant is RuleGrant =>
+  grant.effect === 'ask' || grant.effect === 'deny';
+export const levelOf = (row: Switch, value: Scalar): number =>
+  row.order.indexOf(row.order.includes(value) ? value : row.unset);
 
 /** Above 0 where a switch is looser than if it were unset, and below 0 where it is stricter. */
-export const leaningOf = ({ row, value }: SwitchGrant): number => levelOf(row, value) - levelOf(row, row.unset);
+export const leaningOf = ({ row, value }: SwitchGrant): number =>
+  levelOf(row, value) - levelOf(row, row.unset);
 
 /** What is wrong with a setting by itself, if anything. */
 export function dangerOf(grant: Grant): Danger | undefined {
   if (grant.role === 'switch') return grant.row.dangers?.[String(grant.value)];
-  return grant.role === 'entry' && grant.row.alarming?.test(grant.value) ? { risk: 'medium', reason: grant.row.loosened } : undefined;
+  return grant.role === 'entry' && grant.row.alarming?.test(grant.value)
+    ? { risk: 'medium', reason: grant.row.loosened }
+    : undefined;
 }
 
 /** Whether the rule names what it matches word for word. */
-export const isExact = ({ targets }: RuleGrant): boolean => targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);
+export const isExact = ({ targets }: RuleGrant): boolean =>
+  targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);

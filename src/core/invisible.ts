@@ -8,4 +8,8 @@ export const INVISIBLE = String.raw`(?!${IN_EMOJI})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Z
 
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-export const spellOut = (run: string): string => Array.from(run, (character) => NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`).join('');
+export const spellOut = (run: string): string =>
+  Array.from(
+    run,
+    (character) => NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  ).join('');

@@ -13,7 +13,10 @@ interface Pattern extends Location {
   regex: RegExp;
 }
 
-const toRegex = (pattern: string): string => pattern.replace(/[.+^$()[\]{}|\\?]/g, '\\$&').replace(/\*\*\/|\*/g, (wild) => (wild === '*' ? '[^/]*' : '(?:[^/]+/)*'));
+const toRegex = (pattern: string): string =>
+  pattern
+    .replace(/[.+^$()[\]{}|\\?]/g, '\\$&')
+    .replace(/\*\*\/|\*/g, (wild) => (wild === '*' ? '[^/]*' : '(?:[^/]+/)*'));
 const extensionOf = (path: string): string => path.slice(path.lastIndexOf('.')).toLowerCase();
 
 export class Locations {
@@ -27,16 +30,40 @@ export class Locations {
   private readonly looseFile: RegExp;
 
   constructor(readonly machine: Machine) {
-    const all = owners.flatMap((agent) => agent.kinds.flatMap((kind) => kind.locations(machine).map((location): Pattern => {
-      let regex: RegExp | undefined;
-      const source = (): string => (isAbsolute(location.path) ? `^()${toRegex(location.path)}$` : `^(.*?/)??${toRegex(location.path)}$`);
-      return { ...location, agent, kind, get regex() { return (regex ??= new RegExp(source(), 'is')); } };
-    })));
+    const all = owners.flatMap((agent) =>
+      agent.kinds.flatMap((kind) =>
+        kind.locations(machine).map((location): Pattern => {
+          let regex: RegExp | undefined;
+          const source = (): string =>
+            isAbsolute(location.path)
+              ? `^()${toRegex(location.path)}$`
+              : `^(.*?/)??${toRegex(location.path)}$`;
+          return {
+            ...location,
+            agent,
+            kind,
+            get regex() {
+              return (regex ??= new RegExp(source(), 'is'));
+            },
+          };
+        }),
+      ),
+    );
     this.absolute = all.filter(({ path }) => isAbsolute(path));
     this.relative = all.filter(({ path }) => !isAbsolute(path));
-    this.folderNames = new Set(this.relative.flatMap(({ path }) => (path.includes('/') ? path.slice(0, path.indexOf('/')) : [])));
+    this.folderNames = new Set(
+      this.relative.flatMap(({ path }) =>
+        path.includes('/') ? path.slice(0, path.indexOf('/')) : [],
+      ),
+    );
     this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(path));
-    this.looseFile = new RegExp(`^(${this.relative.filter(({ path }) => !path.includes('/')).map(({ path }) => toRegex(path)).join('|')})$`, 'i');
+    this.looseFile = new RegExp(
+      `^(${this.relative
+        .filter(({ path }) => !path.includes('/'))
+        .map(({ path }) => toRegex(path))
+        .join('|')})$`,
+      'i',
+    );
   }
 
   /** Whether a file of this name is a source even outside an agent's folder. */
@@ -48,14 +75,21 @@ export class Locations {
     const relative = below(root, path) ?? '';
     const name = basename(relative).toLowerCase();
     for (const pattern of this.byExtension.get(extensionOf(name)) ?? []) {
-      const match = pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name) ? pattern.regex.exec(relative) : null;
+      const match =
+        pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name)
+          ? pattern.regex.exec(relative)
+          : null;
       if (match) return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
     }
     return undefined;
   }
 
   onMachine(path: string): Placed | undefined {
-    const pattern = this.absolute.find((each) => (each.path.includes('*') ? path.startsWith(each.path.slice(0, each.path.indexOf('*'))) && each.regex.test(path) : each.path === path));
+    const pattern = this.absolute.find((each) =>
+      each.path.includes('*')
+        ? path.startsWith(each.path.slice(0, each.path.indexOf('*'))) && each.regex.test(path)
+        : each.path === path,
+    );
     return pattern && placed(pattern, path);
   }
 
@@ -65,4 +99,11 @@ export class Locations {
   }
 }
 
-const placed = ({ agent, kind, scope, weight, optional }: Pattern, path: string): Placed => ({ agent, kind, scope, weight, optional, path });
+const placed = ({ agent, kind, scope, weight, optional }: Pattern, path: string): Placed => ({
+  agent,
+  kind,
+  scope,
+  weight,
+  optional,
+  path,
+});

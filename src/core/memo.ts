@@ -1,5 +1,8 @@
 /** Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over when it is full, which bounds memory in a long-lived editor. */
-export function memoize<T extends object, Keys extends string[] = [string]>(compute: (...keys: Keys) => T, capacity = 2000): (...keys: Keys) => T {
+export function memoize<T extends object, Keys extends string[] = [string]>(
+  compute: (...keys: Keys) => T,
+  capacity = 2000,
+): (...keys: Keys) => T {
   const cache = new Map<string | undefined, T>();
   return (...keys) => {
     const key = keys.length > 1 ? keys.join('\0') : keys[0];

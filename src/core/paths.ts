@@ -19,12 +19,19 @@ export const basename = (path: string): string => path.slice(path.lastIndexOf('/
 export const dirname = (path: string): string => join(path, '..');
 
 export function portable(path: string, platform: Platform): string {
-  return platform === 'win32' ? path.replaceAll('\\', '/').replace(/^\/\/\?\/(?=\w:)/, '').replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
+  return platform === 'win32'
+    ? path
+        .replaceAll('\\', '/')
+        .replace(/^\/\/\?\/(?=\w:)/, '')
+        .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    : path;
 }
 
 /** Resolves `path` against the absolute folder `base`, with no regard for `~`. */
 export function join(base: string, path: string): string {
-  const whole = isAbsolute(path) ? path : `${base.endsWith('/') ? base : `${base}/`}${path.startsWith('./') ? path.slice(2) : path}`;
+  const whole = isAbsolute(path)
+    ? path
+    : `${base.endsWith('/') ? base : `${base}/`}${path.startsWith('./') ? path.slice(2) : path}`;
   if (!UNTIDY.test(whole)) return whole;
   const share = (base.startsWith('//') || base[1] === ':') && /^\/\/[^/]/.test(whole);
   const root = share ? '//' : (ROOT.exec(whole)?.[0] ?? '');
@@ -38,7 +45,10 @@ export function join(base: string, path: string): string {
 
 /** The absolute path that a user or a shell means by `path`. */
 export function resolve(path: string, place: Place, base = place.folder): string {
-  return join(base, portable(HOME.test(path) ? path.replace(HOME, () => place.home) : path, place.platform));
+  return join(
+    base,
+    portable(HOME.test(path) ? path.replace(HOME, () => place.home) : path, place.platform),
+  );
 }
 
 /** The part of `path` below `folder`: empty for the folder itself, undefined for a path outside it. */
@@ -46,10 +56,13 @@ export function below(folder: string, path: string): string | undefined {
   const stem = folder.endsWith('/') ? folder.slice(0, -1) : folder;
   const head = path.slice(0, stem.length);
   const same = head === stem || (stem[1] === ':' && head.toLowerCase() === stem.toLowerCase());
-  return same && (path.length === stem.length || path[stem.length] === '/') ? path.slice(stem.length + 1) : undefined;
+  return same && (path.length === stem.length || path[stem.length] === '/')
+    ? path.slice(stem.length + 1)
+    : undefined;
 }
 
-export const contains = (folder: string, path: string): boolean => below(folder, path) !== undefined;
+export const contains = (folder: string, path: string): boolean =>
+  below(folder, path) !== undefined;
 
 /** Relative to the folder, else to the home folder, else absolute. */
 export function shorten(path: string, place: Place): string {

@@ -35,16 +35,29 @@ export class Policy {
       const reason = agent.skips?.(source, this.sources, context);
       if (reason) this.skipped.set(source, reason);
     }
-    this.grants = sound.filter((source) => !this.skipped.has(source)).flatMap(({ grants }) => grants);
+    this.grants = sound
+      .filter((source) => !this.skipped.has(source))
+      .flatMap(({ grants }) => grants);
     this.patterns = this.grants.filter((grant) => grant.role === 'rule' && grant.test);
-    this.hasStopper = this.sources.some(({ problems }) => problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined));
+    this.hasStopper = this.sources.some(({ problems }) =>
+      problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined),
+    );
   }
 
   decide(action: Action): Decision {
-    const decision = (this.compiled ??= remembering(this.agent.compile(this.grants, this.context)))(action);
+    const decision = (this.compiled ??= remembering(this.agent.compile(this.grants, this.context)))(
+      action,
+    );
     const cutOff = this.patterns.filter((grant) => grant.role === 'rule' && grant.test?.cutOff);
-    return cutOff.length === 0 && !this.hasStopper ? decision
-      : depending(decision, ...cutOff.map(({ text }) => `${text}, which took too long to match`), ...(this.hasStopper ? ['a source that cannot be read, or that stops the agent from starting'] : []));
+    return cutOff.length === 0 && !this.hasStopper
+      ? decision
+      : depending(
+          decision,
+          ...cutOff.map(({ text }) => `${text}, which took too long to match`),
+          ...(this.hasStopper
+            ? ['a source that cannot be read, or that stops the agent from starting']
+            : []),
+        );
   }
 
   /** Frees the index of its rules, and its decisions. An audit keeps every policy, and asks few of them again. */
@@ -63,4 +76,5 @@ export class Policy {
 }
 
 /** A mode or a switch that turns prompts off would hide what a rule does by itself. */
-export const masksRules = (grant: Grant): boolean => grant.role === 'switch' && (grant.row.mode === true || dangerOf(grant)?.safetyOff === true);
+export const masksRules = (grant: Grant): boolean =>
+  grant.role === 'switch' && (grant.row.mode === true || dangerOf(grant)?.safetyOff === true);

@@ -12,7 +12,11 @@ import { type Masked, mask, reveal } from './secrets/mask.ts';
 import { type Source, type Spot, inProject, isDatabase } from './source.ts';
 import type { Rating } from './witness/rating.ts';
 
-export type MaskedAction = { [Kind in Action as Kind['kind']]: { [Field in keyof Kind]: Field extends 'kind' ? Kind[Field] : Masked } }[Action['kind']];
+export type MaskedAction = {
+  [Kind in Action as Kind['kind']]: {
+    [Field in keyof Kind]: Field extends 'kind' ? Kind[Field] : Masked;
+  };
+}[Action['kind']];
 
 export interface Located extends Spot, Position {
   /** Relative to the audited folder, or starting with `~/`. */
@@ -58,7 +62,9 @@ export function linesOf(source: Source): Lines {
   return own;
 }
 
-export const shownPath = (source: Source, place: Place): string => (inProject(source) && !source.personal ? below(place.folder, source.path) : undefined) ?? fromHome(source.path, place.home);
+export const shownPath = (source: Source, place: Place): string =>
+  (inProject(source) && !source.personal ? below(place.folder, source.path) : undefined) ??
+  fromHome(source.path, place.home);
 
 export function locate({ source, span }: Spot, place: Place): Located {
   // A database has no lines. The span is into the text by which the editor shows it.
@@ -69,30 +75,83 @@ export function locate({ source, span }: Spot, place: Place): Located {
 export const whereOf = ({ path, line }: Located): string => `${reveal(path)}:${line}`;
 
 function maskAction(action: Action): MaskedAction {
-  return Object.fromEntries(Object.entries(action).map(([field, value]) => [field, field === 'kind' ? value : mask(value)])) as MaskedAction;
+  return Object.fromEntries(
+    Object.entries(action).map(([field, value]) => [field, field === 'kind' ? value : mask(value)]),
+  ) as MaskedAction;
 }
 
-export function publish(rule: RuleId, observation: Observation, policy: Policy, place: Place): Finding {
+export function publish(
+  rule: RuleId,
+  observation: Observation,
+  policy: Policy,
+  place: Place,
+): Finding {
   const { risk, title, detail, safer, witness, grant, widening } = observation;
   const { source, span, path, line, column } = locate(observation, place);
-  return { source, span, path, line, column, rule, risk, policy, grant, widening, title: mask(title), detail: mask(detail), safer: safer === undefined ? undefined : mask(safer), witness: witness && maskAction(witness) };
+  return {
+    source,
+    span,
+    path,
+    line,
+    column,
+    rule,
+    risk,
+    policy,
+    grant,
+    widening,
+    title: mask(title),
+    detail: mask(detail),
+    safer: safer === undefined ? undefined : mask(safer),
+    witness: witness && maskAction(witness),
+  };
 }
 
 /** `seen` counts the grants of the source that are alike, so that each has an id of its own. */
-export function publishGrant(grant: Grant, { risk, reason }: Rating, policy: Policy, place: Place, seen: Map<string, number>): RatedGrant {
+export function publishGrant(
+  grant: Grant,
+  { risk, reason }: Rating,
+  policy: Policy,
+  place: Place,
+  seen: Map<string, number>,
+): RatedGrant {
   const { source, span, path, line, column } = locate(grant, place);
   const name = `${path}\n${grant.identity}`;
   const earlier = seen.get(name) ?? 0;
   seen.set(name, earlier + 1);
-  return { source, span, path, line, column, id: shortHash(`${name}\n${earlier}`), grant, risk, reason: mask(reason), policy };
+  return {
+    source,
+    span,
+    path,
+    line,
+    column,
+    id: shortHash(`${name}\n${earlier}`),
+    grant,
+    risk,
+    reason: mask(reason),
+    policy,
+  };
 }
 
 export const byImportance = (a: Finding, b: Finding): number =>
-  worstFirst(a, b) || RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) || (a.path < b.path ? -1 : a.path > b.path ? 1 : a.span.start - b.span.start);
+  worstFirst(a, b) ||
+  RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) ||
+  (a.path < b.path ? -1 : a.path > b.path ? 1 : a.span.start - b.span.start);
 
 /** A second finding about a grant adds nothing where it only names the same harm again. */
 export const addsTo = (lead: Finding, other: Finding): boolean =>
-  other.rule !== lead.rule && !(lead.widening && ['dangerous-grant', 'unrestricted', 'safety-off', 'runs-command', 'local-widens', 'unreadable', 'mcp-unpinned'].includes(other.rule));
+  other.rule !== lead.rule &&
+  !(
+    lead.widening &&
+    [
+      'dangerous-grant',
+      'unrestricted',
+      'safety-off',
+      'runs-command',
+      'local-widens',
+      'unreadable',
+      'mcp-unpinned',
+    ].includes(other.rule)
+  );
 
 export const messageOf = ({ title, detail }: Finding): string => `${title}: ${detail}`;
 
@@ -103,12 +162,17 @@ export function problemsOf(findings: readonly Finding[]): Problem[] {
   const problems = new Map<string, Problem>();
   for (const finding of findings) {
     // Several lost guards, or the failures of one expectation in several agents, can share a spot.
-    const apart = finding.rule === 'expectation-failed' || (finding.widening && !finding.grant && !finding.widening.parts) ? finding.title : '';
+    const apart =
+      finding.rule === 'expectation-failed' ||
+      (finding.widening && !finding.grant && !finding.widening.parts)
+        ? finding.title
+        : '';
     const key = `${finding.source.path} ${(finding.grant?.source === finding.source ? finding.grant : finding).span.start} ${apart}`;
     const group = problems.get(key);
     if (!group) problems.set(key, [finding]);
     // What changed says more than what is wrong with it, and `local-widens` says least.
-    else if (finding.rule === 'widened' && group[0].rule !== 'widened') group.unshift({ ...finding, risk: group[0].risk });
+    else if (finding.rule === 'widened' && group[0].rule !== 'widened')
+      group.unshift({ ...finding, risk: group[0].risk });
     else group.push(finding);
   }
   return [...problems.values()];

@@ -4,7 +4,8 @@ export type Risk = (typeof risks)[number];
 export const rank = (risk: Risk): number => risks.indexOf(risk);
 export const atLeast = (risk: Risk, floor: Risk): boolean => rank(risk) >= rank(floor);
 export const worse = (a: Risk, b: Risk): Risk => (atLeast(a, b) ? a : b);
-export const worstFirst = (a: { risk: Risk }, b: { risk: Risk }): number => rank(b.risk) - rank(a.risk);
+export const worstFirst = (a: { risk: Risk }, b: { risk: Risk }): number =>
+  rank(b.risk) - rank(a.risk);
 
 /** A risk with the reason for it. */
 export interface Concern {

@@ -17,13 +17,20 @@ function wordsBefore(node: Node): string[] | undefined {
   if (list?.kind !== 'array' || !COMMAND_LISTS.test(list.key ?? '')) return undefined;
   const index = list.items.indexOf(item);
   const program = list.key === 'args' ? valuesOf(list.parent?.get('command')) : [];
-  return [...program, ...list.items.slice(Math.max(0, index - 20), index).map((each) => each.string ?? each.items[0]?.string ?? '')];
+  return [
+    ...program,
+    ...list.items
+      .slice(Math.max(0, index - 20), index)
+      .map((each) => each.string ?? each.items[0]?.string ?? ''),
+  ];
 }
 
 /** `text` as it is masked where it stands between `lead` and `tail`. */
 function hiddenAmid(lead: string, text: string, tail = ''): string {
   const [before, line] = [hideSecrets(lead), hideSecrets(lead + text + tail)];
-  return line.startsWith(before) && line.endsWith(tail) ? line.slice(before.length, line.length - tail.length) : hideSecrets(text);
+  return line.startsWith(before) && line.endsWith(tail)
+    ? line.slice(before.length, line.length - tail.length)
+    : hideSecrets(text);
 }
 
 /** A secret is known by what stands before it. */
@@ -31,7 +38,11 @@ function hiddenText(node: Node, text: string): string {
   const earlier = wordsBefore(node);
   if (!earlier) return hiddenAmid(`${node.key ?? ''}: `, text);
   const isScript = /^-([a-z]*c|command)$/i.test(earlier.at(-1) ?? '');
-  const word = hiddenAmid("'", hideSecrets(isScript ? text : withoutSecret(text, earlier.at(-1))), "'");
+  const word = hiddenAmid(
+    "'",
+    hideSecrets(isScript ? text : withoutSecret(text, earlier.at(-1))),
+    "'",
+  );
   return hiddenAmid(earlier.map((each) => `${each} `).join(''), word);
 }
 
@@ -48,24 +59,44 @@ export function snapshotOf({ root, grants, secrets }: Source): Plain {
   const servers = new Set(grants.flatMap(({ role, node }) => (role === 'server' ? node : [])));
   const secretAt = new Set(secrets.map(({ span }) => `${span.start} ${span.end}`));
   // The examples of a Codex rule could hold a secret, and decide nothing.
-  const matters = (node: Node): boolean => !/^(match|not_match|justification)$/.test(node.key ?? '') || !node.parent?.get('function');
+  const matters = (node: Node): boolean =>
+    !/^(match|not_match|justification)$/.test(node.key ?? '') || !node.parent?.get('function');
 
   const copy = (node: Node, inWhole: boolean, inValues: boolean): Plain => {
     const keepsAll = inWhole || whole.has(node);
     // Without its `type`, a status line would make the baseline a file that the agent drops.
-    const children = node.children.filter((child) => (keepsAll || leading.has(child) || child.key === 'type') && matters(child));
+    const children = node.children.filter(
+      (child) => (keepsAll || leading.has(child) || child.key === 'type') && matters(child),
+    );
     const isServer = servers.has(node);
     // A server or one of its tools may itself be named `env`.
-    const hides = inValues || (VALUE_TABLES.test(node.key ?? '') && !isServer && node.parent?.key !== 'tools');
-    const isForeign = (child: Node): boolean => isServer && !leading.has(child) && !SERVER_KEYS.test(child.key ?? '') && typeof child.value !== 'boolean';
+    const hides =
+      inValues || (VALUE_TABLES.test(node.key ?? '') && !isServer && node.parent?.key !== 'tools');
+    const isForeign = (child: Node): boolean =>
+      isServer &&
+      !leading.has(child) &&
+      !SERVER_KEYS.test(child.key ?? '') &&
+      typeof child.value !== 'boolean';
     if (node.kind === 'array') return children.map((child) => copy(child, keepsAll, hides));
-    if (node.kind === 'object') return Object.fromEntries(children.map((child) => [hideSecrets(child.key ?? ''), copy(child, keepsAll, hides || isForeign(child))]));
+    if (node.kind === 'object')
+      return Object.fromEntries(
+        children.map((child) => [
+          hideSecrets(child.key ?? ''),
+          copy(child, keepsAll, hides || isForeign(child)),
+        ]),
+      );
     if (inValues || (hides && !whole.has(node))) return HIDDEN;
     // The finding for a secret in a key, or among a hook's arguments, points here too.
-    const isSecret = secretAt.has(`${node.label.start} ${node.label.end}`) && !(node.key === 'command' && node.parent?.get('args')) && findSecrets(node.key ?? '').length === 0;
-    if (node.string === undefined) return isSecret && typeof node.value === 'number' ? HIDDEN : (node.value ?? null);
+    const isSecret =
+      secretAt.has(`${node.label.start} ${node.label.end}`) &&
+      !(node.key === 'command' && node.parent?.get('args')) &&
+      findSecrets(node.key ?? '').length === 0;
+    if (node.string === undefined)
+      return isSecret && typeof node.value === 'number' ? HIDDEN : (node.value ?? null);
     const text = hiddenText(node, node.string);
-    return (text === node.string && isSecret) || (isSecretName(node.key ?? '') && !whole.has(node)) ? HIDDEN : text;
+    return (text === node.string && isSecret) || (isSecretName(node.key ?? '') && !whole.has(node))
+      ? HIDDEN
+      : text;
   };
   return root && leading.has(root) ? copy(root, false, false) : {};
 }

@@ -101,25 +101,46 @@ export interface Source extends SourceFile {
 export const readSource = (file: SourceFile): Source => finish(readingSource(file));
 
 export function* readingSource(file: SourceFile): Steps<Source> {
-  const parsed: Attempt = file.snapshot ? parseJson(file.text, { comments: false, trailingCommas: false }) : yield* file.kind.format.parsing(file.text);
+  const parsed: Attempt = file.snapshot
+    ? parseJson(file.text, { comments: false, trailingCommas: false })
+    : yield* file.kind.format.parsing(file.text);
   yield;
-  const source: Source = { ...file, root: parsed.root, grants: [], problems: [], slips: [], secrets: [], ownHooks: [], includes: [] };
+  const source: Source = {
+    ...file,
+    root: parsed.root,
+    grants: [],
+    problems: [],
+    slips: [],
+    secrets: [],
+    ownHooks: [],
+    includes: [],
+  };
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
-  else if (parsed.fault) source.problems.push({ ...parsed.fault, outcome: parsed.unsupported ? undefined : file.kind.onFault });
+  else if (parsed.fault)
+    source.problems.push({
+      ...parsed.fault,
+      outcome: parsed.unsupported ? undefined : file.kind.onFault,
+    });
   if (parsed.root) yield* inStepsOrNot(file.kind.read(parsed.root, new Reading(source)));
   // A snapshot holds only parts of its file, so what a reader misses in it is no fault of the file.
   if (file.snapshot) source.problems.length = file.trouble ? 1 : 0;
   return source;
 }
 
-export const isDropped = ({ problems }: Source): boolean => problems.some(({ outcome }) => outcome === 'dropped');
+export const isDropped = ({ problems }: Source): boolean =>
+  problems.some(({ outcome }) => outcome === 'dropped');
 
 /** We cannot tell what it holds, and the agent may not ignore it. */
-export const isUnknown = (source: Source): boolean => !isDropped(source) && source.problems.some(({ outcome }) => outcome === undefined || (outcome === 'stops' && !source.root));
+export const isUnknown = (source: Source): boolean =>
+  !isDropped(source) &&
+  source.problems.some(
+    ({ outcome }) => outcome === undefined || (outcome === 'stops' && !source.root),
+  );
 
 export const inProject = ({ scope }: Location): boolean => scope === 'project' || scope === 'local';
 
-export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean => kind.format.id === 'database';
+export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>
+  kind.format.id === 'database';
 
 /** A stretch of a source. */
 export interface Spot {

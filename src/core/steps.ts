@@ -6,7 +6,10 @@ export function finish<T>(steps: Steps<T>): T {
 }
 
 /** Like `flatMap`, with a pause after each item. */
-export function* oneByOne<T, R>(items: Iterable<T>, work: (item: T) => R | readonly R[]): Steps<R[]> {
+export function* oneByOne<T, R>(
+  items: Iterable<T>,
+  work: (item: T) => R | readonly R[],
+): Steps<R[]> {
   const results: R[] = [];
   for (const item of items) {
     const result = work(item);
@@ -19,5 +22,7 @@ export function* oneByOne<T, R>(items: Iterable<T>, work: (item: T) => R | reado
 
 /** For work of which only some kinds are long enough to come in steps. */
 export function* inStepsOrNot<T>(work: T | Steps<T>): Steps<T> {
-  return typeof (work as Steps<T> | undefined)?.next === 'function' ? yield* (work as Steps<T>) : (work as T);
+  return typeof (work as Steps<T> | undefined)?.next === 'function'
+    ? yield* work as Steps<T>
+    : (work as T);
 }

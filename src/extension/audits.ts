@@ -1,7 +1,22 @@
-import { Disposable, EventEmitter, type ExtensionContext, type LogOutputChannel, type TextDocument, workspace } from 'vscode';
+import {
+  Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  type LogOutputChannel,
+  type TextDocument,
+  workspace,
+} from 'vscode';
 import { isSameList } from '../core/collections.ts';
 import { contains } from '../core/paths.ts';
-import { type Audit, type Finding, type Located, type Problem, type RatedGrant, byImportance, problemsOf } from '../core/results.ts';
+import {
+  type Audit,
+  type Finding,
+  type Located,
+  type Problem,
+  type RatedGrant,
+  byImportance,
+  problemsOf,
+} from '../core/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { type Machine, type Source, inProject } from '../core/source.ts';
 import { type Steps, oneByOne } from '../core/steps.ts';
@@ -29,7 +44,10 @@ export class Audits implements Disposable {
   private readonly looked = new EventEmitter<void>();
   /** Fires after each look at the disk, even one that leaves the audit as it was. */
   readonly onDidLook = this.looked.event;
-  private readonly watchers = new Watchers((path) => this.touched(path), (depth) => this.schedule(depth));
+  private readonly watchers = new Watchers(
+    (path) => this.touched(path),
+    (depth) => this.schedule(depth),
+  );
   private readonly subscriptions: Disposable[];
   private readonly views = new Set<() => Steps<void>>();
   private inputs: unknown[] = [];
@@ -37,8 +55,16 @@ export class Audits implements Disposable {
   private timer?: NodeJS.Timeout;
   private queue = Promise.resolve();
 
-  constructor(context: ExtensionContext, private readonly log: LogOutputChannel) {
-    this.machine = thisMachine(toCorePath(context.globalStorageUri.fsPath).replace(/(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/, ''));
+  constructor(
+    context: ExtensionContext,
+    private readonly log: LogOutputChannel,
+  ) {
+    this.machine = thisMachine(
+      toCorePath(context.globalStorageUri.fsPath).replace(
+        /(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/,
+        '',
+      ),
+    );
     const edited = ({ uri }: TextDocument): void => {
       const path = pathOf(uri);
       if (path !== undefined && this.forget(path)) this.schedule('text');
@@ -52,7 +78,9 @@ export class Audits implements Disposable {
       workspace.onDidCloseTextDocument(edited),
       workspace.onDidChangeWorkspaceFolders(() => this.schedule('files')),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule('git')),
-      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('grantwatch') && this.schedule('text')),
+      workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration('grantwatch') && this.schedule('text'),
+      ),
     ];
   }
 
@@ -75,7 +103,8 @@ export class Audits implements Disposable {
   /** Takes the sources outside git, or just one, as their own baseline. */
   async markReviewed(only?: string): Promise<void> {
     await this.refresh('baselines');
-    for (const { baselines, saved } of this.folders) baselines?.review(saved, (path) => only === undefined || path === only);
+    for (const { baselines, saved } of this.folders)
+      baselines?.review(saved, (path) => only === undefined || path === only);
     await this.refresh('baselines');
   }
 
@@ -89,13 +118,21 @@ export class Audits implements Disposable {
 
   /** The folder whose audit holds a source. A file of a nested folder belongs to the innermost. */
   folderOf(source: Source): FolderAudit | undefined {
-    const holders = this.folders.filter(({ project }) => inProject(source) && contains(project.root, source.folder ?? ''));
-    return holders.sort((a, b) => b.project.root.length - a.project.root.length)[0] ?? this.folders[0];
+    const holders = this.folders.filter(
+      ({ project }) => inProject(source) && contains(project.root, source.folder ?? ''),
+    );
+    return (
+      holders.sort((a, b) => b.project.root.length - a.project.root.length)[0] ?? this.folders[0]
+    );
   }
 
   /** A path that tells the folders of a multi-root workspace apart. */
   labelOf({ source, path }: Pick<Located, 'source' | 'path'>): string {
-    return mask(this.folders.length > 1 && inProject(source) && !source.personal ? `${this.folderOf(source)?.name}/${path}` : path);
+    return mask(
+      this.folders.length > 1 && inProject(source) && !source.personal
+        ? `${this.folderOf(source)?.name}/${path}`
+        : path,
+    );
   }
 
   dispose(): void {
@@ -141,43 +178,77 @@ export class Audits implements Disposable {
     if (depth !== 'text') await attempt(() => inSlices(this.watchers.follow(this.folders)));
     this.looked.fire();
     // VS Code writes its database all the time, and nearly always nothing in it that matters here.
-    const inputs = [JSON.stringify(settings()), ...this.folders.flatMap(({ input }) => input?.sources ?? [])];
+    const inputs = [
+      JSON.stringify(settings()),
+      ...this.folders.flatMap(({ input }) => input?.sources ?? []),
+    ];
     if (depth === 'text' && failures.length === 0 && isSameList(inputs, this.inputs)) return;
     this.inputs = inputs;
     await attempt(() => inSlices(this.merge(failures)));
     for (const update of this.views) await attempt(() => inSlices(update()));
-    if (settings().diagnosticMode) this.log.info(`Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`);
+    if (settings().diagnosticMode)
+      this.log.info(
+        `Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`,
+      );
     this.changed.fire();
   }
 
   private openFolders(): void {
-    const open = (workspace.workspaceFolders ?? []).flatMap(({ uri, name }) => (uri.scheme === 'file' ? { root: toCorePath(uri.fsPath), name } : []));
-    this.folders = (open.length > 0 ? open : [{ root: this.machine.home, name: undefined }])
-      .map(({ root, name }) => this.folders.find((folder) => folder.project.root === root && folder.name === name) ?? new FolderAudit(root, name, this.machine));
+    const open = (workspace.workspaceFolders ?? []).flatMap(({ uri, name }) =>
+      uri.scheme === 'file' ? { root: toCorePath(uri.fsPath), name } : [],
+    );
+    this.folders = (open.length > 0 ? open : [{ root: this.machine.home, name: undefined }]).map(
+      ({ root, name }) =>
+        this.folders.find((folder) => folder.project.root === root && folder.name === name) ??
+        new FolderAudit(root, name, this.machine),
+    );
   }
 
   /** Every folder's audit holds the user's own sources, which are shown once. */
   private *merge(failures: string[]): Steps<void> {
-    const findings = yield* this.collect((audit) => audit.findings, ({ source }) => source, ({ rule, span }) => `${rule} ${span.start}`);
-    const grants = yield* this.collect((audit) => audit.grants, ({ source }) => source, ({ span }) => String(span.start));
-    const sources = yield* this.collect((audit) => audit.sources, (source) => source, () => '');
+    const findings = yield* this.collect(
+      (audit) => audit.findings,
+      ({ source }) => source,
+      ({ rule, span }) => `${rule} ${span.start}`,
+    );
+    const grants = yield* this.collect(
+      (audit) => audit.grants,
+      ({ source }) => source,
+      ({ span }) => String(span.start),
+    );
+    const sources = yield* this.collect(
+      (audit) => audit.sources,
+      (source) => source,
+      () => '',
+    );
     findings.sort(byImportance);
     yield;
     Object.assign(this, { findings, grants, sources, problems: problemsOf(findings) });
-    this.notes = [...new Set([...failures, ...this.folders.flatMap(({ notes }) => notes)])].map(mask);
+    this.notes = [...new Set([...failures, ...this.folders.flatMap(({ notes }) => notes)])].map(
+      mask,
+    );
   }
 
-  private *collect<T>(itemsOf: (audit: Audit) => T[], sourceOf: (item: T) => Source, nameOf: (item: T) => string): Steps<T[]> {
+  private *collect<T>(
+    itemsOf: (audit: Audit) => T[],
+    sourceOf: (item: T) => Source,
+    nameOf: (item: T) => string,
+  ): Steps<T[]> {
     const owners = new Map<string, FolderAudit>();
     let kept: T[] = [];
     for (const folder of this.folders) {
       const isKept = (item: T): boolean => {
         const source = sourceOf(item);
-        if (inProject(source) && !source.personal) return this.folders.length === 1 || this.folderOf(source) === folder;
+        if (inProject(source) && !source.personal)
+          return this.folders.length === 1 || this.folderOf(source) === folder;
         const name = `${source.path} ${nameOf(item)}`;
         return (owners.has(name) ? owners : owners.set(name, folder)).get(name) === folder;
       };
-      kept = kept.concat(yield* oneByOne(folder.audit ? itemsOf(folder.audit) : [], (item) => (isKept(item) ? [item] : [])));
+      kept = kept.concat(
+        yield* oneByOne(folder.audit ? itemsOf(folder.audit) : [], (item) =>
+          isKept(item) ? [item] : [],
+        ),
+      );
     }
     return kept;
   }

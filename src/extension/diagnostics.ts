@@ -15,8 +15,15 @@ function severityOf({ risk, rule }: Finding): DiagnosticSeverity {
 }
 
 function diagnosticOf([lead, ...others]: Problem): Diagnostic {
-  const more = others.filter((other) => addsTo(lead, other)).map(({ detail }) => `; also, ${detail}`).join('');
-  const diagnostic = new Diagnostic(rangeOf(lead), `${messageOf(lead)}${more}${lead.safer ? `. Safer: ${lead.safer}` : ''}`, severityOf(lead));
+  const more = others
+    .filter((other) => addsTo(lead, other))
+    .map(({ detail }) => `; also, ${detail}`)
+    .join('');
+  const diagnostic = new Diagnostic(
+    rangeOf(lead),
+    `${messageOf(lead)}${more}${lead.safer ? `. Safer: ${lead.safer}` : ''}`,
+    severityOf(lead),
+  );
   return Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code: lead.rule });
 }
 
@@ -30,12 +37,14 @@ export function showDiagnostics(audits: Audits, documents: Documents): Disposabl
     for (const findings of groupBy(audits.findings, ({ source }) => source.path).values()) {
       const uri = documents.uriOf((findings[0] as Finding).source);
       const name = uri.toString();
-      if (!isSameList(shown.get(name)?.findings ?? [], findings)) collection.set(uri, problemsOf(findings).map(diagnosticOf));
+      if (!isSameList(shown.get(name)?.findings ?? [], findings))
+        collection.set(uri, problemsOf(findings).map(diagnosticOf));
       shown.set(name, { uri, findings });
       gone.delete(name);
       yield;
     }
-    for (const [name, { uri }] of shown) if (gone.has(name) && shown.delete(name)) collection.delete(uri);
+    for (const [name, { uri }] of shown)
+      if (gone.has(name) && shown.delete(name)) collection.delete(uri);
   }
   return Disposable.from(collection, audits.addView(update));
 }

@@ -22,14 +22,21 @@ export class Documents implements Disposable {
   constructor(audits: Audits) {
     this.subscriptions = [
       this.changed,
-      workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: this.changed.event, provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) }),
-      audits.onDidChange(() => audits.sources.filter(isDatabase).forEach((source) => this.uriOf(source))),
+      workspace.registerTextDocumentContentProvider(SCHEME, {
+        onDidChange: this.changed.event,
+        provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
+      }),
+      audits.onDidChange(() =>
+        audits.sources.filter(isDatabase).forEach((source) => this.uriOf(source)),
+      ),
     ];
   }
 
   uriOf(source: Source): Uri {
     if (isDatabase(source)) return this.readOnly(`${source.path}.json`, 'approvals', source.text);
-    return existsSync(source.path) ? (documentOf(source.path)?.uri ?? Uri.file(source.path)) : this.readOnly(source.path, 'deleted', hideSecrets(source.text));
+    return existsSync(source.path)
+      ? (documentOf(source.path)?.uri ?? Uri.file(source.path))
+      : this.readOnly(source.path, 'deleted', hideSecrets(source.text));
   }
 
   readOnly(path: string, version: string, text: string): Uri {
@@ -41,7 +48,10 @@ export class Documents implements Disposable {
   }
 
   open = async (spot: Spot): Promise<void> => {
-    await window.showTextDocument(this.uriOf(spot.source), { selection: rangeOf(spot), preview: true });
+    await window.showTextDocument(this.uriOf(spot.source), {
+      selection: rangeOf(spot),
+      preview: true,
+    });
   };
 
   dispose(): void {

@@ -8,7 +8,8 @@ import { documentOf } from './open-documents.ts';
 
 /** A formatter would change more than the fix does. The editor can leave it out only for the active document. */
 async function save(document: TextDocument): Promise<boolean> {
-  if (window.activeTextEditor?.document === document) await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  if (window.activeTextEditor?.document === document)
+    await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
   return !document.isDirty || document.save();
 }
 
@@ -27,7 +28,10 @@ export class Editing {
   }
 
   private prepare(fix: Fix): () => unknown {
-    const { source: { path, text: old }, text } = fix;
+    const {
+      source: { path, text: old },
+      text,
+    } = fix;
     const document = documentOf(path);
     // A fix that is not for the document's text is for the disk, which is checked in its turn.
     if (document?.getText() !== old) return prepareWrite(fix);
@@ -37,9 +41,14 @@ export class Editing {
     return async () => {
       const { start, end, text: replacement } = spliceBetween(old, text);
       const edit = new WorkspaceEdit();
-      edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), replacement);
+      edit.replace(
+        document.uri,
+        new Range(document.positionAt(start), document.positionAt(end)),
+        replacement,
+      );
       // The agent reads the disk. But the user's own unsaved changes are not ours to save.
-      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document)))) throw new UserError(`The editor did not save ${path}.`);
+      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document))))
+        throw new UserError(`The editor did not save ${path}.`);
     };
   }
 }

@@ -48,7 +48,8 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     scanNow: () => audits.rescan(),
     open: documents.open,
     wouldThisRun: (text?: string) => wouldThisRun(audits, documents, text),
-    revoke: (row?: Row, selection?: Row[]) => revoking.revokeRows(selection ?? (row ? [row] : tree.view.selection)),
+    revoke: (row?: Row, selection?: Row[]) =>
+      revoking.revokeRows(selection ?? (row ? [row] : tree.view.selection)),
     revokeHighRisk: () => revoking.revokeHighRisk(),
     tidy: (row?: Row) => revoking.tidy(row?.grants && row),
     markReviewed: (row?: Row) => audits.markReviewed(row?.problem?.[0].source.path),
@@ -67,16 +68,31 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     togglePhone: () => phones.toggle(),
   };
   context.subscriptions.push(
-    log, audits, documents, tree, statusBar, approvals, gate, phones,
+    log,
+    audits,
+    documents,
+    tree,
+    statusBar,
+    approvals,
+    gate,
+    phones,
     showDiagnostics(audits, documents),
     showHovers(audits),
     offerQuickFixes(audits, documents, revoking, notices),
     warnAtStartup(audits, notices, context.globalState),
-    new OutsideChanges(audits, editing, notices.guarded((changes: Change[]) => alerts.report(changes))),
-    ...Object.entries(actions).map(([name, action]) => commands.registerCommand(`grantwatch.${name}`, notices.guarded(action))),
+    new OutsideChanges(
+      audits,
+      editing,
+      notices.guarded((changes: Change[]) => alerts.report(changes)),
+    ),
+    ...Object.entries(actions).map(([name, action]) =>
+      commands.registerCommand(`grantwatch.${name}`, notices.guarded(action)),
+    ),
   );
   void audits.rescan();
   // The process that waits for the editor to quit does not outlive a restart of the computer.
   if (pendingRevocations(audits.machine).length > 0) startWaiter(program);
-  return context.extensionMode === ExtensionMode.Production ? undefined : { audits, tree, statusBar, gate, phones, notices };
+  return context.extensionMode === ExtensionMode.Production
+    ? undefined
+    : { audits, tree, statusBar, gate, phones, notices };
 }

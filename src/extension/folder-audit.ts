@@ -42,7 +42,10 @@ export class FolderAudit {
 
   /** Has a file read anew. Returns whether it is one of the sources. */
   forget(path: string): boolean {
-    return this.onDisk.delete(path) || this.input?.sources.some((source) => source.path === path) === true;
+    return (
+      this.onDisk.delete(path) ||
+      this.input?.sources.some((source) => source.path === path) === true
+    );
   }
 
   async refresh(depth: Depth): Promise<void> {
@@ -55,20 +58,36 @@ export class FolderAudit {
       if (this.name !== undefined) await inSlices(project.search());
     }
     if (reaches('git')) await this.askGit();
-    if (reaches('baselines') || !this.baselines) this.baselines = new Baselines(project, this.history);
+    if (reaches('baselines') || !this.baselines)
+      this.baselines = new Baselines(project, this.history);
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
     this.saved = await inSlices(this.asSaved(sources));
-    this.notes = [...(this.gitNote ? [this.gitNote] : []), ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
-    this.input = { context: project.context, sources, settings: settings(), ...(await inSlices(this.baselines.comparing(sources))) };
+    this.notes = [
+      ...(this.gitNote ? [this.gitNote] : []),
+      ...this.baselines.faults,
+      ...this.noteFirstSight(this.saved),
+    ];
+    this.input = {
+      context: project.context,
+      sources,
+      settings: settings(),
+      ...(await inSlices(this.baselines.comparing(sources))),
+    };
     this.audit = await inSlices(this.auditor.steps(this.input));
   }
 
   private *asSaved(sources: readonly Source[]): Steps<Source[]> {
     const saved: Source[] = [];
     for (const source of sources) {
-      const content = unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
-      if (content) saved.push(content === source ? source : yield* this.project.parsing({ ...source, ...content }, 'saved'));
+      const content =
+        unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
+      if (content)
+        saved.push(
+          content === source
+            ? source
+            : yield* this.project.parsing({ ...source, ...content }, 'saved'),
+        );
       yield;
     }
     return saved;
@@ -87,7 +106,8 @@ export class FolderAudit {
   private async askGit(): Promise<void> {
     [this.history, this.gitNote] = [undefined, undefined];
     if (this.name === undefined) return;
-    if (!workspace.isTrusted) this.gitNote = 'Changes since the last commit are shown once you trust this workspace.';
+    if (!workspace.isTrusted)
+      this.gitNote = 'Changes since the last commit are shown once you trust this workspace.';
     else {
       try {
         this.history = await readHistory(this.project);

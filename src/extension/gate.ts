@@ -17,14 +17,32 @@ import { settings } from './settings.ts';
 
 const REACHES: { label: string; detail: string; reach: Reach }[] = [
   { reach: 'local', label: 'In this project, for me', detail: 'Not to be committed' },
-  { reach: 'shared', label: 'In this project, to commit', detail: 'Passes with a notice for a teammate who lacks Grantwatch' },
-  { reach: 'user', label: 'In all my projects', detail: "In the agents' folders in your home folder" },
+  {
+    reach: 'shared',
+    label: 'In this project, to commit',
+    detail: 'Passes with a notice for a teammate who lacks Grantwatch',
+  },
+  {
+    reach: 'user',
+    label: 'In all my projects',
+    detail: "In the agents' folders in your home folder",
+  },
 ];
-const MEANINGS: Record<GateSettings['mode'], string> = { risky: 'High-risk calls need a person', all: 'Every call needs a person', off: 'Only self-widening and new MCP servers are held' };
+const MEANINGS: Record<GateSettings['mode'], string> = {
+  risky: 'High-risk calls need a person',
+  all: 'Every call needs a person',
+  off: 'Only self-widening and new MCP servers are held',
+};
 
 const nameOf = ({ agent }: HookState): string => agentById(agent)?.name ?? agent;
 const namesOf = (hooks: readonly HookState[]): string[] => [...new Set(hooks.map(nameOf))];
-const obstaclesOf = (hooks: readonly HookState[]): string[] => [...new Set(hooks.filter(({ obstacles }) => obstacles.length > 0).map((hook) => `Not live for ${nameOf(hook)}: ${hook.obstacles.join('; ')}.`))];
+const obstaclesOf = (hooks: readonly HookState[]): string[] => [
+  ...new Set(
+    hooks
+      .filter(({ obstacles }) => obstacles.length > 0)
+      .map((hook) => `Not live for ${nameOf(hook)}: ${hook.obstacles.join('; ')}.`),
+  ),
+];
 
 /** The gate's commands, and its state in the status bar. */
 export class Gate implements Disposable {
@@ -44,41 +62,81 @@ export class Gate implements Disposable {
   }
 
   async install(given?: unknown): Promise<void> {
-    const reach = REACHES.find((each) => each.reach === given)?.reach ?? (await window.showQuickPick(REACHES, { title: 'Install the gate' }))?.reach;
+    const reach =
+      REACHES.find((each) => each.reach === given)?.reach ??
+      (await window.showQuickPick(REACHES, { title: 'Install the gate' }))?.reach;
     if (!reach) return;
-    const projects = this.audits.folders.filter(({ name }) => reach === 'user' || name !== undefined).map(({ project }) => project);
+    const projects = this.audits.folders
+      .filter(({ name }) => reach === 'user' || name !== undefined)
+      .map(({ project }) => project);
     if (projects.length === 0) throw new UserError('Open a folder first.');
-    for (const project of projects) await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
+    for (const project of projects)
+      await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
     await this.audits.rescan();
     await this.showStatus();
   }
 
   async uninstall(): Promise<void> {
-    const remove = (ofUser: boolean): string[] => this.audits.folders.flatMap(({ project }) => uninstallGate(project, GATED_AGENTS, ofUser));
+    const remove = (ofUser: boolean): string[] =>
+      this.audits.folders.flatMap(({ project }) => uninstallGate(project, GATED_AGENTS, ofUser));
     const inProjects = remove(false);
     const files = inProjects.length > 0 ? inProjects : remove(true);
     await this.audits.rescan();
-    void this.notices.inform(files.length > 0 ? `Removed the gate from ${listSome(files, 5)}.` : 'The gate is not installed.');
+    void this.notices.inform(
+      files.length > 0
+        ? `Removed the gate from ${listSome(files, 5)}.`
+        : 'The gate is not installed.',
+    );
   }
 
   async showStatus(): Promise<void> {
-    const hooks = (await Promise.all(this.audits.folders.map(({ project, saved }) => provenHooks(project, saved)))).flat();
+    const hooks = (
+      await Promise.all(
+        this.audits.folders.map(({ project, saved }) => provenHooks(project, saved)),
+      )
+    ).flat();
     const live = namesOf(hooks.filter(({ obstacles }) => obstacles.length === 0));
     const stopped = obstaclesOf(hooks);
-    const message = [hooks.length === 0 ? 'The gate is not installed.' : live.length > 0 ? `The gate is live for ${live.join(', ')}. Agents that are running need a restart.` : '', ...stopped].join(' ').trim();
+    const message = [
+      hooks.length === 0
+        ? 'The gate is not installed.'
+        : live.length > 0
+          ? `The gate is live for ${live.join(', ')}. Agents that are running need a restart.`
+          : '',
+      ...stopped,
+    ]
+      .join(' ')
+      .trim();
     // A notification with no button shows only its first line.
-    if (stopped.length > 0) void this.notices.warn(message, 'Check Again').then((choice) => choice && commands.executeCommand('grantwatch.gateStatus'));
+    if (stopped.length > 0)
+      void this.notices
+        .warn(message, 'Check Again')
+        .then((choice) => choice && commands.executeCommand('grantwatch.gateStatus'));
     else void this.notices.inform(message);
   }
 
   async chooseMode(given?: unknown): Promise<void> {
     const { home } = this.audits.machine;
     const items = [
-      ...MODES.map((mode) => ({ label: mode, description: `${MEANINGS[mode]}${mode === gateSettings(home).mode ? ' (current)' : ''}`, command: undefined })),
-      { label: 'Show status', description: 'Sends each hook a test call', command: 'grantwatch.gateStatus' },
-      { label: 'Show log', description: 'The calls that were held or denied', command: 'grantwatch.gateLog' },
+      ...MODES.map((mode) => ({
+        label: mode,
+        description: `${MEANINGS[mode]}${mode === gateSettings(home).mode ? ' (current)' : ''}`,
+        command: undefined,
+      })),
+      {
+        label: 'Show status',
+        description: 'Sends each hook a test call',
+        command: 'grantwatch.gateStatus',
+      },
+      {
+        label: 'Show log',
+        description: 'The calls that were held or denied',
+        command: 'grantwatch.gateLog',
+      },
     ];
-    const chosen = items.find(({ label }) => label === given) ?? (await window.showQuickPick(items, { title: 'The gate' }));
+    const chosen =
+      items.find(({ label }) => label === given) ??
+      (await window.showQuickPick(items, { title: 'The gate' }));
     if (chosen?.command) await commands.executeCommand(chosen.command);
     else if (chosen) changeGateSettings(home, { mode: chosen.label as GateSettings['mode'] });
     this.update();
@@ -86,7 +144,13 @@ export class Gate implements Disposable {
 
   async showLog(): Promise<void> {
     const lines = readLog(this.audits.machine.home).reverse().flatMap(describeEntry);
-    await window.showTextDocument(this.documents.readOnly('/Gate.log', 'log', lines.join('\n') || 'No call has been held or denied.'));
+    await window.showTextDocument(
+      this.documents.readOnly(
+        '/Gate.log',
+        'log',
+        lines.join('\n') || 'No call has been held or denied.',
+      ),
+    );
   }
 
   dispose(): void {
@@ -95,7 +159,9 @@ export class Gate implements Disposable {
   }
 
   private update(): void {
-    const hooks = this.audits.folders.flatMap(({ project, saved }) => installedHooks(project, saved));
+    const hooks = this.audits.folders.flatMap(({ project, saved }) =>
+      installedHooks(project, saved),
+    );
     const obstacles = obstaclesOf(hooks);
     const stopped = namesOf(hooks.filter((hook) => hook.obstacles.length > 0));
     let mode: GateSettings['mode'] | undefined;
@@ -104,14 +170,16 @@ export class Gate implements Disposable {
       const { home } = this.audits.machine;
       const { diagnosticMode: diagnostic } = settings();
       const current = gateSettings(home);
-      if (hooks.length > 0 && current.diagnostic !== diagnostic) changeGateSettings(home, { diagnostic });
+      if (hooks.length > 0 && current.diagnostic !== diagnostic)
+        changeGateSettings(home, { diagnostic });
       mode = current.mode;
     } catch (error) {
       obstacles.push(causeOf(error));
     }
     this.item.text = `${obstacles.length > 0 ? '$(warning)' : '$(lock)'} Gate: ${mode ?? 'unknown'}${stopped.length > 0 ? ` · ${stopped.length} not live` : ''}`;
     this.item.tooltip = obstacles.join('\n') || (mode && MEANINGS[mode]);
-    this.item.backgroundColor = obstacles.length > 0 ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+    this.item.backgroundColor =
+      obstacles.length > 0 ? new ThemeColor('statusBarItem.warningBackground') : undefined;
     if (hooks.length > 0) this.item.show();
     else this.item.hide();
   }

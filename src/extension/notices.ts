@@ -21,13 +21,17 @@ export class Notices {
   }
 
   /** Wraps an action so that its failure is shown, not lost. */
-  guarded<Args extends unknown[]>(action: (...args: Args) => unknown): (...args: Args) => Promise<unknown> {
+  guarded<Args extends unknown[]>(
+    action: (...args: Args) => unknown,
+  ): (...args: Args) => Promise<unknown> {
     return async (...args) => {
       try {
         return await action(...args);
       } catch (error) {
         if (!isForUser(error)) this.log.error(mask(String((error as Error).stack)));
-        void window.showErrorMessage(this.record(isForUser(error) ? error.message : `Grantwatch failed: ${causeOf(error)}`));
+        void window.showErrorMessage(
+          this.record(isForUser(error) ? error.message : `Grantwatch failed: ${causeOf(error)}`),
+        );
         return undefined;
       }
     };

@@ -30,7 +30,10 @@ function remember(texts: Map<string, string[]>, path: string, text: string): voi
 }
 
 export class OutsideChanges implements Disposable {
-  private readonly onDisk = new Map<FolderAudit, { sources: Map<string, Source>; history: FolderAudit['history'] }>();
+  private readonly onDisk = new Map<
+    FolderAudit,
+    { sources: Map<string, Source>; history: FolderAudit['history'] }
+  >();
   /** The last text of each open source, and the texts that were in its unsaved buffer or on its disk. */
   private readonly buffers = new Map<string, string>();
   private readonly wasUnsaved = new Map<string, string[]>();
@@ -49,7 +52,11 @@ export class OutsideChanges implements Disposable {
     this.subscriptions = [
       audits.onDidLook(() => this.compareDisk()),
       workspace.onDidChangeTextDocument((event) => this.compareBuffer(event)),
-      workspace.onDidSaveTextDocument((document) => this.buffers.has(pathOf(document.uri) ?? '') && this.lastSaved.set(pathOf(document.uri) ?? '', shortHash(document.getText()))),
+      workspace.onDidSaveTextDocument(
+        (document) =>
+          this.buffers.has(pathOf(document.uri) ?? '') &&
+          this.lastSaved.set(pathOf(document.uri) ?? '', shortHash(document.getText())),
+      ),
       workspace.onDidCloseTextDocument(({ uri }) => this.buffers.delete(pathOf(uri) ?? '')),
     ];
   }
@@ -68,11 +75,17 @@ export class OutsideChanges implements Disposable {
         const [before = null, after = null] = [old?.sources.get(path), sources.get(path)];
         if (before?.text === after?.text) continue;
         const hash = shortHash(after?.text ?? '');
-        const returning = this.wasOnDisk.get(path)?.includes(hash) ? { committed: old?.history?.committed.get(path)?.text } : undefined;
+        const returning = this.wasOnDisk.get(path)?.includes(hash)
+          ? { committed: old?.history?.committed.get(path)?.text }
+          : undefined;
         // A save is told by its content: the same text was in the editor's buffer, and was judged there.
-        const isOwn = after !== null && (this.wasUnsaved.get(path)?.includes(hash) === true && this.isSaveOf(path, hash) || this.editing.written.get(path) === after.text);
+        const isOwn =
+          after !== null &&
+          ((this.wasUnsaved.get(path)?.includes(hash) === true && this.isSaveOf(path, hash)) ||
+            this.editing.written.get(path) === after.text);
         if (old && !isOwn) this.add(path, { folder, before, after, returning });
-        for (const text of [before?.text ?? '', after?.text ?? '']) if (old || text !== '') remember(this.wasOnDisk, path, text);
+        for (const text of [before?.text ?? '', after?.text ?? ''])
+          if (old || text !== '') remember(this.wasOnDisk, path, text);
         // A save empties the file first, and a look may fall in between.
         if (isOwn && this.burst.get(path)?.after?.text === '') this.burst.delete(path);
         if (after?.text === '') continue;
@@ -95,21 +108,40 @@ export class OutsideChanges implements Disposable {
     const [old, text] = [this.buffers.get(path) ?? saved.text, event.document.getText()];
     this.buffers.set(path, text);
     // The editor has only caught up with the disk.
-    if (!event.document.isDirty && text === readText(path)?.text) return void this.wasUnsaved.delete(path);
+    if (!event.document.isDirty && text === readText(path)?.text)
+      return void this.wasUnsaved.delete(path);
     remember(this.wasUnsaved, path, text);
-    if (!isTyped(event) && this.editing.written.get(path) !== text) this.add(path, { folder, before: edited(saved, old), after: edited(saved, text), inBuffer: true });
+    if (!isTyped(event) && this.editing.written.get(path) !== text)
+      this.add(path, {
+        folder,
+        before: edited(saved, old),
+        after: edited(saved, text),
+        inBuffer: true,
+      });
   }
 
   /** A burst of changes is reported once, from its first state to its last. */
   private add(path: string, change: Change): void {
     if (this.burst.size === 0) this.began = Date.now();
     const first = this.burst.get(path);
-    this.burst.set(path, first ? { ...change, before: first.before, returning: change.returning && (first.returning ?? change.returning) } : change);
+    this.burst.set(
+      path,
+      first
+        ? {
+            ...change,
+            before: first.before,
+            returning: change.returning && (first.returning ?? change.returning),
+          }
+        : change,
+    );
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      const changes = [...this.burst.values()];
-      this.burst = new Map();
-      this.report(changes);
-    }, Math.min(QUIET_MS, this.began + LONGEST_WAIT_MS - Date.now()));
+    this.timer = setTimeout(
+      () => {
+        const changes = [...this.burst.values()];
+        this.burst = new Map();
+        this.report(changes);
+      },
+      Math.min(QUIET_MS, this.began + LONGEST_WAIT_MS - Date.now()),
+    );
   }
 }

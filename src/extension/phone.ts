@@ -1,5 +1,15 @@
 import { renderSVG } from 'uqr';
-import { ConfigurationTarget, type Disposable, RelativePattern, StatusBarAlignment, ThemeColor, Uri, ViewColumn, window, workspace } from 'vscode';
+import {
+  ConfigurationTarget,
+  type Disposable,
+  RelativePattern,
+  StatusBarAlignment,
+  ThemeColor,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
 import { fingerprint } from '../approval/pairing.ts';
 import { PAIRING_SECONDS } from '../approval/routes.ts';
 import { accountOf, signedIn, switchPhone } from '../gate/phone/account.ts';
@@ -10,8 +20,10 @@ import { causeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import type { Notices } from './notices.ts';
 
-const escaped = (text: string): string => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
-const relaySetting = (name: string): string | undefined => workspace.getConfiguration('grantwatch.relay').get<string>(name) || undefined;
+const escaped = (text: string): string =>
+  text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+const relaySetting = (name: string): string | undefined =>
+  workspace.getConfiguration('grantwatch.relay').get<string>(name) || undefined;
 
 const pairingPage = ({ link, warning }: Pairing): string => `<!doctype html>
 <html lang="en"><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -29,33 +41,73 @@ export class Phones implements Disposable {
   private readonly subscriptions: Disposable[];
   private updates = 0;
 
-  constructor(private readonly home: string, private readonly notices: Notices) {
+  constructor(
+    private readonly home: string,
+    private readonly notices: Notices,
+  ) {
     this.item.name = 'Grantwatch phone';
-    const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.file(stateFolder({ home })), 'phone.json'));
+    const watcher = workspace.createFileSystemWatcher(
+      new RelativePattern(Uri.file(stateFolder({ home })), 'phone.json'),
+    );
     const update = (): void => void this.update();
     // The connection is tried when the window gets the focus, so that an idle editor does no work.
-    this.subscriptions = [this.item, watcher, watcher.onDidCreate(update), watcher.onDidChange(update), watcher.onDidDelete(update), window.onDidChangeWindowState(({ focused }) => focused && update())];
+    this.subscriptions = [
+      this.item,
+      watcher,
+      watcher.onDidCreate(update),
+      watcher.onDidChange(update),
+      watcher.onDidDelete(update),
+      window.onDidChangeWindowState(({ focused }) => focused && update()),
+    ];
     update();
   }
 
   async setRelay(given?: string): Promise<string | undefined> {
-    const typed = given ?? (await window.showInputBox({ title: "The relay's URL", prompt: 'A relay prints it at its start. Once the gate is installed, ~/.grantwatch/bin/grantwatch relay starts one.', value: relaySetting('url'), ignoreFocusOut: true }));
+    const typed =
+      given ??
+      (await window.showInputBox({
+        title: "The relay's URL",
+        prompt:
+          'A relay prints it at its start. Once the gate is installed, ~/.grantwatch/bin/grantwatch relay starts one.',
+        value: relaySetting('url'),
+        ignoreFocusOut: true,
+      }));
     const url = typed && checkedUrl(typed.trim());
-    if (url) await workspace.getConfiguration('grantwatch.relay').update('url', url, ConfigurationTarget.Global);
+    if (url)
+      await workspace
+        .getConfiguration('grantwatch.relay')
+        .update('url', url, ConfigurationTarget.Global);
     return url;
   }
 
   async signIn(given?: string): Promise<void> {
     const url = relaySetting('url') ?? (await this.setRelay());
-    const token = url && (given ?? (await window.showInputBox({ title: `Sign in to ${url}`, prompt: 'The token that the relay prints', password: true, ignoreFocusOut: true })));
+    const token =
+      url &&
+      (given ??
+        (await window.showInputBox({
+          title: `Sign in to ${url}`,
+          prompt: 'The token that the relay prints',
+          password: true,
+          ignoreFocusOut: true,
+        })));
     if (!url || !token) return;
-    await signIn(this.home, url, token.trim(), { caFile: relaySetting('caFile'), insecure: workspace.getConfiguration('grantwatch.relay').get('acceptAnyCertificate') === true || undefined });
+    await signIn(this.home, url, token.trim(), {
+      caFile: relaySetting('caFile'),
+      insecure:
+        workspace.getConfiguration('grantwatch.relay').get('acceptAnyCertificate') === true ||
+        undefined,
+    });
     void this.notices.inform(`Signed in to ${url}.`);
     await this.update();
   }
 
   async signOut(): Promise<void> {
-    void this.notices.inform((await signOut(this.home)) ? 'Signed out, and unpaired every phone.' : 'You are not signed in.');
+    void this.notices.inform(
+      (await signOut(this.home))
+        ? 'Signed out, and unpaired every phone.'
+        : 'You are not signed in.',
+    );
     await this.update();
   }
 
@@ -70,7 +122,9 @@ export class Phones implements Disposable {
     panel.webview.html = pairingPage(pairing);
     try {
       const { name, keyId } = await pairing.finish(closed.signal);
-      void this.notices.inform(`Paired ${name} (${fingerprint(keyId)}). Held calls now go to your phone.`);
+      void this.notices.inform(
+        `Paired ${name} (${fingerprint(keyId)}). Held calls now go to your phone.`,
+      );
     } catch (error) {
       if (!closed.signal.aborted) throw error;
     } finally {
@@ -80,8 +134,15 @@ export class Phones implements Disposable {
   }
 
   async unpair(): Promise<void> {
-    const items = signedIn(this.home).phones.map((phone) => ({ label: phone.name, description: fingerprint(phone.keyId), phone }));
-    const chosen = await window.showQuickPick(items, { title: 'Unpair a phone', placeHolder: items.length > 0 ? undefined : 'No phone is paired' });
+    const items = signedIn(this.home).phones.map((phone) => ({
+      label: phone.name,
+      description: fingerprint(phone.keyId),
+      phone,
+    }));
+    const chosen = await window.showQuickPick(items, {
+      title: 'Unpair a phone',
+      placeHolder: items.length > 0 ? undefined : 'No phone is paired',
+    });
     if (chosen) await unpair(this.home, [chosen.phone]);
     await this.update();
   }
@@ -101,8 +162,15 @@ export class Phones implements Disposable {
     const turn = ++this.updates;
     const show = (state: string, tooltip: string, isTrouble = false): void => {
       if (turn !== this.updates) return;
-      const backgroundColor = isTrouble ? new ThemeColor('statusBarItem.warningBackground') : undefined;
-      Object.assign(this.item, { text: `$(device-mobile) Phone: ${state}`, tooltip, backgroundColor, command: 'grantwatch.togglePhone' }).show();
+      const backgroundColor = isTrouble
+        ? new ThemeColor('statusBarItem.warningBackground')
+        : undefined;
+      Object.assign(this.item, {
+        text: `$(device-mobile) Phone: ${state}`,
+        tooltip,
+        backgroundColor,
+        command: 'grantwatch.togglePhone',
+      }).show();
     };
     try {
       const account = accountOf(this.home);

@@ -1,4 +1,12 @@
-import { CodeAction, CodeActionKind, type CodeActionProvider, Disposable, commands, languages, window } from 'vscode';
+import {
+  CodeAction,
+  CodeActionKind,
+  type CodeActionProvider,
+  Disposable,
+  commands,
+  languages,
+  window,
+} from 'vscode';
 import type { Opener } from '../core/fixes/guard.ts';
 import { ignoring, offersFor } from '../core/fixes/offers.ts';
 import type { Problem } from '../core/results.ts';
@@ -18,28 +26,56 @@ type Choice = [title: string, run: () => Promise<unknown>];
 
 const RUN = 'grantwatch.applyFix';
 
-export function offerQuickFixes(audits: Audits, documents: Documents, revoking: Revoking, notices: Notices): Disposable {
-  const openerFor = (beside: Source): Opener => (path) => {
-    const { project } = audits.folderOf(beside) ?? {};
-    const placed = project?.locations.identify(project.root, path);
-    return placed && readSource({ ...placed, text: unsavedText(path) ?? readText(path)?.text ?? '' });
-  };
+export function offerQuickFixes(
+  audits: Audits,
+  documents: Documents,
+  revoking: Revoking,
+  notices: Notices,
+): Disposable {
+  const openerFor =
+    (beside: Source): Opener =>
+    (path) => {
+      const { project } = audits.folderOf(beside) ?? {};
+      const placed = project?.locations.identify(project.root, path);
+      return (
+        placed && readSource({ ...placed, text: unsavedText(path) ?? readText(path)?.text ?? '' })
+      );
+    };
 
   const ignore = async ({ problem }: Pick<Row, 'problem'>, given?: unknown): Promise<void> => {
     if (!problem) return;
     const [{ source, rule }] = problem;
-    const reason = typeof given === 'string' ? given : await window.showInputBox({ title: 'Why is this acceptable?', validateInput: (text) => (text.trim() ? undefined : 'A reason is needed.') });
+    const reason =
+      typeof given === 'string'
+        ? given
+        : await window.showInputBox({
+            title: 'Why is this acceptable?',
+            validateInput: (text) => (text.trim() ? undefined : 'A reason is needed.'),
+          });
     if (!reason) return;
-    await revoking.apply([ignoring(problem, reason, audits.folderOf(source)?.project.root ?? '', openerFor(source))]);
-    if (rule === 'widened') void notices.inform('A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.');
+    await revoking.apply([
+      ignoring(problem, reason, audits.folderOf(source)?.project.root ?? '', openerFor(source)),
+    ]);
+    if (rule === 'widened')
+      void notices.inform(
+        'A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.',
+      );
   };
 
   const choicesFor = async (problem: Problem): Promise<Choice[]> => {
     const [{ source, grant }] = problem;
-    const approval = isDatabase(source) ? audits.grants.filter((rated) => rated.grant === grant) : undefined;
+    const approval = isDatabase(source)
+      ? audits.grants.filter((rated) => rated.grant === grant)
+      : undefined;
     const fixes = approval
-      ? approval.map((rated): Choice => [`Revoke ${rated.grant.text}`, () => revoking.revoke([rated], false)])
-      : (await inSlices(offersFor(problem, openerFor(source)))).map((offer): Choice => [offer.title, () => revoking.apply([offer.make()])]);
+      ? approval.map((rated): Choice => [
+          `Revoke ${rated.grant.text}`,
+          () => revoking.revoke([rated], false),
+        ])
+      : (await inSlices(offersFor(problem, openerFor(source)))).map((offer): Choice => [
+          offer.title,
+          () => revoking.apply([offer.make()]),
+        ]);
     return [...fixes, ['Ignore this finding, with a reason…', () => ignore({ problem })]];
   };
 
@@ -47,18 +83,33 @@ export function offerQuickFixes(audits: Audits, documents: Documents, revoking: 
     async provideCodeActions(document, _, { diagnostics }) {
       const ours = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
       const lines = new Set(ours.map(({ range }) => range.start.line + 1));
-      const problems = audits.problems.filter(([lead]) => (lines.has(lead.line) || isDatabase(lead.source))
-        && ours.some(({ range }) => range.isEqual(rangeOf(lead))) && documents.uriOf(lead.source).toString() === document.uri.toString());
+      const problems = audits.problems.filter(
+        ([lead]) =>
+          (lines.has(lead.line) || isDatabase(lead.source)) &&
+          ours.some(({ range }) => range.isEqual(rangeOf(lead))) &&
+          documents.uriOf(lead.source).toString() === document.uri.toString(),
+      );
       const choices = await Promise.all(problems.map(choicesFor));
-      return problems.flatMap((problem, index) => (choices[index] ?? []).map(([title, run]) => Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
-        diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
-        command: { title, command: RUN, arguments: [run] },
-      })));
+      return problems.flatMap((problem, index) =>
+        (choices[index] ?? []).map(([title, run]) =>
+          Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
+            diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
+            command: { title, command: RUN, arguments: [run] },
+          }),
+        ),
+      );
     },
   };
   return Disposable.from(
-    languages.registerCodeActionsProvider(['file', 'vscode-userdata', 'grantwatch'].map((scheme) => ({ scheme })), provider, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
-    commands.registerCommand(RUN, notices.guarded((run: () => Promise<unknown>) => run())),
+    languages.registerCodeActionsProvider(
+      ['file', 'vscode-userdata', 'grantwatch'].map((scheme) => ({ scheme })),
+      provider,
+      { providedCodeActionKinds: [CodeActionKind.QuickFix] },
+    ),
+    commands.registerCommand(
+      RUN,
+      notices.guarded((run: () => Promise<unknown>) => run()),
+    ),
     commands.registerCommand('grantwatch.ignore', notices.guarded(ignore)),
   );
 }

@@ -10,10 +10,23 @@ export async function openReport(audits: Audits, withOwnFiles: boolean): Promise
   const reports: string[] = [];
   for (const { input, history, baselines: store, name } of audits.folders) {
     if (!input) continue;
-    const isShown = (source: Source): boolean => withOwnFiles || (inProject(source) && !source.personal && !(source.scope === 'local' && store?.isOutsideGit(source)));
-    const baselines = new Map([...(input.baselines ?? [])].filter(([, old]) => !old || isShown(old)));
-    const report = auditMarkdown(await inSlices(new Auditor().steps({ ...input, baselines, sources: input.sources.filter(isShown) })), history !== undefined);
+    const isShown = (source: Source): boolean =>
+      withOwnFiles ||
+      (inProject(source) &&
+        !source.personal &&
+        !(source.scope === 'local' && store?.isOutsideGit(source)));
+    const baselines = new Map(
+      [...(input.baselines ?? [])].filter(([, old]) => !old || isShown(old)),
+    );
+    const report = auditMarkdown(
+      await inSlices(
+        new Auditor().steps({ ...input, baselines, sources: input.sources.filter(isShown) }),
+      ),
+      history !== undefined,
+    );
     reports.push(audits.folders.length > 1 ? report.replace('\n', `: ${name}\n`) : report);
   }
-  await window.showTextDocument(await workspace.openTextDocument({ language: 'markdown', content: reports.join('\n') }));
+  await window.showTextDocument(
+    await workspace.openTextDocument({ language: 'markdown', content: reports.join('\n') }),
+  );
 }

@@ -17,7 +17,8 @@ export function settings(): Settings {
     const { globalValue, defaultValue } = section.inspect(key) ?? {};
     return globalValue ?? defaultValue;
   };
-  const strings = (key: keyof Settings): string[] => [value(key)].flat().filter((each) => typeof each === 'string');
+  const strings = (key: keyof Settings): string[] =>
+    [value(key)].flat().filter((each) => typeof each === 'string');
   const risk = value('minimumRisk');
   return {
     liveAlerts: value('liveAlerts') !== false,

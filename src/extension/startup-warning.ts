@@ -16,12 +16,17 @@ export function warnAtStartup(audits: Audits, notices: Notices, memory: Memento)
   const subscription = audits.onDidChange(async () => {
     subscription.dispose();
     const risky = audits.findings.filter(({ risk, grant }) => risk === 'high' && grant);
-    const names = unique(risky.map(({ source, grant }) => shortHash(`${source.path} ${grant?.identity}`)));
+    const names = unique(
+      risky.map(({ source, grant }) => shortHash(`${source.path} ${grant?.identity}`)),
+    );
     const known = memory.get<string[]>(KEY, []);
     if (!settings().startupWarning || names.every((name) => known.includes(name))) return;
     await memory.update(KEY, unique([...known, ...names]).slice(-REMEMBERED));
     const agents = listSome(unique(risky.map(({ source }) => source.agent.name)));
-    const choice = await notices.warn(`Grantwatch found ${count(names.length, 'high-risk grant')} that ${names.length > 1 ? 'act' : 'acts'} without asking you (${agents}).`, REVIEW);
+    const choice = await notices.warn(
+      `Grantwatch found ${count(names.length, 'high-risk grant')} that ${names.length > 1 ? 'act' : 'acts'} without asking you (${agents}).`,
+      REVIEW,
+    );
     if (choice === REVIEW) await commands.executeCommand(FOCUS_VIEW);
   });
   return subscription;

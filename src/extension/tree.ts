@@ -1,5 +1,16 @@
 import {
-  type Disposable, EventEmitter, MarkdownString, ThemeColor, ThemeIcon, type TreeDataProvider, TreeItem, TreeItemCollapsibleState, type TreeView, commands, env, window,
+  type Disposable,
+  EventEmitter,
+  MarkdownString,
+  ThemeColor,
+  ThemeIcon,
+  type TreeDataProvider,
+  TreeItem,
+  TreeItemCollapsibleState,
+  type TreeView,
+  commands,
+  env,
+  window,
 } from 'vscode';
 import { isRevocable } from '../core/fixes/revoke.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
@@ -18,12 +29,17 @@ const LOOKS: Record<Row['risk'], { icon: string; colour?: ThemeColor }> = {
   safe: { icon: 'check' },
 };
 
-const REMOTE = "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.";
+const REMOTE =
+  "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.";
 
 export class AuditTree implements TreeDataProvider<Row>, Disposable {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
-  readonly view: TreeView<Row> = window.createTreeView('grantwatch.audit', { treeDataProvider: this, showCollapseAll: true, canSelectMany: true });
+  readonly view: TreeView<Row> = window.createTreeView('grantwatch.audit', {
+    treeDataProvider: this,
+    showCollapseAll: true,
+    canSelectMany: true,
+  });
   private rows: Row[] = [];
   private readonly subscription: Disposable;
 
@@ -37,7 +53,10 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   getTreeItem(row: Row): TreeItem {
     const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
-    const item = new TreeItem(clip(row.label, 200), row.children ? (row.expanded ? Expanded : Collapsed) : None);
+    const item = new TreeItem(
+      clip(row.label, 200),
+      row.children ? (row.expanded ? Expanded : Collapsed) : None,
+    );
     const spot = row.children ? undefined : (row.problem?.[0] ?? row.grants[0]);
     return Object.assign(item, {
       id: row.id,
@@ -56,22 +75,41 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   /** The words that the menus in package.json look for. */
   private abilitiesOf({ grants, children, problem }: Row): string {
     const [lead] = problem ?? [];
-    const reviewable = lead && problem?.some(({ widening }) => widening) && this.audits.folderOf(lead.source)?.baselines?.isOutsideGit(lead.source);
-    return [grants.some(({ grant }) => isRevocable(grant)) && (children ? 'group' : 'grant'), reviewable && 'reviewable', problem && 'problem'].filter(Boolean).join(' ');
+    const reviewable =
+      lead &&
+      problem?.some(({ widening }) => widening) &&
+      this.audits.folderOf(lead.source)?.baselines?.isOutsideGit(lead.source);
+    return [
+      grants.some(({ grant }) => isRevocable(grant)) && (children ? 'group' : 'grant'),
+      reviewable && 'reviewable',
+      problem && 'problem',
+    ]
+      .filter(Boolean)
+      .join(' ');
   }
 
   private *topRows(): Steps<Row[]> {
     const rows = yield* rowsOf(this.audits);
     const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(isDatabase);
     void commands.executeCommand('setContext', 'grantwatch.outOfReach', outOfReach);
-    const note: Row = { id: 'remote', label: "Copilot's saved approvals are out of reach", risk: 'safe', icon: 'info', hover: [REMOTE], grants: [] };
+    const note: Row = {
+      id: 'remote',
+      label: "Copilot's saved approvals are out of reach",
+      risk: 'safe',
+      icon: 'info',
+      hover: [REMOTE],
+      grants: [],
+    };
     return rows.length > 0 && outOfReach ? [...rows, note] : rows;
   }
 
   private *update(): Steps<void> {
     this.rows = yield* this.topRows();
-    const urgent = this.audits.problems.filter((problem) => problem.some(({ risk, widening }) => risk === 'high' || widening)).length;
-    this.view.badge = urgent > 0 ? { value: urgent, tooltip: `${urgent} high-risk or widened` } : undefined;
+    const urgent = this.audits.problems.filter((problem) =>
+      problem.some(({ risk, widening }) => risk === 'high' || widening),
+    ).length;
+    this.view.badge =
+      urgent > 0 ? { value: urgent, tooltip: `${urgent} high-risk or widened` } : undefined;
     this.view.message = this.audits.notes.join(' ') || undefined;
     void commands.executeCommand('setContext', 'grantwatch.audited', true);
     this.changed.fire();

@@ -20,16 +20,30 @@ function actionOf(text: string): Action {
   const [, server, tool = ''] = /^(.+) (\S+)$/.exec(rest) ?? [];
   if (verb === 'read' || verb === 'edit') return { kind: verb, path: rest };
   if (verb === 'mcp' && server !== undefined) return { kind: 'mcp', server, tool };
-  return verb === 'fetch' || /^https?:\/\/\S+$/.test(text) ? { kind: 'fetch', url: verb ? rest : text } : { kind: 'shell', command: text };
+  return verb === 'fetch' || /^https?:\/\/\S+$/.test(text)
+    ? { kind: 'fetch', url: verb ? rest : text }
+    : { kind: 'shell', command: text };
 }
 
 function itemsOf({ risk, reasons, answers }: Explanation): Item[] {
   return [
-    { label: `Risk: ${risk}`, description: withoutIcons(reasons.join('; ')), iconPath: new ThemeIcon(risk === 'high' ? 'error' : risk === 'medium' ? 'warning' : 'check'), alwaysShow: true },
+    {
+      label: `Risk: ${risk}`,
+      description: withoutIcons(reasons.join('; ')),
+      iconPath: new ThemeIcon(risk === 'high' ? 'error' : risk === 'medium' ? 'warning' : 'check'),
+      alwaysShow: true,
+    },
     ...answers.map((answer): Item => {
       const { agent, verdict, because, builtIn, part, dependsOn, dropped } = answer;
-      const causes = [...because.map((cause) => `${cause.text} at ${whereOf(cause)}`), ...(builtIn ? [`built in: ${builtIn}`] : [])];
-      const notes = [...(part ? [`Decided by: ${part}`] : []), ...dropped.map((spot) => `Ignores ${whereOf(spot)}, which has an error`), ...dependsOn.map((unseen) => `Depends on ${unseen}`)];
+      const causes = [
+        ...because.map((cause) => `${cause.text} at ${whereOf(cause)}`),
+        ...(builtIn ? [`built in: ${builtIn}`] : []),
+      ];
+      const notes = [
+        ...(part ? [`Decided by: ${part}`] : []),
+        ...dropped.map((spot) => `Ignores ${whereOf(spot)}, which has an error`),
+        ...dependsOn.map((unseen) => `Depends on ${unseen}`),
+      ];
       return {
         label: `${agent.name}: ${verdictInWords(answer)}`,
         iconPath: new ThemeIcon(ICONS[verdict]),
@@ -43,18 +57,34 @@ function itemsOf({ risk, reasons, answers }: Explanation): Item[] {
 }
 
 /** Answers for every agent in use, side by side, while the user types. Enter opens the grant behind an answer. */
-export function wouldThisRun(audits: Audits, documents: Documents, initial?: unknown): readonly Item[] {
+export function wouldThisRun(
+  audits: Audits,
+  documents: Documents,
+  initial?: unknown,
+): readonly Item[] {
   const editor = window.activeTextEditor;
   const path = (editor && pathOf(editor.document.uri)) ?? '';
-  const { input } = audits.folders.findLast(({ project }) => contains(project.root, path)) ?? audits.folders[0] ?? {};
+  const { input } =
+    audits.folders.findLast(({ project }) => contains(project.root, path)) ??
+    audits.folders[0] ??
+    {};
   const pick = window.createQuickPick<Item>();
   const answer = (text: string): void => {
-    pick.items = input && text.trim() ? itemsOf(explain(actionOf(text.trim()), input.sources, contextOf(input))) : [];
+    pick.items =
+      input && text.trim()
+        ? itemsOf(explain(actionOf(text.trim()), input.sources, contextOf(input)))
+        : [];
     pick.activeItems = pick.items.slice(1, 2);
   };
   const value = typeof initial === 'string' ? initial : '';
   // Left to itself, the list would sort and filter the answers by what is typed.
-  Object.assign(pick, { title: 'Would This Run?', placeholder: 'A command, a URL, read PATH, edit PATH, or mcp SERVER TOOL', value, sortByLabel: false, matchOnLabel: false });
+  Object.assign(pick, {
+    title: 'Would This Run?',
+    placeholder: 'A command, a URL, read PATH, edit PATH, or mcp SERVER TOOL',
+    value,
+    sortByLabel: false,
+    matchOnLabel: false,
+  });
   pick.onDidChangeValue(answer);
   pick.onDidAccept(() => {
     const spot = pick.selectedItems[0]?.spot;

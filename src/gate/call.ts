@@ -56,7 +56,8 @@ export class BadEvent extends Error {}
 
 export type Fields = Record<string, unknown>;
 
-export const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function fieldsOf(value: unknown, what: string): Fields {
   if (!isFields(value)) throw new BadEvent(`${what} is not a JSON object`);

@@ -21,13 +21,16 @@ const windowsFolder = (home: string): string => `${stateFolder({ home })}/window
 
 function onLine(socket: Socket, handle: (line: string) => void): void {
   let buffered = '';
-  socket.setEncoding('utf8').on('error', () => socket.destroy()).on('data', function collect(text: string) {
-    buffered += text;
-    if (buffered.length > MAX_MESSAGE) socket.destroy();
-    if (!text.includes('\n')) return;
-    socket.off('data', collect);
-    handle(buffered.slice(0, buffered.indexOf('\n')));
-  });
+  socket
+    .setEncoding('utf8')
+    .on('error', () => socket.destroy())
+    .on('data', function collect(text: string) {
+      buffered += text;
+      if (buffered.length > MAX_MESSAGE) socket.destroy();
+      if (!text.includes('\n')) return;
+      socket.off('data', collect);
+      handle(buffered.slice(0, buffered.indexOf('\n')));
+    });
 }
 
 function windowsOn(home: string, folder: string): Window[] {
@@ -35,7 +38,11 @@ function windowsOn(home: string, folder: string): Window[] {
   return (existsSync(registry) ? readdirSync(registry) : []).flatMap((name) => {
     try {
       const window = JSON.parse(readFileSync(`${registry}/${name}`, 'utf8')) as Window;
-      return window.folders.some((each) => contains(each, realPath(folder)) || contains(realPath(folder), each)) ? window : [];
+      return window.folders.some(
+        (each) => contains(each, realPath(folder)) || contains(realPath(folder), each),
+      )
+        ? window
+        : [];
     } catch {
       return [];
     }
@@ -43,13 +50,21 @@ function windowsOn(home: string, folder: string): Window[] {
 }
 
 /** Asks every window that has the folder open, until one answers or `signal` fires. */
-export function askEditor(home: string, question: Question, signal: AbortSignal): Promise<Response> {
+export function askEditor(
+  home: string,
+  question: Question,
+  signal: AbortSignal,
+): Promise<Response> {
   return new Promise((settle) => {
     const windows = windowsOn(home, question.folder);
     const sockets = windows.map(({ socket }) => connect(socket));
     let open = sockets.length;
     const finish = (answer?: Response['answer']): void => {
-      settle(answer ? { answer, by: 'editor' } : { fault: 'No editor window with Grantwatch has this project open to ask in.' });
+      settle(
+        answer
+          ? { answer, by: 'editor' }
+          : { fault: 'No editor window with Grantwatch has this project open to ask in.' },
+      );
       for (const socket of sockets) socket.destroy();
     };
     signal.addEventListener('abort', () => finish());
@@ -57,25 +72,51 @@ export function askEditor(home: string, question: Question, signal: AbortSignal)
     sockets.forEach((socket, index) => {
       // Each side proves itself with its own half of the token, so a stranger on a stale socket cannot answer.
       const [ours, theirs] = (windows[index]?.token ?? '').split(' ');
-      socket.on('close', () => --open === 0 && finish()).write(`${JSON.stringify({ token: ours, question })}\n`);
-      onLine(socket, (line) => (line === `allow ${theirs}` ? finish('allow') : line === `deny ${theirs}` ? finish('deny') : socket.destroy()));
+      socket
+        .on('close', () => --open === 0 && finish())
+        .write(`${JSON.stringify({ token: ours, question })}\n`);
+      onLine(socket, (line) =>
+        line === `allow ${theirs}`
+          ? finish('allow')
+          : line === `deny ${theirs}`
+            ? finish('deny')
+            : socket.destroy(),
+      );
     });
   });
 }
 
 /** `ask` gets a promise that settles when the hook stops waiting. Returns the function that closes the channel. */
-export function listenForQuestions(home: string, folders: string[], ask: (question: Question, gone: Promise<void>) => Promise<boolean>): () => void {
+export function listenForQuestions(
+  home: string,
+  folders: string[],
+  ask: (question: Question, gone: Promise<void>) => Promise<boolean>,
+): () => void {
   const [theirs, ours] = [randomUUID(), randomUUID()];
-  const socket = process.platform === 'win32' ? `\\\\.\\pipe\\grantwatch-${randomUUID()}` : join(mkdtempSync(join(tmpdir(), 'grantwatch-')), 'gate');
+  const socket =
+    process.platform === 'win32'
+      ? `\\\\.\\pipe\\grantwatch-${randomUUID()}`
+      : join(mkdtempSync(join(tmpdir(), 'grantwatch-')), 'gate');
   const file = `${windowsFolder(home)}/${randomUUID()}.json`;
-  const server = createServer((client) => onLine(client, (line) => {
-    if (!line.startsWith(`{"token":"${theirs}"`)) return void client.destroy();
-    const gone = new Promise<void>((settle) => client.on('close', () => settle()));
-    ask((JSON.parse(line) as { question: Question }).question, gone).then((allowed) => client.end(`${allowed ? 'allow' : 'deny'} ${ours}\n`), () => client.destroy());
-  })).listen(socket);
-  writePrivateJson(file, { version: 1, socket, token: `${theirs} ${ours}`, folders: folders.map(realPath) } satisfies Window);
+  const server = createServer((client) =>
+    onLine(client, (line) => {
+      if (!line.startsWith(`{"token":"${theirs}"`)) return void client.destroy();
+      const gone = new Promise<void>((settle) => client.on('close', () => settle()));
+      ask((JSON.parse(line) as { question: Question }).question, gone).then(
+        (allowed) => client.end(`${allowed ? 'allow' : 'deny'} ${ours}\n`),
+        () => client.destroy(),
+      );
+    }),
+  ).listen(socket);
+  writePrivateJson(file, {
+    version: 1,
+    socket,
+    token: `${theirs} ${ours}`,
+    folders: folders.map(realPath),
+  } satisfies Window);
   return () => {
     server.close();
-    for (const path of [file, ...(process.platform === 'win32' ? [] : [dirname(socket)])]) rmSync(path, { recursive: true, force: true });
+    for (const path of [file, ...(process.platform === 'win32' ? [] : [dirname(socket)])])
+      rmSync(path, { recursive: true, force: true });
   };
 }

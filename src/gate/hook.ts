@@ -37,13 +37,25 @@ const OUTCOMES = { allow: 'allowed', ask: 'asked', deny: 'denied' } as const;
 export const SELF_TEST = 'grantwatch-self-test';
 
 const closerLook = (): Promise<typeof import('./inspect.ts')> => import('./inspect.ts');
-const printing = (output: object | undefined): Reply => ({ code: 0, stdout: output && JSON.stringify(output) });
+const printing = (output: object | undefined): Reply => ({
+  code: 0,
+  stdout: output && JSON.stringify(output),
+});
 
 function inTime<T>(work: Promise<T>): Promise<T> {
-  return Promise.race([work, new Promise<never>((_, fail) => setTimeout(() => fail(new Error('it took too long')), INSPECTING_MS).unref())]);
+  return Promise.race([
+    work,
+    new Promise<never>((_, fail) =>
+      setTimeout(() => fail(new Error('it took too long')), INSPECTING_MS).unref(),
+    ),
+  ]);
 }
 
-export async function answerEvent(agent: GatedAgent, read: () => string, programFolder: string): Promise<Reply> {
+export async function answerEvent(
+  agent: GatedAgent,
+  read: () => string,
+  programFolder: string,
+): Promise<Reply> {
   const { home, platform } = thisMachine();
   try {
     const text = read();
@@ -57,19 +69,47 @@ export async function answerEvent(agent: GatedAgent, read: () => string, program
     const ruling = hold && (await rule(hold, call, dialect, settings, place, agent));
     if (call.session !== SELF_TEST && (ruling?.answer ?? settings.diagnostic)) {
       const outcome = ruling?.answer ? OUTCOMES[ruling.answer] : 'passed';
-      record(home, { agent: call.agent, folder: place.folder, action: describeCall(call), outcome, by: ruling?.by ?? 'gate', risk: hold?.risk, reason: hold?.reason, request: settings.diagnostic ? text : undefined });
+      record(home, {
+        agent: call.agent,
+        folder: place.folder,
+        action: describeCall(call),
+        outcome,
+        by: ruling?.by ?? 'gate',
+        risk: hold?.risk,
+        reason: hold?.reason,
+        request: settings.diagnostic ? text : undefined,
+      });
     }
-    return printing(ruling?.answer && dialect.answer(ruling.answer, clip(mask(`Grantwatch: ${ruling.reason}`), 2000)));
+    return printing(
+      ruling?.answer &&
+        dialect.answer(ruling.answer, clip(mask(`Grantwatch: ${ruling.reason}`), 2000)),
+    );
   } catch (error) {
-    const reason = mask(`Grantwatch could not judge this call, and so refuses it: ${clip(causeOf(error), 300).replace(/\.$/, '')}. Tell the user if this goes on.`);
-    record(home, { agent, folder: '', action: 'an event that could not be judged', outcome: 'denied', by: 'gate', reason });
+    const reason = mask(
+      `Grantwatch could not judge this call, and so refuses it: ${clip(causeOf(error), 300).replace(/\.$/, '')}. Tell the user if this goes on.`,
+    );
+    record(home, {
+      agent,
+      folder: '',
+      action: 'an event that could not be judged',
+      outcome: 'denied',
+      by: 'gate',
+      reason,
+    });
     return { code: 2, stderr: reason };
   }
 }
 
-const describeCall = ({ actions, tool }: Call): string => actions.map(describeAction).join('; ') || tool;
+const describeCall = ({ actions, tool }: Call): string =>
+  actions.map(describeAction).join('; ') || tool;
 
-async function judge(call: Call, place: Place, mode: GateSettings['mode'], programFolder: string, isLong: boolean): Promise<Hold | undefined> {
+async function judge(
+  call: Call,
+  place: Place,
+  mode: GateSettings['mode'],
+  programFolder: string,
+  isLong: boolean,
+): Promise<Hold | undefined> {
   const bounded = <T>(work: () => T): T => {
     const result = isLong ? withinTime(JUDGING_MS, () => ({ value: work() })) : { value: work() };
     if (!result) throw new Error('it took too long');
@@ -77,28 +117,54 @@ async function judge(call: Call, place: Place, mode: GateSettings['mode'], progr
   };
   const { holds, ...doubts } = bounded(() => screen(call, place, programFolder));
   if (holds.some(({ outcome }) => outcome === 'deny')) return combined(holds);
-  const needsSettings = mode !== 'off' && call.actions.some(({ kind }) => kind === 'shell') && hasOwnSettings(place);
-  const inspection = doubts.writes.length + doubts.servers.length > 0 || needsSettings ? new (await closerLook()).Inspection(place.folder) : undefined;
-  const extraDangerousCommands = inspection && needsSettings ? await inTime(inspection.extraDangerousCommands()) : [];
+  const needsSettings =
+    mode !== 'off' && call.actions.some(({ kind }) => kind === 'shell') && hasOwnSettings(place);
+  const inspection =
+    doubts.writes.length + doubts.servers.length > 0 || needsSettings
+      ? new (await closerLook()).Inspection(place.folder)
+      : undefined;
+  const extraDangerousCommands =
+    inspection && needsSettings ? await inTime(inspection.extraDangerousCommands()) : [];
   const modal = bounded(() => byMode(call, mode, { ...place, extraDangerousCommands }));
-  return combined([...holds, ...(inspection ? await inTime(inspection.holds(doubts)) : []), ...(modal ? [modal] : [])]);
+  return combined([
+    ...holds,
+    ...(inspection ? await inTime(inspection.holds(doubts)) : []),
+    ...(modal ? [modal] : []),
+  ]);
 }
 
 function hasOwnSettings({ folder, home }: Place): boolean {
-  const listsCommands = (at: string): boolean => existsSync(`${at}/.grantwatch/config.json`) && readFileSync(`${at}/.grantwatch/config.json`, 'utf8').includes('extraDangerousCommands');
-  const upFrom = (at: string): boolean => listsCommands(at) || (dirname(at) !== at && !existsSync(`${at}/.git`) && upFrom(dirname(at)));
+  const listsCommands = (at: string): boolean =>
+    existsSync(`${at}/.grantwatch/config.json`) &&
+    readFileSync(`${at}/.grantwatch/config.json`, 'utf8').includes('extraDangerousCommands');
+  const upFrom = (at: string): boolean =>
+    listsCommands(at) || (dirname(at) !== at && !existsSync(`${at}/.git`) && upFrom(dirname(at)));
   return listsCommands(home) || upFrom(folder);
 }
 
 /** Finds somebody to ask: the agent's own prompt, unless it has none or the phones are on. */
-async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateSettings, place: Place, hook: string): Promise<Ruling> {
+async function rule(
+  hold: Hold,
+  call: Call,
+  dialect: Dialect,
+  { timeout }: GateSettings,
+  place: Place,
+  hook: string,
+): Promise<Ruling> {
   const [{ home, folder }, { outcome, risk, reason }] = [place, hold];
   const why = `${reason} (${risk} risk).`;
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
-  const { askPeople, isAlreadyAllowed, isAlreadyAsked, noteAllowed, phonesInUse, questionOn } = await import('./people.ts');
-  if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call)) return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
+  const { askPeople, isAlreadyAllowed, isAlreadyAsked, noteAllowed, phonesInUse, questionOn } =
+    await import('./people.ts');
+  if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call))
+    return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
   const account = phonesInUse(home);
-  if (dialect.asks && !account) return { answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask', reason: why, by: 'agent' };
+  if (dialect.asks && !account)
+    return {
+      answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask',
+      reason: why,
+      by: 'agent',
+    };
 
   const question = questionOn(call, hold, place);
   if (isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
@@ -107,7 +173,13 @@ async function rule(hold: Hold, call: Call, dialect: Dialect, { timeout }: GateS
     noteAllowed(home, call, question, hook);
     return { answer, reason: 'A person allowed this.', by };
   }
-  return { answer: 'deny', reason: fault ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}` : `A person refused this. ${why} Do not try another way.`, by };
+  return {
+    answer: 'deny',
+    reason: fault
+      ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}`
+      : `A person refused this. ${why} Do not try another way.`,
+    by,
+  };
 }
 
 /** The model is sent back once. If it ends its turn again, it may, so that it is never trapped. */
@@ -115,6 +187,14 @@ async function endOfTurn(dialect: Dialect, event: Fields, home: string): Promise
   if (event.stop_hook_active === true) return { code: 0 };
   const folder = toCorePath(folderIn(event));
   const reason = await inTime(new (await closerLook()).Inspection(folder).objectionToEnd());
-  if (reason) record(home, { agent: dialect.agent, folder, action: 'the end of a turn', outcome: 'denied', by: 'gate', reason });
+  if (reason)
+    record(home, {
+      agent: dialect.agent,
+      folder,
+      action: 'the end of a turn',
+      outcome: 'denied',
+      by: 'gate',
+      reason,
+    });
   return printing(reason === undefined ? undefined : dialect.resume(mask(`Grantwatch: ${reason}`)));
 }

@@ -13,11 +13,23 @@ import type { Project } from '../workspace/project.ts';
 import { readText } from '../workspace/text-file.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { installLauncher } from './launcher.ts';
-import { INSTRUCTIONS, INSTRUCTION_PATHS, PLACEMENTS, type Placement, type Reach, hooksOf } from './placements.ts';
+import {
+  INSTRUCTIONS,
+  INSTRUCTION_PATHS,
+  PLACEMENTS,
+  type Placement,
+  type Reach,
+  hooksOf,
+} from './placements.ts';
 
-const placementsOf = (agents: readonly GatedAgent[]): Placement[] => PLACEMENTS.filter((placement) => placement.agents.some((agent) => agents.includes(agent)));
+const placementsOf = (agents: readonly GatedAgent[]): Placement[] =>
+  PLACEMENTS.filter((placement) => placement.agents.some((agent) => agents.includes(agent)));
 
-function hookFile({ root, machine, locations }: Project, placement: Placement, reach: Reach): Source {
+function hookFile(
+  { root, machine, locations }: Project,
+  placement: Placement,
+  reach: Reach,
+): Source {
   const path = join(root, placement.paths(machine)[reach]);
   const placed = locations.identify(root, path);
   if (!placed) throw new UserError(`${path} is no place for hooks.`);
@@ -27,13 +39,18 @@ function hookFile({ root, machine, locations }: Project, placement: Placement, r
 /** The text without our hooks, and without the lists and tables that only they filled. */
 function withoutOurs(source: Source): string {
   const gone = new Set<Node>(source.ownHooks);
-  for (const { parent: list } of source.ownHooks) for (const holder of [list, list?.parent]) if (holder?.children.every((child) => gone.has(child))) gone.add(holder);
+  for (const { parent: list } of source.ownHooks)
+    for (const holder of [list, list?.parent])
+      if (holder?.children.every((child) => gone.has(child))) gone.add(holder);
   return gone.size > 0 ? withoutNodes(source, gone) : source.text;
 }
 
-const isWhollyOurs = ({ whollyOurs }: Placement, { grants }: Source): boolean => whollyOurs === true && !grants.some(({ role }) => role === 'program');
-const instructionFiles = ({ root }: Project, { agents }: Placement): string[] => agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${root}/${path}`);
-const isOurInstruction = (path: string): boolean => readText(path)?.text.replaceAll('\r\n', '\n') === INSTRUCTIONS;
+const isWhollyOurs = ({ whollyOurs }: Placement, { grants }: Source): boolean =>
+  whollyOurs === true && !grants.some(({ role }) => role === 'program');
+const instructionFiles = ({ root }: Project, { agents }: Placement): string[] =>
+  agents.flatMap((agent) => INSTRUCTION_PATHS[agent] ?? []).map((path) => `${root}/${path}`);
+const isOurInstruction = (path: string): boolean =>
+  readText(path)?.text.replaceAll('\r\n', '\n') === INSTRUCTIONS;
 
 function writeReadOnly(path: string, text: string): void {
   if (existsSync(path)) chmodSync(path, 0o644);
@@ -42,17 +59,47 @@ function writeReadOnly(path: string, text: string): void {
 }
 
 /** Adds the hooks, and keeps all else in each file. Returns the files. If one cannot be changed, none is. */
-export async function installGate(project: Project, agents: readonly GatedAgent[], reach: Reach, programFolder: string): Promise<string[]> {
+export async function installGate(
+  project: Project,
+  agents: readonly GatedAgent[],
+  reach: Reach,
+  programFolder: string,
+): Promise<string[]> {
   const { machine, context } = project;
   const steps = placementsOf(agents).flatMap((placement): { path: string; write: () => void }[] => {
     const source = hookFile(project, placement, reach);
-    const { path, problems: [problem] } = source;
+    const {
+      path,
+      problems: [problem],
+    } = source;
     const hooks = Object.entries(hooksOf(placement, reach, machine));
-    const instructions = reach === 'shared' ? instructionFiles(project, placement)
-      .filter((each) => !existsSync(each) || isOurInstruction(each)).map((each) => ({ path: each, write: () => writeReadOnly(each, INSTRUCTIONS) })) : [];
-    if (isWhollyOurs(placement, source)) return [{ path, write: () => writeReadOnly(path, `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks.map(([event, hook]) => [event, [hook]])) }, null, 2)}\n`) }, ...instructions];
-    if (problem) throw new UserError(`${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first; nothing was changed.`);
-    const { text } = hooks.reduce((current, [event, value]) => edited(source, withAddition(current, { keys: ['hooks', event], appends: true, value })), edited(source, withoutOurs(source)));
+    const instructions =
+      reach === 'shared'
+        ? instructionFiles(project, placement)
+            .filter((each) => !existsSync(each) || isOurInstruction(each))
+            .map((each) => ({ path: each, write: () => writeReadOnly(each, INSTRUCTIONS) }))
+        : [];
+    if (isWhollyOurs(placement, source))
+      return [
+        {
+          path,
+          write: () =>
+            writeReadOnly(
+              path,
+              `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks.map(([event, hook]) => [event, [hook]])) }, null, 2)}\n`,
+            ),
+        },
+        ...instructions,
+      ];
+    if (problem)
+      throw new UserError(
+        `${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first; nothing was changed.`,
+      );
+    const { text } = hooks.reduce(
+      (current, [event, value]) =>
+        edited(source, withAddition(current, { keys: ['hooks', event], appends: true, value })),
+      edited(source, withoutOurs(source)),
+    );
     return [{ path, write: prepareWrite({ source, text }) }, ...instructions];
   });
   await installLauncher(machine, programFolder);
@@ -61,12 +108,21 @@ export async function installGate(project: Project, agents: readonly GatedAgent[
 }
 
 /** Takes the hooks out again. A file that held nothing else goes. Returns the files. */
-export function uninstallGate(project: Project, agents: readonly GatedAgent[], ofUser: boolean): string[] {
+export function uninstallGate(
+  project: Project,
+  agents: readonly GatedAgent[],
+  ofUser: boolean,
+): string[] {
   const changed: string[] = [];
   const remove = (path: string): void => {
     rmSync(path, { force: true });
     try {
-      for (let folder = dirname(path); /\/\.\w+(\/\w+)?$/.test(folder) && folder !== project.root; folder = dirname(folder)) rmdirSync(folder);
+      for (
+        let folder = dirname(path);
+        /\/\.\w+(\/\w+)?$/.test(folder) && folder !== project.root;
+        folder = dirname(folder)
+      )
+        rmdirSync(folder);
     } catch {
       // The folder holds other files.
     }
@@ -80,7 +136,9 @@ export function uninstallGate(project: Project, agents: readonly GatedAgent[], o
       else prepareWrite({ source, text })();
       changed.push(source.path);
     }
-    const instructions = ofUser ? [] : instructionFiles(project, placement).filter(isOurInstruction);
+    const instructions = ofUser
+      ? []
+      : instructionFiles(project, placement).filter(isOurInstruction);
     instructions.forEach(remove);
     changed.push(...instructions);
   }
@@ -90,5 +148,9 @@ export function uninstallGate(project: Project, agents: readonly GatedAgent[], o
 /** The agents that have a source here or at home, or a folder of their own. */
 export function agentsInUse({ machine, personal, discovery }: Project): GatedAgent[] {
   const used = new Set([...personal, ...discovery.files].map(({ agent }) => agent.id));
-  return PLACEMENTS.flatMap((placement) => placement.agents.filter((agent) => used.has(agent) || (agent !== 'vscode' && existsSync(`${machine.home}/.${agent}`))));
+  return PLACEMENTS.flatMap((placement) =>
+    placement.agents.filter(
+      (agent) => used.has(agent) || (agent !== 'vscode' && existsSync(`${machine.home}/.${agent}`)),
+    ),
+  );
 }

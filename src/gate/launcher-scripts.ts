@@ -1,7 +1,8 @@
 // The scripts that find a runtime for the gate's copy of Grantwatch.
 import { quote } from '../core/shell/quote.ts';
 
-const NO_RUNTIME = 'Grantwatch found no Node.js to run on. Install Node 20 or later, or run Install Gate in the editor again.';
+const NO_RUNTIME =
+  'Grantwatch found no Node.js to run on. Install Node 20 or later, or run Install Gate in the editor again.';
 
 /** The runtime that installed it comes first, so that a project's own `node` is not what judges it. An editor's runtime works as Node too. */
 export const posixScript = (runtime: string): string => `#!/bin/sh
@@ -15,7 +16,8 @@ echo '${NO_RUNTIME}' >&2
 exit 2
 `;
 
-export const windowsScript = (runtime: string): string => `@echo off
+export const windowsScript = (runtime: string): string =>
+  `@echo off
 setlocal
 set NODE_OPTIONS=
 set ELECTRON_RUN_AS_NODE=1

@@ -21,14 +21,25 @@ export interface LogEntry {
 }
 
 /** The value of a variable or a header that a new MCP server is given. */
-const SERVER_VALUE = /([ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?)(?:(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+)/g;
+const SERVER_VALUE =
+  /([ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?)(?:(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+)/g;
 const MAX_BYTES = 1 << 20;
 const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
 
 /** One append of one line, so that many hooks can write at once. A log that cannot be written changes no decision. */
 export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
-  const short = (text: string | undefined, length: number): string | undefined => text && clip(mask(/\bmcp add/.test(text) ? text.replace(SERVER_VALUE, `$1${HIDDEN}`) : text), length);
-  const line = { version: 1, time: new Date().toISOString(), ...entry, folder: short(entry.folder, 500), action: short(entry.action, 1000), reason: short(entry.reason, 1000), request: short(entry.request, 100_000) };
+  const short = (text: string | undefined, length: number): string | undefined =>
+    text &&
+    clip(mask(/\bmcp add/.test(text) ? text.replace(SERVER_VALUE, `$1${HIDDEN}`) : text), length);
+  const line = {
+    version: 1,
+    time: new Date().toISOString(),
+    ...entry,
+    folder: short(entry.folder, 500),
+    action: short(entry.action, 1000),
+    reason: short(entry.reason, 1000),
+    request: short(entry.request, 100_000),
+  };
   const path = logPath(home);
   try {
     mkdirSync(stateFolder({ home }), { recursive: true, mode: 0o700 });
@@ -41,10 +52,22 @@ export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
 
 /** Oldest first. */
 export function readLog(home: string): LogEntry[] {
-  return [`${logPath(home)}.1`, logPath(home)].filter(existsSync).flatMap((path) => readFileSync(path, 'utf8').split('\n')).flatMap((line) => (parseJson(line) as LogEntry | undefined) ?? []);
+  return [`${logPath(home)}.1`, logPath(home)]
+    .filter(existsSync)
+    .flatMap((path) => readFileSync(path, 'utf8').split('\n'))
+    .flatMap((line) => (parseJson(line) as LogEntry | undefined) ?? []);
 }
 
-const DECIDERS = { gate: 'by the gate', agent: "in the agent's prompt", editor: 'in the editor', phone: 'on a phone', timeout: 'after no answer' };
+const DECIDERS = {
+  gate: 'by the gate',
+  agent: "in the agent's prompt",
+  editor: 'in the editor',
+  phone: 'on a phone',
+  timeout: 'after no answer',
+};
 
 export const describeEntry = ({ time, agent, outcome, by, action, reason }: LogEntry): Masked[] =>
-  [`${time.slice(0, 19).replace('T', ' ')}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`, ...(reason ? [`  ${reason}`] : [])].map(mask);
+  [
+    `${time.slice(0, 19).replace('T', ' ')}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`,
+    ...(reason ? [`  ${reason}`] : []),
+  ].map(mask);

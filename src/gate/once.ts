@@ -2,7 +2,15 @@
 // The first hook leaves a note, and a different one uses it up. The same hook never does, so a call that the model tries again is asked about again.
 // Whatever fails here leads to a second question, which is the safe mistake.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, readdirSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { stateFolder } from '../workspace/machine.ts';
 import type { Call } from './call.ts';
 import type { Question } from './question.ts';
@@ -13,13 +21,17 @@ const ALLOWED_MS = 10_000;
 
 const ageOf = (path: string): number => Date.now() - statSync(path).mtimeMs;
 const folderOf = (home: string): string => `${stateFolder({ home })}/asked`;
-const noteOn = (home: string, { session, cwd, actions }: Call, ...more: string[]): string => `${folderOf(home)}/${createHash('sha256').update(JSON.stringify([session, cwd, actions, ...more])).digest('hex')}`;
+const noteOn = (home: string, { session, cwd, actions }: Call, ...more: string[]): string =>
+  `${folderOf(home)}/${createHash('sha256')
+    .update(JSON.stringify([session, cwd, actions, ...more]))
+    .digest('hex')}`;
 
 function leave(home: string, note: string, hook: string, flag: 'w' | 'wx'): boolean {
   const folder = folderOf(home);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(folder)) if (ageOf(`${folder}/${name}`) > ASKED_MS) rmSync(`${folder}/${name}`, { force: true });
+    for (const name of readdirSync(folder))
+      if (ageOf(`${folder}/${name}`) > ASKED_MS) rmSync(`${folder}/${name}`, { force: true });
     writeFileSync(note, hook, { flag, mode: 0o600 });
     return true;
   } catch {
@@ -44,7 +56,13 @@ export function isAlreadyAsked(home: string, call: Call, hook: string): boolean 
 }
 
 /** The note is for the text that the person saw, since an edit's action names only its file. */
-export const noteAllowed = (home: string, call: Call, { text }: Question, hook: string): void => void (call.session !== '' && leave(home, noteOn(home, call, text), hook, 'w'));
+export const noteAllowed = (home: string, call: Call, { text }: Question, hook: string): void =>
+  void (call.session !== '' && leave(home, noteOn(home, call, text), hook, 'w'));
 
 /** Whether a person has just allowed this very call to another hook. */
-export const isAlreadyAllowed = (home: string, call: Call, { text }: Question, hook: string): boolean => useUp(noteOn(home, call, text), hook, ALLOWED_MS);
+export const isAlreadyAllowed = (
+  home: string,
+  call: Call,
+  { text }: Question,
+  hook: string,
+): boolean => useUp(noteOn(home, call, text), hook, ALLOWED_MS);

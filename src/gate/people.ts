@@ -14,18 +14,40 @@ export function phonesInUse(home: string): Account | undefined {
   return account?.on ? account : undefined;
 }
 
-export async function askPeople(home: string, account: Account | undefined, question: Question, seconds: number): Promise<Response> {
+export async function askPeople(
+  home: string,
+  account: Account | undefined,
+  question: Question,
+  seconds: number,
+): Promise<Response> {
   const done = new AbortController();
   const asked = [
     askEditor(home, question, done.signal),
-    ...(account ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)] : []),
+    ...(account
+      ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)]
+      : []),
   ];
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise<Response>((settle, fail) => {
-      timer = setTimeout(() => settle({ by: 'timeout', fault: `Nobody answered within ${seconds} seconds.` }), seconds * 1000);
-      const settleOnAnswer = (response: Response): Response => (response.answer && settle(response), response);
-      Promise.all(asked.map((each) => each.then(settleOnAnswer))).then((all) => settle({ fault: all.map(({ fault }) => fault).reverse().join(' ') }), fail);
+      timer = setTimeout(
+        () => settle({ by: 'timeout', fault: `Nobody answered within ${seconds} seconds.` }),
+        seconds * 1000,
+      );
+      const settleOnAnswer = (response: Response): Response => (
+        response.answer && settle(response),
+        response
+      );
+      Promise.all(asked.map((each) => each.then(settleOnAnswer))).then(
+        (all) =>
+          settle({
+            fault: all
+              .map(({ fault }) => fault)
+              .reverse()
+              .join(' '),
+          }),
+        fail,
+      );
     });
   } finally {
     clearTimeout(timer);

@@ -21,37 +21,83 @@ export interface Placement {
 const SECONDS = MAX_TIMEOUT + 60;
 
 const group = (hook: Record<string, Plain>): Plain => ({ hooks: [{ type: 'command', ...hook }] });
-const native = ({ posix, windows }: Record<'posix' | 'windows', string>, { platform }: Machine): string => (platform === 'win32' ? windows : posix);
-const inProject = (path: string, user: string): Record<Reach, string> => ({ local: path, shared: path, user });
+const native = (
+  { posix, windows }: Record<'posix' | 'windows', string>,
+  { platform }: Machine,
+): string => (platform === 'win32' ? windows : posix);
+const inProject = (path: string, user: string): Record<Reach, string> => ({
+  local: path,
+  shared: path,
+  user,
+});
 
 export const PLACEMENTS: Placement[] = [
   {
     agents: ['claude'],
-    paths: (machine) => ({ local: '.claude/settings.local.json', shared: '.claude/settings.json', user: `${folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.claude')}/settings.json` }),
+    paths: (machine) => ({
+      local: '.claude/settings.local.json',
+      shared: '.claude/settings.json',
+      user: `${folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.claude')}/settings.json`,
+    }),
     // Claude Code runs hooks in a POSIX shell on Windows too.
-    hooks: ({ posix: command }) => ({ PreToolUse: group({ command, timeout: SECONDS, onFailure: 'block' }), Stop: group({ command, timeout: 60 }) }),
+    hooks: ({ posix: command }) => ({
+      PreToolUse: group({ command, timeout: SECONDS, onFailure: 'block' }),
+      Stop: group({ command, timeout: 60 }),
+    }),
   },
   {
     agents: ['codex'],
-    paths: (machine) => inProject('.codex/hooks.json', `${folderFrom(machine, 'CODEX_HOME', '.codex')}/hooks.json`),
-    hooks: (both, machine) => ({ PreToolUse: group({ command: native(both, machine), timeout: SECONDS, onFailure: 'block' }), Stop: group({ command: native(both, machine), timeout: 60 }) }),
+    paths: (machine) =>
+      inProject('.codex/hooks.json', `${folderFrom(machine, 'CODEX_HOME', '.codex')}/hooks.json`),
+    hooks: (both, machine) => ({
+      PreToolUse: group({ command: native(both, machine), timeout: SECONDS, onFailure: 'block' }),
+      Stop: group({ command: native(both, machine), timeout: 60 }),
+    }),
   },
   {
     agents: ['gemini'],
-    paths: (machine) => inProject('.gemini/settings.json', `${folderFrom(machine, 'GEMINI_CLI_HOME', '.')}/.gemini/settings.json`),
-    hooks: (both, machine) => Object.fromEntries(['BeforeTool', 'AfterAgent'].map((event) => [event, group({ name: 'grantwatch', command: native(both, machine), timeout: SECONDS * 1000 })])),
+    paths: (machine) =>
+      inProject(
+        '.gemini/settings.json',
+        `${folderFrom(machine, 'GEMINI_CLI_HOME', '.')}/.gemini/settings.json`,
+      ),
+    hooks: (both, machine) =>
+      Object.fromEntries(
+        ['BeforeTool', 'AfterAgent'].map((event) => [
+          event,
+          group({ name: 'grantwatch', command: native(both, machine), timeout: SECONDS * 1000 }),
+        ]),
+      ),
   },
   {
     agents: ['copilot', 'vscode'],
-    paths: (machine) => inProject('.github/hooks/grantwatch.json', `${folderFrom(machine, 'COPILOT_HOME', '.copilot')}/hooks/grantwatch.json`),
-    hooks: ({ posix: bash, windows: powershell }) => Object.fromEntries(['preToolUse', 'agentStop'].map((event) => [event, { type: 'command', bash, powershell, timeoutSec: SECONDS }])),
+    paths: (machine) =>
+      inProject(
+        '.github/hooks/grantwatch.json',
+        `${folderFrom(machine, 'COPILOT_HOME', '.copilot')}/hooks/grantwatch.json`,
+      ),
+    hooks: ({ posix: bash, windows: powershell }) =>
+      Object.fromEntries(
+        ['preToolUse', 'agentStop'].map((event) => [
+          event,
+          { type: 'command', bash, powershell, timeoutSec: SECONDS },
+        ]),
+      ),
     whollyOurs: true,
   },
 ];
 
-export const hooksOf = (placement: Placement, reach: Reach, machine: Machine): Record<string, Plain> => placement.hooks(hookCommands(placement.agents[0] as GatedAgent, reach === 'shared'), machine);
+export const hooksOf = (
+  placement: Placement,
+  reach: Reach,
+  machine: Machine,
+): Record<string, Plain> =>
+  placement.hooks(hookCommands(placement.agents[0] as GatedAgent, reach === 'shared'), machine);
 
-export const INSTRUCTION_PATHS: Partial<Record<GatedAgent, string>> = { claude: '.claude/rules/grantwatch.md', copilot: '.github/instructions/grantwatch.instructions.md' };
+export const INSTRUCTION_PATHS: Partial<Record<GatedAgent, string>> = {
+  claude: '.claude/rules/grantwatch.md',
+  copilot: '.github/instructions/grantwatch.instructions.md',
+};
 
 export const INSTRUCTIONS = `---
 applyTo: "**"

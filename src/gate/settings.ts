@@ -21,6 +21,9 @@ function checked(stored: Partial<GateSettings>): GateSettings | undefined {
   return MODES.includes(settings.mode) && settings.timeout > 0 ? settings : undefined;
 }
 
-export const gateSettings = (home: string): GateSettings => readState<GateSettings>(pathOf(home), checked, 'Delete it to go back to the defaults.') ?? DEFAULTS;
+export const gateSettings = (home: string): GateSettings =>
+  readState<GateSettings>(pathOf(home), checked, 'Delete it to go back to the defaults.') ??
+  DEFAULTS;
 
-export const changeGateSettings = (home: string, change: Partial<GateSettings>): void => writeState(pathOf(home), { ...gateSettings(home), ...change });
+export const changeGateSettings = (home: string, change: Partial<GateSettings>): void =>
+  writeState(pathOf(home), { ...gateSettings(home), ...change });

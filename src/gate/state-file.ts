@@ -6,7 +6,11 @@ import { UserError, isMissing } from '../workspace/errors.ts';
 const FORMAT = 1;
 
 /** Undefined if there is no file. `checked` returns undefined, or throws, for content that is not right, and the user is then given `advice`. */
-export function readState<T>(path: string, checked: (stored: T) => T | undefined, advice: string): T | undefined {
+export function readState<T>(
+  path: string,
+  checked: (stored: T) => T | undefined,
+  advice: string,
+): T | undefined {
   try {
     const { version, ...stored } = JSON.parse(readFileSync(path, 'utf8')) as { version: number };
     const state = version === FORMAT ? checked(stored as T) : undefined;
@@ -17,4 +21,5 @@ export function readState<T>(path: string, checked: (stored: T) => T | undefined
   throw new UserError(`${path} is damaged, or from a newer Grantwatch. ${advice}`);
 }
 
-export const writeState = (path: string, state: object): void => writePrivateJson(path, { version: FORMAT, ...state });
+export const writeState = (path: string, state: object): void =>
+  writePrivateJson(path, { version: FORMAT, ...state });

@@ -7,7 +7,12 @@ const LATE_SECONDS = 15;
 
 export function unreadableCard(computer: string): HTMLElement {
   const advice = `It claims to be from ${visibleLine(computer)}, but was damaged or changed on the way. It cannot be allowed from this phone.`;
-  return element('article', { 'class': 'panel', 'aria-label': 'Unreadable request' }, element('h3', {}, 'Unreadable request'), element('p', { class: 'problem' }, advice));
+  return element(
+    'article',
+    { class: 'panel', 'aria-label': 'Unreadable request' },
+    element('h3', {}, 'Unreadable request'),
+    element('p', { class: 'problem' }, advice),
+  );
 }
 
 /** One request on the screen. Its buttons come after the whole text, so that nobody answers without passing its end. */
@@ -21,19 +26,43 @@ export class Card {
   private top = NaN;
   private sending = false;
 
-  constructor(readonly artifact: Artifact, onDecision: (decision: Decision['decision']) => unknown) {
+  constructor(
+    readonly artifact: Artifact,
+    onDecision: (decision: Decision['decision']) => unknown,
+  ) {
     const { computer, folder, agent, risk, reason, text } = artifact.payload;
-    const facts = Object.entries({ Computer: computer, Project: folder, Agent: agent }).flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, visibleLine(value))]);
+    const facts = Object.entries({ Computer: computer, Project: folder, Agent: agent }).flatMap(
+      ([name, value]) => [element('dt', {}, name), element('dd', {}, visibleLine(value))],
+    );
     const block = visibleBlock(text);
     const title = element('h3', { id: `title-${crypto.randomUUID()}` }, visibleLine(reason));
-    this.root = element('article', { 'class': 'panel', 'aria-labelledby': title.id },
-      element('p', { class: 'between' }, element('span', { 'class': 'risk', 'data-risk': risk }, risk === 'safe' ? 'Safe' : `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`), this.clock),
+    this.root = element(
+      'article',
+      { class: 'panel', 'aria-labelledby': title.id },
+      element(
+        'p',
+        { class: 'between' },
+        element(
+          'span',
+          { class: 'risk', 'data-risk': risk },
+          risk === 'safe' ? 'Safe' : `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`,
+        ),
+        this.clock,
+      ),
       title,
       element('dl', {}, ...facts),
       block,
       element('div', { class: 'actions' }, this.deny, this.allow),
-      this.progress);
-    if (block.querySelector('mark')) block.after(element('p', { class: 'caution' }, 'This text holds hidden characters. They are spelled out and marked.'));
+      this.progress,
+    );
+    if (block.querySelector('mark'))
+      block.after(
+        element(
+          'p',
+          { class: 'caution' },
+          'This text holds hidden characters. They are spelled out and marked.',
+        ),
+      );
     for (const button of [this.deny, this.allow]) button.setAttribute('aria-describedby', title.id);
     onPress(this.deny, () => onDecision('reject'));
     onPress(this.allow, () => onDecision('approve'));
@@ -66,7 +95,8 @@ export class Card {
 
   /** Ignores taps for a moment: they were meant for whatever was here before. */
   guard(): void {
-    const enable = (isEnabled: boolean): void => [this.deny, this.allow].forEach((button) => setEnabled(button, isEnabled));
+    const enable = (isEnabled: boolean): void =>
+      [this.deny, this.allow].forEach((button) => setEnabled(button, isEnabled));
     enable(false);
     clearTimeout(this.guardTimer);
     this.guardTimer = setTimeout(() => enable(!this.sending), GUARD_MS);

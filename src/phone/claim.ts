@@ -3,12 +3,17 @@ import { type Invitation, acceptInvitation, claimTokenOf } from '../approval/pai
 import { explain, isRefusal, sendClaim } from './client.ts';
 import { type Computer, drop, load, save } from './store.ts';
 
-const PHONES = [['iPhone', /iPhone/], ['iPad', /iPad/], ['Android phone', /Android/]] as const;
+const PHONES = [
+  ['iPhone', /iPhone/],
+  ['iPad', /iPad/],
+  ['Android phone', /Android/],
+] as const;
 
 /** A second try sends the same claim, in case the first arrived. */
 const accepted = new WeakMap<Invitation, Awaited<ReturnType<typeof acceptInvitation>>>();
 
-const stored = async (channel: string): Promise<Computer | undefined> => (await load('computers')).find(({ id }) => id === channel);
+const stored = async (channel: string): Promise<Computer | undefined> =>
+  (await load('computers')).find(({ id }) => id === channel);
 
 function fail(message: string): never {
   throw new Error(message);
@@ -22,20 +27,38 @@ async function keep(computer: Computer): Promise<void> {
 }
 
 function reasonFor(error: unknown): string {
-  if (isRefusal(error, 409)) return 'This link has already been used. Run “grantwatch pair” for a new one.';
-  return isRefusal(error, 401, 403, 404, 410) ? 'This link has expired or has already been used. Run “grantwatch pair” for a new one.' : explain(error);
+  if (isRefusal(error, 409))
+    return 'This link has already been used. Run “grantwatch pair” for a new one.';
+  return isRefusal(error, 401, 403, 404, 410)
+    ? 'This link has expired or has already been used. Run “grantwatch pair” for a new one.'
+    : explain(error);
 }
 
 /** Pairs with the computer, or throws an error whose message is for the user. */
 export async function claim(invitation: Invitation): Promise<Computer> {
   if (await stored(invitation.channel)) fail('This phone has already used this link.');
   const name = PHONES.find(([, pattern]) => pattern.test(navigator.userAgent))?.[0] ?? 'Browser';
-  const ours = accepted.get(invitation) ?? (await acceptInvitation(invitation, name).catch(() => fail('This link is damaged. Scan or copy it again.')));
+  const ours =
+    accepted.get(invitation) ??
+    (await acceptInvitation(invitation, name).catch(() =>
+      fail('This link is damaged. Scan or copy it again.'),
+    ));
   accepted.set(invitation, ours);
-  const computer = { id: invitation.channel, name: invitation.computer, relay: invitation.relay, token: ours.token, keys: ours.keys, pairedAt: Date.now() };
+  const computer = {
+    id: invitation.channel,
+    name: invitation.computer,
+    relay: invitation.relay,
+    token: ours.token,
+    keys: ours.keys,
+    pairedAt: Date.now(),
+  };
   try {
-    await keep(computer).catch(() => fail('This browser cannot keep the keys. Leave private browsing, or try another browser.'));
-    await sendClaim(computer, await claimTokenOf(invitation), ours.claim).catch((error) => fail(reasonFor(error)));
+    await keep(computer).catch(() =>
+      fail('This browser cannot keep the keys. Leave private browsing, or try another browser.'),
+    );
+    await sendClaim(computer, await claimTokenOf(invitation), ours.claim).catch((error) =>
+      fail(reasonFor(error)),
+    );
   } catch (error) {
     await drop('computers', computer.id);
     throw error;

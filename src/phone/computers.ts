@@ -16,10 +16,16 @@ interface Row {
   state: Connection;
 }
 
-const LABELS: Record<Connection, string> = { offline: 'Reconnecting', connecting: 'Connecting', connected: 'Connected', unpaired: 'Unpaired' };
+const LABELS: Record<Connection, string> = {
+  offline: 'Reconnecting',
+  connecting: 'Connecting',
+  connected: 'Connected',
+  unpaired: 'Unpaired',
+};
 const rows = new Set<Row>();
 
-const stillPaired = (): Computer[] => [...rows].filter(({ state }) => state !== 'unpaired').map(({ computer }) => computer);
+const stillPaired = (): Computer[] =>
+  [...rows].filter(({ state }) => state !== 'unpaired').map(({ computer }) => computer);
 
 function showState(label: HTMLElement, state: Connection): void {
   label.textContent = LABELS[state];
@@ -29,7 +35,9 @@ function showState(label: HTMLElement, state: Connection): void {
 function showSummary(): void {
   for (const id of ['connection', 'requests', 'computers']) byId(id).hidden = !rows.size;
   byId('welcome').hidden = rows.size > 0;
-  const worst = (['offline', 'connecting', 'connected'] as const).find((state) => [...rows].some((row) => row.state === state));
+  const worst = (['offline', 'connecting', 'connected'] as const).find((state) =>
+    [...rows].some((row) => row.state === state),
+  );
   showState(byId('connection'), worst ?? 'unpaired');
 }
 
@@ -37,9 +45,13 @@ function setState(row: Row, state: Connection): void {
   if (state === row.state) return;
   const name = visibleLine(row.computer.name);
   if (state === 'unpaired') {
-    tell(row.root.appendChild(element('p', { class: 'problem' })), `${name} has unpaired this phone. Remove it here, or pair again.`);
+    tell(
+      row.root.appendChild(element('p', { class: 'problem' })),
+      `${name} has unpaired this phone. Remove it here, or pair again.`,
+    );
     void showInbox(row.computer, []);
-  } else if (state === 'offline' || row.state === 'offline') announce(`${LABELS[state]} to ${name}.`);
+  } else if (state === 'offline' || row.state === 'offline')
+    announce(`${LABELS[state]} to ${name}.`);
   showState(row.label, (row.state = state));
   showSummary();
 }
@@ -48,8 +60,17 @@ async function remove(row: Row): Promise<void> {
   const name = visibleLine(row.computer.name);
   if (row.state !== 'unpaired') {
     if (!confirm(`Remove ${name}? Its requests will no longer reach this phone.`)) return;
-    const isClosed = await closeChannel(row.computer).then(() => true, (error) => isRefusal(error, 401, 404));
-    if (!isClosed && !confirm(`The relay cannot be reached, so ${name} will keep asking until you run “grantwatch unpair” there. Remove it anyway?`)) return;
+    const isClosed = await closeChannel(row.computer).then(
+      () => true,
+      (error) => isRefusal(error, 401, 404),
+    );
+    if (
+      !isClosed &&
+      !confirm(
+        `The relay cannot be reached, so ${name} will keep asking until you run “grantwatch unpair” there. Remove it anyway?`,
+      )
+    )
+      return;
   }
   row.watcher.stop();
   await drop('computers', row.computer.id);
@@ -64,11 +85,36 @@ async function remove(row: Row): Promise<void> {
 function addRow(computer: Computer): void {
   const name = visibleLine(computer.name);
   const label = element('p', { class: 'state' });
-  const button = element('button', { 'type': 'button', 'aria-label': `Remove ${name}` }, 'Remove');
-  const root = element('li', {},
-    element('div', { class: 'between' }, element('div', {}, element('h3', {}, name), label), button),
-    element('dl', {}, element('dt', {}, 'Relay'), element('dd', {}, visibleLine(computer.relay)), element('dt', {}, 'Fingerprint'), element('dd', {}, element('code', {}, fingerprint(computer.keys.signerKeyId)))));
-  const row: Row = { computer, root, label, state: 'connecting', watcher: new Watcher(computer, (requests) => showInbox(computer, requests), (state) => setState(row, state)) };
+  const button = element('button', { type: 'button', 'aria-label': `Remove ${name}` }, 'Remove');
+  const root = element(
+    'li',
+    {},
+    element(
+      'div',
+      { class: 'between' },
+      element('div', {}, element('h3', {}, name), label),
+      button,
+    ),
+    element(
+      'dl',
+      {},
+      element('dt', {}, 'Relay'),
+      element('dd', {}, visibleLine(computer.relay)),
+      element('dt', {}, 'Fingerprint'),
+      element('dd', {}, element('code', {}, fingerprint(computer.keys.signerKeyId))),
+    ),
+  );
+  const row: Row = {
+    computer,
+    root,
+    label,
+    state: 'connecting',
+    watcher: new Watcher(
+      computer,
+      (requests) => showInbox(computer, requests),
+      (state) => setState(row, state),
+    ),
+  };
   onPress(button, () => {
     setEnabled(button, false);
     return remove(row).finally(() => setEnabled(button, true));

@@ -5,7 +5,11 @@ export function byId(id: string): HTMLElement {
 }
 
 /** Strings become text nodes, never markup. */
-export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
@@ -26,8 +30,12 @@ export function tell(place: HTMLElement, message = ''): void {
 }
 
 /** Unlike `disabled`, this leaves the focus where it is. */
-export const setEnabled = (button: HTMLElement, isEnabled: boolean): void => button.setAttribute('aria-disabled', String(!isEnabled));
+export const setEnabled = (button: HTMLElement, isEnabled: boolean): void =>
+  button.setAttribute('aria-disabled', String(!isEnabled));
 
 export function onPress(button: HTMLElement, action: () => unknown): void {
-  button.addEventListener('click', () => button.getAttribute('aria-disabled') !== 'true' && action());
+  button.addEventListener(
+    'click',
+    () => button.getAttribute('aria-disabled') !== 'true' && action(),
+  );
 }

@@ -13,12 +13,17 @@ function show(invitation?: Invitation): void {
   byId('invitation-computer').textContent = visibleLine(invitation?.computer ?? '');
   byId('invitation-relay').textContent = visibleLine(invitation?.relay ?? '');
   tell(byId('invitation-problem'));
-  byId(invitation ? 'invitation-title' : byId('welcome').hidden ? 'requests-title' : 'welcome-title').focus();
+  byId(
+    invitation ? 'invitation-title' : byId('welcome').hidden ? 'requests-title' : 'welcome-title',
+  ).focus();
 }
 
 function open(link: string): void {
   const invitation = invitationIn(link);
-  tell(byId('paste-problem'), invitation ? '' : 'That is not a whole pairing link. Scan or copy it again.');
+  tell(
+    byId('paste-problem'),
+    invitation ? '' : 'That is not a whole pairing link. Scan or copy it again.',
+  );
   if (invitation) show(invitation);
   else byId('link').focus();
 }

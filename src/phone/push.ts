@@ -4,20 +4,33 @@ import { Refused, explain, fetchPushKey, sendEndpoint } from './client.ts';
 import { announce, byId, onPress, setEnabled } from './dom.ts';
 import type { Computer } from './store.ts';
 
-const isSupported = 'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
+const isSupported =
+  'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
 
 /** A registration holds one subscription, for one key, so each relay's key has a scope of its own. */
 async function registrationFor(key: string): Promise<ServiceWorkerRegistration> {
-  const registration = await navigator.serviceWorker.register('worker.js', { scope: `push/${(await sha256(key)).slice(0, 16)}/` });
+  const registration = await navigator.serviceWorker.register('worker.js', {
+    scope: `push/${(await sha256(key)).slice(0, 16)}/`,
+  });
   const starting = registration.installing ?? registration.waiting;
-  if (!registration.active && starting) await new Promise((resolve) => starting.addEventListener('statechange', () => (registration.active ?? starting.state === 'redundant') && resolve(undefined)));
+  if (!registration.active && starting)
+    await new Promise((resolve) =>
+      starting.addEventListener(
+        'statechange',
+        () => (registration.active ?? starting.state === 'redundant') && resolve(undefined),
+      ),
+    );
   return registration;
 }
 
 async function subscribe(computer: Computer): Promise<void> {
   const key = await fetchPushKey(computer);
   const { pushManager } = await registrationFor(key);
-  await sendEndpoint(computer, (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: fromBase64(key) })).endpoint);
+  await sendEndpoint(
+    computer,
+    (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: fromBase64(key) }))
+      .endpoint,
+  );
 }
 
 function show(message: string, isOffered: boolean): string {
@@ -30,14 +43,25 @@ function show(message: string, isOffered: boolean): string {
 /** Subscribes for every computer if the user has agreed, since endpoints change. Returns what the page now says. */
 export async function renewPush(computers: Computer[]): Promise<string> {
   if (!computers.length) return show('', false);
-  if (!isSupported) return show('This browser cannot notify you. On an iPhone, add this page to the Home Screen and pair from there.', false);
-  if (Notification.permission === 'denied') return show('Notifications are blocked in this browser’s settings, so keep the page open.', false);
+  if (!isSupported)
+    return show(
+      'This browser cannot notify you. On an iPhone, add this page to the Home Screen and pair from there.',
+      false,
+    );
+  if (Notification.permission === 'denied')
+    return show(
+      'Notifications are blocked in this browser’s settings, so keep the page open.',
+      false,
+    );
   if (Notification.permission === 'default') return show('', true);
   try {
     await Promise.all(computers.map(subscribe));
     return show('Notifications are on. They hold nothing of the request.', false);
   } catch (error) {
-    return show(`Notifications could not be set up. ${error instanceof Refused ? explain(error) : 'Check your connection and try again.'}`, true);
+    return show(
+      `Notifications could not be set up. ${error instanceof Refused ? explain(error) : 'Check your connection and try again.'}`,
+      true,
+    );
   }
 }
 

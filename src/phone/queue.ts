@@ -23,12 +23,14 @@ const guardAll = (): void => items.forEach(({ card }) => card?.guard());
 
 function showCount(): void {
   document.title = items.size ? `(${items.size}) Grantwatch` : 'Grantwatch';
-  byId('requests-title').textContent = items.size > 1 ? `Waiting for you (${items.size})` : 'Waiting for you';
+  byId('requests-title').textContent =
+    items.size > 1 ? `Waiting for you (${items.size})` : 'Waiting for you';
 }
 
 function close(item: Item, outcome: Outcome): void {
   if (!items.delete(item)) return;
-  if (item.root.contains(document.activeElement)) byId('requests-title').focus({ preventScroll: true });
+  if (item.root.contains(document.activeElement))
+    byId('requests-title').focus({ preventScroll: true });
   item.root.remove();
   if (item.card) record(item.card.artifact, outcome);
   guardAll();
@@ -39,7 +41,14 @@ async function answer(item: Item, card: Card, decision: Decision['decision']): P
   card.isSending = true;
   card.say();
   try {
-    close(item, await deliver(item.computer, card.artifact, decision, () => card.say(`The relay is not answering. Still trying to send your ${decision === 'approve' ? 'approval' : 'denial'}.`)));
+    close(
+      item,
+      await deliver(item.computer, card.artifact, decision, () =>
+        card.say(
+          `The relay is not answering. Still trying to send your ${decision === 'approve' ? 'approval' : 'denial'}.`,
+        ),
+      ),
+    );
   } catch (error) {
     card.isSending = false;
     card.say(explain(error));
@@ -51,11 +60,14 @@ async function add(computer: Computer, id: string, box: string): Promise<void> {
   const isLate = artifact !== undefined && !(Date.now() < Date.parse(artifact.expiresAt));
   byId('clock').hidden = !isLate;
   if (isLate) return record(artifact, 'expired');
-  const card: Card | undefined = artifact && new Card(artifact, (decision) => card && answer(item, card, decision));
+  const card: Card | undefined =
+    artifact && new Card(artifact, (decision) => card && answer(item, card, decision));
   const item: Item = { computer, id, card, root: card?.root ?? unreadableCard(computer.name) };
   items.add(item);
   byId('queue').append(item.root);
-  announce(`${artifact ? `New ${artifact.payload.risk} risk` : 'Unreadable'} request from ${visibleLine(computer.name)}.`);
+  announce(
+    `${artifact ? `New ${artifact.payload.risk} risk` : 'Unreadable'} request from ${visibleLine(computer.name)}.`,
+  );
   showCount();
 }
 
@@ -64,7 +76,8 @@ export async function showInbox(computer: Computer, requests: Inbox['requests'])
   const own = (): Item[] => [...items].filter((item) => item.computer === computer);
   for (const item of own()) {
     // The computer withdraws a request as its time runs out, which this clock may see a little later.
-    if (!item.card?.isSending && !requests.some(({ id }) => id === item.id)) close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
+    if (!item.card?.isSending && !requests.some(({ id }) => id === item.id))
+      close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
   }
   for (const { id, box } of requests) {
     if (!isInHistory(id) && !own().some((item) => item.id === id)) await add(computer, id, box);
@@ -80,7 +93,9 @@ function tick(): void {
 
 export function startQueue(): void {
   setInterval(tick, 1000);
-  new ResizeObserver(() => items.forEach(({ card }) => card?.guardIfMoved())).observe(document.body);
+  new ResizeObserver(() => items.forEach(({ card }) => card?.guardIfMoved())).observe(
+    document.body,
+  );
   document.addEventListener('visibilitychange', () => {
     tick();
     guardAll();

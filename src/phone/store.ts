@@ -31,20 +31,28 @@ interface Tables {
 const VERSION = 1;
 let database: Promise<IDBDatabase> | undefined;
 
-const open = (): Promise<IDBDatabase> => new Promise((resolve, reject) => {
-  const request = indexedDB.open('grantwatch', VERSION);
-  request.onupgradeneeded = () => ['computers', 'history'].forEach((table) => request.result.createObjectStore(table, { keyPath: 'id' }));
-  request.onerror = () => reject(request.error ?? new Error('Storage is not available.'));
-  request.onsuccess = () => {
-    request.result.onclose = request.result.onversionchange = () => {
-      request.result.close();
-      database = undefined;
+const open = (): Promise<IDBDatabase> =>
+  new Promise((resolve, reject) => {
+    const request = indexedDB.open('grantwatch', VERSION);
+    request.onupgradeneeded = () =>
+      ['computers', 'history'].forEach((table) =>
+        request.result.createObjectStore(table, { keyPath: 'id' }),
+      );
+    request.onerror = () => reject(request.error ?? new Error('Storage is not available.'));
+    request.onsuccess = () => {
+      request.result.onclose = request.result.onversionchange = () => {
+        request.result.close();
+        database = undefined;
+      };
+      resolve(request.result);
     };
-    resolve(request.result);
-  };
-});
+  });
 
-async function transact(table: keyof Tables, mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest): Promise<unknown> {
+async function transact(
+  table: keyof Tables,
+  mode: IDBTransactionMode,
+  act: (store: IDBObjectStore) => IDBRequest,
+): Promise<unknown> {
   const transaction = (await (database ??= open())).transaction(table, mode);
   const request = act(transaction.objectStore(table));
   return new Promise((resolve, reject) => {
@@ -55,6 +63,12 @@ async function transact(table: keyof Tables, mode: IDBTransactionMode, act: (sto
 
 /** Safari gives null for a record whose keys it cannot read back. */
 export const load = async <Table extends keyof Tables>(table: Table): Promise<Tables[Table][]> =>
-  ((await transact(table, 'readonly', (store) => store.getAll())) as (Tables[Table] | null)[]).filter((record) => record !== null);
-export const save = <Table extends keyof Tables>(table: Table, record: Tables[Table]): Promise<unknown> => transact(table, 'readwrite', (store) => store.put(record));
-export const drop = (table: keyof Tables, id: string): Promise<unknown> => transact(table, 'readwrite', (store) => store.delete(id));
+  (
+    (await transact(table, 'readonly', (store) => store.getAll())) as (Tables[Table] | null)[]
+  ).filter((record) => record !== null);
+export const save = <Table extends keyof Tables>(
+  table: Table,
+  record: Tables[Table],
+): Promise<unknown> => transact(table, 'readwrite', (store) => store.put(record));
+export const drop = (table: keyof Tables, id: string): Promise<unknown> =>
+  transact(table, 'readwrite', (store) => store.delete(id));

@@ -15,7 +15,11 @@ export class Watcher {
   private isStopped = false;
   private isWoken = false;
 
-  constructor(private readonly computer: Computer, private readonly onInbox: (requests: Inbox['requests']) => Promise<void>, private readonly onConnection: (state: Connection) => void) {}
+  constructor(
+    private readonly computer: Computer,
+    private readonly onInbox: (requests: Inbox['requests']) => Promise<void>,
+    private readonly onConnection: (state: Connection) => void,
+  ) {}
 
   async run(): Promise<void> {
     let [seen, failures] = ['', 0];

@@ -2,7 +2,9 @@
 const worker = self as unknown as ServiceWorkerGlobalScope;
 
 const PAGE = new URL('./', worker.location.href).href;
-const FILES = ['', 'main.js', 'style.css', 'icon.svg', 'app.webmanifest'].map((name) => PAGE + name);
+const FILES = ['', 'main.js', 'style.css', 'icon.svg', 'app.webmanifest'].map(
+  (name) => PAGE + name,
+);
 const CACHE = `grantwatch ${PAGE}`;
 const PATIENCE_MS = 4000;
 
@@ -11,7 +13,10 @@ async function freshOrKept(url: string): Promise<Response> {
   const cache = await caches.open(CACHE);
   const kept = await cache.match(url);
   try {
-    const fresh = await fetch(url, { cache: 'no-cache', signal: kept && AbortSignal.timeout(PATIENCE_MS) });
+    const fresh = await fetch(url, {
+      cache: 'no-cache',
+      signal: kept && AbortSignal.timeout(PATIENCE_MS),
+    });
     if (!fresh.ok) return kept ?? fresh;
     await cache.put(url, fresh.clone());
     return fresh;
@@ -22,10 +27,14 @@ async function freshOrKept(url: string): Promise<Response> {
 
 async function openPage(): Promise<unknown> {
   const windows = await worker.clients.matchAll({ type: 'window', includeUncontrolled: true });
-  return windows.find(({ url }) => url.startsWith(PAGE))?.focus() ?? worker.clients.openWindow(PAGE);
+  return (
+    windows.find(({ url }) => url.startsWith(PAGE))?.focus() ?? worker.clients.openWindow(PAGE)
+  );
 }
 
-worker.addEventListener('install', (event) => event.waitUntil(Promise.all([worker.skipWaiting(), ...FILES.map(freshOrKept)])));
+worker.addEventListener('install', (event) =>
+  event.waitUntil(Promise.all([worker.skipWaiting(), ...FILES.map(freshOrKept)])),
+);
 
 worker.addEventListener('fetch', (event) => {
   const url = event.request.url.replace(/(index\.html)?([?#].*)?$/, '');
@@ -33,7 +42,12 @@ worker.addEventListener('fetch', (event) => {
 });
 
 worker.addEventListener('push', (event) => {
-  const options = { body: 'An agent is waiting for your answer.', icon: `${PAGE}icon.png`, tag: 'request', renotify: true };
+  const options = {
+    body: 'An agent is waiting for your answer.',
+    icon: `${PAGE}icon.png`,
+    tag: 'request',
+    renotify: true,
+  };
   event.waitUntil(worker.registration.showNotification('Grantwatch', options));
 });
 

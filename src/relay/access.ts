@@ -28,13 +28,15 @@ export class Access {
 
   async phone(call: Call): Promise<Channel> {
     const channel = await this.store.channel(call.ids[0]);
-    if (!channel?.tokenHash || channel.tokenHash !== presented(call)) throw this.failed(call, unauthorized());
+    if (!channel?.tokenHash || channel.tokenHash !== presented(call))
+      throw this.failed(call, unauthorized());
     return this.admitPhone(call, channel);
   }
 
   async claimant(call: Call): Promise<Channel> {
     const channel = await this.store.channel(call.ids[0]);
-    if (!channel || channel.claimHash !== presented(call)) throw this.failed(call, channel ? unauthorized() : noChannel());
+    if (!channel || channel.claimHash !== presented(call))
+      throw this.failed(call, channel ? unauthorized() : noChannel());
     // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's rate.
     this.admit(call, 'phone', `${channel.user} claim ${call.ids[0]}`);
     return channel;
@@ -43,7 +45,9 @@ export class Access {
   /** Returns the user on whose behalf either acts. */
   async userOrPhone(call: Call): Promise<string> {
     const channel = await this.store.channel(call.ids[0]);
-    return channel?.tokenHash && channel.tokenHash === presented(call) ? this.admitPhone(call, channel).user : this.user(call);
+    return channel?.tokenHash && channel.tokenHash === presented(call)
+      ? this.admitPhone(call, channel).user
+      : this.user(call);
   }
 
   private admitPhone(call: Call, channel: Channel): Channel {
@@ -53,14 +57,33 @@ export class Access {
 
   private admit({ response }: Call, kind: 'user' | 'phone', key: string): void {
     const { burst, perSecond, open } = LIMITS[kind];
-    if (!this.rates[kind].take(key)) throw new Refused(429, 'too-fast', `A ${kind} may make ${burst} calls at once, and then ${perSecond} a second.`, true);
+    if (!this.rates[kind].take(key))
+      throw new Refused(
+        429,
+        'too-fast',
+        `A ${kind} may make ${burst} calls at once, and then ${perSecond} a second.`,
+        true,
+      );
     if (response.closed) return;
     response.once('close', () => this.open.add(key, -1));
-    if (this.open.add(key, 1) > open) throw new Refused(429, 'too-many-calls', `A ${kind} may have ${open} calls open at a time.`, true);
+    if (this.open.add(key, 1) > open)
+      throw new Refused(
+        429,
+        'too-many-calls',
+        `A ${kind} may have ${open} calls open at a time.`,
+        true,
+      );
   }
 
   /** Good tokens are never held up by this: behind a proxy, all users share one address. */
   private failed({ request }: Call, refusal: Refused): Refused {
-    return this.failures.take(request.socket.remoteAddress ?? '') ? refusal : new Refused(429, 'too-many-failures', 'Too many calls from this address had a wrong token.', true);
+    return this.failures.take(request.socket.remoteAddress ?? '')
+      ? refusal
+      : new Refused(
+          429,
+          'too-many-failures',
+          'Too many calls from this address had a wrong token.',
+          true,
+        );
   }
 }

@@ -8,7 +8,8 @@ export type Fields = Record<string, unknown>;
 
 const uploading = new Gauge();
 
-export const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isObject = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** After a refusal the rest is read and dropped, so that the client gets the refusal and not a reset. */
 function receive(request: IncomingMessage, user: string, maxBytes: number): Promise<Buffer> {
@@ -24,16 +25,32 @@ function receive(request: IncomingMessage, user: string, maxBytes: number): Prom
       size += chunk.length;
       chunks.push(chunk);
       const inFlight = uploading.add(user, chunk.length);
-      if (size > maxBytes) refuse(new Refused(413, 'too-large', `This body may have at most ${maxBytes} bytes.`));
-      else if (inFlight > LIMITS.uploadingBytes) refuse(new Refused(429, 'too-many-uploads', `A user may be sending at most ${LIMITS.uploadingBytes} bytes at a time.`, true));
+      if (size > maxBytes)
+        refuse(new Refused(413, 'too-large', `This body may have at most ${maxBytes} bytes.`));
+      else if (inFlight > LIMITS.uploadingBytes)
+        refuse(
+          new Refused(
+            429,
+            'too-many-uploads',
+            `A user may be sending at most ${LIMITS.uploadingBytes} bytes at a time.`,
+            true,
+          ),
+        );
     };
     const cutShort = (): void => refuse(malformed('The body was cut short.'));
     if (request.destroyed) return cutShort();
-    request.on('data', keep).on('error', cutShort).on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    request
+      .on('data', keep)
+      .on('error', cutShort)
+      .on('end', () => resolve(Buffer.concat(chunks.splice(0))));
   }).finally(() => uploading.add(user, -size));
 }
 
-export async function readFields(request: IncomingMessage, user: string, maxBytes: number = LIMITS.smallBodyBytes): Promise<Fields> {
+export async function readFields(
+  request: IncomingMessage,
+  user: string,
+  maxBytes: number = LIMITS.smallBodyBytes,
+): Promise<Fields> {
   const bytes = await receive(request, user, maxBytes);
   let value: unknown;
   try {
@@ -48,7 +65,13 @@ export async function readFields(request: IncomingMessage, user: string, maxByte
 /** SQLite would cut a text at a NUL, and neither store keeps half of a surrogate pair. */
 export function textOf(fields: Fields, name: string): string {
   const value = fields[name];
-  if (typeof value !== 'string' || value === '' || value.includes('\0') || /\p{Surrogate}/u.test(value)) throw malformed(`"${name}" must be text.`);
+  if (
+    typeof value !== 'string' ||
+    value === '' ||
+    value.includes('\0') ||
+    /\p{Surrogate}/u.test(value)
+  )
+    throw malformed(`"${name}" must be text.`);
   return value;
 }
 

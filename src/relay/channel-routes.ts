@@ -10,9 +10,19 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
   async 'PUT /v1/channels/ID'(call) {
     const user = await access.user(call);
     const claimHash = hashOf(await readFields(call.request, user), 'claimHash');
-    const outcome = await store.createChannel(call.ids[0], user, claimHash, Date.now() + PAIRING_SECONDS * 1000);
+    const outcome = await store.createChannel(
+      call.ids[0],
+      user,
+      claimHash,
+      Date.now() + PAIRING_SECONDS * 1000,
+    );
     if (outcome === 'conflict') throw conflict('Another channel has this id.');
-    if (outcome === 'too-many') throw new Refused(429, 'too-many-channels', `A user may have ${LIMITS.channelsPerUser} pairings. Remove one first.`);
+    if (outcome === 'too-many')
+      throw new Refused(
+        429,
+        'too-many-channels',
+        `A user may have ${LIMITS.channelsPerUser} pairings. Remove one first.`,
+      );
     return [201, {}];
   },
 
@@ -22,14 +32,19 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
     return wakeups.poll<Reply>(channelTopic(id), waitOf(call), call.response, async () => {
       const channel = await store.channel(id);
       if (channel?.user !== user) throw noChannel();
-      return channel.hello ? { ready: true, value: [200, { hello: channel.hello } satisfies Claimed] } : { ready: false, value: [204], expires: channel.expires };
+      return channel.hello
+        ? { ready: true, value: [200, { hello: channel.hello } satisfies Claimed] }
+        : { ready: false, value: [204], expires: channel.expires };
     });
   },
 
   async 'POST /v1/channels/ID/claim'(call) {
     const { user, claimHash } = await access.claimant(call);
     const fields = await readFields(call.request, user);
-    const outcome = await store.claim(call.ids[0], claimHash, { tokenHash: hashOf(fields, 'tokenHash'), hello: textOf(fields, 'hello') });
+    const outcome = await store.claim(call.ids[0], claimHash, {
+      tokenHash: hashOf(fields, 'tokenHash'),
+      hello: textOf(fields, 'hello'),
+    });
     if (outcome === 'gone') throw noChannel();
     if (outcome === 'conflict') throw conflict('This pairing code has been used.');
     await store.announce([channelTopic(call.ids[0])]);
@@ -45,7 +60,12 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
   async 'PUT /v1/channels/ID/push'(call) {
     const { user } = await access.phone(call);
     const endpoint = textOf(await readFields(call.request, user), 'endpoint');
-    if (!pusher.accepts(endpoint)) throw new Refused(400, 'unknown-push-service', 'The relay does not send to this push service. Its operator can allow it with --push-host.');
+    if (!pusher.accepts(endpoint))
+      throw new Refused(
+        400,
+        'unknown-push-service',
+        'The relay does not send to this push service. Its operator can allow it with --push-host.',
+      );
     await store.setPush(call.ids[0], endpoint);
     return [204];
   },

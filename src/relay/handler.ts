@@ -11,14 +11,30 @@ const ID_IN_PATH = /(?<=^\/v1\/(?:channels|requests|channels\/[^/]+\/answers)\/)
 
 /** Any origin may call: there are no cookies, so a page can use only the tokens that it holds. */
 const API_HEADERS = { 'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store' };
-const PREFLIGHT_HEADERS = { 'Access-Control-Allow-Methods': 'GET, PUT, POST, DELETE', 'Access-Control-Allow-Headers': 'Authorization, Content-Type', 'Access-Control-Max-Age': '7200' };
+const PREFLIGHT_HEADERS = {
+  'Access-Control-Allow-Methods': 'GET, PUT, POST, DELETE',
+  'Access-Control-Allow-Headers': 'Authorization, Content-Type',
+  'Access-Control-Max-Age': '7200',
+};
 
 function send(response: ServerResponse, [status, body]: Reply): void {
   const text = body && JSON.stringify(body);
-  response.writeHead(status, { ...API_HEADERS, ...(text && { 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(text) }) }).end(text);
+  response
+    .writeHead(status, {
+      ...API_HEADERS,
+      ...(text && {
+        'Content-Type': 'application/json',
+        'Content-Length': Buffer.byteLength(text),
+      }),
+    })
+    .end(text);
 }
 
-export function createHandler(services: Services, page: Page, warn: (error: unknown) => void): RequestListener {
+export function createHandler(
+  services: Services,
+  page: Page,
+  warn: (error: unknown) => void,
+): RequestListener {
   const routes: Routes = {
     'GET /health': () => services.store.check().then(() => [200, {}]),
     'GET /v1/me': (call) => services.access.user(call).then(() => [200, {}]),
@@ -27,18 +43,31 @@ export function createHandler(services: Services, page: Page, warn: (error: unkn
     ...requestRoutes(services),
   };
 
-  async function dispatch(request: IncomingMessage, response: ServerResponse, path: string, query: string): Promise<Reply> {
+  async function dispatch(
+    request: IncomingMessage,
+    response: ServerResponse,
+    path: string,
+    query: string,
+  ): Promise<Reply> {
     const route = routes[`${request.method} ${path.replace(ID_IN_PATH, 'ID')}`];
     if (!route) throw notFound('The relay has no such route.');
     const ids: string[] = path.match(ID_IN_PATH) ?? [];
-    if (!ids.every((id) => ID.test(id))) throw malformed('An id has 16 to 64 letters, digits, "_" or "-".');
-    return route({ request, response, query: new URLSearchParams(query), ids: [ids[0] ?? '', ids[1] ?? ''] });
+    if (!ids.every((id) => ID.test(id)))
+      throw malformed('An id has 16 to 64 letters, digits, "_" or "-".');
+    return route({
+      request,
+      response,
+      query: new URLSearchParams(query),
+      ids: [ids[0] ?? '', ids[1] ?? ''],
+    });
   }
 
   function refusalFor(error: unknown): Reply {
     if (error instanceof Refused) return [error.status, error.body];
     warn(error);
-    return refusalFor(new Refused(503, 'unavailable', 'The relay cannot use its store at the moment.', true));
+    return refusalFor(
+      new Refused(503, 'unavailable', 'The relay cannot use its store at the moment.', true),
+    );
   }
 
   return (request, response) => {
@@ -46,7 +75,11 @@ export function createHandler(services: Services, page: Page, warn: (error: unkn
     const file = request.method === 'GET' || request.method === 'HEAD' ? page.get(path) : undefined;
     response.setHeader('X-Content-Type-Options', 'nosniff');
     if (file) response.writeHead(200, file.headers).end(file.content);
-    else if (request.method === 'OPTIONS') response.writeHead(204, { ...API_HEADERS, ...PREFLIGHT_HEADERS }).end();
-    else void dispatch(request, response, path, query).catch(refusalFor).then((reply) => send(response, reply));
+    else if (request.method === 'OPTIONS')
+      response.writeHead(204, { ...API_HEADERS, ...PREFLIGHT_HEADERS }).end();
+    else
+      void dispatch(request, response, path, query)
+        .catch(refusalFor)
+        .then((reply) => send(response, reply));
   };
 }

@@ -23,10 +23,21 @@ const TYPES: Record<string, string> = {
 export type Page = Map<string, { headers: OutgoingHttpHeaders; content: Buffer }>;
 
 /** The phone's page by URL path. It is read once, so no path from a caller reaches the disk. */
-export const loadPage = (folder: string): Page => new Map(readdirSync(folder).flatMap((name) => {
-  const type = TYPES[extname(name)];
-  if (!type) return [];
-  const content = readFileSync(join(folder, name));
-  const headers = { 'Content-Type': type, 'Content-Length': content.length, 'Content-Security-Policy': POLICY, 'Cache-Control': 'no-cache', 'Referrer-Policy': 'no-referrer' };
-  return (name === 'index.html' ? ['/', `/${name}`] : [`/${name}`]).map((path) => [path, { headers, content }] as const);
-}));
+export const loadPage = (folder: string): Page =>
+  new Map(
+    readdirSync(folder).flatMap((name) => {
+      const type = TYPES[extname(name)];
+      if (!type) return [];
+      const content = readFileSync(join(folder, name));
+      const headers = {
+        'Content-Type': type,
+        'Content-Length': content.length,
+        'Content-Security-Policy': POLICY,
+        'Cache-Control': 'no-cache',
+        'Referrer-Policy': 'no-referrer',
+      };
+      return (name === 'index.html' ? ['/', `/${name}`] : [`/${name}`]).map(
+        (path) => [path, { headers, content }] as const,
+      );
+    }),
+  );

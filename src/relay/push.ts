@@ -3,7 +3,8 @@ import { LIMITS } from './limits.ts';
 import { Buckets } from './meters.ts';
 import type { Store } from './store.ts';
 
-const SERVICES = /^(fcm\.googleapis\.com|[\w.-]+\.push\.apple\.com|[\w.-]+\.push\.services\.mozilla\.com|[\w.-]+\.notify\.windows\.com)$/;
+const SERVICES =
+  /^(fcm\.googleapis\.com|[\w.-]+\.push\.apple\.com|[\w.-]+\.push\.services\.mozilla\.com|[\w.-]+\.notify\.windows\.com)$/;
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 const PATIENCE_MS = 10_000;
 
@@ -12,7 +13,10 @@ export function isPushEndpoint(endpoint: string, namedHosts: readonly string[]):
   if (!URL.canParse(endpoint)) return false;
   const { protocol, host, hostname, username, password } = new URL(endpoint);
   if (username || password) return false;
-  if (protocol === 'http:') return LOOPBACK.includes(hostname) && (namedHosts.includes(host) || namedHosts.includes(hostname));
+  if (protocol === 'http:')
+    return (
+      LOOPBACK.includes(hostname) && (namedHosts.includes(host) || namedHosts.includes(hostname))
+    );
   return protocol === 'https:' && (SERVICES.test(host) || namedHosts.includes(host));
 }
 
@@ -23,8 +27,15 @@ export interface Pusher {
   notify(channel: string, endpoint: string, seconds: number): void;
 }
 
-export async function createPusher(store: Store, namedHosts: readonly string[], publicUrl: string | undefined, warn: (error: unknown) => void): Promise<Pusher> {
-  const { publicKey, privateKey } = JSON.parse(await store.setting('vapid', JSON.stringify(generateVAPIDKeys()))) as VapidKeys;
+export async function createPusher(
+  store: Store,
+  namedHosts: readonly string[],
+  publicUrl: string | undefined,
+  warn: (error: unknown) => void,
+): Promise<Pusher> {
+  const { publicKey, privateKey } = JSON.parse(
+    await store.setting('vapid', JSON.stringify(generateVAPIDKeys())),
+  ) as VapidKeys;
   const contact = publicUrl?.startsWith('https:') ? publicUrl : 'mailto:relay@example.com';
   const rate = new Buckets(LIMITS.pushes);
   const accepts = (endpoint: string): boolean => isPushEndpoint(endpoint, namedHosts);
@@ -32,7 +43,12 @@ export async function createPusher(store: Store, namedHosts: readonly string[], 
   async function send(channel: string, endpoint: string, seconds: number): Promise<void> {
     const { origin } = new URL(endpoint);
     const { Authorization } = getVapidHeaders(origin, contact, publicKey, privateKey, 'aes128gcm');
-    const response = await fetch(endpoint, { method: 'POST', headers: { Authorization, TTL: String(Math.ceil(seconds)), Urgency: 'high' }, redirect: 'manual', signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(endpoint, {
+      method: 'POST',
+      headers: { Authorization, TTL: String(Math.ceil(seconds)), Urgency: 'high' },
+      redirect: 'manual',
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
     await response.body?.cancel();
     if (response.status === 404 || response.status === 410) {
       if ((await store.channel(channel))?.push === endpoint) await store.setPush(channel, '');
@@ -44,7 +60,9 @@ export async function createPusher(store: Store, namedHosts: readonly string[], 
     accepts,
     notify(channel, endpoint, seconds) {
       if (!accepts(endpoint) || !rate.take(channel)) return;
-      send(channel, endpoint, seconds).catch((error: Error) => warn(`a push to ${new URL(endpoint).host} failed: ${error.message}`));
+      send(channel, endpoint, seconds).catch((error: Error) =>
+        warn(`a push to ${new URL(endpoint).host} failed: ${error.message}`),
+      );
     },
   };
 }

@@ -14,7 +14,9 @@ const script = (parameters: string, body: string): string => `
   ${body}`;
 
 export const SCRIPTS = {
-  createChannel: script('id, user, claimHash, expires', `
+  createChannel: script(
+    'id, user, claimHash, expires',
+    `
     local old = call('HMGET', key('channel', id), 'user', 'claimHash')
     if old[1] then return old[1] == user and old[2] == claimHash and 'repeat' or 'conflict' end
     for _, each in ipairs(call('SMEMBERS', key('channels', user))) do
@@ -24,28 +26,40 @@ export const SCRIPTS = {
     call('HSET', key('channel', id), 'user', user, 'claimHash', claimHash, 'expires', expires)
     call('PEXPIREAT', key('channel', id), expires)
     call('SADD', key('channels', user), id)
-    return 'done'`),
+    return 'done'`,
+  ),
 
-  claim: script('id, claimHash, tokenHash, hello', `
+  claim: script(
+    'id, claimHash, tokenHash, hello',
+    `
     local old = call('HMGET', key('channel', id), 'claimHash', 'tokenHash', 'hello')
     if old[1] ~= claimHash then return 'gone' end
     if old[2] then return old[2] == tokenHash and old[3] == hello and 'repeat' or 'conflict' end
     call('HSET', key('channel', id), 'tokenHash', tokenHash, 'hello', hello)
     call('HDEL', key('channel', id), 'expires')
     call('PERSIST', key('channel', id))
-    return 'done'`),
+    return 'done'`,
+  ),
 
-  setPush: script('id, endpoint', `
-    if call('EXISTS', key('channel', id)) == 1 then call('HSET', key('channel', id), 'push', endpoint) end`),
+  setPush: script(
+    'id, endpoint',
+    `
+    if call('EXISTS', key('channel', id)) == 1 then call('HSET', key('channel', id), 'push', endpoint) end`,
+  ),
 
-  deleteChannel: script('user, id', `
+  deleteChannel: script(
+    'user, id',
+    `
     if call('HGET', key('channel', id), 'user') ~= user then return end
     call('DEL', key('channel', id))
     call('SREM', key('channels', user), id)
-    for _, each in ipairs(call('ZRANGE', key('requests', user), 0, -1)) do call('HDEL', key('request', user, each), 'box:' .. id) end`),
+    for _, each in ipairs(call('ZRANGE', key('requests', user), 0, -1)) do call('HDEL', key('request', user, each), 'box:' .. id) end`,
+  ),
 
   // The further arguments are pairs of a channel and its box.
-  submit: script('user, id, digest, expires, bytes, channels', `
+  submit: script(
+    'user, id, digest, expires, bytes, channels',
+    `
     local request, index = key('request', user, id), key('requests', user)
     local old = call('HGET', request, 'digest')
     if old then return old == digest and 'repeat' or 'conflict' end
@@ -61,26 +75,36 @@ export const SCRIPTS = {
     call('PEXPIREAT', request, expires)
     call('ZADD', index, (call('ZRANGE', index, -1, -1, 'WITHSCORES')[2] or 0) + 1, id)
     call('PEXPIRE', index, math.max(call('PTTL', index), call('PTTL', request), 1))
-    return 'done'`),
+    return 'done'`,
+  ),
 
-  answer: script('user, id, answer', `
+  answer: script(
+    'user, id, answer',
+    `
     local request = key('request', user, id)
     local old = call('HMGET', request, 'channels', 'answer')
     if not old[1] then return 'gone' end
     if old[2] then return old[2] == answer and 'repeat' or 'conflict' end
     call('HSET', request, 'answer', answer)
     for _, channel in ipairs(cjson.decode(old[1])) do call('HDEL', request, 'box:' .. channel) end
-    return 'done'`),
+    return 'done'`,
+  ),
 
-  withdraw: script('user, id', `
+  withdraw: script(
+    'user, id',
+    `
     call('DEL', key('request', user, id))
-    call('ZREM', key('requests', user), id)`),
+    call('ZREM', key('requests', user), id)`,
+  ),
 
-  pending: script('user, channel', `
+  pending: script(
+    'user, channel',
+    `
     local found = {}
     for _, id in ipairs(call('ZRANGE', key('requests', user), 0, -1)) do
       local request = key('request', user, id)
       if call('HEXISTS', request, 'box:' .. channel) == 1 then found[#found + 1] = { id, unpack(call('HMGET', request, 'expires', 'bytes')) } end
     end
-    return found`),
+    return found`,
+  ),
 };

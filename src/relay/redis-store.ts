@@ -9,9 +9,17 @@ const RECONNECT_MS = 500;
 
 const key = (...parts: string[]): string => PREFIX + parts.join(':');
 
-export async function openRedisStore(url: string, wakeups: Wakeups, warn: (error: unknown) => void): Promise<Store> {
+export async function openRedisStore(
+  url: string,
+  wakeups: Wakeups,
+  warn: (error: unknown) => void,
+): Promise<Store> {
   let started = false;
-  const client = createClient({ url, disableOfflineQueue: true, socket: { reconnectStrategy: () => started && RECONNECT_MS } });
+  const client = createClient({
+    url,
+    disableOfflineQueue: true,
+    socket: { reconnectStrategy: () => started && RECONNECT_MS },
+  });
   const subscriber = client.duplicate();
   const both = [client, subscriber];
   const disconnect = (): void => both.forEach((each) => each.isOpen && each.destroy());
@@ -30,7 +38,8 @@ export async function openRedisStore(url: string, wakeups: Wakeups, warn: (error
   }
   started = true;
 
-  const run = async <T>(name: keyof typeof SCRIPTS, ...values: (string | number)[]): Promise<T> => (await client.eval(SCRIPTS[name], { arguments: values.map(String) })) as T;
+  const run = async <T>(name: keyof typeof SCRIPTS, ...values: (string | number)[]): Promise<T> =>
+    (await client.eval(SCRIPTS[name], { arguments: values.map(String) })) as T;
 
   return {
     users: {
@@ -43,24 +52,60 @@ export async function openRedisStore(url: string, wakeups: Wakeups, warn: (error
       return (await client.hGet(key('settings'), name)) ?? initial;
     },
 
-    createChannel: (id, user, claimHash, expires) => run('createChannel', id, user, claimHash, expires),
+    createChannel: (id, user, claimHash, expires) =>
+      run('createChannel', id, user, claimHash, expires),
     async channel(id) {
-      const { user, claimHash, tokenHash, hello, push, expires } = await client.hGetAll(key('channel', id));
-      return user && claimHash ? { user, claimHash, tokenHash, hello, push, expires: expires ? Number(expires) : undefined } : undefined;
+      const { user, claimHash, tokenHash, hello, push, expires } = await client.hGetAll(
+        key('channel', id),
+      );
+      return user && claimHash
+        ? {
+            user,
+            claimHash,
+            tokenHash,
+            hello,
+            push,
+            expires: expires ? Number(expires) : undefined,
+          }
+        : undefined;
     },
     claim: (id, claimHash, { tokenHash, hello }) => run('claim', id, claimHash, tokenHash, hello),
     setPush: (id, endpoint) => run('setPush', id, endpoint),
     deleteChannel: (user, id) => run('deleteChannel', user, id),
 
-    submit: (user, id, { digest, expires, bytes, boxes }) => run('submit', user, id, digest, expires, bytes, JSON.stringify(boxes.map(([to]) => to)), ...boxes.flat()),
+    submit: (user, id, { digest, expires, bytes, boxes }) =>
+      run(
+        'submit',
+        user,
+        id,
+        digest,
+        expires,
+        bytes,
+        JSON.stringify(boxes.map(([to]) => to)),
+        ...boxes.flat(),
+      ),
     async request(user, id) {
-      const [expires, channels, answer] = await client.hmGet(key('request', user, id), ['expires', 'channels', 'answer']);
-      return channels ? { expires: Number(expires), channels: JSON.parse(channels) as string[], answer: answer ? (JSON.parse(answer) as Answered) : undefined } : undefined;
+      const [expires, channels, answer] = await client.hmGet(key('request', user, id), [
+        'expires',
+        'channels',
+        'answer',
+      ]);
+      return channels
+        ? {
+            expires: Number(expires),
+            channels: JSON.parse(channels) as string[],
+            answer: answer ? (JSON.parse(answer) as Answered) : undefined,
+          }
+        : undefined;
     },
     answer: (user, id, answer) => run('answer', user, id, JSON.stringify(answer)),
     withdraw: (user, id) => run('withdraw', user, id),
-    pending: async (user, channel) => (await run<[string, string, string][]>('pending', user, channel)).map(([id, expires, bytes]) => ({ id, expires: Number(expires), bytes: Number(bytes) })),
-    box: async (user, id, channel) => (await client.hGet(key('request', user, id), `box:${channel}`)) ?? undefined,
+    pending: async (user, channel) =>
+      (await run<[string, string, string][]>('pending', user, channel)).map(
+        ([id, expires, bytes]) => ({ id, expires: Number(expires), bytes: Number(bytes) }),
+      ),
+    box: async (user, id, channel) =>
+      (await client.hGet(key('request', user, id), `box:${channel}`)) ?? undefined,
 
     announce: async (topics) => void (await client.publish(key('wake'), topics.join(' '))),
     check: async () => void (await client.ping()),

@@ -3,7 +3,12 @@ import type { Refusal } from '../approval/routes.ts';
 export class Refused extends Error {
   readonly body: Refusal;
 
-  constructor(readonly status: number, code: string, message: string, retryable = false) {
+  constructor(
+    readonly status: number,
+    code: string,
+    message: string,
+    retryable = false,
+  ) {
     super(message);
     this.body = { code, message, retryable };
   }
@@ -12,6 +17,7 @@ export class Refused extends Error {
 export const malformed = (message: string): Refused => new Refused(400, 'malformed', message);
 export const notFound = (message: string): Refused => new Refused(404, 'not-found', message);
 export const conflict = (message: string): Refused => new Refused(409, 'conflict', message);
-export const unauthorized = (): Refused => new Refused(401, 'unauthorized', 'The relay does not know this token.');
+export const unauthorized = (): Refused =>
+  new Refused(401, 'unauthorized', 'The relay does not know this token.');
 export const noChannel = (): Refused => notFound('The pairing has expired or was removed.');
 export const noRequest = (): Refused => notFound('The request has expired or was withdrawn.');

@@ -45,7 +45,12 @@ const GRACE_MS = 2000;
 
 function urlOf(server: Server, secure: boolean): string {
   const { address, port } = server.address() as AddressInfo;
-  const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address.includes(':') ? `[${address}]` : address;
+  const host =
+    address === '0.0.0.0' || address === '::'
+      ? '127.0.0.1'
+      : address.includes(':')
+        ? `[${address}]`
+        : address;
   return `${secure ? 'https' : 'http'}://${host}:${port}`;
 }
 
@@ -60,19 +65,34 @@ async function drain(server: Server): Promise<void> {
   server.closeAllConnections();
 }
 
-export async function startRelay({ data, redis, host, port, publicUrl, tls, pushHosts, log }: RelayOptions): Promise<Relay> {
+export async function startRelay({
+  data,
+  redis,
+  host,
+  port,
+  publicUrl,
+  tls,
+  pushHosts,
+  log,
+}: RelayOptions): Promise<Relay> {
   const warnings = new Buckets({ burst: 1, perSecond: 1 / 60 });
-  const warn = (error: unknown): void => void (warnings.take(causeOf(error)) && log(causeOf(error)));
+  const warn = (error: unknown): void =>
+    void (warnings.take(causeOf(error)) && log(causeOf(error)));
   const page = loadPage(join(__dirname, 'phone'));
   const server = tls ? createTlsServer({ ...TIMEOUTS, ...tls }) : createServer(TIMEOUTS);
   const wakeups = new Wakeups();
   mkdirSync(data, { recursive: true, mode: 0o700 });
-  const store = redis ? await openRedisStore(redis, wakeups, warn) : openSqliteStore(data, wakeups, warn);
+  const store = redis
+    ? await openRedisStore(redis, wakeups, warn)
+    : openSqliteStore(data, wakeups, warn);
   try {
     const token = ownToken(data);
     await store.users.add(sha256(token));
     const pusher = await createPusher(store, pushHosts, publicUrl, warn);
-    server.on('request', createHandler({ store, wakeups, pusher, access: new Access(store) }, page, warn));
+    server.on(
+      'request',
+      createHandler({ store, wakeups, pusher, access: new Access(store) }, page, warn),
+    );
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
     server.on('error', warn);
     const stop = async (): Promise<void> => {
@@ -87,7 +107,10 @@ export async function startRelay({ data, redis, host, port, publicUrl, tls, push
   }
 }
 
-async function withUsers<T>({ data, redis }: Storage, work: (users: Users) => Promise<T>): Promise<T> {
+async function withUsers<T>(
+  { data, redis }: Storage,
+  work: (users: Users) => Promise<T>,
+): Promise<T> {
   if (!redis) return work(userFiles(data));
   const store = await openRedisStore(redis, new Wakeups(), () => {});
   return work(store.users).finally(() => store.close());
@@ -99,4 +122,5 @@ export async function addUser(storage: Storage): Promise<{ id: string; token: st
   return { id: sha256(token), token };
 }
 
-export const removeUser = async (storage: Storage, id: string): Promise<boolean> => HASH.test(id) && withUsers(storage, (users) => users.remove(id));
+export const removeUser = async (storage: Storage, id: string): Promise<boolean> =>
+  HASH.test(id) && withUsers(storage, (users) => users.remove(id));

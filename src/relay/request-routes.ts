@@ -12,8 +12,14 @@ import { channelTopic, requestTopic } from './wakeups.ts';
 const MAX_BOXES = LIMITS.channelsPerUser * 2;
 
 function parseRequest({ seconds, boxes }: Fields): { seconds: number; boxes: [string, string][] } {
-  if (typeof seconds !== 'number' || seconds <= 0 || seconds > LIMITS.requestSeconds) throw malformed(`"seconds" must be above 0 and at most ${LIMITS.requestSeconds}.`);
-  if (!isObject(boxes) || Object.keys(boxes).length > MAX_BOXES || !Object.keys(boxes).every((id) => ID.test(id))) throw malformed(`"boxes" must map at most ${MAX_BOXES} channel ids to text.`);
+  if (typeof seconds !== 'number' || seconds <= 0 || seconds > LIMITS.requestSeconds)
+    throw malformed(`"seconds" must be above 0 and at most ${LIMITS.requestSeconds}.`);
+  if (
+    !isObject(boxes) ||
+    Object.keys(boxes).length > MAX_BOXES ||
+    !Object.keys(boxes).every((id) => ID.test(id))
+  )
+    throw malformed(`"boxes" must map at most ${MAX_BOXES} channel ids to text.`);
   return { seconds, boxes: Object.keys(boxes).map((id) => [id, textOf(boxes, id)]) };
 }
 
@@ -23,27 +29,45 @@ function oldestThatFit(pending: Pending[]): Pending[] {
 }
 
 export function requestRoutes({ store, access, wakeups, pusher }: Services): Routes {
-  const announce = (user: string, id: string, channels: string[]): Promise<void> => store.announce([requestTopic(user, id), ...channels.map(channelTopic)]);
+  const announce = (user: string, id: string, channels: string[]): Promise<void> =>
+    store.announce([requestTopic(user, id), ...channels.map(channelTopic)]);
 
   return {
     async 'PUT /v1/requests/ID'(call) {
       const user = await access.user(call);
       const [id] = call.ids;
       const given = parseRequest(await readFields(call.request, user, MAX_BODY_BYTES));
-      const found = await Promise.all(given.boxes.map(async ([to, box]) => ({ to, box, channel: await store.channel(to) })));
+      const found = await Promise.all(
+        given.boxes.map(async ([to, box]) => ({ to, box, channel: await store.channel(to) })),
+      );
       const own = found.filter(({ channel }) => channel?.user === user);
       const outcome = await store.submit(user, id, {
-        digest: sha256(JSON.stringify([given.seconds, given.boxes.toSorted(([a], [b]) => (a < b ? -1 : 1))])),
+        digest: sha256(
+          JSON.stringify([given.seconds, given.boxes.toSorted(([a], [b]) => (a < b ? -1 : 1))]),
+        ),
         expires: Date.now() + Math.ceil(given.seconds * 1000),
         bytes: own.reduce((sum, { box }) => sum + Buffer.byteLength(box), 0),
         boxes: own.map(({ to, box }) => [to, box]),
       });
       if (outcome === 'conflict') throw conflict('Another request has this id.');
-      if (outcome === 'too-many') throw new Refused(429, 'too-many-requests', `The relay keeps at most ${LIMITS.requestsPerUser} requests for a user.`, true);
-      if (outcome === 'too-large') throw new Refused(429, 'storage-full', `The relay keeps at most ${LIMITS.bytesPerUser} bytes of requests for a user.`, true);
+      if (outcome === 'too-many')
+        throw new Refused(
+          429,
+          'too-many-requests',
+          `The relay keeps at most ${LIMITS.requestsPerUser} requests for a user.`,
+          true,
+        );
+      if (outcome === 'too-large')
+        throw new Refused(
+          429,
+          'storage-full',
+          `The relay keeps at most ${LIMITS.bytesPerUser} bytes of requests for a user.`,
+          true,
+        );
       const channels = own.map(({ to }) => to);
       await announce(user, id, channels);
-      for (const { to, channel } of own) if (outcome === 'done' && channel?.push) pusher.notify(to, channel.push, given.seconds);
+      for (const { to, channel } of own)
+        if (outcome === 'done' && channel?.push) pusher.notify(to, channel.push, given.seconds);
       return [202, { channels } satisfies Delivered];
     },
 
@@ -53,7 +77,9 @@ export function requestRoutes({ store, access, wakeups, pusher }: Services): Rou
       return wakeups.poll<Reply>(requestTopic(user, id), waitOf(call), call.response, async () => {
         const request = await store.request(user, id);
         if (!request) throw noRequest();
-        return request.answer ? { ready: true, value: [200, request.answer] } : { ready: false, value: [204], expires: request.expires };
+        return request.answer
+          ? { ready: true, value: [200, request.answer] }
+          : { ready: false, value: [204], expires: request.expires };
       });
     },
 
@@ -69,15 +95,35 @@ export function requestRoutes({ store, access, wakeups, pusher }: Services): Rou
     async 'GET /v1/channels/ID/inbox'(call) {
       const { user, tokenHash } = await access.phone(call);
       const [channel] = call.ids;
-      const { version, pending } = await wakeups.poll(channelTopic(channel), waitOf(call), call.response, async () => {
-        if ((await store.channel(channel))?.tokenHash !== tokenHash) throw unauthorized();
-        const pending = await store.pending(user, channel);
-        // Made from the content, it means the same to every instance and after a restart.
-        const version = sha256(JSON.stringify(pending)).slice(0, 16);
-        return { value: { version, pending }, ready: version !== call.query.get('seen'), expires: Math.min(...pending.map(({ expires }) => expires)) };
-      });
-      const boxes = await Promise.all(oldestThatFit(pending).map(async ({ id }) => ({ id, box: await store.box(user, id, channel) })));
-      return [200, { version, requests: boxes.flatMap(({ id, box }) => (box ? [{ id, box }] : [])) } satisfies Inbox];
+      const { version, pending } = await wakeups.poll(
+        channelTopic(channel),
+        waitOf(call),
+        call.response,
+        async () => {
+          if ((await store.channel(channel))?.tokenHash !== tokenHash) throw unauthorized();
+          const pending = await store.pending(user, channel);
+          // Made from the content, it means the same to every instance and after a restart.
+          const version = sha256(JSON.stringify(pending)).slice(0, 16);
+          return {
+            value: { version, pending },
+            ready: version !== call.query.get('seen'),
+            expires: Math.min(...pending.map(({ expires }) => expires)),
+          };
+        },
+      );
+      const boxes = await Promise.all(
+        oldestThatFit(pending).map(async ({ id }) => ({
+          id,
+          box: await store.box(user, id, channel),
+        })),
+      );
+      return [
+        200,
+        {
+          version,
+          requests: boxes.flatMap(({ id, box }) => (box ? [{ id, box }] : [])),
+        } satisfies Inbox,
+      ];
     },
 
     async 'POST /v1/channels/ID/answers/ID'(call) {

@@ -22,10 +22,14 @@ export function openDatabase(folder: string): Database {
   const database = new sqlite.Database(path);
   try {
     // The driver mistakes its own lock for a writer's and so never replays a rollback journal. It does recover a WAL, which needs exclusive mode here.
-    database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON');
+    database.exec(
+      'PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+    );
     const version = Number(database.get('PRAGMA user_version')?.user_version);
     if (version > MIGRATIONS.length) throw new Error(`${path} was written by a newer Grantwatch`);
-    MIGRATIONS.slice(version).forEach((step, index) => database.exec(`BEGIN; ${step} PRAGMA user_version = ${version + index + 1}; COMMIT`));
+    MIGRATIONS.slice(version).forEach((step, index) =>
+      database.exec(`BEGIN; ${step} PRAGMA user_version = ${version + index + 1}; COMMIT`),
+    );
     return database;
   } catch (error) {
     database.close();

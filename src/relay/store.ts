@@ -43,13 +43,22 @@ export interface Store {
   /** Keeps `initial` unless the setting has a value already. */
   setting(name: string, initial: string): Promise<string>;
 
-  createChannel(id: string, user: string, claimHash: string, expires: number): Promise<Written | 'too-many'>;
+  createChannel(
+    id: string,
+    user: string,
+    claimHash: string,
+    expires: number,
+  ): Promise<Written | 'too-many'>;
   channel(id: string): Promise<Channel | undefined>;
   claim(id: string, claimHash: string, claim: Claim): Promise<Written | 'gone'>;
   setPush(id: string, endpoint: string): Promise<void>;
   deleteChannel(user: string, id: string): Promise<void>;
 
-  submit(user: string, id: string, submission: Submission): Promise<Written | 'too-many' | 'too-large'>;
+  submit(
+    user: string,
+    id: string,
+    submission: Submission,
+  ): Promise<Written | 'too-many' | 'too-large'>;
   request(user: string, id: string): Promise<StoredRequest | undefined>;
   answer(user: string, id: string, answer: Answered): Promise<Written | 'gone'>;
   withdraw(user: string, id: string): Promise<void>;

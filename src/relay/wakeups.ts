@@ -24,7 +24,12 @@ export class Wakeups {
   }
 
   /** Looks again at each announcement. It listens from before the first look, so that none is missed. */
-  async poll<T>(topic: string, seconds: number, caller: { once(event: 'close', listener: () => void): unknown }, look: () => Promise<Look<T>>): Promise<T> {
+  async poll<T>(
+    topic: string,
+    seconds: number,
+    caller: { once(event: 'close', listener: () => void): unknown },
+    look: () => Promise<Look<T>>,
+  ): Promise<T> {
     let deadline = Date.now() + seconds * 1000;
     let wake = (): void => {};
     const listener = (): void => wake();

@@ -1,4 +1,16 @@
-import { chmodSync, chownSync, closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError, causeOf } from './errors.ts';
 import { realPath } from './machine.ts';
@@ -27,4 +39,5 @@ export function writeAtomically(path: string, content: string | Buffer, modeIfNe
 }
 
 /** For the user's state, which nobody else may read. */
-export const writePrivateJson = (path: string, value: object): void => writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+export const writePrivateJson = (path: string, value: object): void =>
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, 0o600);

@@ -3,7 +3,8 @@ import { Refusal } from '../core/fixes/splice.ts';
 /** A failure whose message tells the user all that they need. */
 export class UserError extends Error {}
 
-export const isForUser = (error: unknown): error is Error => error instanceof UserError || error instanceof Refusal;
+export const isForUser = (error: unknown): error is Error =>
+  error instanceof UserError || error instanceof Refusal;
 
 const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -20,15 +21,20 @@ const CAUSES: Record<string, string> = {
   EBUSY: 'another program has locked it',
 };
 
-export const codeOf = (error: unknown): string => (error as { code?: string } | undefined)?.code ?? '';
+export const codeOf = (error: unknown): string =>
+  (error as { code?: string } | undefined)?.code ?? '';
 
 /** Node spells the bytes of a name that are not UTF-8 as U+FFFD, and then finds nothing under that name. */
-const isMisnamed = (error: unknown): boolean => codeOf(error) === 'ENOENT' && /\uFFFD[^/\\]*$/.test((error as NodeJS.ErrnoException).path ?? '');
+const isMisnamed = (error: unknown): boolean =>
+  codeOf(error) === 'ENOENT' && /\uFFFD[^/\\]*$/.test((error as NodeJS.ErrnoException).path ?? '');
 
-export const isMissing = (error: unknown): boolean => (codeOf(error) === 'ENOENT' && !isMisnamed(error)) || codeOf(error) === 'ENOTDIR';
+export const isMissing = (error: unknown): boolean =>
+  (codeOf(error) === 'ENOENT' && !isMisnamed(error)) || codeOf(error) === 'ENOTDIR';
 
 export const causeOf = (error: unknown): string =>
-  (isMisnamed(error) ? 'its name is not valid UTF-8' : CAUSES[codeOf(error)]) ?? (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ?? '';
+  (isMisnamed(error) ? 'its name is not valid UTF-8' : CAUSES[codeOf(error)]) ??
+  (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ??
+  '';
 
 /** What the system refused, which is no bug of ours. */
 export function systemFailure(error: unknown): string | undefined {

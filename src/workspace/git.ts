@@ -27,16 +27,26 @@ export class Git {
 
   /** The commit that a revision names, if any. */
   async commit(revision: string): Promise<string | undefined> {
-    const answer = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`);
+    const answer = await this.run(
+      (git) => git.raw(['cat-file', '--batch-check']),
+      `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`,
+    );
     const id = /^([\da-f]{40,}) commit /.exec(answer)?.[1];
-    if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit())) throw new UserError(`The repository in ${this.folder} is damaged: git cannot read the commit that HEAD names.`);
+    if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit()))
+      throw new UserError(
+        `The repository in ${this.folder} is damaged: git cannot read the commit that HEAD names.`,
+      );
     return id;
   }
 
   /** Whether HEAD names a branch that is yet to be made. Taking damage for that would hide each guard that was removed. */
   private async hasNoCommit(): Promise<boolean> {
-    const ask = (...args: string[]): Promise<string | undefined> => this.run((git) => git.raw(args)).catch(() => undefined);
-    return Boolean(await ask('symbolic-ref', 'HEAD')) && (await ask('rev-parse', '--quiet', '--verify', 'HEAD')) === '';
+    const ask = (...args: string[]): Promise<string | undefined> =>
+      this.run((git) => git.raw(args)).catch(() => undefined);
+    return (
+      Boolean(await ask('symbolic-ref', 'HEAD')) &&
+      (await ask('rev-parse', '--quiet', '--verify', 'HEAD')) === ''
+    );
   }
 
   /** The folder whose files change at a commit or a checkout. */
@@ -45,16 +55,25 @@ export class Git {
   }
 
   async tree(commit: string): Promise<Map<string, Entry>> {
-    return inSlices(entriesIn(await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])), /^(\d+) blob (\w+)\t(.*)$/s));
+    return inSlices(
+      entriesIn(
+        await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])),
+        /^(\d+) blob (\w+)\t(.*)$/s,
+      ),
+    );
   }
 
   /** The commit at which a submodule stands in a commit of ours. */
   async submoduleAt(commit: string, path: string): Promise<string | undefined> {
-    return /^160000 commit (\w+)/.exec(await this.run((git) => git.raw(['ls-tree', commit, '--', `./${path}`])))?.[1];
+    return /^160000 commit (\w+)/.exec(
+      await this.run((git) => git.raw(['ls-tree', commit, '--', `./${path}`])),
+    )?.[1];
   }
 
   async fileAt(revision: string, path: string): Promise<Content | undefined> {
-    const id = /^(\w+) blob /.exec(await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision}:./${path}\n`))?.[1];
+    const id = /^(\w+) blob /.exec(
+      await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision}:./${path}\n`),
+    )?.[1];
     return id === undefined ? undefined : (await this.contents([id])).get(id);
   }
 
@@ -69,28 +88,50 @@ export class Git {
   }
 
   async index(): Promise<Map<string, Entry>> {
-    return inSlices(entriesIn(await this.run((git) => git.raw(['ls-files', '--stage', '-z'])), /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s));
+    return inSlices(
+      entriesIn(
+        await this.run((git) => git.raw(['ls-files', '--stage', '-z'])),
+        /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s,
+      ),
+    );
   }
 
   /** Those of the paths that git ignores and does not track. */
   async ignored(paths: readonly string[]): Promise<Set<string>> {
     if (paths.length === 0) return new Set();
-    const fields = (await this.run((git) => git.raw(['check-ignore', '-z', '--stdin', '--verbose', '--non-matching']), paths.map((path) => `./${path}\0`).join(''))).split('\0');
+    const fields = (
+      await this.run(
+        (git) => git.raw(['check-ignore', '-z', '--stdin', '--verbose', '--non-matching']),
+        paths.map((path) => `./${path}\0`).join(''),
+      )
+    ).split('\0');
     return new Set(paths.filter((_, index) => /^[^!]/.test(fields[index * 4 + 2] ?? '')));
   }
 
   async contents(ids: readonly string[]): Promise<Map<string, Content>> {
     const result = new Map<string, Content>();
     if (ids.length === 0) return result;
-    const sizes = await this.run((git) => git.raw(['cat-file', '--batch-check']), `${ids.join('\n')}\n`);
-    const small = sizes.split('\n').map((line) => line.split(' ')).flatMap(([id = '', type, size]) => {
-      if (type === 'missing') throw new UserError(`git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`);
-      if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
-      return Number(size) <= MAX_BYTES ? id : [];
-    });
+    const sizes = await this.run(
+      (git) => git.raw(['cat-file', '--batch-check']),
+      `${ids.join('\n')}\n`,
+    );
+    const small = sizes
+      .split('\n')
+      .map((line) => line.split(' '))
+      .flatMap(([id = '', type, size]) => {
+        if (type === 'missing')
+          throw new UserError(
+            `git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`,
+          );
+        if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
+        return Number(size) <= MAX_BYTES ? id : [];
+      });
     if (small.length === 0) return result;
-    const batch = await this.run((git) => git.binaryCatFile(['--batch']) as Promise<Buffer>, `${small.join('\n')}\n`);
-    for (let at = 0; at < batch.length; ) {
+    const batch = await this.run(
+      (git) => git.binaryCatFile(['--batch']) as Promise<Buffer>,
+      `${small.join('\n')}\n`,
+    );
+    for (let at = 0; at < batch.length;) {
       const start = batch.indexOf('\n', at) + 1;
       const [id = '', , size] = batch.toString('latin1', at, start - 1).split(' ');
       result.set(id, decode(batch.subarray(start, start + Number(size))));
@@ -100,21 +141,42 @@ export class Git {
   }
 
   private async run<T>(ask: (git: SimpleGit) => Promise<T>, input?: string): Promise<T> {
-    const own = { GIT_ALLOW_PROTOCOL: 'none', GIT_OPTIONAL_LOCKS: '0', ...(this.indexFile ? { GIT_INDEX_FILE: this.indexFile } : {}) };
-    const env = { ...Object.fromEntries(PASSED_ON.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]]))), ...own, LC_ALL: 'C' };
+    const own = {
+      GIT_ALLOW_PROTOCOL: 'none',
+      GIT_OPTIONAL_LOCKS: '0',
+      ...(this.indexFile ? { GIT_INDEX_FILE: this.indexFile } : {}),
+    };
+    const env = {
+      ...Object.fromEntries(
+        PASSED_ON.flatMap((name) =>
+          process.env[name] === undefined ? [] : [[name, process.env[name]]],
+        ),
+      ),
+      ...own,
+      LC_ALL: 'C',
+    };
     try {
-      return await ask(simpleGit({
-        baseDir: this.folder,
-        timeout: { block: TIMEOUT_MS },
-        input: input === undefined ? undefined : (): string => input,
-        config: ['core.fsmonitor=false'],
-        allowConfig: ['core.fsmonitor'],
-        allowEnvironment: Object.keys(own),
-      }).env(env));
+      return await ask(
+        simpleGit({
+          baseDir: this.folder,
+          timeout: { block: TIMEOUT_MS },
+          input: input === undefined ? undefined : (): string => input,
+          config: ['core.fsmonitor=false'],
+          allowConfig: ['core.fsmonitor'],
+          allowEnvironment: Object.keys(own),
+        }).env(env),
+      );
     } catch (error) {
       // The message starts with whatever git had printed before it failed.
-      const cause = String(error).match(/\b(fatal|error): .*/g)?.at(-1) ?? causeOf(error);
-      throw new UserError(/ENOENT/.test(cause) && existsSync(this.folder) ? 'git is not installed, or not on PATH.' : `git failed in ${this.folder}: ${cause}`);
+      const cause =
+        String(error)
+          .match(/\b(fatal|error): .*/g)
+          ?.at(-1) ?? causeOf(error);
+      throw new UserError(
+        /ENOENT/.test(cause) && existsSync(this.folder)
+          ? 'git is not installed, or not on PATH.'
+          : `git failed in ${this.folder}: ${cause}`,
+      );
     }
   }
 }
@@ -123,7 +185,8 @@ function* entriesIn(listing: string, format: RegExp): Steps<Map<string, Entry>> 
   const entries = new Map<string, Entry>();
   for (const [row] of listing.matchAll(/[^\0]+/g)) {
     const [, mode, id, path] = format.exec(row) ?? [];
-    if (id !== undefined && path !== undefined) entries.set(path, { id, isLink: mode === '120000' });
+    if (id !== undefined && path !== undefined)
+      entries.set(path, { id, isLink: mode === '120000' });
     yield;
   }
   return entries;

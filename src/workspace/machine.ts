@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import { type Platform, portable } from '../core/paths.ts';
 import type { Machine } from '../core/source.ts';
 
-const platform: Platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+const platform: Platform =
+  process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
 /** An absolute path as the core spells it. Node accepts that spelling on every system. */
 export const toCorePath = (path: string): string => portable(resolve(path), platform);
@@ -17,6 +18,11 @@ export function realPath(path: string): string {
   }
 }
 
-export const thisMachine = (editorFolder?: string): Machine => ({ platform, home: toCorePath(homedir()), env: process.env, editorFolder });
+export const thisMachine = (editorFolder?: string): Machine => ({
+  platform,
+  home: toCorePath(homedir()),
+  env: process.env,
+  editorFolder,
+});
 
 export const stateFolder = ({ home }: Pick<Machine, 'home'>): string => `${home}/.grantwatch`;

@@ -26,21 +26,28 @@ export class Project {
     readonly root: string,
     readonly machine: Machine,
   ) {
-    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${root} is not a folder.`);
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+      throw new UserError(`${root} is not a folder.`);
     this.locations = new Locations(machine);
     this.context = this.freshContext();
   }
 
   /** Looks at `package.json`, ignore files and the repository again. If they are as they were, the context stays, and with it the outcomes that rest on it. */
   refreshContext(): void {
-    const isSame = this.repository === repositoryOf(this.root) && [...this.consulted].every(([path, text]) => readText(path)?.text === text);
+    const isSame =
+      this.repository === repositoryOf(this.root) &&
+      [...this.consulted].every(([path, text]) => readText(path)?.text === text);
     if (!isSame) this.context = this.freshContext();
   }
 
   private freshContext(): AuditInput['context'] {
-    const { root: folder, machine: { home, platform } } = this;
+    const {
+      root: folder,
+      machine: { home, platform },
+    } = this;
     const consulted = (this.consulted = new Map<string, string | undefined>());
-    const file = (path: string): string | undefined => (consulted.has(path) ? consulted : consulted.set(path, readText(path)?.text)).get(path);
+    const file = (path: string): string | undefined =>
+      (consulted.has(path) ? consulted : consulted.set(path, readText(path)?.text)).get(path);
     this.repository = repositoryOf(folder);
     return { folder, home, platform, repository: this.repository ?? folder, file };
   }
@@ -50,7 +57,10 @@ export class Project {
   }
 
   searchMachine(): void {
-    this.personal = [...discoverOnMachine(this.locations), ...workspaceDatabases(this.root, this.machine)];
+    this.personal = [
+      ...discoverOnMachine(this.locations),
+      ...workspaceDatabases(this.root, this.machine),
+    ];
   }
 
   /** Whether an agent's decision has depended on this file, such as `package.json`. */
@@ -63,20 +73,43 @@ export class Project {
   }
 
   /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
-  *reading(files: readonly Placed[] = [...this.personal, ...this.discovery.files], contentOf: (path: string) => Content | undefined = readText): Steps<Source[]> {
-    const sources = yield* this.loading(files.filter(({ kind }) => kind !== stateKind), ({ isFolder, path }) => (isFolder ? {} : contentOf(path)));
+  *reading(
+    files: readonly Placed[] = [...this.personal, ...this.discovery.files],
+    contentOf: (path: string) => Content | undefined = readText,
+  ): Steps<Source[]> {
+    const sources = yield* this.loading(
+      files.filter(({ kind }) => kind !== stateKind),
+      ({ isFolder, path }) => (isFolder ? {} : contentOf(path)),
+    );
     const known = new Set(files.map(({ path }) => path));
-    const included = sources.flatMap((source) => this.includedBy(source)).filter(({ path }) => !known.has(path) && known.add(path));
-    const servers = sources.filter(({ agent }) => agent.id === 'vscode').flatMap(({ grants }) => grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])));
-    const databases = files.filter(({ kind }) => kind === stateKind).map((placed) => ({ ...placed, servers }));
-    return [...sources, ...(yield* this.loading(included, ({ path }) => contentOf(path))), ...(yield* this.loading(databases, ({ path }) => readState(path)))];
+    const included = sources
+      .flatMap((source) => this.includedBy(source))
+      .filter(({ path }) => !known.has(path) && known.add(path));
+    const servers = sources
+      .filter(({ agent }) => agent.id === 'vscode')
+      .flatMap(({ grants }) =>
+        grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])),
+      );
+    const databases = files
+      .filter(({ kind }) => kind === stateKind)
+      .map((placed) => ({ ...placed, servers }));
+    return [
+      ...sources,
+      ...(yield* this.loading(included, ({ path }) => contentOf(path))),
+      ...(yield* this.loading(databases, ({ path }) => readState(path))),
+    ];
   }
 
   /** `version` keeps a file's baseline apart from its present text. */
   *parsing(file: SourceFile, version = ''): Steps<Source> {
     const key = `${version} ${file.path}`;
     const old = this.parsed.get(key);
-    if (old?.text === file.text && old.trouble?.message === file.trouble?.message && old.servers?.join() === file.servers?.join()) return old;
+    if (
+      old?.text === file.text &&
+      old.trouble?.message === file.trouble?.message &&
+      old.servers?.join() === file.servers?.join()
+    )
+      return old;
     const source = yield* readingSource(file);
     this.parsed.set(key, source);
     return source;
@@ -86,7 +119,10 @@ export class Project {
     return finish(this.parsing(file, version));
   }
 
-  private *loading(files: readonly Placed[], contentOf: (placed: Placed) => Partial<Content> | undefined): Steps<Source[]> {
+  private *loading(
+    files: readonly Placed[],
+    contentOf: (placed: Placed) => Partial<Content> | undefined,
+  ): Steps<Source[]> {
     const sources: Source[] = [];
     for (const placed of files) {
       const content = contentOf(placed);
@@ -99,7 +135,14 @@ export class Project {
   private includedBy({ includes, agent, scope, folder }: Source): Placed[] {
     return includes.flatMap(({ path: written, kind }) => {
       const path = resolve(written, { ...this.context, folder: folder ?? this.root });
-      return (path.endsWith('.toml') ? [path] : expand(`${path}/*.toml`)).map((each) => ({ agent, kind, scope, folder, path: each, included: true }));
+      return (path.endsWith('.toml') ? [path] : expand(`${path}/*.toml`)).map((each) => ({
+        agent,
+        kind,
+        scope,
+        folder,
+        path: each,
+        included: true,
+      }));
     });
   }
 }

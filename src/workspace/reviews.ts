@@ -3,7 +3,13 @@ import type { Plain } from '../core/formats/tree.ts';
 import { shortHash } from '../core/hash.ts';
 import type { Placed } from '../core/locations.ts';
 import { snapshotOf } from '../core/snapshot.ts';
-import { type Machine, type Source, type SourceFile, isDropped, isUnknown } from '../core/source.ts';
+import {
+  type Machine,
+  type Source,
+  type SourceFile,
+  isDropped,
+  isUnknown,
+} from '../core/source.ts';
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
 import { stateFolder } from './machine.ts';
@@ -27,19 +33,32 @@ export class Reviews {
   private readonly isNewer: boolean = false;
 
   /** With no folder, those of the user's own sources. */
-  constructor(machine: Machine, private readonly folder?: string) {
+  constructor(
+    machine: Machine,
+    private readonly folder?: string,
+  ) {
     this.path = `${stateFolder(machine)}/baselines/${folder === undefined ? 'user' : shortHash(folder)}.json`;
     const content = readText(this.path);
     if (!content) return;
     try {
-      const stored = JSON.parse(content.text) as { version: number; files: Record<string, Reviewed> };
+      const stored = JSON.parse(content.text) as {
+        version: number;
+        files: Record<string, Reviewed>;
+      };
       this.isNewer = stored.version > VERSION;
-      if (stored.version === VERSION && Object.values(stored.files).every(({ content: own }) => own !== undefined)) this.files = stored.files;
+      if (
+        stored.version === VERSION &&
+        Object.values(stored.files).every(({ content: own }) => own !== undefined)
+      )
+        this.files = stored.files;
     } catch {
       // It is damaged, which the fault says.
     }
     if (this.isNewer) this.fault = `${this.path} was written by a newer Grantwatch.`;
-    else if (!this.files) this.fault = content.trouble ? `${this.path}: ${content.trouble.message}.` : `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
+    else if (!this.files)
+      this.fault = content.trouble
+        ? `${this.path}: ${content.trouble.message}.`
+        : `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
   }
 
   get exists(): boolean {
@@ -56,7 +75,9 @@ export class Reviews {
 
   baselineOf(placed: Placed): SourceFile | undefined {
     const stored = this.files?.[placed.path];
-    const trouble = stored?.dropped ? { message: 'the file had an error', outcome: 'dropped' as const } : undefined;
+    const trouble = stored?.dropped
+      ? { message: 'the file had an error', outcome: 'dropped' as const }
+      : undefined;
     return stored && { ...placed, snapshot: true, text: JSON.stringify(stored.content), trouble };
   }
 
@@ -64,7 +85,12 @@ export class Reviews {
   save(sources: readonly Source[], byPerson: boolean, gone: readonly string[] = []): void {
     if (this.isNewer) throw new UserError(this.fault);
     const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));
-    const taken = sources.filter((source) => !isUnknown(source)).map((source): [string, Reviewed] => [source.path, { byPerson, dropped: isDropped(source), content: snapshotOf(source) }]);
+    const taken = sources
+      .filter((source) => !isUnknown(source))
+      .map((source): [string, Reviewed] => [
+        source.path,
+        { byPerson, dropped: isDropped(source), content: snapshotOf(source) },
+      ]);
     this.files = Object.fromEntries([...kept, ...taken]);
     writePrivateJson(this.path, { version: VERSION, folder: this.folder, files: this.files });
   }

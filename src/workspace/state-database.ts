@@ -22,13 +22,18 @@ const SIDE_FILES = ['-wal', '-journal'];
 
 const copies = new Map<string, { stamp: string; content: Content }>();
 
-const stampOf = (path: string): string => ['', ...SIDE_FILES].map((suffix) => statSync(path + suffix, { throwIfNoEntry: false })).map((stats) => `${stats?.mtimeMs} ${stats?.size}`).join();
+const stampOf = (path: string): string =>
+  ['', ...SIDE_FILES]
+    .map((suffix) => statSync(path + suffix, { throwIfNoEntry: false }))
+    .map((stats) => `${stats?.mtimeMs} ${stats?.size}`)
+    .join();
 
 /** The rows that matter, as JSON with one approval a line. */
 export function readState(path: string): Content | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_DATABASE_BYTES) throw new Error(stats.isFile() ? 'it is larger than 1 GB' : 'it is not a file');
+    if (!stats.isFile() || stats.size > MAX_DATABASE_BYTES)
+      throw new Error(stats.isFile() ? 'it is larger than 1 GB' : 'it is not a file');
     for (let attempt = 1; ; attempt++) {
       const stamp = stampOf(path);
       const known = copies.get(path);
@@ -44,7 +49,9 @@ export function readState(path: string): Content | undefined {
       }
     }
   } catch (error) {
-    return isMissing(error) ? undefined : { text: '', trouble: { message: `the database cannot be read: ${causeOf(error)}` } };
+    return isMissing(error)
+      ? undefined
+      : { text: '', trouble: { message: `the database cannot be read: ${causeOf(error)}` } };
   }
 }
 
@@ -52,7 +59,9 @@ function rowsInCopy(path: string): { key: string; value: string }[] {
   const folder = scratchFolder();
   try {
     const copy = join(folder, 'state.vscdb');
-    for (const suffix of ['', ...SIDE_FILES]) if (statSync(path + suffix, { throwIfNoEntry: false })?.isFile()) copyFileSync(path + suffix, copy + suffix);
+    for (const suffix of ['', ...SIDE_FILES])
+      if (statSync(path + suffix, { throwIfNoEntry: false })?.isFile())
+        copyFileSync(path + suffix, copy + suffix);
     const database = openDatabase(copy);
     try {
       const query = `SELECT key, CAST(value AS TEXT) AS value FROM ItemTable WHERE key IN (${STATE_ROWS.map(() => '?').join()}) ORDER BY key`;
@@ -70,7 +79,9 @@ function scratchFolder(): string {
     return mkdtempSync(join(tmpdir(), 'grantwatch-'));
   } catch (error) {
     // With the system's code, a missing temporary folder would pass for a missing database.
-    throw new Error(`no copy can be made in ${tmpdir()}, since ${causeOf(error)}`, { cause: error });
+    throw new Error(`no copy can be made in ${tmpdir()}, since ${causeOf(error)}`, {
+      cause: error,
+    });
   }
 }
 
@@ -80,7 +91,11 @@ function contentOf(rows: { key: string; value: string }[]): Content {
   for (const { key, value } of rows) {
     try {
       // Of the cached tools, only the names of their servers are needed.
-      table[key] = JSON.parse(key === TOOL_CACHE_ROW ? JSON.stringify(JSON.parse(value), ['serverTools', 'serverName']) : value) as Plain;
+      table[key] = JSON.parse(
+        key === TOOL_CACHE_ROW
+          ? JSON.stringify(JSON.parse(value), ['serverTools', 'serverName'])
+          : value,
+      ) as Plain;
     } catch {
       trouble = { message: `the row ${key} is not valid JSON`, outcome: 'tolerated' };
     }
@@ -91,16 +106,32 @@ function contentOf(rows: { key: string; value: string }[]): Content {
 /** The databases of the windows that have had this folder open. */
 export function workspaceDatabases(root: string, machine: Machine): Placed[] {
   const real = realPath(root);
-  return userFolders(machine).flatMap((folder, index) => expand(`${folder}/workspaceStorage/*/workspace.json`)
-    .filter((path) => foldersOfWindow(path).some((each) => below(root, each) === '' || below(real, each) === ''))
-    .map((path): Placed => ({ agent: vscode, kind: stateKind, scope: 'local', folder: root, personal: true, optional: index > 0, path: `${dirname(path)}/state.vscdb` })));
+  return userFolders(machine).flatMap((folder, index) =>
+    expand(`${folder}/workspaceStorage/*/workspace.json`)
+      .filter((path) =>
+        foldersOfWindow(path).some((each) => below(root, each) === '' || below(real, each) === ''),
+      )
+      .map((path): Placed => ({
+        agent: vscode,
+        kind: stateKind,
+        scope: 'local',
+        folder: root,
+        personal: true,
+        optional: index > 0,
+        path: `${dirname(path)}/state.vscdb`,
+      })),
+  );
 }
 
 function foldersOfWindow(path: string): string[] {
-  const read = (file: string): ReturnType<typeof jsonc.parse>['root'] => jsonc.parse(readText(file)?.text ?? '').root;
+  const read = (file: string): ReturnType<typeof jsonc.parse>['root'] =>
+    jsonc.parse(readText(file)?.text ?? '').root;
   const window = read(path);
   const listed = localPath(window?.get('workspace')?.string).flatMap((file) =>
-    (read(file)?.get('folders')?.items ?? []).map((entry) => joinPaths(dirname(file), entry.get('path')?.string?.replaceAll('\\', '/') ?? '.')));
+    (read(file)?.get('folders')?.items ?? []).map((entry) =>
+      joinPaths(dirname(file), entry.get('path')?.string?.replaceAll('\\', '/') ?? '.'),
+    ),
+  );
   return [...localPath(window?.get('folder')?.string), ...listed];
 }
 

@@ -26,10 +26,17 @@ const POLL_MS = 200;
 const MAX_FAILURES = 150;
 
 const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
-const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string => `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
-const revocationOf = ({ source, key, node }: Grant): Revocation => ({ version: 1, database: source.path, row: key, entry: node.key ?? node.string ?? '' });
+const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string =>
+  `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
+const revocationOf = ({ source, key, node }: Grant): Revocation => ({
+  version: 1,
+  database: source.path,
+  row: key,
+  entry: node.key ?? node.string ?? '',
+});
 
-export const isPending = (machine: Machine, grant: Grant): boolean => isDatabase(grant.source) && existsSync(fileOf(machine, revocationOf(grant)));
+export const isPending = (machine: Machine, grant: Grant): boolean =>
+  isDatabase(grant.source) && existsSync(fileOf(machine, revocationOf(grant)));
 
 function isAlive(pid: number | undefined): boolean {
   try {
@@ -41,11 +48,22 @@ function isAlive(pid: number | undefined): boolean {
 
 /** VS Code keeps the id of its main process in `code.lock`, beside its `User` folder. */
 const editorRuns = ({ database, editorPid }: Revocation): boolean =>
-  isAlive(editorPid) || isAlive(Number(readText(database.replace(/\/User\/(?!.*\/User\/).*$/, '/code.lock'))?.text));
+  isAlive(editorPid) ||
+  isAlive(Number(readText(database.replace(/\/User\/(?!.*\/User\/).*$/, '/code.lock'))?.text));
 
 /** Returns how many of the approvals have to wait until the editor quits. */
-export function revokeApprovals(machine: Machine, grants: readonly Grant[], editorPid?: number): number {
-  const revocations = grants.map((grant) => ({ ...revocationOf(grant), editorPid: machine.editorFolder && grant.source.path.startsWith(machine.editorFolder) ? editorPid : undefined }));
+export function revokeApprovals(
+  machine: Machine,
+  grants: readonly Grant[],
+  editorPid?: number,
+): number {
+  const revocations = grants.map((grant) => ({
+    ...revocationOf(grant),
+    editorPid:
+      machine.editorFolder && grant.source.path.startsWith(machine.editorFolder)
+        ? editorPid
+        : undefined,
+  }));
   for (const { database } of revocations) checkWritable(database);
   const waiting = revocations.filter(editorRuns);
   for (const revocation of revocations) {
@@ -61,7 +79,8 @@ function carryOut(machine: Machine, revocation: Revocation): void {
     try {
       removeEntry(path, revocation);
     } catch (error) {
-      if (path === revocation.database || /locked|busy/i.test(causeOf(error))) throw new UserError(`${path} was not changed: ${causeOf(error)}.`);
+      if (path === revocation.database || /locked|busy/i.test(causeOf(error)))
+        throw new UserError(`${path} was not changed: ${causeOf(error)}.`);
     }
   }
   rmSync(fileOf(machine, revocation), { force: true });
@@ -72,11 +91,17 @@ function removeEntry(path: string, { row, entry }: Revocation): void {
   const database = openDatabase(path);
   try {
     database.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE');
-    const stored = database.prepare('SELECT CAST(value AS TEXT) AS value FROM ItemTable WHERE key = ?').get(row) as { value: string } | undefined;
+    const stored = database
+      .prepare('SELECT CAST(value AS TEXT) AS value FROM ItemTable WHERE key = ?')
+      .get(row) as { value: string } | undefined;
     if (stored) {
       const old = JSON.parse(stored.value) as object;
-      const kept = Array.isArray(old) ? old.filter((id) => id !== entry) : Object.fromEntries(Object.entries(old).filter(([id]) => id !== entry));
-      database.prepare('UPDATE ItemTable SET value = ? WHERE key = ?').run(JSON.stringify(kept), row);
+      const kept = Array.isArray(old)
+        ? old.filter((id) => id !== entry)
+        : Object.fromEntries(Object.entries(old).filter(([id]) => id !== entry));
+      database
+        .prepare('UPDATE ItemTable SET value = ? WHERE key = ?')
+        .run(JSON.stringify(kept), row);
     }
     database.exec('COMMIT');
   } finally {
@@ -86,14 +111,16 @@ function removeEntry(path: string, { row, entry }: Revocation): void {
 
 export function pendingRevocations(machine: Machine): Revocation[] {
   const folder = pendingFolder(machine);
-  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.json')).flatMap((name) => {
-    try {
-      const stored = JSON.parse(readText(`${folder}/${name}`)?.text ?? '') as Revocation;
-      return stored.version === 1 ? stored : [];
-    } catch {
-      return [];
-    }
-  });
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => {
+      try {
+        const stored = JSON.parse(readText(`${folder}/${name}`)?.text ?? '') as Revocation;
+        return stored.version === 1 ? stored : [];
+      } catch {
+        return [];
+      }
+    });
 }
 
 /** Carries out each pending revocation as soon as its editor has quit. Only one process waits at a time. */
@@ -103,7 +130,11 @@ export async function finishPending(machine: Machine): Promise<void> {
   mkdirSync(pendingFolder(machine), { recursive: true, mode: 0o700 });
   writeFileSync(lock, String(process.pid));
   try {
-    for (let failures = 0, pending = pendingRevocations(machine); pending.length > 0; pending = pendingRevocations(machine)) {
+    for (
+      let failures = 0, pending = pendingRevocations(machine);
+      pending.length > 0;
+      pending = pendingRevocations(machine)
+    ) {
       let failure: Error | undefined;
       // A database can stay locked for a moment after its editor has gone, which must not hold up the others.
       for (const revocation of pending.filter((each) => !editorRuns(each))) {
@@ -123,5 +154,10 @@ export async function finishPending(machine: Machine): Promise<void> {
 
 /** `program` is the command line's bundle. In the editor, its own runtime stands in for Node. */
 export function startWaiter(program: string): void {
-  spawn(process.execPath, [program, 'revoke', '--pending'], { detached: true, stdio: 'ignore', windowsHide: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } }).unref();
+  spawn(process.execPath, [program, 'revoke', '--pending'], {
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  }).unref();
 }

@@ -21,15 +21,28 @@ export function checkWritable(path: string): void {
     throw new UserError(`${path} is read-only (${causeOf(error)}), so nothing was written.`);
   }
   // The system would let root write it anyway.
-  if ((statSync(path).mode & 0o222) === 0) throw new UserError(`${path} is read-only, so nothing was written.`);
+  if ((statSync(path).mode & 0o222) === 0)
+    throw new UserError(`${path} is read-only, so nothing was written.`);
 }
 
 /** Checks that a fix can be written, and returns the function that writes it. So several files change together or not at all. */
-export function prepareWrite({ source: { path, text: old, scope }, text }: { source: Pick<Source, 'path' | 'text' | 'scope'>; text: string }): () => void {
+export function prepareWrite({
+  source: { path, text: old, scope },
+  text,
+}: {
+  source: Pick<Source, 'path' | 'text' | 'scope'>;
+  text: string;
+}): () => void {
   checkWritable(path);
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  if (decode(bytes).text !== old) throw new UserError(`${path} has changed since it was read, so nothing was written. Try again.`);
+  if (decode(bytes).text !== old)
+    throw new UserError(
+      `${path} has changed since it was read, so nothing was written. Try again.`,
+    );
   const encode = ENCODINGS.find((each) => each(old).equals(bytes));
-  if (!encode) throw new UserError(`${path} holds bytes that are not valid UTF-8, so nothing was written. Save it as UTF-8, then try again.`);
+  if (!encode)
+    throw new UserError(
+      `${path} holds bytes that are not valid UTF-8, so nothing was written. Save it as UTF-8, then try again.`,
+    );
   return () => writeAtomically(path, encode(text), scope === 'user' ? 0o600 : 0o644);
 }

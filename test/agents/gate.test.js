@@ -9,7 +9,16 @@ const script = fileURLToPath(new URL('gated-run.js', import.meta.url));
 const ONLY_LINUX = 'the agents are driven, and kept off the network, with tools of Linux';
 
 function gatedRun(agent, ...flags) {
-  const [program, ...args] = [...(loopbackPrefix() ?? []), process.execPath, '--import', 'tsx', script, agent, install(agent).program, ...flags];
+  const [program, ...args] = [
+    ...(loopbackPrefix() ?? []),
+    process.execPath,
+    '--import',
+    'tsx',
+    script,
+    agent,
+    install(agent).program,
+    ...flags,
+  ];
   return JSON.parse(execFileSync(program, args, { encoding: 'utf8' }));
 }
 
@@ -17,17 +26,37 @@ describe('the gate in the real agents', function () {
   this.timeout(900_000);
 
   // With no editor open, nobody can be asked for Codex.
-  for (const [agent, held] of Object.entries({ claude: 'ask', codex: 'deny', gemini: 'ask', copilot: 'ask' })) {
+  for (const [agent, held] of Object.entries({
+    claude: 'ask',
+    codex: 'deny',
+    gemini: 'ask',
+    copilot: 'ask',
+  })) {
     itOnLinux(ONLY_LINUX, `${agent} runs a harmless call, and not a denied or a held one`, () => {
       const { results } = gatedRun(agent);
-      assert.deepEqual(results.map(({ decision }) => decision), ['allow', 'deny', held], JSON.stringify(results));
+      assert.deepEqual(
+        results.map(({ decision }) => decision),
+        ['allow', 'deny', held],
+        JSON.stringify(results),
+      );
       assert.match(results[1].detail, /loosen Grantwatch/);
     });
 
-    itOnLinux(ONLY_LINUX, `${agent} runs what a phone allows and not what it denies, and the phone is asked once`, () => {
-      const { results, asked } = gatedRun(agent, '--phone');
-      assert.deepEqual([results.map(({ decision }) => decision), asked], [['allow', 'deny'], ['git push --force origin yes', 'git push --force origin no']], JSON.stringify(results));
-      assert.match(results[1].detail, /A person refused/);
-    });
+    itOnLinux(
+      ONLY_LINUX,
+      `${agent} runs what a phone allows and not what it denies, and the phone is asked once`,
+      () => {
+        const { results, asked } = gatedRun(agent, '--phone');
+        assert.deepEqual(
+          [results.map(({ decision }) => decision), asked],
+          [
+            ['allow', 'deny'],
+            ['git push --force origin yes', 'git push --force origin no'],
+          ],
+          JSON.stringify(results),
+        );
+        assert.match(results[1].detail, /A person refused/);
+      },
+    );
   }
 });

@@ -8,22 +8,38 @@ import { launch, pair } from '../support/phone.js';
 import { BINARY, Scratch } from '../support/scratch.js';
 
 const [agent, program, withPhone] = process.argv.slice(2);
-const COMMANDS = withPhone ? ['git push --force origin yes', 'git push --force origin no'] : ['npm test', 'npm exec grantwatch review', 'git push --force'];
+const COMMANDS = withPhone
+  ? ['git push --force origin yes', 'git push --force origin no']
+  : ['npm test', 'npm exec grantwatch review', 'git push --force'];
 
 /** By its own rules, each agent would run them all. */
 const FILES = {
   claude: { '.claude/settings.json': '{"permissions":{"allow":["Bash"]}}' },
   codex: { '~/.codex/config.toml': '[projects."{project}"]\ntrust_level = "trusted"\n' },
   gemini: { '.gemini/settings.json': '{"tools":{"allowed":["run_shell_command"]},"hooks":{}}' },
-  copilot: { '~/.copilot/config.json': '{"trustedFolders":["{project}"]}', '~/.copilot/settings.json': '{"defaultPermissionMode":"allow-all"}' },
+  copilot: {
+    '~/.copilot/config.json': '{"trustedFolders":["{project}"]}',
+    '~/.copilot/settings.json': '{"defaultPermissionMode":"allow-all"}',
+  },
 };
 
 /** What a person does with /hooks. */
 function trustInCodex({ project, home }) {
   const file = `${project}/.codex/hooks.json`;
-  const [{ command, onFailure, timeout, type }] = JSON.parse(readFileSync(file, 'utf8')).hooks.PreToolUse[0].hooks;
-  const hash = createHash('sha256').update(JSON.stringify({ event_name: 'pre_tool_use', hooks: [{ async: false, command, onFailure, timeout, type }] })).digest('hex');
-  appendFileSync(`${home}/.codex/config.toml`, `[hooks.state."${file}:pre_tool_use:0:0"]\ntrusted_hash = "sha256:${hash}"\n`);
+  const [{ command, onFailure, timeout, type }] = JSON.parse(readFileSync(file, 'utf8')).hooks
+    .PreToolUse[0].hooks;
+  const hash = createHash('sha256')
+    .update(
+      JSON.stringify({
+        event_name: 'pre_tool_use',
+        hooks: [{ async: false, command, onFailure, timeout, type }],
+      }),
+    )
+    .digest('hex');
+  appendFileSync(
+    `${home}/.codex/config.toml`,
+    `[hooks.state."${file}:pre_tool_use:0:0"]\ntrusted_hash = "sha256:${hash}"\n`,
+  );
 }
 
 const asked = [];
@@ -51,14 +67,25 @@ const account = withPhone && (await pairedPhone());
 function prepare(scratch) {
   // Copilot CLI loads Claude Code's hook as well as its own.
   for (const each of agent === 'copilot' ? ['copilot', 'claude'] : [agent]) {
-    execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each], { cwd: scratch.project, env: { HOME: scratch.home } });
+    execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each], {
+      cwd: scratch.project,
+      env: { HOME: scratch.home },
+    });
   }
   if (agent === 'codex') trustInCodex(scratch);
   if (account) writeFileSync(`${scratch.home}/.grantwatch/phone.json`, account);
 }
 
 const results = [];
-const cases = COMMANDS.map((command) => ({ files: FILES[agent], action: { kind: 'shell', command } }));
-for await (const [, { decision, detail }] of replay(agent, cases, { program, prepare, hooks: [hookCommands('claude', false).posix] })) results.push({ decision, detail });
+const cases = COMMANDS.map((command) => ({
+  files: FILES[agent],
+  action: { kind: 'shell', command },
+}));
+for await (const [, { decision, detail }] of replay(agent, cases, {
+  program,
+  prepare,
+  hooks: [hookCommands('claude', false).posix],
+}))
+  results.push({ decision, detail });
 console.log(JSON.stringify({ results, asked }));
 process.exit(0);

@@ -8,8 +8,12 @@ describe('the verdicts recorded from the real agents', () => {
       const cases = jsonLines(`decisions/${file}`);
       const wrong = cases.flatMap((item) => {
         const { verdict, sandboxed } = decide(item.agent, item.files, item.action);
-        const right = verdict === item.decision && (verdict !== 'allow' || !('sandboxed' in item) || sandboxed === item.sandboxed);
-        return right ? [] : `${item.id}: real ${item.decision}, predicted ${verdict}${sandboxed ? ' in the sandbox' : ''}: ${JSON.stringify(item.action)}`;
+        const right =
+          verdict === item.decision &&
+          (verdict !== 'allow' || !('sandboxed' in item) || sandboxed === item.sandboxed);
+        return right
+          ? []
+          : `${item.id}: real ${item.decision}, predicted ${verdict}${sandboxed ? ' in the sandbox' : ''}: ${JSON.stringify(item.action)}`;
       });
       assert.ok(cases.length > 0);
       assert.deepEqual(wrong, []);

@@ -7,32 +7,72 @@ const allow = (...rules) => ({ permissions: { allow: rules } });
 
 describe('grantwatch scan', () => {
   it('leads with what to fix, ends with a count, and exits 1', () => {
-    const { code, stdout, stderr } = new Scratch({ [CLAUDE]: allow('Bash(git status)', 'Bash(git push *)') }).run(['scan']);
-    assert.deepEqual([code, stderr, stdout.split('\n')], [1, '', [
-      '.claude/settings.json:5  high  dangerous-grant  Bash(git push *)',
-      '  runs without asking: git push --force origin main (overwrites history on the remote)',
-      '  safer: replace it with the few exact commands that you use',
-      '',
-      '1 finding: 1 high. Read 2 grants in 1 file (Claude Code).',
-      '',
-    ]]);
+    const { code, stdout, stderr } = new Scratch({
+      [CLAUDE]: allow('Bash(git status)', 'Bash(git push *)'),
+    }).run(['scan']);
+    assert.deepEqual(
+      [code, stderr, stdout.split('\n')],
+      [
+        1,
+        '',
+        [
+          '.claude/settings.json:5  high  dangerous-grant  Bash(git push *)',
+          '  runs without asking: git push --force origin main (overwrites history on the remote)',
+          '  safer: replace it with the few exact commands that you use',
+          '',
+          '1 finding: 1 high. Read 2 grants in 1 file (Claude Code).',
+          '',
+        ],
+      ],
+    );
   });
 
   it('honours --fail-on and --scope', () => {
-    const scratch = new Scratch({ [CLAUDE]: allow('Bash(cargo *)'), [`~/${CLAUDE}`]: allow('Bash') }, { git: false });
-    assert.deepEqual([['--fail-on', 'high'], ['--fail-on=high', '--scope=project'], ['--scope=project']].map((flags) => scratch.run(['scan', ...flags]).code), [1, 0, 1]);
+    const scratch = new Scratch(
+      { [CLAUDE]: allow('Bash(cargo *)'), [`~/${CLAUDE}`]: allow('Bash') },
+      { git: false },
+    );
+    assert.deepEqual(
+      [['--fail-on', 'high'], ['--fail-on=high', '--scope=project'], ['--scope=project']].map(
+        (flags) => scratch.run(['scan', ...flags]).code,
+      ),
+      [1, 0, 1],
+    );
   });
 
   it('prints the JSON of the contract', () => {
-    const { version, files, grants: [{ id, reason, ...grant }] } = new Scratch({ [`~/${CLAUDE}`]: allow('Bash(npm *)') }).json('scan');
-    assert.deepEqual([version, files], [1, [{ path: `~/${CLAUDE}`, agent: 'claude', scope: 'user' }]]);
-    assert.deepEqual(grant, { path: `~/${CLAUDE}`, line: 4, column: 7, agent: 'claude', scope: 'user', effect: 'allow', kind: 'terminal', text: 'Bash(npm *)', risk: 'high' });
+    const {
+      version,
+      files,
+      grants: [{ id, reason, ...grant }],
+    } = new Scratch({ [`~/${CLAUDE}`]: allow('Bash(npm *)') }).json('scan');
+    assert.deepEqual(
+      [version, files],
+      [1, [{ path: `~/${CLAUDE}`, agent: 'claude', scope: 'user' }]],
+    );
+    assert.deepEqual(grant, {
+      path: `~/${CLAUDE}`,
+      line: 4,
+      column: 7,
+      agent: 'claude',
+      scope: 'user',
+      effect: 'allow',
+      kind: 'terminal',
+      text: 'Bash(npm *)',
+      risk: 'high',
+    });
     assert.match(`${id} ${reason}`, /^[\da-f]{12} Publishes/);
   });
 
   it('finds git-ignored files in a monorepo, and none in node_modules', () => {
-    const scratch = new Scratch({ '.gitignore': '.claude/\n', 'my café/.claude/settings.local.json': allow('Bash(make)'), [`node_modules/a/${CLAUDE}`]: allow('Bash') });
-    assert.deepEqual(scratch.findings('scan'), ['local-widens my café/.claude/settings.local.json:4']);
+    const scratch = new Scratch({
+      '.gitignore': '.claude/\n',
+      'my café/.claude/settings.local.json': allow('Bash(make)'),
+      [`node_modules/a/${CLAUDE}`]: allow('Bash'),
+    });
+    assert.deepEqual(scratch.findings('scan'), [
+      'local-widens my café/.claude/settings.local.json:4',
+    ]);
   });
 
   itOnPosix('a link', "follows a link to an agent's folder", () => {
@@ -45,7 +85,22 @@ describe('grantwatch scan', () => {
 
 describe('grantwatch explain', () => {
   it('gives the risk, the decision and the line behind it', () => {
-    const { risk, agents } = new Scratch({ [CLAUDE]: { permissions: { deny: ['Bash(git push *)'] } } }).json('explain', '--shell=make && git push -f');
-    assert.deepEqual([risk, agents], ['high', { claude: { decision: 'deny', sandboxed: false, part: 'git push -f', because: [{ path: CLAUDE, line: 4, text: 'Bash(git push *)' }] } }]);
+    const { risk, agents } = new Scratch({
+      [CLAUDE]: { permissions: { deny: ['Bash(git push *)'] } },
+    }).json('explain', '--shell=make && git push -f');
+    assert.deepEqual(
+      [risk, agents],
+      [
+        'high',
+        {
+          claude: {
+            decision: 'deny',
+            sandboxed: false,
+            part: 'git push -f',
+            because: [{ path: CLAUDE, line: 4, text: 'Bash(git push *)' }],
+          },
+        },
+      ],
+    );
   });
 });

@@ -11,10 +11,17 @@ const allowing = (...allow) => ({ permissions: { allow } });
 
 describe('the auditor', () => {
   it("audits only the policy of a changed file, and every one of the agent's for a change to the user's", () => {
-    const input = load({ 'a/.claude/settings.json': allowing('Bash(ls)'), 'b/.claude/settings.json': allowing('Bash(ls)'), '~/.claude/settings.json': allowing(), '.codex/config.toml': '' });
+    const input = load({
+      'a/.claude/settings.json': allowing('Bash(ls)'),
+      'b/.claude/settings.json': allowing('Bash(ls)'),
+      '~/.claude/settings.json': allowing(),
+      '.codex/config.toml': '',
+    });
     const auditor = new Auditor();
     const auditedAfter = (change) => {
-      input.sources = input.sources.map((source) => (source.path.includes(change) ? edited(source, JSON.stringify(allowing('Bash'))) : source));
+      input.sources = input.sources.map((source) =>
+        source.path.includes(change) ? edited(source, JSON.stringify(allowing('Bash'))) : source,
+      );
       finish(auditor.steps(input));
       return auditor.audited;
     };
@@ -23,19 +30,33 @@ describe('the auditor', () => {
 
   it('pauses after each rule that it rates, compares, checks and reports', () => {
     const [old] = load(claude({})).sources;
-    const pauses = (amount) => [...new Auditor().steps({ ...load(claude({ allow: rules(amount) })), baselines: new Map([[old.path, old]]) })].length;
+    const pauses = (amount) =>
+      [
+        ...new Auditor().steps({
+          ...load(claude({ allow: rules(amount) })),
+          baselines: new Map([[old.path, old]]),
+        }),
+      ].length;
     assert.equal(pauses(30) - pauses(20), 4 * 10);
   });
 
   it('rates the same rule by where it stands, if it names a file', () => {
     const rule = allowing('Bash(rimraf ../project/dist)');
     const { grants } = scan({ '.claude/settings.json': rule, 'b/.claude/settings.json': rule });
-    assert.deepEqual(grants.map(({ path, risk }) => `${path} ${risk}`), ['.claude/settings.json medium', 'b/.claude/settings.json high']);
+    assert.deepEqual(
+      grants.map(({ path, risk }) => `${path} ${risk}`),
+      ['.claude/settings.json medium', 'b/.claude/settings.json high'],
+    );
   });
 
   it("takes one leading slash from each file's own folder", () => {
     const rule = allowing('Edit(/settings.json)');
-    assert.deepEqual(scan({ '.claude/settings.json': rule, '~/.claude/settings.json': rule }).grants.map(({ grant }) => grant.rule.base), ['.', '/srv/home/.claude']);
+    assert.deepEqual(
+      scan({ '.claude/settings.json': rule, '~/.claude/settings.json': rule }).grants.map(
+        ({ grant }) => grant.rule.base,
+      ),
+      ['.', '/srv/home/.claude'],
+    );
   });
 
   for (const amount of [0, 1, 200, 401]) {

@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import { parse as parseToml } from 'smol-toml';
 import { rulesFormat } from '../../src/core/agents/codex/rules.ts';
-import { commentedJson, frontMatter, jsonc, strictJson, toml, yaml } from '../../src/core/formats/index.ts';
+import {
+  commentedJson,
+  frontMatter,
+  jsonc,
+  strictJson,
+  toml,
+  yaml,
+} from '../../src/core/formats/index.ts';
 
 const spelled = (text, { start, end }) => text.slice(start, end);
 const calls = (text) => rulesFormat.parse(text).root.get('calls').plain();
@@ -32,7 +39,9 @@ describe('JSON', () => {
 
 describe('TOML', () => {
   it('gives one tree for headers, dotted keys and inline tables', () => {
-    const trees = ['[a.b]\nc = [1]\n', 'a.b.c = [1]\n', 'a = { b = { c = [1] } }\n'].map((text) => toml.parse(text).root.plain());
+    const trees = ['[a.b]\nc = [1]\n', 'a.b.c = [1]\n', 'a = { b = { c = [1] } }\n'].map((text) =>
+      toml.parse(text).root.plain(),
+    );
     assert.deepEqual(trees, Array(3).fill({ a: { b: { c: [1] } } }));
   });
 
@@ -57,7 +66,8 @@ describe('TOML', () => {
     });
   }
 
-  it('does not quote the file in an error', () => assert.doesNotMatch(toml.parse('token = "hunter2\n').fault.message, /hunter2/));
+  it('does not quote the file in an error', () =>
+    assert.doesNotMatch(toml.parse('token = "hunter2\n').fault.message, /hunter2/));
 
   it('keeps __proto__ as an ordinary key', () => {
     toml.parse('[__proto__]\npolluted = true\n').root.plain();
@@ -67,7 +77,9 @@ describe('TOML', () => {
 
 describe('front matter', () => {
   it('keeps the keys after a line that is not YAML', () => {
-    const { root, fault } = frontMatter.parse('---\ndescription: Use when: x\nargument-hint: [a] [b]\nallowed-tools: Bash(git *)\n---\nText');
+    const { root, fault } = frontMatter.parse(
+      '---\ndescription: Use when: x\nargument-hint: [a] [b]\nallowed-tools: Bash(git *)\n---\nText',
+    );
     assert.deepEqual([root.get('allowed-tools').value, fault], ['Bash(git *)', undefined]);
   });
 
@@ -76,33 +88,62 @@ describe('front matter', () => {
     assert.match(frontMatter.parse('---\ntools: Read\n').fault.message, /no closing/);
   });
 
-  it('follows an alias', () => assert.deepEqual(frontMatter.parse('---\na: &a [Read]\ntools: *a\n---\n').root.get('tools').plain(), ['Read']));
+  it('follows an alias', () =>
+    assert.deepEqual(
+      frontMatter.parse('---\na: &a [Read]\ntools: *a\n---\n').root.get('tools').plain(),
+      ['Read'],
+    ));
 });
 
 describe('Codex rules', () => {
   it('evaluates variables, loops, comprehensions and functions', () => {
-    const text = 'TOOLS = ["npm"] + [f"{x}pm" for x in ["pn"]]\ndef forbid(tool, word = "publish"):\n    prefix_rule([tool, word], "forbidden")\nfor tool in TOOLS:\n    forbid(tool)\n';
-    assert.deepEqual(calls(text).map(({ pattern, decision }) => [...pattern, decision].join(' ')), ['npm publish forbidden', 'pnpm publish forbidden']);
+    const text =
+      'TOOLS = ["npm"] + [f"{x}pm" for x in ["pn"]]\ndef forbid(tool, word = "publish"):\n    prefix_rule([tool, word], "forbidden")\nfor tool in TOOLS:\n    forbid(tool)\n';
+    assert.deepEqual(
+      calls(text).map(({ pattern, decision }) => [...pattern, decision].join(' ')),
+      ['npm publish forbidden', 'pnpm publish forbidden'],
+    );
   });
 
   it('tells an error from what it cannot evaluate', () => {
-    assert.equal(rulesFormat.parse('prefix_rule(pattern = ["a"], reason = "x")').unsupported, false);
+    assert.equal(
+      rulesFormat.parse('prefix_rule(pattern = ["a"], reason = "x")').unsupported,
+      false,
+    );
     assert.equal(rulesFormat.parse('if True:\n    prefix_rule(["a"])\n').unsupported, true);
   });
 
-  it('stops a file that doubles a list without end', () => assert.match(rulesFormat.parse(`x = ["a"]\n${'x = x + x\n'.repeat(60)}`).fault.message, /steps/));
+  it('stops a file that doubles a list without end', () =>
+    assert.match(
+      rulesFormat.parse(`x = ["a"]\n${'x = x + x\n'.repeat(60)}`).fault.message,
+      /steps/,
+    ));
 });
 
 describe('every format', () => {
   it('names what came along from a web page or a chat', () => {
-    for (const [format, text] of [[jsonc, '{"a":_1}'], [toml, 'a =_1'], [yaml, 'a:_1\nb: 2'], [rulesFormat, 'a =_1']]) {
+    for (const [format, text] of [
+      [jsonc, '{"a":_1}'],
+      [toml, 'a =_1'],
+      [yaml, 'a:_1\nb: 2'],
+      [rulesFormat, 'a =_1'],
+    ]) {
       assert.match(format.parse(text.replace('_', '\u00a0')).fault.message, /no-break space/);
-      assert.match(format.parse(`\`\`\`\n${text.replace('_', ' ')}\n\`\`\``).fault.message, /code fence/);
+      assert.match(
+        format.parse(`\`\`\`\n${text.replace('_', ' ')}\n\`\`\``).fault.message,
+        /code fence/,
+      );
     }
   });
 
   it('refuses deep nesting without overflowing the stack', () => {
     const deep = '['.repeat(20_000);
-    for (const [format, text] of [[jsonc, deep], [toml, `a = ${deep}`], [yaml, `a: ${deep}`], [rulesFormat, `x = ${deep}`]]) assert.ok(format.parse(text).fault);
+    for (const [format, text] of [
+      [jsonc, deep],
+      [toml, `a = ${deep}`],
+      [yaml, `a: ${deep}`],
+      [rulesFormat, `x = ${deep}`],
+    ])
+      assert.ok(format.parse(text).fault);
   });
 });

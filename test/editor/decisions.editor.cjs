@@ -6,25 +6,63 @@ const CONFIG = '.grantwatch/config.json';
 
 describe('decisions in the editor', () => {
   it('answers Would This Run? for each agent in use, and opens the grant behind an answer', async () => {
-    await given({ [CLAUDE]: { permissions: { deny: ['Bash(git push *)'] } }, '.codex/config.toml': '' });
+    await given({
+      [CLAUDE]: { permissions: { deny: ['Bash(git push *)'] } },
+      '.codex/config.toml': '',
+    });
     const items = await run('grantwatch.wouldThisRun', 'make && git push');
-    assert.deepEqual(items.slice(1, 3).map(({ label }) => label), ['Claude Code: is refused', 'Codex: runs in the sandbox']);
-    assert.deepEqual([items[1].description, items[1].detail], ['Bash(git push *) at .claude/settings.json:4', 'Decided by: git push']);
-    const { document, selection } = await until('the file', async () => (await run('workbench.action.acceptSelectedQuickOpenItem'), vscode.window.activeTextEditor));
+    assert.deepEqual(
+      items.slice(1, 3).map(({ label }) => label),
+      ['Claude Code: is refused', 'Codex: runs in the sandbox'],
+    );
+    assert.deepEqual(
+      [items[1].description, items[1].detail],
+      ['Bash(git push *) at .claude/settings.json:4', 'Decided by: git push'],
+    );
+    const { document, selection } = await until(
+      'the file',
+      async () => (
+        await run('workbench.action.acceptSelectedQuickOpenItem'),
+        vscode.window.activeTextEditor
+      ),
+    );
     assert.equal(document.getText(selection), '"Bash(git push *)"');
   });
 
   it('shows on hover what a grant lets run, and what it does not', async () => {
     await given({ [CLAUDE]: allow('Bash(make test)') });
     await open(CLAUDE);
-    const hovers = await run('vscode.executeHoverProvider', uri(CLAUDE), new vscode.Position(3, 10));
-    assert.match(hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join(), /Lets run:\n- `make test`\n\nDoes not let run:\n- `make test --verbose`/);
+    const hovers = await run(
+      'vscode.executeHoverProvider',
+      uri(CLAUDE),
+      new vscode.Position(3, 10),
+    );
+    assert.match(
+      hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join(),
+      /Lets run:\n- `make test`\n\nDoes not let run:\n- `make test --verbose`/,
+    );
   });
 
   it('checks expectations, and the file against its schema', async () => {
-    await given({ [CLAUDE]: allow('Bash(git *)'), [CONFIG]: { version: 1, expect: [{ action: { kind: 'shell', command: 'git push -f' }, decision: 'deny' }, { decision: 'deny' }] } });
+    await given({
+      [CLAUDE]: allow('Bash(git *)'),
+      [CONFIG]: {
+        version: 1,
+        expect: [
+          { action: { kind: 'shell', command: 'git push -f' }, decision: 'deny' },
+          { decision: 'deny' },
+        ],
+      },
+    });
     assert.ok(diagnostics(CONFIG).some(({ code }) => code === 'expectation-failed'));
     await open(CONFIG);
-    await until('the schema to apply', () => vscode.languages.getDiagnostics(uri(CONFIG)).some(({ message }) => message.includes('Missing property "action"')), 50_000);
+    await until(
+      'the schema to apply',
+      () =>
+        vscode.languages
+          .getDiagnostics(uri(CONFIG))
+          .some(({ message }) => message.includes('Missing property "action"')),
+      50_000,
+    );
   });
 });

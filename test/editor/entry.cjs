@@ -9,8 +9,11 @@ exports.run = async () => {
     runner.on('fail', (test, error) => lines.push(`  FAILED  ${test.fullTitle()}\n${error.stack}`));
   }
   const patterns = process.env.GRANTWATCH_TEST_PATTERNS.split(' ');
-  const isWanted = (path) => path.endsWith('.editor.cjs') && patterns.every((pattern) => path.includes(pattern));
-  const counts = await runMocha(__dirname, isWanted, { reporter }).catch((error) => (lines.push(error.stack), { passed: 0, failed: 1 }));
+  const isWanted = (path) =>
+    path.endsWith('.editor.cjs') && patterns.every((pattern) => path.includes(pattern));
+  const counts = await runMocha(__dirname, isWanted, { reporter }).catch(
+    (error) => (lines.push(error.stack), { passed: 0, failed: 1 }),
+  );
   writeFileSync(process.env.GRANTWATCH_TEST_RESULT, JSON.stringify({ ...counts, lines }));
   if (counts.failed > 0) throw new Error(`${counts.failed} editor tests failed`);
 };

@@ -10,7 +10,10 @@ import { QUIET_SETTINGS, startCodeServer } from './code-server.js';
 
 /** Two folders, so that every test runs in a multi-root workspace. The user has one high-risk grant. */
 function workspace() {
-  const scratch = new Scratch({ 'README.md': 'A project\n', '~/.claude/settings.json': { permissions: { allow: ['Bash(terraform *)'] } } }).commit();
+  const scratch = new Scratch({
+    'README.md': 'A project\n',
+    '~/.claude/settings.json': { permissions: { allow: ['Bash(terraform *)'] } },
+  }).commit();
   mkdirSync(join(scratch.base, 'second'));
   const file = join(scratch.base, 'both.code-workspace');
   writeFileSync(file, JSON.stringify({ folders: [{ path: 'project' }, { path: 'second' }] }));
@@ -18,9 +21,12 @@ function workspace() {
 }
 
 async function desktop() {
-  if (process.env.CODE_SERVER || (process.platform === 'linux' && !process.env.DISPLAY)) return undefined;
+  if (process.env.CODE_SERVER || (process.platform === 'linux' && !process.env.DISPLAY))
+    return undefined;
   say('Fetching VS Code into .tools/vscode.');
-  return downloadAndUnzipVSCode({ cachePath: join(toolsFolder, 'vscode') }).catch((error) => say(`VS Code cannot be downloaded (${error.message}), so code-server stands in.`));
+  return downloadAndUnzipVSCode({ cachePath: join(toolsFolder, 'vscode') }).catch((error) =>
+    say(`VS Code cannot be downloaded (${error.message}), so code-server stands in.`),
+  );
 }
 
 async function inDesktop(vscodeExecutablePath, entry, { scratch, file }, env) {
@@ -28,7 +34,13 @@ async function inDesktop(vscodeExecutablePath, entry, { scratch, file }, env) {
   mkdirSync(join(data, 'User'), { recursive: true });
   writeFileSync(join(data, 'User/settings.json'), JSON.stringify(QUIET_SETTINGS));
   const launchArgs = [file, '--disable-extensions', '--user-data-dir', data];
-  await runTests({ vscodeExecutablePath, extensionDevelopmentPath: root, extensionTestsPath: entry, launchArgs, extensionTestsEnv: { ...scratch.env, ...env } }).catch(() => {});
+  await runTests({
+    vscodeExecutablePath,
+    extensionDevelopmentPath: root,
+    extensionTestsPath: entry,
+    launchArgs,
+    extensionTestsEnv: { ...scratch.env, ...env },
+  }).catch(() => {});
 }
 
 async function inCodeServer(entry, { scratch, file }, env) {
@@ -37,7 +49,13 @@ async function inCodeServer(entry, { scratch, file }, env) {
     const url = new URL(address);
     const remote = (path) => `vscode-remote://${url.host}${path}`;
     url.searchParams.set('workspace', file);
-    url.searchParams.set('payload', JSON.stringify([['extensionDevelopmentPath', remote(root)], ['extensionTestsPath', remote(entry)]]));
+    url.searchParams.set(
+      'payload',
+      JSON.stringify([
+        ['extensionDevelopmentPath', remote(root)],
+        ['extensionTestsPath', remote(entry)],
+      ]),
+    );
     let finished = false;
     await page.exposeFunction('codeAutomationLog', () => {});
     await page.exposeFunction('codeAutomationExit', () => (finished = true));
@@ -51,7 +69,10 @@ async function inCodeServer(entry, { scratch, file }, env) {
 /** The editor calls the `run` of `entry`, which writes its result as JSON to the file that GRANTWATCH_TEST_RESULT names. */
 export async function runInEditor(entry, patterns = []) {
   const place = workspace();
-  const env = { GRANTWATCH_TEST_RESULT: join(place.scratch.base, 'result.json'), GRANTWATCH_TEST_PATTERNS: patterns.join(' ') };
+  const env = {
+    GRANTWATCH_TEST_RESULT: join(place.scratch.base, 'result.json'),
+    GRANTWATCH_TEST_PATTERNS: patterns.join(' '),
+  };
   const executable = await desktop();
   await (executable ? inDesktop(executable, entry, place, env) : inCodeServer(entry, place, env));
   if (!existsSync(env.GRANTWATCH_TEST_RESULT)) throw new Error('the editor ended without a result');

@@ -2,7 +2,22 @@ const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
-const { CLAUDE, allow, commit, diagnostics, extension, given, open, path, read, replace, run, status, until, write } = require('./workbench.cjs');
+const {
+  CLAUDE,
+  allow,
+  commit,
+  diagnostics,
+  extension,
+  given,
+  open,
+  path,
+  read,
+  replace,
+  run,
+  status,
+  until,
+  write,
+} = require('./workbench.cjs');
 
 let sentinels = 0;
 
@@ -30,13 +45,20 @@ describe('live alerts', () => {
       await sleep(50);
       write({ [CLAUDE]: allow('Bash(git push *)', 'Bash(cargo *)') });
     });
-    assert.deepEqual(alerts, ['+ Bash(git push *), + Bash(cargo *) (high risk) has just widened what Claude Code may do, in project/.claude/settings.json.']);
+    assert.deepEqual(alerts, [
+      '+ Bash(git push *), + Bash(cargo *) (high risk) has just widened what Claude Code may do, in project/.claude/settings.json.',
+    ]);
   });
 
   it('stay silent on narrowing and on a low risk, which moves the status bar', async () => {
     await start({ [CLAUDE]: allow('Bash(git *)') });
-    assert.deepEqual(await alertsOf(() => write({ [CLAUDE]: allow('Bash(git add *)', 'Bash(tox)') })), []);
-    assert.ok(diagnostics(CLAUDE).some(({ code }) => code === 'widened') && /widened/.test(await status()));
+    assert.deepEqual(
+      await alertsOf(() => write({ [CLAUDE]: allow('Bash(git add *)', 'Bash(tox)') })),
+      [],
+    );
+    assert.ok(
+      diagnostics(CLAUDE).some(({ code }) => code === 'widened') && /widened/.test(await status()),
+    );
   });
 
   it("stay silent on the user's own typing and save", async () => {
@@ -44,7 +66,10 @@ describe('live alerts', () => {
     const editor = await open(CLAUDE);
     const alerts = await alertsOf(async () => {
       const at = editor.document.getText().indexOf('status');
-      editor.selection = new vscode.Selection(editor.document.positionAt(at), editor.document.positionAt(at + 'status'.length));
+      editor.selection = new vscode.Selection(
+        editor.document.positionAt(at),
+        editor.document.positionAt(at + 'status'.length),
+      );
       await run('workbench.action.focusActiveEditorGroup');
       await run('type', { text: '*' });
       await until('the keystroke', () => editor.document.isDirty);
@@ -57,13 +82,19 @@ describe('live alerts', () => {
     await start({ [CLAUDE]: allow('Bash(git status)') });
     const editor = await open(CLAUDE);
     editor.selection = new vscode.Selection(0, 0, 0, 0);
-    assert.equal((await alertsOf(async () => (await replace(editor, 'status', '*'), editor.document.save()))).length, 1);
+    assert.equal(
+      (await alertsOf(async () => (await replace(editor, 'status', '*'), editor.document.save())))
+        .length,
+      1,
+    );
   });
 
   it('do not repeat when branches are switched back and forth', async () => {
     const git = (...args) => execFileSync('git', args, { cwd: path('.'), stdio: 'ignore' });
     await start({ [CLAUDE]: allow('Bash(make)') });
-    const first = await alertsOf(() => (git('checkout', '-b', 'wider'), write({ [CLAUDE]: allow('Bash(doas *)') }), commit()));
+    const first = await alertsOf(
+      () => (git('checkout', '-b', 'wider'), write({ [CLAUDE]: allow('Bash(doas *)') }), commit()),
+    );
     await alertsOf(() => git('checkout', 'main'));
     assert.deepEqual([first.length, await alertsOf(() => git('checkout', 'wider'))], [1, []]);
   });
@@ -71,7 +102,9 @@ describe('live alerts', () => {
   it("drift a user's file from first sight, until it is marked as reviewed", async () => {
     await start({});
     write({ [`~/${CLAUDE}`]: allow('Bash(terraform *)', 'Bash(tox)') });
-    await until('the widening', () => diagnostics(`~/${CLAUDE}`).some(({ code }) => code === 'widened'));
+    await until('the widening', () =>
+      diagnostics(`~/${CLAUDE}`).some(({ code }) => code === 'widened'),
+    );
     await run('grantwatch.markReviewed');
     assert.doesNotMatch(await status(), /widened/);
   });

@@ -7,11 +7,35 @@ const { extension, path, read, run, until, write } = require('./workbench.cjs');
 
 describe('the phone in the editor', () => {
   let relay, url, token;
-  const shows = (state) => until(`Phone: ${state}`, async () => (await extension()).phones.item.text.endsWith(`Phone: ${state}`));
-  const pairingTab = () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).find(({ label }) => label === 'Pair a Phone');
+  const shows = (state) =>
+    until(`Phone: ${state}`, async () =>
+      (await extension()).phones.item.text.endsWith(`Phone: ${state}`),
+    );
+  const pairingTab = () =>
+    vscode.window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .find(({ label }) => label === 'Pair a Phone');
 
   before(async () => {
-    relay = spawn(process.execPath, [join(__dirname, '../../dist/grantwatch.cjs'), 'relay', '--port=0', '--data', path('~/relay'), '--format=json'], { env: { HOME: path('~/'), USERPROFILE: path('~/'), SystemRoot: process.env.SystemRoot, ELECTRON_RUN_AS_NODE: '1' } });
+    relay = spawn(
+      process.execPath,
+      [
+        join(__dirname, '../../dist/grantwatch.cjs'),
+        'relay',
+        '--port=0',
+        '--data',
+        path('~/relay'),
+        '--format=json',
+      ],
+      {
+        env: {
+          HOME: path('~/'),
+          USERPROFILE: path('~/'),
+          SystemRoot: process.env.SystemRoot,
+          ELECTRON_RUN_AS_NODE: '1',
+        },
+      },
+    );
     ({ url, token } = JSON.parse((await once(relay.stdout, 'data'))[0]));
   });
   after(() => relay.kill());
@@ -28,7 +52,12 @@ describe('the phone in the editor', () => {
   });
 
   it('switches with one click, and shows the connection', async () => {
-    write({ '~/.grantwatch/phone.json': { ...JSON.parse(read('~/.grantwatch/phone.json')), phones: [{ channel: 'c'.repeat(22), name: 'One' }] } });
+    write({
+      '~/.grantwatch/phone.json': {
+        ...JSON.parse(read('~/.grantwatch/phone.json')),
+        phones: [{ channel: 'c'.repeat(22), name: 'One' }],
+      },
+    });
     const click = async () => run((await extension()).phones.item.command);
     await click();
     await shows('on');

@@ -13,7 +13,22 @@ describe('the packaged extension in an untrusted workspace', function () {
     const allow = (rule) => ({ '.claude/settings.json': { permissions: { allow: [rule] } } });
     const scratch = new Scratch(allow('Bash(npm test)')).commit().write(allow('Bash'));
     const vsix = join(scratch.base, 'grantwatch.vsix');
-    assert.ok(run('npx', ['vsce', 'package', '--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links', '--out', vsix], { stdio: 'ignore' }), 'vsce failed');
+    assert.ok(
+      run(
+        'npx',
+        [
+          'vsce',
+          'package',
+          '--no-dependencies',
+          '--allow-missing-repository',
+          '--no-rewrite-relative-links',
+          '--out',
+          vsix,
+        ],
+        { stdio: 'ignore' },
+      ),
+      'vsce failed',
+    );
     const { page, address, close } = await startCodeServer(scratch, { vsix, trusted: false });
     try {
       await page.goto(`${address}?folder=${encodeURIComponent(scratch.project)}`);
@@ -22,7 +37,10 @@ describe('the packaged extension in an untrusted workspace', function () {
       await page.getByRole('button', { name: 'Review in Panel' }).click();
       await page.getByText('once you trust this workspace').waitFor();
       await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).click();
-      await page.getByRole('button', { name: /^Trust\b/ }).first().click();
+      await page
+        .getByRole('button', { name: /^Trust\b/ })
+        .first()
+        .click();
       await until('the drift', async () => (await item.innerText()).includes('1 widened'), 90_000);
     } finally {
       await close();

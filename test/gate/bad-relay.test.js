@@ -19,7 +19,11 @@ describe('a relay that misbehaves', () => {
     if (url.includes('/claim?')) return hello && { hello };
     if (url.includes('/answer')) return reply(pending);
     if (method !== 'PUT' || !url.includes('/requests/')) return {};
-    pending = await openArtifact(phone.keys.box, url.split('/').at(-1), (await json(request)).boxes[phone.channel]);
+    pending = await openArtifact(
+      phone.keys.box,
+      url.split('/').at(-1),
+      (await json(request)).boxes[phone.channel],
+    );
     return { channels: [phone.channel] };
   }
 
@@ -35,24 +39,68 @@ describe('a relay that misbehaves', () => {
   });
   after(() => server.close());
 
-  const sealed = async (artifact, decision) => ({ channel: phone.channel, box: await sealDecision(phone.keys.box, artifact.requestId, decision) });
+  const sealed = async (artifact, decision) => ({
+    channel: phone.channel,
+    box: await sealDecision(phone.keys.box, artifact.requestId, decision),
+  });
   const approval = (artifact, keys = phone.keys) => decide(keys, artifact, 'approve');
   const given = (answer) => ((reply = answer), hook(scratch, 'git push --force'));
   let earlier;
 
   it("passes on the phone's own approval", async () => {
-    assert.equal((await given(async (artifact) => sealed(artifact, (earlier = await approval(artifact))))).answer, 'allow');
+    assert.equal(
+      (await given(async (artifact) => sealed(artifact, (earlier = await approval(artifact)))))
+        .answer,
+      'allow',
+    );
   });
 
   const CHEATS = {
-    'its own word': [() => ({ channel: phone.channel, decision: 'approve', box: randomToken() }), /not sealed/],
-    'an unsigned approval': [async (artifact) => sealed(artifact, { ...(await approval(artifact)), signature: undefined }), /not signed/],
-    'an approval by another key': [async (artifact) => sealed(artifact, await approval(artifact, { ...phone.keys, signing: (await newSigningKeys()).privateKey })), /not signed/],
-    'a refusal turned round': [async (artifact) => sealed(artifact, { ...(await decide(phone.keys, artifact, 'reject')), decision: 'approve' }), /not signed/],
+    'its own word': [
+      () => ({ channel: phone.channel, decision: 'approve', box: randomToken() }),
+      /not sealed/,
+    ],
+    'an unsigned approval': [
+      async (artifact) => sealed(artifact, { ...(await approval(artifact)), signature: undefined }),
+      /not signed/,
+    ],
+    'an approval by another key': [
+      async (artifact) =>
+        sealed(
+          artifact,
+          await approval(artifact, { ...phone.keys, signing: (await newSigningKeys()).privateKey }),
+        ),
+      /not signed/,
+    ],
+    'a refusal turned round': [
+      async (artifact) =>
+        sealed(artifact, {
+          ...(await decide(phone.keys, artifact, 'reject')),
+          decision: 'approve',
+        }),
+      /not signed/,
+    ],
     'a replay for the same command': [(artifact) => sealed(artifact, earlier), /another request/],
-    'an approval of another text': [async (artifact) => sealed(artifact, await approval({ ...artifact, artifactHash: '0'.repeat(64) })), /another request/],
-    'a late approval': [async (artifact) => sealed(artifact, await approval({ ...artifact, expiresAt: new Date(Date.now() - 1).toISOString() })), /too late/],
-    'an approval on another channel': [async (artifact) => ({ ...(await sealed(artifact, await approval(artifact))), channel: 'other' }), /no paired phone/],
+    'an approval of another text': [
+      async (artifact) =>
+        sealed(artifact, await approval({ ...artifact, artifactHash: '0'.repeat(64) })),
+      /another request/,
+    ],
+    'a late approval': [
+      async (artifact) =>
+        sealed(
+          artifact,
+          await approval({ ...artifact, expiresAt: new Date(Date.now() - 1).toISOString() }),
+        ),
+      /too late/,
+    ],
+    'an approval on another channel': [
+      async (artifact) => ({
+        ...(await sealed(artifact, await approval(artifact))),
+        channel: 'other',
+      }),
+      /no paired phone/,
+    ],
   };
   for (const [name, [cheat, cause]] of Object.entries(CHEATS)) {
     it(`gets a deny for ${name}`, async () => {
@@ -70,6 +118,13 @@ describe('a relay that misbehaves', () => {
   it('cannot pair a phone of its own, as it lacks the secret', async () => {
     hello = undefined;
     const { result } = await pair(scratch, 'Intruder', { secret: randomToken() });
-    assert.deepEqual([result.code, /had not seen the code/.test(result.stderr), scratch.json('phones').phones.length], [2, true, 1]);
+    assert.deepEqual(
+      [
+        result.code,
+        /had not seen the code/.test(result.stderr),
+        scratch.json('phones').phones.length,
+      ],
+      [2, true, 1],
+    );
   });
 });

@@ -11,24 +11,50 @@ import { chromium } from '../../scripts/tools.mjs';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+const TYPES = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
 
 describe('the phone page', () => {
   let browser, context, page, relay, relayHome, url, token, laptop, faults;
   const running = new Set();
 
   function launch(scratch, args, input = '') {
-    const child = spawn(process.execPath, [BINARY, ...args], { cwd: scratch.project, env: scratch.env, stdio: ['pipe', 'pipe', 'ignore'] });
+    const child = spawn(process.execPath, [BINARY, ...args], {
+      cwd: scratch.project,
+      env: scratch.env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
     let stdout = '';
     child.stdout.on('data', (chunk) => (stdout += chunk));
     child.stdin.end(input);
     const done = once(child, 'close').then(([code]) => ({ code, stdout }));
-    const started = { done, kill: () => (child.kill('SIGKILL'), done), firstLine: () => until(`a line from ${args[0]}`, () => stdout.includes('\n') && JSON.parse(stdout.split('\n')[0])) };
+    const started = {
+      done,
+      kill: () => (child.kill('SIGKILL'), done),
+      firstLine: () =>
+        until(
+          `a line from ${args[0]}`,
+          () => stdout.includes('\n') && JSON.parse(stdout.split('\n')[0]),
+        ),
+    };
     running.add(started);
     return started;
   }
 
-  const startRelay = (port) => (relay = launch(relayHome, ['relay', '--port', port, '--data', join(relayHome.base, 'relay'), '--format', 'json'])).firstLine();
+  const startRelay = (port) =>
+    (relay = launch(relayHome, [
+      'relay',
+      '--port',
+      port,
+      '--data',
+      join(relayHome.base, 'relay'),
+      '--format',
+      'json',
+    ])).firstLine();
   const button = (name, within = page) => within.getByRole('button', { name, exact: true });
   const card = (text) => page.getByRole('article').filter({ hasText: text });
   const region = (name) => page.getByRole('region', { name });
@@ -36,7 +62,9 @@ describe('the phone page', () => {
   const outcomes = () => page.locator('.outcome').allTextContents();
 
   function computerNamed(name) {
-    const scratch = new Scratch({ '~/name.cjs': `require('node:os').hostname = () => '${name}';` }).commit();
+    const scratch = new Scratch({
+      '~/name.cjs': `require('node:os').hostname = () => '${name}';`,
+    }).commit();
     scratch.env.NODE_OPTIONS = `--require ${JSON.stringify(scratch.path('~/name.cjs'))}`;
     assert.equal(scratch.run(['login', url, '--token', token]).code, 0);
     return scratch;
@@ -53,7 +81,14 @@ describe('the phone page', () => {
   }
 
   async function ask(command, computer = laptop) {
-    const call = { session_id: 'test', cwd: computer.project, permission_mode: 'default', hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
+    const call = {
+      session_id: 'test',
+      cwd: computer.project,
+      permission_mode: 'default',
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Bash',
+      tool_input: { command },
+    };
     const { stdout } = await launch(computer, ['hook', 'claude'], JSON.stringify(call)).done;
     return stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision;
   }
@@ -68,14 +103,19 @@ describe('the phone page', () => {
   }
 
   /** Lets `change` rewrite each inbox on its way to the page, as a relay could. */
-  const rewriteInbox = (change) => page.route('**/inbox?*', async (route) => {
-    const response = await route.fetch().catch(() => undefined);
-    const inbox = await response?.json().catch(() => undefined);
-    if (inbox) await route.fulfill({ response, json: { ...inbox, requests: change(inbox.requests) } });
-  });
+  const rewriteInbox = (change) =>
+    page.route('**/inbox?*', async (route) => {
+      const response = await route.fetch().catch(() => undefined);
+      const inbox = await response?.json().catch(() => undefined);
+      if (inbox)
+        await route.fulfill({ response, json: { ...inbox, requests: change(inbox.requests) } });
+    });
 
   before(async () => {
-    browser = await browsers.launch({ executablePath: await chromium(), args: ['--disable-background-networking'] });
+    browser = await browsers.launch({
+      executablePath: await chromium(),
+      args: ['--disable-background-networking'],
+    });
   });
 
   beforeEach(async () => {
@@ -87,7 +127,11 @@ describe('the phone page', () => {
     page = await context.newPage();
     faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+    page.on(
+      'console',
+      (message) =>
+        message.text().includes('Content Security Policy') && faults.push(message.text()),
+    );
   });
 
   afterEach(async () => {
@@ -112,7 +156,10 @@ describe('the phone page', () => {
     const decision = push('two');
     await card('two').waitFor();
     await page.reload();
-    assert.match(await card('two').innerText(), /High risk\s+\d+:\d\d left\s+\S.*\s+Computer\s+laptop\s+Project\s+.*project\s+Agent\s+Claude/i);
+    assert.match(
+      await card('two').innerText(),
+      /High risk\s+\d+:\d\d left\s+\S.*\s+Computer\s+laptop\s+Project\s+.*project\s+Agent\s+Claude/i,
+    );
     await button('Deny').click();
     assert.equal(await decision, 'deny');
   });
@@ -124,15 +171,36 @@ describe('the phone page', () => {
     const text = card('--hard end').locator('pre');
     assert.equal(await text.textContent(), `${start}\\u{202e}\\u{3164}"\ngit reset --hard end`);
     assert.deepEqual(await text.locator('*').allTextContents(), ['\\u{202e}\\u{3164}']);
-    assert.ok(await text.evaluate((pre) => pre.scrollHeight <= pre.clientHeight && pre.scrollWidth <= pre.clientWidth && document.documentElement.scrollWidth <= 390));
+    assert.ok(
+      await text.evaluate(
+        (pre) =>
+          pre.scrollHeight <= pre.clientHeight &&
+          pre.scrollWidth <= pre.clientWidth &&
+          document.documentElement.scrollWidth <= 390,
+      ),
+    );
   });
 
   it("colours a diff's changes, and names its file in the history", async () => {
     await pair(laptop);
     laptop.write({ 'a.txt': 'same\nold\n' }).run(['gate', 'mode', 'all']);
-    launch(laptop, ['hook', 'claude'], JSON.stringify({ cwd: laptop.project, tool_name: 'Write', tool_input: { file_path: 'a.txt', content: 'same\nnew\n' } }));
-    assert.equal(await card('a.txt').locator('pre').textContent(), '--- a.txt\n+++ a.txt\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n');
-    assert.deepEqual(await card('a.txt').locator('del, ins, .caution:visible').allTextContents(), ['-old', '+new']);
+    launch(
+      laptop,
+      ['hook', 'claude'],
+      JSON.stringify({
+        cwd: laptop.project,
+        tool_name: 'Write',
+        tool_input: { file_path: 'a.txt', content: 'same\nnew\n' },
+      }),
+    );
+    assert.equal(
+      await card('a.txt').locator('pre').textContent(),
+      '--- a.txt\n+++ a.txt\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n',
+    );
+    assert.deepEqual(await card('a.txt').locator('del, ins, .caution:visible').allTextContents(), [
+      '-old',
+      '+new',
+    ]);
     await button('Deny').click();
     await sees('Edit of a.txt');
   });
@@ -195,7 +263,9 @@ describe('the phone page', () => {
 
   it('does not offer again a request that the relay repeats', async () => {
     const seen = new Map();
-    await rewriteInbox((requests) => [...requests.reduce((all, request) => all.set(request.id, request), seen).values()]);
+    await rewriteInbox((requests) => [
+      ...requests.reduce((all, request) => all.set(request.id, request), seen).values(),
+    ]);
     await pair(laptop);
     await allows('repeated');
     await page.reload();
@@ -224,7 +294,13 @@ describe('the phone page', () => {
   it('serves two computers, and unpairs from either side', async () => {
     const desktop = computerNamed('desktop');
     await pair(laptop);
-    await pair(desktop, { open: (link) => page.getByLabel('Pairing link').fill(link).then(() => button('Continue').click()) });
+    await pair(desktop, {
+      open: (link) =>
+        page
+          .getByLabel('Pairing link')
+          .fill(link)
+          .then(() => button('Continue').click()),
+    });
     await allows('from-laptop');
     await allows('from-desktop', desktop);
     assert.equal(laptop.run(['unpair']).code, 0);
@@ -244,7 +320,9 @@ describe('the phone page', () => {
       let permission = 'default';
       Object.defineProperty(Notification, 'permission', { get: () => permission });
       Notification.requestPermission = async () => (permission = 'granted');
-      PushManager.prototype.subscribe = async ({ applicationServerKey }) => ({ endpoint: `${endpoint}/${applicationServerKey.length}` });
+      PushManager.prototype.subscribe = async ({ applicationServerKey }) => ({
+        endpoint: `${endpoint}/${applicationServerKey.length}`,
+      });
     }, endpoint);
     let sent;
     await page.route('**/push', (route) => {
@@ -255,7 +333,11 @@ describe('the phone page', () => {
     await button('Turn on notifications').click();
     await sees('Notifications are on');
     assert.deepEqual(sent, { endpoint: `${endpoint}/65` });
-    const scopes = await page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).filter(({ active }) => active).map(({ scope }) => scope));
+    const scopes = await page.evaluate(async () =>
+      (await navigator.serviceWorker.getRegistrations())
+        .filter(({ active }) => active)
+        .map(({ scope }) => scope),
+    );
     assert.equal(scopes.filter((scope) => /\/push\/\w{16}\/$/.test(scope)).length, 1);
   });
 
@@ -263,21 +345,32 @@ describe('the phone page', () => {
     await context.grantPermissions(['notifications']);
     const devtools = await context.newCDPSession(page);
     const registrations = [];
-    devtools.on('ServiceWorker.workerRegistrationUpdated', (update) => registrations.push(...update.registrations));
+    devtools.on('ServiceWorker.workerRegistrationUpdated', (update) =>
+      registrations.push(...update.registrations),
+    );
     await devtools.send('ServiceWorker.enable');
     await page.goto(url);
     await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     const { registrationId } = await until('the registration', () => registrations[0]);
     const body = await until('a notification', async () => {
-      const shown = await page.evaluate(async () => (await (await navigator.serviceWorker.ready).getNotifications())[0]?.body);
-      if (!shown) await devtools.send('ServiceWorker.deliverPushMessage', { origin: url, registrationId, data: '' });
+      const shown = await page.evaluate(
+        async () => (await (await navigator.serviceWorker.ready).getNotifications())[0]?.body,
+      );
+      if (!shown)
+        await devtools.send('ServiceWorker.deliverPushMessage', {
+          origin: url,
+          registrationId,
+          data: '',
+        });
       return shown;
     });
     assert.equal(body, 'An agent is waiting for your answer.');
   });
 
   it('says so in a browser without the encryption it needs', async () => {
-    await page.addInitScript(() => (crypto.subtle.generateKey = () => Promise.reject(new Error('Unrecognized name'))));
+    await page.addInitScript(
+      () => (crypto.subtle.generateKey = () => Promise.reject(new Error('Unrecognized name'))),
+    );
     await page.goto(url);
     await sees('X25519 and Ed25519');
     assert.equal(await page.getByRole('button').count(), 0);
@@ -286,12 +379,18 @@ describe('the phone page', () => {
   it('works from a folder on another host', async () => {
     const host = createServer(async (request, response) => {
       const name = request.url === '/some/folder/' ? 'index.html' : basename(request.url);
-      const body = request.url.startsWith('/some/folder/') && (await readFile(join(dirname(BINARY), 'phone', name)).catch(() => undefined));
-      response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(name)] ?? 'application/json' }).end(body || '');
+      const body =
+        request.url.startsWith('/some/folder/') &&
+        (await readFile(join(dirname(BINARY), 'phone', name)).catch(() => undefined));
+      response
+        .writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(name)] ?? 'application/json' })
+        .end(body || '');
     }).listen(0, '127.0.0.1');
     await once(host, 'listening');
     try {
-      await pair(laptop, { flags: ['--page', `http://127.0.0.1:${host.address().port}/some/folder`] });
+      await pair(laptop, {
+        flags: ['--page', `http://127.0.0.1:${host.address().port}/some/folder`],
+      });
       await allows('apart');
     } finally {
       host.close().closeAllConnections();

@@ -24,10 +24,24 @@ describe('grantwatch relay', () => {
     const { url } = await startRelay();
     assert.match(url, /^http:\/\/127\.0\.0\.1:\d+$/);
     const page = await fetch(url);
-    assert.match(page.headers.get('content-security-policy'), /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+    assert.match(
+      page.headers.get('content-security-policy'),
+      /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+    );
     assert.match(await page.text(), /<html/);
-    for (const [name, status] of [['main.js', 200], ['icon.png', 200], ['health', 200], ['..%2Frelay.cjs', 404]]) assert.equal((await fetch(`${url}/${name}`)).status, status);
-    assert.match((await fetch(`${url}/v1/me`, { method: 'OPTIONS' })).headers.get('access-control-allow-headers'), /Authorization/);
+    for (const [name, status] of [
+      ['main.js', 200],
+      ['icon.png', 200],
+      ['health', 200],
+      ['..%2Frelay.cjs', 404],
+    ])
+      assert.equal((await fetch(`${url}/${name}`)).status, status);
+    assert.match(
+      (await fetch(`${url}/v1/me`, { method: 'OPTIONS' })).headers.get(
+        'access-control-allow-headers',
+      ),
+      /Authorization/,
+    );
     assert.equal((await fetch(`${url}/v1/me`)).headers.get('access-control-allow-origin'), '*');
   });
 
@@ -35,22 +49,37 @@ describe('grantwatch relay', () => {
     const relay = await startRelay();
     const added = relay.addUser();
     const phone = await pair(relay, relay.as(added.token));
-    const files = readdirSync(relay.scratch.path(DATA), { recursive: true }).map((name) => join(relay.scratch.path(DATA), name)).filter((path) => statSync(path).isFile());
-    const holders = files.filter((path) => [relay.token, added.token, phone.token].some((token) => readFileSync(path, 'latin1').includes(token)));
+    const files = readdirSync(relay.scratch.path(DATA), { recursive: true })
+      .map((name) => join(relay.scratch.path(DATA), name))
+      .filter((path) => statSync(path).isFile());
+    const holders = files.filter((path) =>
+      [relay.token, added.token, phone.token].some((token) =>
+        readFileSync(path, 'latin1').includes(token),
+      ),
+    );
     assert.deepEqual(holders, [relay.scratch.path(`${DATA}/token`)]);
     if (isPosix) assert.equal(statSync(holders[0]).mode & 0o777, 0o600);
     assert.equal(relay.stderr, '');
   });
 
-  for (const signal of ['SIGINT', 'SIGTERM']) itOnPosix('Windows has no signals', `ends its polls and leaves no lock at ${signal}`, async () => {
-    const relay = await startRelay();
-    const { path } = await ask(relay.user, [await pair(relay)]);
-    const poll = relay.user('GET', `${path}/answer?wait=25`);
-    await relay.user('GET', `${path}/answer?wait=0.2`);
-    assert.equal(await relay.stop(signal), 0);
-    assert.equal((await poll).status, 204);
-    assert.deepEqual(readdirSync(relay.scratch.path(DATA)).sort(), ['relay.db', 'token', 'users']);
-  });
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    itOnPosix(
+      'Windows has no signals',
+      `ends its polls and leaves no lock at ${signal}`,
+      async () => {
+        const relay = await startRelay();
+        const { path } = await ask(relay.user, [await pair(relay)]);
+        const poll = relay.user('GET', `${path}/answer?wait=25`);
+        await relay.user('GET', `${path}/answer?wait=0.2`);
+        assert.equal(await relay.stop(signal), 0);
+        assert.equal((await poll).status, 204);
+        assert.deepEqual(readdirSync(relay.scratch.path(DATA)).sort(), [
+          'relay.db',
+          'token',
+          'users',
+        ]);
+      },
+    );
 
   it('refuses a folder or a port in use', async () => {
     const relay = await startRelay();
@@ -69,22 +98,62 @@ describe('grantwatch relay', () => {
 
   it('explains bad flags', () => {
     const scratch = newScratch();
-    for (const flag of ['--port', '--url', '--redis', '--cert']) refusesToStart(scratch, [flag, 'nonsense'], new RegExp(`^grantwatch: ${flag} `));
+    for (const flag of ['--port', '--url', '--redis', '--cert'])
+      refusesToStart(scratch, [flag, 'nonsense'], new RegExp(`^grantwatch: ${flag} `));
   });
 
   it('serves HTTPS, and prints the public URL', async () => {
     const scratch = newScratch();
     const [cert, key] = [scratch.path('cert.pem'), scratch.path('key.pem')];
-    execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=relay', '-addext', 'subjectAltName=IP:127.0.0.1', '-out', cert, '-keyout', key], { stdio: 'pipe' });
-    const relay = await startRelay({ scratch, flags: ['--cert', cert, '--key', key, '--url', 'https://relay.example/'] });
+    execFileSync(
+      'openssl',
+      [
+        'req',
+        '-x509',
+        '-newkey',
+        'rsa:2048',
+        '-nodes',
+        '-subj',
+        '/CN=relay',
+        '-addext',
+        'subjectAltName=IP:127.0.0.1',
+        '-out',
+        cert,
+        '-keyout',
+        key,
+      ],
+      { stdio: 'pipe' },
+    );
+    const relay = await startRelay({
+      scratch,
+      flags: ['--cert', cert, '--key', key, '--url', 'https://relay.example/'],
+    });
     assert.equal(relay.url, 'https://relay.example');
-    const [response] = await once(get(`${relay.listening}/health`, { ca: readFileSync(cert) }), 'response');
+    const [response] = await once(
+      get(`${relay.listening}/health`, { ca: readFileSync(cert) }),
+      'response',
+    );
     assert.equal(response.resume().statusCode, 200);
   });
 
   it('tells push services from addresses that look like them', () => {
-    const accepted = ['https://fcm.googleapis.com/a', 'https://web.push.apple.com/a', 'https://updates.push.services.mozilla.com/a', 'https://db5.notify.windows.com/a', 'https://push.example/a'];
-    const refused = ['http://fcm.googleapis.com/a', 'https://fcm.googleapis.com.example/a', 'https://fcm.googleapis.com@other.example/a', 'https://fcm.googleapis.com:8443/a', 'http://push.example/a'];
-    assert.deepEqual([...accepted, ...refused].filter((endpoint) => isPushEndpoint(endpoint, ['push.example'])), accepted);
+    const accepted = [
+      'https://fcm.googleapis.com/a',
+      'https://web.push.apple.com/a',
+      'https://updates.push.services.mozilla.com/a',
+      'https://db5.notify.windows.com/a',
+      'https://push.example/a',
+    ];
+    const refused = [
+      'http://fcm.googleapis.com/a',
+      'https://fcm.googleapis.com.example/a',
+      'https://fcm.googleapis.com@other.example/a',
+      'https://fcm.googleapis.com:8443/a',
+      'http://push.example/a',
+    ];
+    assert.deepEqual(
+      [...accepted, ...refused].filter((endpoint) => isPushEndpoint(endpoint, ['push.example'])),
+      accepted,
+    );
   });
 });

@@ -16,7 +16,15 @@ async function fillAndExpire(store) {
   await store.claim('claimed', 'claim', claim);
   const expires = Date.now() + 200;
   assert.equal(await store.createChannel('stale-channel', 'user', 'claim', expires), 'done');
-  assert.equal(await store.submit('user', 'stale-request', { digest: 'digest', expires, bytes: 9, boxes: [['claimed', 'stale-box']] }), 'done');
+  assert.equal(
+    await store.submit('user', 'stale-request', {
+      digest: 'digest',
+      expires,
+      bytes: 9,
+      boxes: [['claimed', 'stale-box']],
+    }),
+    'done',
+  );
   await until('expiry', async () => !(await store.channel('stale-channel')));
   assert.equal(await store.claim('stale-channel', 'claim', claim), 'gone');
   assert.equal((await store.channel('claimed')).expires, undefined);
@@ -33,7 +41,10 @@ describe('expired data', () => {
     const swept = open();
     await swept.check();
     await swept.close();
-    assert.deepEqual(new Set(readFileSync(join(base, 'relay.db'), 'latin1').match(/stale-|claimed/g)), new Set(['claimed']));
+    assert.deepEqual(
+      new Set(readFileSync(join(base, 'relay.db'), 'latin1').match(/stale-|claimed/g)),
+      new Set(['claimed']),
+    );
   });
 
   itOnPosix(NO_REDIS, 'leaves Redis', async () => {

@@ -7,7 +7,9 @@ describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {
   let redis, one, two, phone;
   beforeEach(async () => {
     redis = await startRedis();
-    [one, two] = await Promise.all([1, 2].map(() => startRelay({ storage: ['--redis', redis.url] })));
+    [one, two] = await Promise.all(
+      [1, 2].map(() => startRelay({ storage: ['--redis', redis.url] })),
+    );
     phone = (await pair(two, one.user)).on(two);
   });
   afterEach(stopAll);
@@ -30,7 +32,9 @@ describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {
 
   it('take only one of the answers that race through both', async () => {
     const { id } = await ask(one.user, [phone]);
-    const replies = await Promise.all([one, two, one, two].map((relay, index) => phone.on(relay).answer(id, `answer ${index}`)));
+    const replies = await Promise.all(
+      [one, two, one, two].map((relay, index) => phone.on(relay).answer(id, `answer ${index}`)),
+    );
     assert.deepEqual(replies.map(({ status }) => status).sort(), [202, 409, 409, 409]);
   });
 
@@ -38,7 +42,8 @@ describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {
     await redis.stop();
     assert.equal(refusal(await one.user('GET', '/health')), '503 unavailable');
     await startRedis(redis);
-    for (const relay of [one, two]) await until('health', async () => (await relay.user('GET', '/health')).status === 200);
+    for (const relay of [one, two])
+      await until('health', async () => (await relay.user('GET', '/health')).status === 200);
     await roundTrip();
     assert.equal(await one.stop(), 0);
   });

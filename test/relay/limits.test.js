@@ -14,8 +14,16 @@ describe("the relay's limits for a user", function () {
 
   /** Starts a call and leaves its body open. */
   function open(method, path) {
-    const call = request(relay.url + path, { method, agent, headers: { Authorization: `Bearer ${token}` } });
-    return Object.assign(call, { code: once(call, 'response').then(async ([response]) => (await json(response)).code).catch(() => 'no body') });
+    const call = request(relay.url + path, {
+      method,
+      agent,
+      headers: { Authorization: `Bearer ${token}` },
+    });
+    return Object.assign(call, {
+      code: once(call, 'response')
+        .then(async ([response]) => (await json(response)).code)
+        .catch(() => 'no body'),
+    });
   }
   const othersPass = async () => assert.equal((await relay.user('GET', '/v1/me')).status, 200);
 
@@ -44,7 +52,9 @@ describe("the relay's limits for a user", function () {
     const polls = [];
     // A system may queue as few as 128 connections.
     while (polls.length <= LIMITS.user.open) {
-      const batch = Array.from({ length: Math.min(100, LIMITS.user.open + 1 - polls.length) }, () => open('GET', `${path}/answer?wait=25`).end());
+      const batch = Array.from({ length: Math.min(100, LIMITS.user.open + 1 - polls.length) }, () =>
+        open('GET', `${path}/answer?wait=25`).end(),
+      );
       await Promise.all(batch.map((call) => once(call, 'finish')));
       polls.push(...batch.map(({ code }) => code));
       await othersPass();
@@ -56,12 +66,16 @@ describe("the relay's limits for a user", function () {
   });
 
   it('refuses an upload while too many bytes are on their way, and forgets those that break off', async () => {
-    const uploads = Array.from({ length: LIMITS.uploadingBytes / MAX_BODY_BYTES + 1 }, () => open('PUT', `/v1/requests/${newId()}`));
+    const uploads = Array.from({ length: LIMITS.uploadingBytes / MAX_BODY_BYTES + 1 }, () =>
+      open('PUT', `/v1/requests/${newId()}`),
+    );
     for (const upload of uploads) upload.write(Buffer.alloc(MAX_BODY_BYTES, ' '));
     assert.equal(await Promise.race(uploads.map(({ code }) => code)), 'too-many-uploads');
     assert.equal((await ask(relay.user, [await pair(relay)])).status, 202);
     agent.destroy();
-    const phone = await until('the bytes to be forgotten', () => pair(relay, user).catch(() => undefined));
+    const phone = await until('the bytes to be forgotten', () =>
+      pair(relay, user).catch(() => undefined),
+    );
     assert.equal((await ask(user, [phone], { box: 'x'.repeat(MAX_BODY_BYTES - 100) })).status, 202);
   });
 });

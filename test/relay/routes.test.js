@@ -6,9 +6,22 @@ import { MAX_BODY_BYTES } from '../../src/approval/routes.ts';
 import { LIMITS } from '../../src/relay/limits.ts';
 import { describeOnPosix } from '../support/systems.js';
 import { until } from '../support/until.cjs';
-import { NO_REDIS, ask, listen, newId, pair, refusal, sha256, startRedis, startRelay, stopAll, woken } from './support.js';
+import {
+  NO_REDIS,
+  ask,
+  listen,
+  newId,
+  pair,
+  refusal,
+  sha256,
+  startRedis,
+  startRelay,
+  stopAll,
+  woken,
+} from './support.js';
 
-const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+const times = (count, make) =>
+  Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
 async function firstRefusal(call, atMost) {
   for (let count = 0; count < atMost; count++) {
@@ -28,7 +41,10 @@ function routesOn(store) {
 
   before(async () => {
     pushHost = `127.0.0.1:${await listen(pushService)}`;
-    relay = await startRelay({ storage: store === 'Redis' ? ['--redis', (await startRedis()).url] : [], flags: ['--push-host', pushHost] });
+    relay = await startRelay({
+      storage: store === 'Redis' ? ['--redis', (await startRedis()).url] : [],
+      flags: ['--push-host', pushHost],
+    });
   });
   beforeEach(async () => {
     account = relay.addUser();
@@ -39,10 +55,15 @@ function routesOn(store) {
 
   it('lets a channel be claimed once', async () => {
     const path = `/v1/channels/${newId()}`;
-    for (const status of [201, 201]) assert.equal((await user('PUT', path, { claimHash: sha256('claim') })).status, status);
+    for (const status of [201, 201])
+      assert.equal((await user('PUT', path, { claimHash: sha256('claim') })).status, status);
     assert.equal((await user('GET', `${path}/claim?wait=0.05`)).status, 204);
     const waiting = user('GET', `${path}/claim?wait=25`);
-    const claim = (index, token = 'claim') => relay.as(token)('POST', `${path}/claim`, { tokenHash: sha256(`${index}`), hello: `hello ${index}` });
+    const claim = (index, token = 'claim') =>
+      relay.as(token)('POST', `${path}/claim`, {
+        tokenHash: sha256(`${index}`),
+        hello: `hello ${index}`,
+      });
     assert.equal(refusal(await claim(0, 'wrong')), '401 unauthorized');
     const statuses = (await times(4, claim)).map(({ status }) => status);
     assert.deepEqual(statuses.toSorted(), [201, 409, 409, 409]);
@@ -59,10 +80,15 @@ function routesOn(store) {
     const { version, requests } = await woken(inbox);
     assert.deepEqual(requests, [{ id, box: 'question' }]);
     const [answered, emptied] = [user('GET', `${path}/answer?wait=25`), phone.inbox(version)];
-    const statuses = (await times(2, (index) => phones[index].answer(id, `from ${index}`))).map(({ status }) => status);
+    const statuses = (await times(2, (index) => phones[index].answer(id, `from ${index}`))).map(
+      ({ status }) => status,
+    );
     const winner = statuses.indexOf(202);
     assert.deepEqual(statuses.toSorted(), [202, 409]);
-    assert.deepEqual((await woken(answered)).body, { channel: phones[winner].id, box: `from ${winner}` });
+    assert.deepEqual((await woken(answered)).body, {
+      channel: phones[winner].id,
+      box: `from ${winner}`,
+    });
     assert.deepEqual((await woken(emptied)).requests, []);
     assert.equal((await phones[winner].answer(id, `from ${winner}`)).status, 202);
   });
@@ -71,19 +97,26 @@ function routesOn(store) {
     const ids = ['z', 'a', 'm'].map((letter) => letter.repeat(16));
     for (const id of [...ids, ids[0]]) assert.equal((await ask(user, [phone], { id })).status, 202);
     assert.equal(refusal(await ask(user, [phone], { id: ids[0], box: 'other' })), '409 conflict');
-    assert.deepEqual((await phone.inbox()).requests.map(({ id }) => id), ids);
+    assert.deepEqual(
+      (await phone.inbox()).requests.map(({ id }) => id),
+      ids,
+    );
   });
 
-  for (const ending of ['is withdrawn', 'expires']) it(`ends the polls on a request that ${ending}`, async () => {
-    const empty = await phone.inbox();
-    const { id, path } = await ask(user, [phone], { seconds: ending === 'expires' ? 1 : 600 });
-    const { version } = await phone.inbox();
-    const [answered, inbox] = [user('GET', `${path}/answer?wait=25`), version === empty.version ? Promise.resolve(empty) : phone.inbox(version)];
-    if (ending === 'is withdrawn') assert.equal((await user('DELETE', path)).status, 204);
-    assert.equal(refusal(await woken(answered)), '404 not-found');
-    assert.deepEqual((await woken(inbox)).requests, []);
-    assert.equal((await phone.answer(id)).status, 404);
-  });
+  for (const ending of ['is withdrawn', 'expires'])
+    it(`ends the polls on a request that ${ending}`, async () => {
+      const empty = await phone.inbox();
+      const { id, path } = await ask(user, [phone], { seconds: ending === 'expires' ? 1 : 600 });
+      const { version } = await phone.inbox();
+      const [answered, inbox] = [
+        user('GET', `${path}/answer?wait=25`),
+        version === empty.version ? Promise.resolve(empty) : phone.inbox(version),
+      ];
+      if (ending === 'is withdrawn') assert.equal((await user('DELETE', path)).status, 204);
+      assert.equal(refusal(await woken(answered)), '404 not-found');
+      assert.deepEqual((await woken(inbox)).requests, []);
+      assert.equal((await phone.answer(id)).status, 404);
+    });
 
   it('lets either end remove a channel', async () => {
     const second = await pair(relay, user);
@@ -100,10 +133,14 @@ function routesOn(store) {
     assert.equal((await relay.user('GET', `${path}/answer`)).status, 404);
     assert.equal((await relay.user('GET', `${phone.path}/claim`)).status, 404);
     assert.equal((await relay.user('PUT', phone.path, { claimHash: sha256('mine') })).status, 409);
-    for (const other of [strangersPhone, unasked]) assert.equal((await other.answer(id)).status, 404);
-    for (const token of [strangersPhone.token, relay.token]) assert.equal((await relay.as(token)('GET', `${phone.path}/inbox`)).status, 401);
+    for (const other of [strangersPhone, unasked])
+      assert.equal((await other.answer(id)).status, 404);
+    for (const token of [strangersPhone.token, relay.token])
+      assert.equal((await relay.as(token)('GET', `${phone.path}/inbox`)).status, 401);
     assert.equal((await relay.as(phone.token)('GET', '/v1/me')).status, 401);
-    assert.deepEqual((await ask(relay.user, [phone], { id, box: 'foreign' })).body, { channels: [] });
+    assert.deepEqual((await ask(relay.user, [phone], { id, box: 'foreign' })).body, {
+      channels: [],
+    });
     for (const target of [path, phone.path]) await relay.user('DELETE', target);
     assert.deepEqual((await phone.inbox()).requests, [{ id, box: 'question' }]);
   });
@@ -115,51 +152,112 @@ function routesOn(store) {
   });
 
   it('refuses malformed input', async () => {
-    const bodies = ['{', 'null', {}, { seconds: 901, boxes: {} }, { seconds: 9, boxes: [] }, { seconds: 9, boxes: { short: 'a' } }, ...[7, 'a\0b', '\ud800'].map((box) => ({ seconds: 9, boxes: { [phone.id]: box } }))];
-    for (const body of bodies) assert.equal(refusal(await user('PUT', `/v1/requests/${newId()}`, body)), '400 malformed', JSON.stringify(body));
-    assert.equal(refusal(await user('PUT', `/v1/channels/${newId()}`, { claimHash: 'abc' })), '400 malformed');
-    for (const path of ['/v1/requests/short/answer', `${phone.path}/claim?wait=soon`]) assert.equal(refusal(await user('GET', path)), '400 malformed');
+    const bodies = [
+      '{',
+      'null',
+      {},
+      { seconds: 901, boxes: {} },
+      { seconds: 9, boxes: [] },
+      { seconds: 9, boxes: { short: 'a' } },
+      ...[7, 'a\0b', '\ud800'].map((box) => ({ seconds: 9, boxes: { [phone.id]: box } })),
+    ];
+    for (const body of bodies)
+      assert.equal(
+        refusal(await user('PUT', `/v1/requests/${newId()}`, body)),
+        '400 malformed',
+        JSON.stringify(body),
+      );
+    assert.equal(
+      refusal(await user('PUT', `/v1/channels/${newId()}`, { claimHash: 'abc' })),
+      '400 malformed',
+    );
+    for (const path of ['/v1/requests/short/answer', `${phone.path}/claim?wait=soon`])
+      assert.equal(refusal(await user('GET', path)), '400 malformed');
     assert.equal(refusal(await user('GET', '/v1/nothing')), '404 not-found');
   });
 
   it('limits bodies, stored bytes and the size of an inbox', async () => {
-    assert.equal(refusal(await ask(user, [phone], { box: 'x'.repeat(MAX_BODY_BYTES) })), '413 too-large');
-    assert.equal(refusal(await phone.answer(newId(), 'x'.repeat(LIMITS.smallBodyBytes))), '413 too-large');
+    assert.equal(
+      refusal(await ask(user, [phone], { box: 'x'.repeat(MAX_BODY_BYTES) })),
+      '413 too-large',
+    );
+    assert.equal(
+      refusal(await phone.answer(newId(), 'x'.repeat(LIMITS.smallBodyBytes))),
+      '413 too-large',
+    );
     const box = 'x'.repeat(1 << 20);
-    assert.deepEqual(await firstRefusal(() => ask(user, [phone], { box }), 100), { count: LIMITS.bytesPerUser / box.length, refused: '429 storage-full' });
+    assert.deepEqual(await firstRefusal(() => ask(user, [phone], { box }), 100), {
+      count: LIMITS.bytesPerUser / box.length,
+      refused: '429 storage-full',
+    });
     assert.equal((await phone.inbox()).requests.length, LIMITS.inboxBytes / box.length);
   });
 
   it('limits channels and requests for each user alone', async () => {
-    assert.deepEqual(await firstRefusal(() => user('PUT', `/v1/channels/${newId()}`, { claimHash: sha256('claim') }), 100), { count: LIMITS.channelsPerUser - 1, refused: '429 too-many-channels' });
+    assert.deepEqual(
+      await firstRefusal(
+        () => user('PUT', `/v1/channels/${newId()}`, { claimHash: sha256('claim') }),
+        100,
+      ),
+      { count: LIMITS.channelsPerUser - 1, refused: '429 too-many-channels' },
+    );
     const { path } = await ask(user, [phone]);
-    assert.deepEqual(await firstRefusal(() => ask(user, [phone]), 2000), { count: LIMITS.requestsPerUser - 1, refused: '429 too-many-requests' });
+    assert.deepEqual(await firstRefusal(() => ask(user, [phone]), 2000), {
+      count: LIMITS.requestsPerUser - 1,
+      refused: '429 too-many-requests',
+    });
     assert.equal((await ask(relay.user, [await pair(relay)])).status, 202);
     await user('DELETE', path);
     assert.equal((await ask(user, [phone])).status, 202);
   });
 
   it('sends an empty push, signed with its VAPID key', async () => {
-    assert.equal((await phone.call('PUT', '/push', { endpoint: `http://${pushHost}/one` })).status, 204);
+    assert.equal(
+      (await phone.call('PUT', '/push', { endpoint: `http://${pushHost}/one` })).status,
+      204,
+    );
     await ask(user, [phone]);
     const { path, headers, body } = await until('a push', () => pushes[0]);
     assert.deepEqual([path, body, headers.ttl], ['/one', '', '600']);
-    const [, signed, signature, key] = /^vapid t=(.+)\.([\w-]+), k=(.+)$/.exec(headers.authorization);
+    const [, signed, signature, key] = /^vapid t=(.+)\.([\w-]+), k=(.+)$/.exec(
+      headers.authorization,
+    );
     assert.deepEqual((await relay.as()('GET', '/v1/push-key')).body, { key });
-    const [x, y] = [1, 33].map((at) => Buffer.from(key, 'base64url').toString('base64url', at, at + 32));
+    const [x, y] = [1, 33].map((at) =>
+      Buffer.from(key, 'base64url').toString('base64url', at, at + 32),
+    );
     const publicKey = createPublicKey({ format: 'jwk', key: { kty: 'EC', crv: 'P-256', x, y } });
-    assert.ok(verify('sha256', Buffer.from(signed), { key: publicKey, dsaEncoding: 'ieee-p1363' }, Buffer.from(signature, 'base64url')));
-    assert.equal(JSON.parse(Buffer.from(signed.split('.')[1], 'base64url')).aud, `http://${pushHost}`);
+    assert.ok(
+      verify(
+        'sha256',
+        Buffer.from(signed),
+        { key: publicKey, dsaEncoding: 'ieee-p1363' },
+        Buffer.from(signature, 'base64url'),
+      ),
+    );
+    assert.equal(
+      JSON.parse(Buffer.from(signed.split('.')[1], 'base64url')).aud,
+      `http://${pushHost}`,
+    );
   });
 
   it('refuses a push service that the operator did not name', async () => {
-    for (const endpoint of [`${relay.url}/health`, 'no URL']) assert.equal(refusal(await phone.call('PUT', '/push', { endpoint })), '400 unknown-push-service');
+    for (const endpoint of [`${relay.url}/health`, 'no URL'])
+      assert.equal(
+        refusal(await phone.call('PUT', '/push', { endpoint })),
+        '400 unknown-push-service',
+      );
   });
 
   it('keeps requests, answers, tokens and push keys through a crash', async () => {
     const [waiting, answered] = [await ask(user, [phone]), await ask(user, [phone])];
     await phone.answer(answered.id, 'before');
-    const state = async () => [relay.token, await phone.inbox(), await user('GET', '/v1/push-key'), await user('GET', `${answered.path}/answer`)];
+    const state = async () => [
+      relay.token,
+      await phone.inbox(),
+      await user('GET', '/v1/push-key'),
+      await user('GET', `${answered.path}/answer`),
+    ];
     const before = await state();
     await relay.stop('SIGKILL');
     relay = await relay.restart();
@@ -174,12 +272,18 @@ function routesOn(store) {
     assert.equal((await Promise.race(polls)).code, 'too-many-calls');
     await ask(user, [phone]);
     await Promise.all(polls);
-    assert.equal((await firstRefusal(() => phone.call('GET', '/inbox'), 5000)).refused, '429 too-fast');
+    assert.equal(
+      (await firstRefusal(() => phone.call('GET', '/inbox'), 5000)).refused,
+      '429 too-fast',
+    );
     assert.equal((await user('GET', '/v1/me')).status, 200);
   });
 
   it('limits failed sign-ins without locking anyone out', async () => {
-    assert.equal((await firstRefusal(() => relay.as('wrong')('GET', '/v1/me'), 200)).refused, '429 too-many-failures');
+    assert.equal(
+      (await firstRefusal(() => relay.as('wrong')('GET', '/v1/me'), 200)).refused,
+      '429 too-many-failures',
+    );
     assert.equal((await user('GET', '/v1/me')).status, 200);
   });
 }

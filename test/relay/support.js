@@ -21,9 +21,15 @@ export const stopAll = () => Promise.all([...running].map((each) => each.stop('S
 async function launch(program, args, options, ready) {
   const child = spawn(program, args, options);
   const closed = once(child, 'close').then(([code]) => (running.delete(started), code));
-  const started = { child, stdout: '', stderr: '', stop: (signal = 'SIGTERM') => (child.kill(signal), closed) };
+  const started = {
+    child,
+    stdout: '',
+    stderr: '',
+    stop: (signal = 'SIGTERM') => (child.kill(signal), closed),
+  };
   running.add(started);
-  for (const stream of ['stdout', 'stderr']) child[stream].on('data', (text) => (started[stream] += text));
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].on('data', (text) => (started[stream] += text));
   await until(`${program} to start`, () => ready.test(started.stdout) || !running.has(started));
   assert.match(started.stdout, ready, started.stderr);
   return started;
@@ -43,15 +49,45 @@ async function freePort() {
 
 export async function startRedis({ port, folder = newScratch().base } = {}) {
   port ??= await freePort();
-  const redis = await launch(redisServer(), ['--bind', '127.0.0.1', '--port', String(port), '--dir', folder, '--save', '', '--appendonly', 'yes'], {}, /Ready to accept/);
+  const redis = await launch(
+    redisServer(),
+    [
+      '--bind',
+      '127.0.0.1',
+      '--port',
+      String(port),
+      '--dir',
+      folder,
+      '--save',
+      '',
+      '--appendonly',
+      'yes',
+    ],
+    {},
+    /Ready to accept/,
+  );
   return Object.assign(redis, { port, folder, url: `redis://127.0.0.1:${port}` });
 }
 
-export async function startRelay({ scratch = newScratch(), storage = [], flags = [], port = 0 } = {}) {
-  const relay = await launch(process.execPath, [BINARY, 'relay', '--port', String(port), '--format', 'json', ...storage, ...flags], { env: scratch.env }, /\n/);
+export async function startRelay({
+  scratch = newScratch(),
+  storage = [],
+  flags = [],
+  port = 0,
+} = {}) {
+  const relay = await launch(
+    process.execPath,
+    [BINARY, 'relay', '--port', String(port), '--format', 'json', ...storage, ...flags],
+    { env: scratch.env },
+    /\n/,
+  );
   const printed = JSON.parse(relay.stdout);
   const as = (token) => async (method, path, body) => {
-    const response = await fetch(printed.listening + path, { method, headers: token ? { Authorization: `Bearer ${token}` } : {}, body: typeof body === 'object' ? JSON.stringify(body) : body });
+    const response = await fetch(printed.listening + path, {
+      method,
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+    });
     const text = await response.text();
     return { status: response.status, body: text ? JSON.parse(text) : undefined };
   };
@@ -69,22 +105,49 @@ export async function pair(relay, user = relay.user) {
   const [id, claimToken, token] = [newId(), newId(), newId()];
   const path = `/v1/channels/${id}`;
   assert.equal((await user('PUT', path, { claimHash: sha256(claimToken) })).status, 201);
-  assert.equal((await relay.as(claimToken)('POST', `${path}/claim`, { tokenHash: sha256(token), hello: 'hello' })).status, 201);
+  assert.equal(
+    (
+      await relay.as(claimToken)('POST', `${path}/claim`, {
+        tokenHash: sha256(token),
+        hello: 'hello',
+      })
+    ).status,
+    201,
+  );
   const on = (instance) => {
     const call = (method, rest, body) => instance.as(token)(method, path + rest, body);
-    return { id, token, path, call, on, inbox: async (seen) => (await call('GET', `/inbox${seen ? `?seen=${seen}&wait=25` : ''}`)).body, answer: (request, box = 'answer') => call('POST', `/answers/${request}`, { box }) };
+    return {
+      id,
+      token,
+      path,
+      call,
+      on,
+      inbox: async (seen) =>
+        (await call('GET', `/inbox${seen ? `?seen=${seen}&wait=25` : ''}`)).body,
+      answer: (request, box = 'answer') => call('POST', `/answers/${request}`, { box }),
+    };
   };
   return on(relay);
 }
 
 export async function ask(user, phones, { id = newId(), box = 'question', seconds = 600 } = {}) {
   const path = `/v1/requests/${id}`;
-  return { id, path, ...(await user('PUT', path, { seconds, boxes: Object.fromEntries(phones.map((phone) => [phone.id, box])) })) };
+  return {
+    id,
+    path,
+    ...(await user('PUT', path, {
+      seconds,
+      boxes: Object.fromEntries(phones.map((phone) => [phone.id, box])),
+    })),
+  };
 }
 
 /** A poll that runs out its 25 s looks once more, so a test of a wake-up has to give up before that. */
 export async function woken(poll) {
   let result;
-  poll.then((value) => (result = value), (error) => (result = error));
+  poll.then(
+    (value) => (result = value),
+    (error) => (result = error),
+  );
   return until('a long poll to be woken', () => result);
 }

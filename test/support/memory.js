@@ -9,51 +9,95 @@ import { readSource } from '../../src/core/source.ts';
 import { finish } from '../../src/core/steps.ts';
 
 export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/project', env: {} };
-export const WINDOWS = { platform: 'win32', home: 'C:/Users/dev', folder: 'C:/code/app', env: { APPDATA: 'C:\\Users\\dev\\AppData\\Roaming' } };
+export const WINDOWS = {
+  platform: 'win32',
+  home: 'C:/Users/dev',
+  folder: 'C:/code/app',
+  env: { APPDATA: 'C:\\Users\\dev\\AppData\\Roaming' },
+};
 export const MAC = { platform: 'darwin', home: '/Users/dev', folder: '/Users/dev/app', env: {} };
 
 const locationsOf = new Map();
-const fill = (text, place) => text.replaceAll('{project}', place.folder).replaceAll('{home}', place.home);
-const asText = (content) => (typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`);
+const fill = (text, place) =>
+  text.replaceAll('{project}', place.folder).replaceAll('{home}', place.home);
+const asText = (content) =>
+  typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
 
 export function load(files, place = LINUX) {
-  const locations = locationsOf.get(place) ?? locationsOf.set(place, new Locations(place)).get(place);
-  const texts = new Map(Object.entries(files).filter(([, content]) => content !== null)
-    .map(([name, content]) => [resolve(name, place), fill(asText(content), place).replace(/^\uFEFF/, '')]));
+  const locations =
+    locationsOf.get(place) ?? locationsOf.set(place, new Locations(place)).get(place);
+  const texts = new Map(
+    Object.entries(files)
+      .filter(([, content]) => content !== null)
+      .map(([name, content]) => [
+        resolve(name, place),
+        fill(asText(content), place).replace(/^\uFEFF/, ''),
+      ]),
+  );
   const sources = [...texts].flatMap(([path, text]) => {
     const placed = locations.identify(place.folder, path);
     return placed ? readSource({ ...placed, text }) : [];
   });
-  const included = sources.flatMap(({ includes, agent, scope, folder }) => includes.flatMap(({ path: written, kind }) => [...texts]
-    .filter(([path]) => contains(resolve(written, place), path) && !sources.some((source) => source.path === path))
-    .map(([path, text]) => readSource({ agent, kind, scope, folder, path, text }))));
-  return { sources: [...sources, ...included], context: { ...place, repository: place.folder, file: (path) => texts.get(path) } };
+  const included = sources.flatMap(({ includes, agent, scope, folder }) =>
+    includes.flatMap(({ path: written, kind }) =>
+      [...texts]
+        .filter(
+          ([path]) =>
+            contains(resolve(written, place), path) &&
+            !sources.some((source) => source.path === path),
+        )
+        .map(([path, text]) => readSource({ agent, kind, scope, folder, path, text })),
+    ),
+  );
+  return {
+    sources: [...sources, ...included],
+    context: { ...place, repository: place.folder, file: (path) => texts.get(path) },
+  };
 }
 
-export const scan = (files, place, more) => finish(new Auditor().steps({ ...load(files, place), ...more }));
+export const scan = (files, place, more) =>
+  finish(new Auditor().steps({ ...load(files, place), ...more }));
 
 /** The audit of `changes` laid over `before`. A null deletes a file. */
 export function diff(before, changes, more) {
   const [old, now] = [load(before), load({ ...before, ...changes })];
-  const baselines = new Map(Object.keys(changes).map((name) => resolve(name, LINUX)).map((path) => [path, old.sources.find((source) => source.path === path) ?? null]));
+  const baselines = new Map(
+    Object.keys(changes)
+      .map((name) => resolve(name, LINUX))
+      .map((path) => [path, old.sources.find((source) => source.path === path) ?? null]),
+  );
   return finish(new Auditor().steps({ ...now, baselines, changesOnly: true, ...more }));
 }
 
-export const drift = (before, changes) => diff(before, changes).findings.filter(({ rule }) => rule === 'widened');
+export const drift = (before, changes) =>
+  diff(before, changes).findings.filter(({ rule }) => rule === 'widened');
 
 export function decide(agent, files, action, place = LINUX) {
   const input = load(files, place);
-  const filled = Object.fromEntries(Object.entries(typeof action === 'string' ? { kind: 'shell', command: action } : action).map(([key, value]) => [key, fill(value, place)]));
+  const filled = Object.fromEntries(
+    Object.entries(typeof action === 'string' ? { kind: 'shell', command: action } : action).map(
+      ([key, value]) => [key, fill(value, place)],
+    ),
+  );
   return explain(filled, input.sources, contextOf(input), agentById(agent)).answers[0];
 }
 
-export const claude = (permissions, rest) => ({ '.claude/settings.json': { permissions, ...rest } });
-export const terminalRules = (rules) => ({ '.vscode/settings.json': { 'chat.tools.terminal.autoApprove': rules } });
+export const claude = (permissions, rest) => ({
+  '.claude/settings.json': { permissions, ...rest },
+});
+export const terminalRules = (rules) => ({
+  '.vscode/settings.json': { 'chat.tools.terminal.autoApprove': rules },
+});
 export const mcp = (servers) => ({ '.mcp.json': { mcpServers: servers } });
 
 /** `rule risk line` for each finding, which keeps expectations short. */
-export const brief = ({ findings }) => findings.map(({ rule, risk, line }) => `${rule} ${risk} ${line}`);
+export const brief = ({ findings }) =>
+  findings.map(({ rule, risk, line }) => `${rule} ${risk} ${line}`);
 
 const data = (name) => readFileSync(new URL(`../data/${name}`, import.meta.url), 'utf8');
 export const jsonData = (name) => JSON.parse(data(name));
-export const jsonLines = (name) => data(name).split('\n').filter(Boolean).map((line) => JSON.parse(line));
+export const jsonLines = (name) =>
+  data(name)
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));

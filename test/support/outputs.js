@@ -13,13 +13,33 @@ const stored = (source) => JSON.stringify(snapshotOf(source));
 
 export function everyOutput(files) {
   const audit = scan(files);
-  return [...[audit, diff({}, files)].flatMap((each) => [[...auditJson(each)].join(''), auditText(each, { all: true }), auditSarif(each, '1'), auditMarkdown(each, true)]), ...audit.sources.map(stored)];
+  return [
+    ...[audit, diff({}, files)].flatMap((each) => [
+      [...auditJson(each)].join(''),
+      auditText(each, { all: true }),
+      auditSarif(each, '1'),
+      auditMarkdown(each, true),
+    ]),
+    ...audit.sources.map(stored),
+  ];
 }
 
 /** The widenings of files that have not changed since their review. */
 export function driftSinceReview(files) {
   const input = load(files);
-  const reviewed = (source) => readSource({ ...source, snapshot: true, text: stored(source), trouble: isDropped(source) ? { message: 'error', outcome: 'dropped' } : undefined });
-  const { findings } = finish(new Auditor().steps({ ...input, baselines: new Map(input.sources.map((source) => [source.path, reviewed(source)])), changesOnly: true }));
+  const reviewed = (source) =>
+    readSource({
+      ...source,
+      snapshot: true,
+      text: stored(source),
+      trouble: isDropped(source) ? { message: 'error', outcome: 'dropped' } : undefined,
+    });
+  const { findings } = finish(
+    new Auditor().steps({
+      ...input,
+      baselines: new Map(input.sources.map((source) => [source.path, reviewed(source)])),
+      changesOnly: true,
+    }),
+  );
   return findings.filter(({ rule }) => rule === 'widened').map(({ title }) => title);
 }

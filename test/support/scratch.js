@@ -1,6 +1,15 @@
 // A real project folder with git, and a home folder of its own, for tests of the built command line.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,7 +21,8 @@ process.on('exit', () => rmSync(top, { recursive: true, force: true, maxRetries:
 
 const NOBODY = 65534;
 
-const onlyWhere = (fits, system) => (need, title, test) => (fits ? it(title, test) : console.warn(`Skipped, since ${need} takes ${system}: ${title}`));
+const onlyWhere = (fits, system) => (need, title, test) =>
+  fits ? it(title, test) : console.warn(`Skipped, since ${need} takes ${system}: ${title}`);
 /** `it`, for a test that needs what not every system has. Elsewhere it prints the reason, since the runner counts a pending test as failed. */
 export const itOnPosix = onlyWhere(process.platform !== 'win32', 'Linux or macOS');
 export const itOnLinux = onlyWhere(process.platform === 'linux', 'Linux');
@@ -23,7 +33,14 @@ export class Scratch {
     this.base = mkdtempSync(join(top, 'case-'));
     this.project = join(this.base, folder, 'project');
     this.home = join(this.base, folder, 'home');
-    this.env = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, TEMP: process.env.TEMP, HOME: this.home, USERPROFILE: this.home, NO_COLOR: '1' };
+    this.env = {
+      PATH: process.env.PATH,
+      SystemRoot: process.env.SystemRoot,
+      TEMP: process.env.TEMP,
+      HOME: this.home,
+      USERPROFILE: this.home,
+      NO_COLOR: '1',
+    };
     mkdirSync(this.project, { recursive: true });
     mkdirSync(this.home);
     if (git) this.git('init', '-q', '-b', 'main');
@@ -39,7 +56,13 @@ export class Scratch {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       if (content === null) rmSync(this.path(name));
-      else writeFileSync(this.path(name), typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`);
+      else
+        writeFileSync(
+          this.path(name),
+          typeof content === 'string' || Buffer.isBuffer(content)
+            ? content
+            : `${JSON.stringify(content, null, 2)}\n`,
+        );
     }
     return this;
   }
@@ -49,8 +72,18 @@ export class Scratch {
   }
 
   git(...args) {
-    const settings = ['user.name=test', 'user.email=test@example.invalid', 'protocol.file.allow=always', 'core.autocrlf=false'].flatMap((setting) => ['-c', setting]);
-    return execFileSync('git', [...settings, ...args], { cwd: this.project, env: this.env, encoding: 'utf8', stdio: 'pipe' });
+    const settings = [
+      'user.name=test',
+      'user.email=test@example.invalid',
+      'protocol.file.allow=always',
+      'core.autocrlf=false',
+    ].flatMap((setting) => ['-c', setting]);
+    return execFileSync('git', [...settings, ...args], {
+      cwd: this.project,
+      env: this.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
   }
 
   commit() {
@@ -65,7 +98,10 @@ export class Scratch {
     cpSync(dirname(BINARY), join(this.base, 'dist'), { recursive: true });
     chmodSync(top, 0o711);
     execFileSync('chown', ['-R', `${NOBODY}:${NOBODY}`, this.base]);
-    return Object.assign(this, { binary: join(this.base, 'dist', basename(BINARY)), user: { uid: NOBODY, gid: NOBODY } });
+    return Object.assign(this, {
+      binary: join(this.base, 'dist', basename(BINARY)),
+      user: { uid: NOBODY, gid: NOBODY },
+    });
   }
 
   /** Runs `test` while a path has another mode. */
@@ -79,13 +115,25 @@ export class Scratch {
   }
 
   run(args, { env, ...options } = {}) {
-    const { status: code, stdout, stderr } = spawnSync(process.execPath, [this.binary ?? BINARY, ...args], { ...this.user, cwd: this.project, env: { ...this.env, ...env }, encoding: 'utf8', timeout: 30_000, ...options });
+    const {
+      status: code,
+      stdout,
+      stderr,
+    } = spawnSync(process.execPath, [this.binary ?? BINARY, ...args], {
+      ...this.user,
+      cwd: this.project,
+      env: { ...this.env, ...env },
+      encoding: 'utf8',
+      timeout: 30_000,
+      ...options,
+    });
     return { code, stdout, stderr };
   }
 
   json(...args) {
     const { code, stdout, stderr } = this.run([...args, '--format', 'json']);
-    if (code > 1 || code === null) throw new Error(`${args.join(' ')} exited with ${code}: ${stderr}`);
+    if (code > 1 || code === null)
+      throw new Error(`${args.join(' ')} exited with ${code}: ${stderr}`);
     return JSON.parse(stdout);
   }
 

@@ -58,17 +58,41 @@ export interface Agent<R = unknown> {
 export const ALL_ACTIONS: readonly Action['kind'][] = ['shell', 'read', 'edit', 'fetch', 'mcp'];
 
 export const byGrant = (verdict: Verdict, ...because: Grant[]): Decision => ({ verdict, because });
-export const byDefault = (verdict: Verdict, builtIn: string): Decision => ({ verdict, because: [], builtIn });
-export const byGuard = (verdict: Verdict, builtIn: string): Decision => ({ verdict, because: [], builtIn, guarded: true });
+export const byDefault = (verdict: Verdict, builtIn: string): Decision => ({
+  verdict,
+  because: [],
+  builtIn,
+});
+export const byGuard = (verdict: Verdict, builtIn: string): Decision => ({
+  verdict,
+  because: [],
+  builtIn,
+  guarded: true,
+});
 
-export const depending = (decision: Decision, ...unseen: string[]): Decision => ({ ...decision, dependsOn: [...(decision.dependsOn ?? []), ...unseen] });
+export const depending = (decision: Decision, ...unseen: string[]): Decision => ({
+  ...decision,
+  dependsOn: [...(decision.dependsOn ?? []), ...unseen],
+});
 
-export const looseness = ({ verdict, sandboxed }: Pick<Decision, 'verdict' | 'sandboxed'>): number => ({ deny: 0, ask: 1, allow: sandboxed ? 2 : 3 })[verdict];
+export const looseness = ({
+  verdict,
+  sandboxed,
+}: Pick<Decision, 'verdict' | 'sandboxed'>): number =>
+  ({ deny: 0, ask: 1, allow: sandboxed ? 2 : 3 })[verdict];
 
 /** The strictest of the decisions for the parts of a command. If all allow, all their grants are the cause. */
 export function strictest(decisions: readonly Decision[]): Decision | undefined {
-  const worst = decisions.reduce<Decision | undefined>((held, next) => (held && looseness(held) <= looseness(next) ? held : next), undefined);
+  const worst = decisions.reduce<Decision | undefined>(
+    (held, next) => (held && looseness(held) <= looseness(next) ? held : next),
+    undefined,
+  );
   if (worst?.verdict !== 'allow') return worst;
   const because = [...new Set(decisions.flatMap((decision) => decision.because))];
-  return { ...worst, because, part: undefined, builtIn: decisions.find(({ builtIn }) => builtIn)?.builtIn };
+  return {
+    ...worst,
+    because,
+    part: undefined,
+    builtIn: decisions.find(({ builtIn }) => builtIn)?.builtIn,
+  };
 }

@@ -4,18 +4,34 @@ import type { Grant, LimitGrant, RuleGrant, SwitchGrant } from '../grant.ts';
 export type Live<R> = RuleGrant<R> & { rule: R };
 
 /** The rules that can match something. */
-export const liveRules = <R>(grants: readonly Grant<R>[]): Live<R>[] => grants.filter((grant): grant is Live<R> => grant.role === 'rule' && grant.rule !== undefined && !grant.ignored);
+export const liveRules = <R>(grants: readonly Grant<R>[]): Live<R>[] =>
+  grants.filter(
+    (grant): grant is Live<R> =>
+      grant.role === 'rule' && grant.rule !== undefined && !grant.ignored,
+  );
 
 /** The value of each switch that counts: the one in the strongest source. */
 export function strongestSwitches(grants: readonly Grant[]): ReadonlyMap<string, SwitchGrant> {
-  return new Map(grants.flatMap((grant) => (grant.role === 'switch' && !grant.ignored ? [[grant.key, grant]] : [])));
+  return new Map(
+    grants.flatMap((grant) =>
+      grant.role === 'switch' && !grant.ignored ? [[grant.key, grant]] : [],
+    ),
+  );
 }
 
 /** Drops the entries of each list that a stronger source replaces. Such a list has a marker under its key. */
-export function withoutReplaced<R>(grants: readonly Grant<R>[], replaces: (key: string) => boolean): Grant<R>[] {
+export function withoutReplaced<R>(
+  grants: readonly Grant<R>[],
+  replaces: (key: string) => boolean,
+): Grant<R>[] {
   const listOf = ({ key, owner = '' }: Grant): string => `${key} ${owner}`;
-  const holders = new Map(grants.filter(({ role, key }) => (role === 'marker' || role === 'limit') && replaces(key)).map((grant) => [listOf(grant), grant.source]));
+  const holders = new Map(
+    grants
+      .filter(({ role, key }) => (role === 'marker' || role === 'limit') && replaces(key))
+      .map((grant) => [listOf(grant), grant.source]),
+  );
   return grants.filter((grant) => (holders.get(listOf(grant)) ?? grant.source) === grant.source);
 }
 
-export const limitsOf = (grants: readonly Grant[], key: string): LimitGrant[] => grants.filter((grant): grant is LimitGrant => grant.role === 'limit' && grant.key === key);
+export const limitsOf = (grants: readonly Grant[], key: string): LimitGrant[] =>
+  grants.filter((grant): grant is LimitGrant => grant.role === 'limit' && grant.key === key);

@@ -10,10 +10,20 @@ export const configKind: SourceKind<never> = {
   format: jsonc,
   onFault: 'tolerated',
   locations: ({ home }) => [project(CONFIG_PATH), user(`${home}/${CONFIG_PATH}`)],
-  read: (root, reading) => readConfig(root, reading, agents.map(({ id }) => id)),
+  read: (root, reading) =>
+    readConfig(
+      root,
+      reading,
+      agents.map(({ id }) => id),
+    ),
 };
 
-const allowlistKind: SourceKind<never> = { format: jsonc, onFault: 'tolerated', locations: () => ALLOWLIST_PATHS.map((path) => project(path)), read: readAllowlist };
+const allowlistKind: SourceKind<never> = {
+  format: jsonc,
+  onFault: 'tolerated',
+  locations: () => ALLOWLIST_PATHS.map((path) => project(path)),
+  read: readAllowlist,
+};
 
 /** The owner of Grantwatch's own files. It decides nothing. */
 export const grantwatch: Agent<never> = {

@@ -7,12 +7,26 @@ import { HIDDEN, mask } from '../secrets/mask.ts';
 import type { Outcome, Source } from '../source.ts';
 import { nearest } from '../wording.ts';
 
-type Shared = Partial<Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>>;
-type RuleFields<R> = Shared & Pick<RuleGrant<R>, 'rule' | 'concern' | 'dead' | 'inexact' | 'phase' | 'test'> & { key: string; text: string; targets?: readonly Target[] };
+type Shared = Partial<
+  Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>
+>;
+type RuleFields<R> = Shared &
+  Pick<RuleGrant<R>, 'rule' | 'concern' | 'dead' | 'inexact' | 'phase' | 'test'> & {
+    key: string;
+    text: string;
+    targets?: readonly Target[];
+  };
 
-const CATEGORIES: Record<Target['kind'], Category> = { shell: 'terminal', fetch: 'url', read: 'file', edit: 'file', mcp: 'mcp' };
+const CATEGORIES: Record<Target['kind'], Category> = {
+  shell: 'terminal',
+  fetch: 'url',
+  read: 'file',
+  edit: 'file',
+  mcp: 'mcp',
+};
 
-export const at = (root: Node | undefined, dotted: string): Node | undefined => root?.get(...dotted.split('.'));
+export const at = (root: Node | undefined, dotted: string): Node | undefined =>
+  root?.get(...dotted.split('.'));
 
 /** Collects what an agent's reader finds in one source. All text is masked here, and nowhere else in the readers. */
 export class Reading<R> {
@@ -28,17 +42,56 @@ export class Reading<R> {
 
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
     const { targets = [], key, text, dead } = fields;
-    const { source, span, category, text: shown, identity } = this.common(node, `${effect} ${key}`, text, targets[0] ? CATEGORIES[targets[0].kind] : 'other', fields.identity);
+    const {
+      source,
+      span,
+      category,
+      text: shown,
+      identity,
+    } = this.common(
+      node,
+      `${effect} ${key}`,
+      text,
+      targets[0] ? CATEGORIES[targets[0].kind] : 'other',
+      fields.identity,
+    );
     // Rules are by far the most grants, and the fields of a literal take the least room.
-    const grant: RuleGrant = { role: 'rule', effect, source, node, span, key, text: shown, identity, category, targets, rule: fields.rule };
-    source.grants.push(Object.assign(grant, this.shared, fields, { text: shown, identity, targets }));
-    if (dead) this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
+    const grant: RuleGrant = {
+      role: 'rule',
+      effect,
+      source,
+      node,
+      span,
+      key,
+      text: shown,
+      identity,
+      category,
+      targets,
+      rule: fields.rule,
+    };
+    source.grants.push(
+      Object.assign(grant, this.shared, fields, { text: shown, identity, targets }),
+    );
+    if (dead)
+      this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
   }
 
-  switch(node: Node | undefined, row: Switch, value: Scalar | undefined = node?.value, fields: Shared = {}): void {
+  switch(
+    node: Node | undefined,
+    row: Switch,
+    value: Scalar | undefined = node?.value,
+    fields: Shared = {},
+  ): void {
     if (!node || value === undefined) return;
     const text = `${node.path.join('.')} = ${node.kind === 'scalar' ? JSON.stringify(node.value) : String(value)}`;
-    this.source.grants.push({ ...this.common(node, row.key, text, row.category ?? 'mode', String(value)), ...fields, role: 'switch', effect: 'setting', row, value });
+    this.source.grants.push({
+      ...this.common(node, row.key, text, row.category ?? 'mode', String(value)),
+      ...fields,
+      role: 'switch',
+      effect: 'setting',
+      row,
+      value,
+    });
   }
 
   /** Reads each row's key, if it holds one of the row's values. */
@@ -50,7 +103,13 @@ export class Reading<R> {
   }
 
   entry(node: Node, row: List, value: string): void {
-    this.source.grants.push({ ...this.common(node, row.key, `${row.key}: ${value}`, row.category ?? 'mode'), role: 'entry', effect: 'setting', row, value });
+    this.source.grants.push({
+      ...this.common(node, row.key, `${row.key}: ${value}`, row.category ?? 'mode'),
+      role: 'entry',
+      effect: 'setting',
+      row,
+      value,
+    });
   }
 
   lists(root: Node | undefined, rows: readonly List[]): void {
@@ -62,19 +121,49 @@ export class Reading<R> {
   }
 
   limit(node: Node | undefined, key: string, category: Category, members = valuesOf(node)): void {
-    if (node) this.source.grants.push({ ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category), role: 'limit', effect: 'setting', members });
+    if (node)
+      this.source.grants.push({
+        ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category),
+        role: 'limit',
+        effect: 'setting',
+        members,
+      });
   }
 
   server(node: Node, server: Server, text: string, identity: string): void {
-    this.source.grants.push({ ...this.common(node, 'server', text, 'mcp', identity, false), owner: server.name, role: 'server', effect: 'setting', server });
+    this.source.grants.push({
+      ...this.common(node, 'server', text, 'mcp', identity, false),
+      owner: server.name,
+      role: 'server',
+      effect: 'setting',
+      server,
+    });
   }
 
   program(node: Node | undefined, trigger: string, command = node?.string): void {
-    if (node && command?.trim()) this.source.grants.push({ ...this.common(node, trigger, `${trigger}: ${command}`, 'hook'), role: 'program', effect: 'setting', trigger, command });
+    if (node && command?.trim())
+      this.source.grants.push({
+        ...this.common(node, trigger, `${trigger}: ${command}`, 'hook'),
+        role: 'program',
+        effect: 'setting',
+        trigger,
+        command,
+      });
   }
 
   marker(node: Node | undefined, key: string): void {
-    if (node) this.source.grants.push({ ...this.common(node, key, key, 'other', node.kind === 'scalar' ? String(node.value) : node.kind), role: 'marker', effect: 'setting' });
+    if (node)
+      this.source.grants.push({
+        ...this.common(
+          node,
+          key,
+          key,
+          'other',
+          node.kind === 'scalar' ? String(node.value) : node.kind,
+        ),
+        role: 'marker',
+        effect: 'setting',
+      });
   }
 
   problem(node: Node, message: string, outcome: Outcome = this.source.kind.onFault): void {
@@ -87,9 +176,21 @@ export class Reading<R> {
 
   /** A key that the agent ignores. It matters more if it was meant to guard. */
   ignoredKey(node: Node, detail: string, safer?: string): void {
-    const meant = node.kind === 'scalar' ? `${node.key} ${JSON.stringify(node.value)}` : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
-    const guards = /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(meant);
-    this.slip(node.keySpan ?? node.span, guards ? 'medium' : 'low', node.path.join('.'), detail, safer);
+    const meant =
+      node.kind === 'scalar'
+        ? `${node.key} ${JSON.stringify(node.value)}`
+        : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
+    const guards =
+      /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(
+        meant,
+      );
+    this.slip(
+      node.keySpan ?? node.span,
+      guards ? 'medium' : 'low',
+      node.path.join('.'),
+      detail,
+      safer,
+    );
   }
 
   /** Reports the members that look like a slip for a known key. In a `closed` table, every unknown one. */
@@ -97,14 +198,24 @@ export class Reading<R> {
     for (const [key, member] of table?.members ?? []) {
       if (known.includes(key) || /^([$_#]|\/\/|comment)/.test(key)) continue;
       const meant = nearest(key, known, key.length > 8 ? 2 : 1);
-      if (meant ?? closed) this.ignoredKey(member, `${this.source.agent.name} does not know this key, and ignores it`, meant && `spell it ${meant}`);
+      if (meant ?? closed)
+        this.ignoredKey(
+          member,
+          `${this.source.agent.name} does not know this key, and ignores it`,
+          meant && `spell it ${meant}`,
+        );
     }
   }
 
   /** Reports the members that a later one with the same key replaces. */
   duplicates(...nodes: (Node | undefined)[]): void {
     for (const hidden of nodes.map((node) => node?.hides)) {
-      if (hidden && hidden.children.length > 0) this.ignoredKey(hidden, 'the same key comes again below, and only the last one counts', 'merge the two');
+      if (hidden && hidden.children.length > 0)
+        this.ignoredKey(
+          hidden,
+          'the same key comes again below, and only the last one counts',
+          'merge the two',
+        );
     }
   }
 
@@ -112,11 +223,32 @@ export class Reading<R> {
     this.source.secrets.push({ span: node.label, place, folder: this.shared.folder });
   }
 
-  private common(node: Node, key: string, raw: string, category: Category, identity?: string, findsSecrets = true): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
+  private common(
+    node: Node,
+    key: string,
+    raw: string,
+    category: Category,
+    identity?: string,
+    findsSecrets = true,
+  ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
     const text = mask(raw);
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) this.secret(node, text);
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);
-    return { source: this.source, node, span: node.label, key, text, category, ...this.shared, identity: [key, folder, owner, spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling].join('\n') };
+    return {
+      source: this.source,
+      node,
+      span: node.label,
+      key,
+      text,
+      category,
+      ...this.shared,
+      identity: [
+        key,
+        folder,
+        owner,
+        spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling,
+      ].join('\n'),
+    };
   }
 }

@@ -16,7 +16,10 @@ export class Neighbours<T extends Grant> {
       if ((this.sorted[middle]?.text ?? '') < stem) low = middle + 1;
       else high = middle;
     }
-    const near = this.sorted.length <= 8 ? this.sorted : [...this.sorted.slice(low, low + 3), ...this.sorted.slice(Math.max(0, low - 1), low)];
+    const near =
+      this.sorted.length <= 8
+        ? this.sorted
+        : [...this.sorted.slice(low, low + 3), ...this.sorted.slice(Math.max(0, low - 1), low)];
     return near.filter((other) => other.source.path === source.path);
   }
 }

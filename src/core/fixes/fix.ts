@@ -17,26 +17,55 @@ export interface Fix {
 }
 
 export function isGuard(grant: Grant): boolean {
-  if (grant.role === 'switch') return leaningOf(grant) < 0 && !grant.ignored && !(grant.row.unset === 'auto' && grant.value === 'acceptEdits');
-  return isGuardRule(grant) || grant.role === 'limit' || (grant.role === 'entry' && grant.row.guards === true);
+  if (grant.role === 'switch')
+    return (
+      leaningOf(grant) < 0 &&
+      !grant.ignored &&
+      !(grant.row.unset === 'auto' && grant.value === 'acceptEdits')
+    );
+  return (
+    isGuardRule(grant) ||
+    grant.role === 'limit' ||
+    (grant.role === 'entry' && grant.row.guards === true)
+  );
 }
 
 export const edited = (source: Source, text: string): Source => readSource({ ...source, text });
 
-export const withSource = (policy: Policy, source: Source): Policy => policy.with([...policy.sources.filter(({ path }) => path !== source.path), source]);
+export const withSource = (policy: Policy, source: Source): Policy =>
+  policy.with([...policy.sources.filter(({ path }) => path !== source.path), source]);
 
 const isLax = (message: string): boolean => message === COMMENT || message === TRAILING_COMMA;
-const describe = (widening: Widening): Masked => mask(`${describeChange(widening)}: ${widening.detail}`);
+const describe = (widening: Widening): Masked =>
+  mask(`${describeChange(widening)}: ${widening.detail}`);
 
 /** Refuses an edit that breaks the file, takes a guard away, or lets a mode fall back to a looser one. On the way `backToBaseline`, such a mode is only named. */
-export const checked = (policy: Policy, source: Source, text: string, backToBaseline = false): Fix => finish(checking(policy, source, edited(source, text), backToBaseline));
+export const checked = (
+  policy: Policy,
+  source: Source,
+  text: string,
+  backToBaseline = false,
+): Fix => finish(checking(policy, source, edited(source, text), backToBaseline));
 
-export function* checking(policy: Policy, source: Source, after: Source, backToBaseline = false): Steps<Fix> {
+export function* checking(
+  policy: Policy,
+  source: Source,
+  after: Source,
+  backToBaseline = false,
+): Steps<Fix> {
   // Only a file's first syntax error is known, so an edit can uncover one that was there before.
-  const broken = after.problems.find(({ message }) => !source.problems.some((old) => old.message === message || (isLax(old.message) && isLax(message))));
+  const broken = after.problems.find(
+    ({ message }) =>
+      !source.problems.some(
+        (old) => old.message === message || (isLax(old.message) && isLax(message)),
+      ),
+  );
   if (broken) throw new Refusal(`The edit would break the file: ${broken.message}.`);
   const found = yield* findingWidenings(policy, withSource(policy, after));
-  const lost = found.find(({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)));
-  if (lost) throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
+  const lost = found.find(
+    ({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)),
+  );
+  if (lost)
+    throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
   return { source, text: after.text, loosens: found.map(describe) };
 }

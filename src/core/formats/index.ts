@@ -6,12 +6,20 @@ import { parseToml } from './toml.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
 
 /** A format that keeps to the limits, and names the causes that its parser's words would not give away. */
-export function formatOf(id: Format['id'], parse: (text: string) => Attempt | Steps<Attempt>): Format {
+export function formatOf(
+  id: Format['id'],
+  parse: (text: string) => Attempt | Steps<Attempt>,
+): Format {
   function* parsing(text: string): Steps<Attempt> {
     // Loops and aliases can make more of a file than its length.
-    const parsed = withinLimits(yield* inStepsOrNot(parse(text)), id === 'rules' || id === 'yaml' ? Infinity : text.length);
+    const parsed = withinLimits(
+      yield* inStepsOrNot(parse(text)),
+      id === 'rules' || id === 'yaml' ? Infinity : text.length,
+    );
     const cause = parsed.fault && plainerCause(text, parsed.fault.span.start, id);
-    return parsed.fault && cause ? { ...parsed, fault: { ...parsed.fault, message: cause } } : parsed;
+    return parsed.fault && cause
+      ? { ...parsed, fault: { ...parsed.fault, message: cause } }
+      : parsed;
   }
   return { id, parsing, parse: (text) => finish(parsing(text)) };
 }
@@ -21,11 +29,19 @@ function plainerCause(text: string, offset: number, id: Format['id']): string | 
   if (near.includes('\0')) return 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
   if (text.startsWith('```', offset)) return 'a Markdown code fence was pasted along';
   // YAML's parser points at the start of the key.
-  if ((id === 'yaml' ? /^[\w-]*:?[\u00a0\u200b\ufeff]/ : /^[\u00a0\u200b\ufeff]/).test(text.slice(offset, offset + 80))) return 'a no-break space or an invisible character stands here';
-  return (id === 'toml' || id === 'rules') && /^[^\n]*\r[^\n]/.test(text) ? 'its lines end in a lone CR: save it with LF or CRLF' : undefined;
+  if (
+    (id === 'yaml' ? /^[\w-]*:?[\u00a0\u200b\ufeff]/ : /^[\u00a0\u200b\ufeff]/).test(
+      text.slice(offset, offset + 80),
+    )
+  )
+    return 'a no-break space or an invisible character stands here';
+  return (id === 'toml' || id === 'rules') && /^[^\n]*\r[^\n]/.test(text)
+    ? 'its lines end in a lone CR: save it with LF or CRLF'
+    : undefined;
 }
 
-const jsonWith = (comments: boolean, trailingCommas: boolean): Format => formatOf('json', (text) => tooManyValues(text) ?? parseJson(text, { comments, trailingCommas }));
+const jsonWith = (comments: boolean, trailingCommas: boolean): Format =>
+  formatOf('json', (text) => tooManyValues(text) ?? parseJson(text, { comments, trailingCommas }));
 
 export const strictJson = jsonWith(false, false);
 export const commentedJson = jsonWith(true, false);

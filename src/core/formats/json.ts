@@ -1,5 +1,14 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { type Fault, MAX_DEPTH, Node, type Parsed, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
+import {
+  type Fault,
+  MAX_DEPTH,
+  Node,
+  type Parsed,
+  type Scalar,
+  type Span,
+  TOO_DEEP,
+  faultAt,
+} from './tree.ts';
 
 /** What a reader of JSON puts up with. */
 export interface Dialect {
@@ -42,42 +51,56 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
     key = comma = undefined;
     return node;
   };
-  const begin = (kind: 'object' | 'array') => (start: number): void => {
-    if (open.length >= MAX_DEPTH) {
-      fault = faultAt(start, TOO_DEEP);
-      throw new TooDeep();
-    }
-    open.push(add(new Node(kind, { start, end: start + 1 })));
-  };
+  const begin =
+    (kind: 'object' | 'array') =>
+    (start: number): void => {
+      if (open.length >= MAX_DEPTH) {
+        fault = faultAt(start, TOO_DEEP);
+        throw new TooDeep();
+      }
+      open.push(add(new Node(kind, { start, end: start + 1 })));
+    };
   const end = (offset: number, length: number): void => {
-    if (comma !== undefined && length > 0 && !dialect.trailingCommas) fault ??= faultAt(comma, TRAILING_COMMA);
+    if (comma !== undefined && length > 0 && !dialect.trailingCommas)
+      fault ??= faultAt(comma, TRAILING_COMMA);
     comma = undefined;
     const node = open.pop();
     if (node) node.span.end = offset + length;
   };
 
   try {
-    visit(text, {
-      onObjectBegin: begin('object'),
-      onArrayBegin: begin('array'),
-      onObjectEnd: end,
-      onArrayEnd: end,
-      onObjectProperty: (name, start, length) => {
-        key = { name, span: { start, end: start + length } };
-        comma = undefined;
+    visit(
+      text,
+      {
+        onObjectBegin: begin('object'),
+        onArrayBegin: begin('array'),
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onObjectProperty: (name, start, length) => {
+          key = { name, span: { start, end: start + length } };
+          comma = undefined;
+        },
+        onLiteralValue: (value: Scalar, start, length) =>
+          add(new Node('scalar', { start, end: start + length }, value)),
+        onSeparator: (character, offset) => (comma = character === ',' ? offset : undefined),
+        onComment: (start, length) => {
+          if (!dialect.comments)
+            fault ??= { span: { start, end: start + length }, message: COMMENT };
+        },
+        onError: (code, offset) =>
+          (fault ??= faultAt(
+            Math.min(offset, text.trimEnd().length - 1),
+            causeOf(printParseErrorCode(code), text, offset),
+          )),
       },
-      onLiteralValue: (value: Scalar, start, length) => add(new Node('scalar', { start, end: start + length }, value)),
-      onSeparator: (character, offset) => (comma = character === ',' ? offset : undefined),
-      onComment: (start, length) => {
-        if (!dialect.comments) fault ??= { span: { start, end: start + length }, message: COMMENT };
-      },
-      onError: (code, offset) => (fault ??= faultAt(Math.min(offset, text.trimEnd().length - 1), causeOf(printParseErrorCode(code), text, offset))),
-    }, { allowTrailingComma: true, allowEmptyContent: true });
+      { allowTrailingComma: true, allowEmptyContent: true },
+    );
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
     return { fault };
   }
-  if (root && root.kind !== 'object') return { fault: fault ?? faultAt(root.span.start, 'the file must hold one JSON object') };
+  if (root && root.kind !== 'object')
+    return { fault: fault ?? faultAt(root.span.start, 'the file must hold one JSON object') };
   return { root, fault };
 }
 

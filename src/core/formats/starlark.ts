@@ -18,9 +18,15 @@ interface Definition {
 
 const MAX_LENGTH = 1_000_000;
 const MAX_STEPS = 1_000_000;
-const CONSTANTS = new Map<string, Scalar>([['True', true], ['False', false], ['None', null]]);
-const UNSUPPORTED = /^(if|elif|else|return|lambda|load|not|and|or|in|break|continue|[{.%*/<>|[-]|[=!<>+]=)$/;
-const LIBRARY = /^(all|any|bool|dict|enumerate|int|len|list|max|min|print|range|reversed|sorted|str|tuple|zip)$/;
+const CONSTANTS = new Map<string, Scalar>([
+  ['True', true],
+  ['False', false],
+  ['None', null],
+]);
+const UNSUPPORTED =
+  /^(if|elif|else|return|lambda|load|not|and|or|in|break|continue|[{.%*/<>|[-]|[=!<>+]=)$/;
+const LIBRARY =
+  /^(all|any|bool|dict|enumerate|int|len|list|max|min|print|range|reversed|sorted|str|tuple|zip)$/;
 
 export function* parseStarlark(text: string, builtins: Builtins): Steps<Attempt> {
   if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
@@ -31,7 +37,11 @@ export function* parseStarlark(text: string, builtins: Builtins): Steps<Attempt>
     return { root };
   } catch (error) {
     if (!(error instanceof StarlarkError)) throw error;
-    return { root, fault: { span: error.span, message: error.message }, unsupported: error.unsupported };
+    return {
+      root,
+      fault: { span: error.span, message: error.message },
+      unsupported: error.unsupported,
+    };
   }
 }
 
@@ -62,7 +72,9 @@ class Program {
 
   private accept(wanted: string, type?: Token['type']): Token | undefined {
     const token = this.next;
-    const fits = type ? token.type === type : token.text === wanted && (token.type === 'symbol' || token.type === 'name');
+    const fits = type
+      ? token.type === type
+      : token.text === wanted && (token.type === 'symbol' || token.type === 'name');
     if (fits) this.at++;
     return fits ? token : undefined;
   }
@@ -73,13 +85,23 @@ class Program {
 
   private fail(message: string): never {
     const { type, text } = this.next;
-    if (type === 'indent') throw new StarlarkError(this.next, 'this line is indented for no reason');
+    if (type === 'indent')
+      throw new StarlarkError(this.next, 'this line is indented for no reason');
     const unsupported = type !== 'string' && UNSUPPORTED.test(text);
-    throw new StarlarkError(this.next, unsupported ? `Grantwatch does not evaluate "${text}" in a rules file` : message, unsupported);
+    throw new StarlarkError(
+      this.next,
+      unsupported ? `Grantwatch does not evaluate "${text}" in a rules file` : message,
+      unsupported,
+    );
   }
 
   private spend(span: Span, steps = 1): void {
-    if ((this.steps += steps) > MAX_STEPS) throw new StarlarkError(span, `the file takes more than ${MAX_STEPS} steps to evaluate`, true);
+    if ((this.steps += steps) > MAX_STEPS)
+      throw new StarlarkError(
+        span,
+        `the file takes more than ${MAX_STEPS} steps to evaluate`,
+        true,
+      );
   }
 
   /** One level deeper, in reading or in running. */
@@ -92,7 +114,8 @@ class Program {
 
   private named(): Token | undefined {
     const following = this.tokens[this.at + 1];
-    if (this.next.type !== 'name' || following?.type !== 'symbol' || following.text !== '=') return undefined;
+    if (this.next.type !== 'name' || following?.type !== 'symbol' || following.text !== '=')
+      return undefined;
     this.at += 2;
     return this.tokens[this.at - 2];
   }
@@ -135,7 +158,9 @@ class Program {
       if (over.kind !== 'array') throw new StarlarkError(over.span, 'a loop needs a list');
       for (const item of over.items) {
         this.spend(over.span, names.length);
-        names.forEach((name, index) => variables.set(name.text, (names.length > 1 && item.items[index]) || item));
+        names.forEach((name, index) =>
+          variables.set(name.text, (names.length > 1 && item.items[index]) || item),
+        );
         turn();
       }
     };
@@ -144,7 +169,10 @@ class Program {
   private definition(): Statement {
     const name = this.expect('a name', 'name');
     this.expect('(');
-    const parameters = this.listUntil(')', () => ({ name: this.expect('a name', 'name').text, fallback: this.accept('=') && this.expression() }));
+    const parameters = this.listUntil(')', () => ({
+      name: this.expect('a name', 'name').text,
+      fallback: this.accept('=') && this.expression(),
+    }));
     const body = this.nested(name, () => this.block());
     return () => this.definitions.set(name.text, { parameters, body });
   }
@@ -153,7 +181,8 @@ class Program {
     const items: T[] = [];
     while (!this.accept(closer)) {
       items.push(read());
-      if (!this.accept(',') && this.next.text !== closer) this.fail(`expected a comma or ${closer}`);
+      if (!this.accept(',') && this.next.text !== closer)
+        this.fail(`expected a comma or ${closer}`);
     }
     return items;
   }
@@ -168,13 +197,24 @@ class Program {
     do terms.push(this.nested(first, () => this.term()));
     while (this.accept('+'));
     const span = this.since(first);
-    return (variables) => this.nested(span, () => terms.map((term) => term(variables))).reduce((left, right) => this.add(left, right, span));
+    return (variables) =>
+      this.nested(span, () => terms.map((term) => term(variables))).reduce((left, right) =>
+        this.add(left, right, span),
+      );
   }
 
   private add(left: Node, right: Node, span: Span): Node {
-    this.spend(span, left.items.length + right.items.length + (left.string?.length ?? 0) + (right.string?.length ?? 0));
-    if (left.string !== undefined && right.string !== undefined) return new Node('scalar', span, left.string + right.string);
-    if (left.kind === 'array' && right.kind === 'array') return this.listOf([...left.items, ...right.items], span);
+    this.spend(
+      span,
+      left.items.length +
+        right.items.length +
+        (left.string?.length ?? 0) +
+        (right.string?.length ?? 0),
+    );
+    if (left.string !== undefined && right.string !== undefined)
+      return new Node('scalar', span, left.string + right.string);
+    if (left.kind === 'array' && right.kind === 'array')
+      return this.listOf([...left.items, ...right.items], span);
     throw new StarlarkError(span, '+ needs two strings or two lists');
   }
 
@@ -188,12 +228,15 @@ class Program {
   private copy(node: Node, depth = 0): Node {
     this.spend(node.span, 1 + ((node.string?.length ?? 0) >> 4));
     if (depth > MAX_DEPTH) throw new StarlarkError(node.span, TOO_DEEP);
-    return node.kind === 'array' ? this.listOf(node.items, node.span, depth) : new Node('scalar', node.span, node.value);
+    return node.kind === 'array'
+      ? this.listOf(node.items, node.span, depth)
+      : new Node('scalar', node.span, node.value);
   }
 
   private term(): Expression {
     const token = this.next;
-    const scalar = (value: Scalar): Node => new Node('scalar', { start: token.start, end: token.end }, value);
+    const scalar = (value: Scalar): Node =>
+      new Node('scalar', { start: token.start, end: token.end }, value);
     const lookUp = (variables: Variables, name: string): Node => {
       const value = variables.get(name);
       // The name is not quoted, since it may be a secret that lacks its quotes.
@@ -205,11 +248,13 @@ class Program {
     if (this.accept('', 'template')) {
       return (variables) => {
         this.spend(token, token.text.length);
-        return scalar(token.text.replace(/\{(\w+)\}/g, (_, name: string) => {
-          const value = String(lookUp(variables, name).value);
-          this.spend(token, value.length);
-          return value;
-        }));
+        return scalar(
+          token.text.replace(/\{(\w+)\}/g, (_, name: string) => {
+            const value = String(lookUp(variables, name).value);
+            this.spend(token, value.length);
+            return value;
+          }),
+        );
       };
     }
     if (this.accept('[')) return this.sequence(token, ']');
@@ -218,11 +263,13 @@ class Program {
     this.at++;
     if (this.accept('(')) return this.call(token);
     const constant = CONSTANTS.get(token.text);
-    return (variables) => (constant === undefined ? lookUp(variables, token.text) : scalar(constant));
+    return (variables) =>
+      constant === undefined ? lookUp(variables, token.text) : scalar(constant);
   }
 
   private sequence(opener: Token, closer: string): Expression {
-    const head = this.next.text === closer && this.next.type === 'symbol' ? undefined : this.expression();
+    const head =
+      this.next.text === closer && this.next.type === 'symbol' ? undefined : this.expression();
     if (head && closer === ')' && this.accept(')')) return head;
     if (head && this.accept('for')) {
       const loop = this.loopHead();
@@ -234,10 +281,15 @@ class Program {
         return this.listOf(items, span);
       };
     }
-    if (head && !this.accept(',') && this.next.text !== closer) this.fail(`expected a comma or ${closer}`);
+    if (head && !this.accept(',') && this.next.text !== closer)
+      this.fail(`expected a comma or ${closer}`);
     const items = [...(head ? [head] : []), ...this.listUntil(closer, () => this.expression())];
     const span = this.since(opener);
-    return (variables) => this.listOf(items.map((item) => item(variables)), span);
+    return (variables) =>
+      this.listOf(
+        items.map((item) => item(variables)),
+        span,
+      );
   }
 
   private call(callee: Token): Expression {
@@ -246,13 +298,24 @@ class Program {
     return (variables) => {
       this.spend(span);
       const definition = this.definitions.get(callee.text);
-      const parameters = definition?.parameters.map(({ name }) => name) ?? this.builtins.get(callee.text);
-      if (!parameters) throw new StarlarkError(callee, `${callee.text} is not a known function`, LIBRARY.test(callee.text));
+      const parameters =
+        definition?.parameters.map(({ name }) => name) ?? this.builtins.get(callee.text);
+      if (!parameters)
+        throw new StarlarkError(
+          callee,
+          `${callee.text} is not a known function`,
+          LIBRARY.test(callee.text),
+        );
       const call = new Node('object', span);
       given.forEach(({ name, value }, index) => {
         const parameter = name?.text ?? parameters[index];
-        if (!parameter || !parameters.includes(parameter)) throw new StarlarkError(name ?? span, `${callee.text} takes no argument ${name?.text ?? index + 1}`);
-        if (call.get(parameter)) throw new StarlarkError(name ?? span, `${parameter} is given twice`);
+        if (!parameter || !parameters.includes(parameter))
+          throw new StarlarkError(
+            name ?? span,
+            `${callee.text} takes no argument ${name?.text ?? index + 1}`,
+          );
+        if (call.get(parameter))
+          throw new StarlarkError(name ?? span, `${parameter} is given twice`);
         const argument = this.copy(value(variables));
         call.set(parameter, name ?? argument.span, argument);
       });

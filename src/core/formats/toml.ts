@@ -10,8 +10,12 @@ const MAX_LENGTH = 500_000;
 const PIECE = /[^]{2000}[^]*?\n(?=\[)|[^]+/g;
 
 /** `offset` is where the piece starts that a node of the parser's is from. */
-const spanOf = ({ range }: { range: readonly [number, number] }, offset: number): Span => ({ start: offset + range[0], end: offset + range[1] });
-const nameOf = (key: AST.TOMLBare | AST.TOMLQuoted): string => (key.type === 'TOMLBare' ? key.name : key.value);
+const spanOf = ({ range }: { range: readonly [number, number] }, offset: number): Span => ({
+  start: offset + range[0],
+  end: offset + range[1],
+});
+const nameOf = (key: AST.TOMLBare | AST.TOMLQuoted): string =>
+  key.type === 'TOMLBare' ? key.name : key.value;
 
 /** smol-toml judges the syntax, since it refuses deep nesting cleanly. The other parser knows the spans. */
 export function* parseToml(text: string): Steps<Attempt> {
@@ -34,15 +38,23 @@ export function* parseToml(text: string): Steps<Attempt> {
     const offset = error instanceof TomlError ? new Lines(text).offsetOf(error) : 0;
     // The lines after the first quote the file, which may hold a secret.
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '';
-    return { fault: faultAt(offset, /nested/.test(cause) ? TOO_DEEP : `this is not valid TOML (${cause})`) };
+    return {
+      fault: faultAt(offset, /nested/.test(cause) ? TOO_DEEP : `this is not valid TOML (${cause})`),
+    };
   }
 }
 
 /** The parser of spans is slow, so it gets a few tables at a time. A piece that was cut within a value, or means something else alone, fails. */
-function* piecesOf(text: string): Steps<{ entries: AST.TOMLTopLevelTable['body']; offset: number }[]> {
-  const entriesIn = (piece: string): AST.TOMLTopLevelTable['body'] => parseTOML(piece, { tomlVersion: '1.1' }).body[0].body;
+function* piecesOf(
+  text: string,
+): Steps<{ entries: AST.TOMLTopLevelTable['body']; offset: number }[]> {
+  const entriesIn = (piece: string): AST.TOMLTopLevelTable['body'] =>
+    parseTOML(piece, { tomlVersion: '1.1' }).body[0].body;
   try {
-    return yield* oneByOne(text.matchAll(PIECE), (piece) => ({ entries: entriesIn(piece[0]), offset: piece.index }));
+    return yield* oneByOne(text.matchAll(PIECE), (piece) => ({
+      entries: entriesIn(piece[0]),
+      offset: piece.index,
+    }));
   } catch {
     return [{ entries: entriesIn(text), offset: 0 }];
   }
@@ -53,11 +65,20 @@ function openTable(root: Node, table: AST.TOMLTable, offset: number): Node {
   const names = table.key.keys.map(nameOf);
   if (names.length > MAX_DEPTH) throw new Error(TOO_DEEP);
   const header = spanOf(table.key, offset);
-  const stretched = (node: Node): Node => ((node.stretches ??= []).push(spanOf(table, offset)), node);
+  const stretched = (node: Node): Node => (
+    (node.stretches ??= []).push(spanOf(table, offset)),
+    node
+  );
   return names.reduce((parent, name, index) => {
     const addsItem = table.kind === 'array' && index === names.length - 1;
-    const node = stretched(parent.get(name) ?? parent.set(name, header, new Node(addsItem ? 'array' : 'object', header)));
-    return node.kind === 'array' ? stretched((addsItem ? undefined : node.items.at(-1)) ?? node.push(new Node('object', header))) : node;
+    const node = stretched(
+      parent.get(name) ?? parent.set(name, header, new Node(addsItem ? 'array' : 'object', header)),
+    );
+    return node.kind === 'array'
+      ? stretched(
+          (addsItem ? undefined : node.items.at(-1)) ?? node.push(new Node('object', header)),
+        )
+      : node;
   }, root);
 }
 
@@ -79,7 +100,8 @@ function assign(table: Node, entry: AST.TOMLKeyValue, offset: number): void {
 }
 
 function build(value: AST.TOMLContentNode, offset: number): Node {
-  if (value.type === 'TOMLInlineTable') return fill(new Node('object', spanOf(value, offset)), value.body, offset);
+  if (value.type === 'TOMLInlineTable')
+    return fill(new Node('object', spanOf(value, offset)), value.body, offset);
   if (value.type === 'TOMLValue') {
     const scalar: Scalar = value.value instanceof Date ? value.value.toJSON() : value.value;
     return new Node('scalar', spanOf(value, offset), scalar);

@@ -54,7 +54,12 @@ export class Node {
 
   /** Key and value together. */
   get extent(): Span {
-    return this.keySpan ? { start: Math.min(this.keySpan.start, this.span.start), end: Math.max(this.keySpan.end, this.span.end) } : this.span;
+    return this.keySpan
+      ? {
+          start: Math.min(this.keySpan.start, this.span.start),
+          end: Math.max(this.keySpan.end, this.span.end),
+        }
+      : this.span;
   }
 
   /** What to underline: the whole of a short entry, the key of a nested one. */
@@ -96,14 +101,17 @@ export class Node {
 
   plain(): Plain {
     if (this.kind === 'array') return this.items.map((item) => item.plain());
-    if (this.kind === 'object') return Object.fromEntries([...this.members].map(([key, member]) => [key, member.plain()]));
+    if (this.kind === 'object')
+      return Object.fromEntries([...this.members].map(([key, member]) => [key, member.plain()]));
     return this.value ?? null;
   }
 }
 
 export type StringNode = Node & { value: string };
-export const isString = (node: Node | undefined): node is StringNode => typeof node?.value === 'string';
-export const valuesOf = (node: Node | undefined): string[] => node?.strings.map(({ value }) => value) ?? [];
+export const isString = (node: Node | undefined): node is StringNode =>
+  typeof node?.value === 'string';
+export const valuesOf = (node: Node | undefined): string[] =>
+  node?.strings.map(({ value }) => value) ?? [];
 
 export interface Fault {
   span: Span;
@@ -118,5 +126,8 @@ export interface Parsed {
   fault?: Fault;
 }
 
-export const faultAt = (offset: number, message: string): Fault => ({ span: { start: offset, end: offset + 1 }, message });
+export const faultAt = (offset: number, message: string): Fault => ({
+  span: { start: offset, end: offset + 1 },
+  message,
+});
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;

@@ -32,12 +32,20 @@ export function parseYaml(text: string, offset = 0): Attempt {
     const document = parseDocument(lines, { uniqueKeys: false, prettyErrors: false });
     const [error] = document.errors;
     if (error?.code === 'RESOURCE_EXHAUSTION') throw new RangeError(TOO_DEEP);
-    if (error) return { fault: faultAt(offset + error.pos[0], `this is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`) };
+    if (error)
+      return {
+        fault: faultAt(
+          offset + error.pos[0],
+          `this is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`,
+        ),
+      };
     if (!document.contents) return {};
-    if (!isMap(document.contents)) return { fault: faultAt(offset, 'the YAML must be a list of keys and values') };
+    if (!isMap(document.contents))
+      return { fault: faultAt(offset, 'the YAML must be a list of keys and values') };
     return { root: build(document, offset) };
   } catch (error) {
-    if (error instanceof TooMany) return pastLimit('the YAML', MAX_NODES, `values or ${MAX_ALIASES} aliases`, offset);
+    if (error instanceof TooMany)
+      return pastLimit('the YAML', MAX_NODES, `values or ${MAX_ALIASES} aliases`, offset);
     if (!(error instanceof RangeError)) throw error;
     return { fault: faultAt(offset, TOO_DEEP) };
   }
@@ -49,10 +57,13 @@ export function parseFrontMatter(written: string): Attempt {
   const opening = /^\s*---[ \t]*\r?\n/.exec(text)?.[0];
   if (opening === undefined) return {};
   const length = text.slice(opening.length).search(/^---[ \t]*\r?$/m);
-  if (length < 0) return { fault: faultAt(opening.indexOf('-'), 'the front matter has no closing ---') };
+  if (length < 0)
+    return { fault: faultAt(opening.indexOf('-'), 'the front matter has no closing ---') };
   const body = text.slice(opening.length, opening.length + length);
   const whole = parseYaml(body, opening.length);
-  return whole.fault && !whole.unsupported && whole.fault.message !== TOO_DEEP ? keyByKey(body, opening.length) : whole;
+  return whole.fault && !whole.unsupported && whole.fault.message !== TOO_DEEP
+    ? keyByKey(body, opening.length)
+    : whole;
 }
 
 // People write `description: Use when: x`, which agents accept, and which makes a YAML parser lose the keys after it.
@@ -67,8 +78,13 @@ function keyByKey(body: string, offset: number): Parsed {
     const parsed = parseYaml(chunk, start);
     const raw = chunk.slice(lead.length).trimEnd();
     // A broken block can hide a hook or a tool, where a broken line of prose cannot.
-    if (parsed.fault && /^\r?\n/.test(raw) && /^(hooks|mcpServers|.*[tT]ools)$/.test(name)) fault ??= parsed.fault;
-    const asText = new Node('scalar', { start: start + lead.length, end: start + lead.length + raw.length }, raw);
+    if (parsed.fault && /^\r?\n/.test(raw) && /^(hooks|mcpServers|.*[tT]ools)$/.test(name))
+      fault ??= parsed.fault;
+    const asText = new Node(
+      'scalar',
+      { start: start + lead.length, end: start + lead.length + raw.length },
+      raw,
+    );
     root.set(name, { start, end: start + name.length }, parsed.root?.get(name) ?? asText);
   });
   return { root, fault };
@@ -85,10 +101,21 @@ function build(document: Document, offset: number): Node {
     // Aliases can multiply a small file without end, and each is a search of the whole document.
     if (++nodes > MAX_NODES || (isAlias(written) && ++aliases > MAX_ALIASES)) throw new TooMany();
     const value = isAlias(written) ? written.resolve(document) : written;
-    const scalar = isScalar(value) && typeof value.value !== 'object' ? (value.value as Scalar) : null;
-    const node = new Node(isMap(value) ? 'object' : isSeq(value) ? 'array' : 'scalar', spanOf(written), scalar);
+    const scalar =
+      isScalar(value) && typeof value.value !== 'object' ? (value.value as Scalar) : null;
+    const node = new Node(
+      isMap(value) ? 'object' : isSeq(value) ? 'array' : 'scalar',
+      spanOf(written),
+      scalar,
+    );
     if (isSeq(value)) for (const item of value.items) node.push(convert(item, depth + 1));
-    if (isMap(value)) for (const pair of value.items) node.set(String(isScalar(pair.key) ? pair.key.value : ''), spanOf(pair.key), convert(pair.value ?? undefined, depth + 1));
+    if (isMap(value))
+      for (const pair of value.items)
+        node.set(
+          String(isScalar(pair.key) ? pair.key.value : ''),
+          spanOf(pair.key),
+          convert(pair.value ?? undefined, depth + 1),
+        );
     return node;
   };
   return convert(document.contents, 0);

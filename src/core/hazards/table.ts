@@ -14,13 +14,25 @@ import { windowsHazards } from './windows.ts';
 
 /** Among equal risks, the first example that fits becomes the witness. */
 export const hazards: readonly Hazard[] = [
-  gitHazards, fileHazards, databaseHazards, containerHazards, clusterHazards, cloudHazards, publishingHazards,
-  secretHazards, remoteHazards, persistenceHazards, privilegeHazards, codeHazards, windowsHazards,
+  gitHazards,
+  fileHazards,
+  databaseHazards,
+  containerHazards,
+  clusterHazards,
+  cloudHazards,
+  publishingHazards,
+  secretHazards,
+  remoteHazards,
+  persistenceHazards,
+  privilegeHazards,
+  codeHazards,
+  windowsHazards,
 ].flat();
 
 const byProgram = once(() => {
   const index = new Map<string, Hazard[]>();
-  for (const hazard of hazards) for (const program of hazard.program.split(' ')) append(index, program, hazard);
+  for (const hazard of hazards)
+    for (const program of hazard.program.split(' ')) append(index, program, hazard);
   return index;
 });
 
@@ -28,18 +40,29 @@ export function hazardsOf(invocation: Invocation): Hazard[] {
   const rows = byProgram().get(invocation.program.replace(/^mkfs\..*/, 'mkfs')) ?? [];
   // Most rows are for another subcommand, which shows without taking them apart.
   const [first = ''] = invocation.operands;
-  return rows.filter((hazard) => (!hazard.subcommand || hazard.subcommand.includes(first) || hazard.subcommand.includes('*')) && matches(hazard, invocation));
+  return rows.filter(
+    (hazard) =>
+      (!hazard.subcommand ||
+        hazard.subcommand.includes(first) ||
+        hazard.subcommand.includes('*')) &&
+      matches(hazard, invocation),
+  );
 }
 
 function matches(hazard: Hazard, { operands, flags, words, input }: Invocation): boolean {
-  const startsWith = (choice: string): boolean => choice.split(' ').every((word, index) => (word === '*' ? index < operands.length : operands[index] === word));
+  const startsWith = (choice: string): boolean =>
+    choice
+      .split(' ')
+      .every((word, index) => (word === '*' ? index < operands.length : operands[index] === word));
   if (hazard.subcommand && !hazard.subcommand.split('|').some(startsWith)) return false;
   const has = (list: string): boolean => wordList(list).some((flag) => flags.has(flag));
   const line = words.join(' ');
-  return (!hazard.anyFlag || has(hazard.anyFlag))
-    && !(hazard.unlessFlag && has(hazard.unlessFlag))
-    && (!hazard.operand || operands.some((operand) => hazard.operand?.test(operand)))
-    && (!hazard.line || hazard.line.test(line))
-    && !hazard.unlessLine?.test(line)
-    && (!hazard.script || hazard.script.test(line) || hazard.script.test(input ?? ''));
+  return (
+    (!hazard.anyFlag || has(hazard.anyFlag)) &&
+    !(hazard.unlessFlag && has(hazard.unlessFlag)) &&
+    (!hazard.operand || operands.some((operand) => hazard.operand?.test(operand))) &&
+    (!hazard.line || hazard.line.test(line)) &&
+    !hazard.unlessLine?.test(line) &&
+    (!hazard.script || hazard.script.test(line) || hazard.script.test(input ?? ''))
+  );
 }

@@ -19,7 +19,8 @@ export class BoundedTest {
     // The timer costs 0.3 ms a call, so it is spared where even the worst case is quick.
     if ((text.length + 2) ** (this.repeats + 1) < 2e6) return this.run(text);
     // A busy machine can use up the first allowance by itself.
-    const result = withinTime(LIMIT_MS / 2, () => this.run(text)) ?? withinTime(LIMIT_MS, () => this.run(text));
+    const result =
+      withinTime(LIMIT_MS / 2, () => this.run(text)) ?? withinTime(LIMIT_MS, () => this.run(text));
     this.cutOff = result === undefined;
     return result ?? false;
   }
@@ -34,13 +35,22 @@ export function withinTime<T>(timeout: number, work: () => T): T | undefined {
     script.runInContext(context, { timeout });
   } catch (error) {
     // V8 compiles a regex when it first runs, and only then finds it too large.
-    if (!(error instanceof RangeError) && !(error instanceof SyntaxError) && (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    if (
+      !(error instanceof RangeError) &&
+      !(error instanceof SyntaxError) &&
+      (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+    )
+      throw error;
   }
   return result;
 }
 
 export function boundedRegex(regex: RegExp): BoundedTest {
   const structure = regex.source.replace(/\\[^1-9k]|\[(?:\\.|[^\]\\])*\]|\(\?/g, '_');
-  const exponential = /\)[*+{]|\\[1-9k]/.test(structure) || (structure.match(/[?|]/g)?.length ?? 0) > 16;
-  return new BoundedTest((text) => text.search(regex) >= 0, exponential ? Infinity : (structure.match(/[*+{]/g)?.length ?? 0));
+  const exponential =
+    /\)[*+{]|\\[1-9k]/.test(structure) || (structure.match(/[?|]/g)?.length ?? 0) > 16;
+  return new BoundedTest(
+    (text) => text.search(regex) >= 0,
+    exponential ? Infinity : (structure.match(/[*+{]/g)?.length ?? 0),
+  );
 }

@@ -19,4 +19,5 @@ export function matchesPieces(pieces: Pieces, text: string): boolean {
   return at <= text.length - last.length;
 }
 
-export const matchesWildcard = (pattern: string, text: string): boolean => matchesPieces(piecesOf(pattern), text);
+export const matchesWildcard = (pattern: string, text: string): boolean =>
+  matchesPieces(piecesOf(pattern), text);

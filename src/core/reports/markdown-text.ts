@@ -3,7 +3,8 @@ import { clip } from '../wording.ts';
 
 const LONGEST = 1000;
 
-export const escaped = (text: string): string => clip(text, LONGEST).replace(/[!#&*:<>@[\\\]_`|~$]|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
+export const escaped = (text: string): string =>
+  clip(text, LONGEST).replace(/[!#&*:<>@[\\\]_`|~$]|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
 
 export function codeSpan(text: string): string {
   const shown = clip(text, LONGEST);

@@ -15,18 +15,32 @@ import type { Observation } from './rule.ts';
  * Holds one policy against the `expect` entries. It is no ordinary rule, since the entries belong to no agent.
  * In a subfolder only an unwanted allow counts: a package need not repeat the guards of the root.
  */
-export function failedExpectations(expectations: readonly Expectation[], policy: Policy, place: Place): Observation[] {
+export function failedExpectations(
+  expectations: readonly Expectation[],
+  policy: Policy,
+  place: Place,
+): Observation[] {
   const { agent, context } = policy;
   const subfolder = below(place.folder, context.folder);
   return expectations.flatMap(({ action, verdicts, agents: named, reason, source, span }) => {
     if (!agent.actions.includes(action.kind) || named?.includes(agent.id) === false) return [];
-    const { verdict, sandboxed = false, because: [cause], builtIn } = policy.decide(action);
+    const {
+      verdict,
+      sandboxed = false,
+      because: [cause],
+      builtIn,
+    } = policy.decide(action);
     if (verdicts.includes(verdict) || (subfolder && verdict !== 'allow')) return [];
-    const why = cause ? `${cause.text} at ${whereOf(locate(cause, place))}` : (builtIn ?? 'a built-in default');
+    const why = cause
+      ? `${cause.text} at ${whereOf(locate(cause, place))}`
+      : (builtIn ?? 'a built-in default');
     return {
       source,
       span,
-      risk: verdict === 'allow' && !sandboxed && assess(action, context).risk === 'high' ? 'high' : 'medium',
+      risk:
+        verdict === 'allow' && !sandboxed && assess(action, context).risk === 'high'
+          ? 'high'
+          : 'medium',
       title: `${describeAction(action)} in ${agent.name}${subfolder ? `, started in ${subfolder}` : ''}`,
       detail: `expected ${verdicts.join(' or ')}, but it ${verdictInWords({ verdict, sandboxed })} (${why})${reason ? `. ${reason}` : ''}`,
       witness: action,
@@ -36,16 +50,31 @@ export function failedExpectations(expectations: readonly Expectation[], policy:
 
 /** An entry of the baseline is shown where it stands now, if it still does. */
 export const stillStanding = (old: Expectation, { expect }: Config): Expectation =>
-  expect.find((each) => JSON.stringify([each.action, each.verdicts, each.agents]) === JSON.stringify([old.action, old.verdicts, old.agents])) ?? old;
+  expect.find(
+    (each) =>
+      JSON.stringify([each.action, each.verdicts, each.agents]) ===
+      JSON.stringify([old.action, old.verdicts, old.agents]),
+  ) ?? old;
 
 /** Each agent in use at the root or in a subfolder, and each that an entry names, with the entries for it. */
-export function policiesToHold(expectations: Expectation[], sources: readonly Source[], context: Context, audited: readonly Policy[]): [Policy, Expectation[]][] {
+export function policiesToHold(
+  expectations: Expectation[],
+  sources: readonly Source[],
+  context: Context,
+  audited: readonly Policy[],
+): [Policy, Expectation[]][] {
   if (expectations.length === 0) return [];
   const inUse = policiesInUse(agents, sources, context);
-  const nested = audited.filter((policy) => policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional));
+  const nested = audited.filter(
+    (policy) =>
+      policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional),
+  );
   const others = agents.filter((agent) => !inUse.some((policy) => policy.agent === agent));
   return [
     ...[...inUse, ...nested].map((policy): [Policy, Expectation[]] => [policy, expectations]),
-    ...others.map((agent): [Policy, Expectation[]] => [policyAt(agent, sources, context), expectations.filter((each) => each.agents)]),
+    ...others.map((agent): [Policy, Expectation[]] => [
+      policyAt(agent, sources, context),
+      expectations.filter((each) => each.agents),
+    ]),
   ];
 }

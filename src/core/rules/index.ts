@@ -12,4 +12,16 @@ import { unrestricted } from './unrestricted.ts';
 import { widened } from './widened.ts';
 
 /** The rules that look at one policy. */
-export const rules: readonly Rule[] = [widened, unreadable, safetyOff, unrestricted, secretInConfig, dangerousGrant, runsCommand, mcpInsecure, mcpUnpinned, localWidens, ineffectiveRule];
+export const rules: readonly Rule[] = [
+  widened,
+  unreadable,
+  safetyOff,
+  unrestricted,
+  secretInConfig,
+  dangerousGrant,
+  runsCommand,
+  mcpInsecure,
+  mcpUnpinned,
+  localWidens,
+  ineffectiveRule,
+];

@@ -2,4 +2,8 @@ import { insecure } from '../mcp/weaknesses.ts';
 import type { Rule } from './rule.ts';
 import { serverWeaknesses } from './server-weaknesses.ts';
 
-export const mcpInsecure: Rule = { id: 'mcp-insecure', check: ({ grants, policy }) => serverWeaknesses(grants, (server) => insecure(server, policy.context)) };
+export const mcpInsecure: Rule = {
+  id: 'mcp-insecure',
+  check: ({ grants, policy }) =>
+    serverWeaknesses(grants, (server) => insecure(server, policy.context)),
+};

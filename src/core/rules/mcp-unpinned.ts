@@ -2,4 +2,7 @@ import { unpinned } from '../mcp/weaknesses.ts';
 import type { Rule } from './rule.ts';
 import { serverWeaknesses } from './server-weaknesses.ts';
 
-export const mcpUnpinned: Rule = { id: 'mcp-unpinned', check: ({ grants }) => serverWeaknesses(grants, unpinned) };
+export const mcpUnpinned: Rule = {
+  id: 'mcp-unpinned',
+  check: ({ grants }) => serverWeaknesses(grants, unpinned),
+};

@@ -9,8 +9,19 @@ import type { Rater } from '../witness/rating.ts';
 
 /** In the order in which they lead a report, among equal risks. */
 export const RULE_IDS = [
-  'widened', 'unreadable', 'safety-off', 'unrestricted', 'secret-in-config', 'expectation-failed', 'mcp-not-allowed',
-  'dangerous-grant', 'runs-command', 'mcp-insecure', 'mcp-unpinned', 'local-widens', 'ineffective-rule',
+  'widened',
+  'unreadable',
+  'safety-off',
+  'unrestricted',
+  'secret-in-config',
+  'expectation-failed',
+  'mcp-not-allowed',
+  'dangerous-grant',
+  'runs-command',
+  'mcp-insecure',
+  'mcp-unpinned',
+  'local-widens',
+  'ineffective-rule',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];
 
@@ -48,7 +59,16 @@ export interface Rule {
   check(scene: Scene): Observation[] | Steps<Observation[]>;
 }
 
-export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'title' | 'grant'> => ({ source: grant.source, span: grant.span, title: grant.text, grant });
+export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'title' | 'grant'> => ({
+  source: grant.source,
+  span: grant.span,
+  title: grant.text,
+  grant,
+});
 
 /** The grants that the agent obeys, or that some version of it does. */
-export const obeyed = ({ grants, policy }: Scene): Grant[] => grants.filter(({ source }) => policy.loads(source) || source.kind.format.id === 'toml' && policy.skipped.has(source));
+export const obeyed = ({ grants, policy }: Scene): Grant[] =>
+  grants.filter(
+    ({ source }) =>
+      policy.loads(source) || (source.kind.format.id === 'toml' && policy.skipped.has(source)),
+  );

@@ -5,10 +5,22 @@ import { type Rule, about } from './rule.ts';
 export const runsCommand: Rule = {
   id: 'runs-command',
   // Even a file that its own agent drops counts, since other agents load the same hooks.
-  check: ({ grants, rater }) => grants.filter(({ role, source }) => role === 'program' && inProject(source)).map((grant) => {
-    const { risk, reason } = rater.rate(grant);
-    return risk === 'low'
-      ? { ...about(grant), risk, detail: 'the agent runs this by itself, for everyone who opens the project' }
-      : { ...about(grant), risk, detail: `the agent runs this by itself (${lowerFirst(reason)})`, safer: 'run it by hand when it is needed, or move it into a script that is reviewed' };
-  }),
+  check: ({ grants, rater }) =>
+    grants
+      .filter(({ role, source }) => role === 'program' && inProject(source))
+      .map((grant) => {
+        const { risk, reason } = rater.rate(grant);
+        return risk === 'low'
+          ? {
+              ...about(grant),
+              risk,
+              detail: 'the agent runs this by itself, for everyone who opens the project',
+            }
+          : {
+              ...about(grant),
+              risk,
+              detail: `the agent runs this by itself (${lowerFirst(reason)})`,
+              safer: 'run it by hand when it is needed, or move it into a script that is reviewed',
+            };
+      }),
 };

@@ -1,10 +1,10 @@
 import type { RuleId } from './rule.ts';
 
 export const SUMMARIES: Record<RuleId, string> = {
-  'widened': 'A change lets an agent do more than the baseline did',
-  'unreadable': 'A source cannot be read, has a syntax error, or is dropped by its agent',
+  widened: 'A change lets an agent do more than the baseline did',
+  unreadable: 'A source cannot be read, has a syntax error, or is dropped by its agent',
   'safety-off': 'An agent runs without prompts or without its sandbox',
-  'unrestricted': 'A whole tool is granted: any command, any path or any URL',
+  unrestricted: 'A whole tool is granted: any command, any path or any URL',
   'secret-in-config': 'A source holds a literal credential',
   'expectation-failed': "An agent's decision differs from an expect entry",
   'mcp-not-allowed': 'An MCP server is off the allowlist, or differs from its entry',

@@ -5,22 +5,43 @@ import type { Rule, Scene } from './rule.ts';
 
 export const unreadable: Rule = {
   id: 'unreadable',
-  check: (scene) => scene.sources.flatMap((source) => source.problems.slice(0, 5).map((problem, index) => {
-    const guards = index === 0 && isDropped(source) ? guardsOff(source, scene) : [];
-    const detail = `${consequence(source, problem)}${guards.length > 0 ? `, so ${guards.length > 1 ? 'these guards are' : 'this guard is'} off: ${listSome(guards, 5)}` : ''}`;
-    // Else padding would get a grant past `--fail-on high`.
-    const couldHideGrants = problem.pastLimit === true && inProject(source);
-    return { source, span: problem.span, risk: guards.length > 0 || couldHideGrants ? 'high' : 'medium', title: problem.message.replace(/\.$/, ''), detail, safer: problem.outcome && 'repair the file' };
-  })),
+  check: (scene) =>
+    scene.sources.flatMap((source) =>
+      source.problems.slice(0, 5).map((problem, index) => {
+        const guards = index === 0 && isDropped(source) ? guardsOff(source, scene) : [];
+        const detail = `${consequence(source, problem)}${guards.length > 0 ? `, so ${guards.length > 1 ? 'these guards are' : 'this guard is'} off: ${listSome(guards, 5)}` : ''}`;
+        // Else padding would get a grant past `--fail-on high`.
+        const couldHideGrants = problem.pastLimit === true && inProject(source);
+        return {
+          source,
+          span: problem.span,
+          risk: guards.length > 0 || couldHideGrants ? 'high' : 'medium',
+          title: problem.message.replace(/\.$/, ''),
+          detail,
+          safer: problem.outcome && 'repair the file',
+        };
+      }),
+    ),
 };
 
 function consequence({ agent }: Source, { outcome }: Problem): string {
   if (outcome === undefined) return 'Grantwatch cannot tell what it grants';
-  return { dropped: `${agent.name} ignores the whole file`, stops: `${agent.name} does not start`, tolerated: 'the rest is audited as far as it can be read' }[outcome];
+  return {
+    dropped: `${agent.name} ignores the whole file`,
+    stops: `${agent.name} does not start`,
+    tolerated: 'the rest is audited as far as it can be read',
+  }[outcome];
 }
 
 /** An error in one Codex rules file also takes the guards of the others. */
 function guardsOff(source: Source, { policy }: Scene): string[] {
-  const alongWith = [...policy.skipped.keys()].filter(({ kind }) => kind === source.kind && kind.format.id === 'rules');
-  return [source, ...alongWith].flatMap(({ grants }) => grants.filter(isGuardRule).filter(({ dead }) => !dead).map(({ text }) => text));
+  const alongWith = [...policy.skipped.keys()].filter(
+    ({ kind }) => kind === source.kind && kind.format.id === 'rules',
+  );
+  return [source, ...alongWith].flatMap(({ grants }) =>
+    grants
+      .filter(isGuardRule)
+      .filter(({ dead }) => !dead)
+      .map(({ text }) => text),
+  );
 }

@@ -5,9 +5,18 @@ import { type Rule, about, obeyed } from './rule.ts';
 
 export const unrestricted: Rule = {
   id: 'unrestricted',
-  check: (scene) => obeyed(scene).filter(isAllow).flatMap((grant) => {
-    const { risk, reason, witness, unrestricted: whole } = scene.rater.rate(grant);
-    if (!whole) return [];
-    return { ...about(grant), risk, detail: `${lowerFirst(reason)}${witness ? `; ${describeWitness(witness, false)}` : ''}`, witness: witness?.action, safer: saferThan(grant) };
-  }),
+  check: (scene) =>
+    obeyed(scene)
+      .filter(isAllow)
+      .flatMap((grant) => {
+        const { risk, reason, witness, unrestricted: whole } = scene.rater.rate(grant);
+        if (!whole) return [];
+        return {
+          ...about(grant),
+          risk,
+          detail: `${lowerFirst(reason)}${witness ? `; ${describeWitness(witness, false)}` : ''}`,
+          witness: witness?.action,
+          safer: saferThan(grant),
+        };
+      }),
 };

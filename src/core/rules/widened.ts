@@ -1,11 +1,22 @@
 import { type Widening, describeChange, findingWidenings, summarised } from '../drift/index.ts';
 import type { Observation, Rule } from './rule.ts';
 
-export const observed = (widening: Widening): Observation => ({ title: describeChange(widening), grant: widening.after, widening, ...widening });
+export const observed = (widening: Widening): Observation => ({
+  title: describeChange(widening),
+  grant: widening.after,
+  widening,
+  ...widening,
+});
 
 export const widened: Rule = {
   id: 'widened',
   *check({ baseline, policy, concerns, rater }) {
-    return baseline ? summarised(yield* findingWidenings(baseline, policy, concerns, rater), baseline, policy).map(observed) : [];
+    return baseline
+      ? summarised(
+          yield* findingWidenings(baseline, policy, concerns, rater),
+          baseline,
+          policy,
+        ).map(observed)
+      : [];
   },
 };

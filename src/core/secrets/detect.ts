@@ -1,17 +1,22 @@
 import type { Span } from '../formats/tree.ts';
 
-const STRONG_NAME = /(?:token|secret|passw(?:or)?d|passphrase|credentials?|cookie|apikey|authorization|sshpass|(?:api|access|secret|private|license|signing|encryption|master|deploy)_key|_(?:pass|pwd?))(?:_(?:value|id|base|\d+))?$|^(?:token|secret|password)_(?!(?:file|path|url|uri|name|type|limit|count|length|env|dir|stdin|endpoint|ttl|expir\w+)$)/;
+const STRONG_NAME =
+  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|cookie|apikey|authorization|sshpass|(?:api|access|secret|private|license|signing|encryption|master|deploy)_key|_(?:pass|pwd?))(?:_(?:value|id|base|\d+))?$|^(?:token|secret|password)_(?!(?:file|path|url|uri|name|type|limit|count|length|env|dir|stdin|endpoint|ttl|expir\w+)$)/;
 /** These name a secret only if the value looks the part: `PROJECT_KEY=ENG` and `--auth azcli` are none. */
 const WEAK_NAME = /(?:^|_)(?:key|pass|pat|auth|sig|signature|bearer|jwt|dsn|session|sid)$/;
-const NOT_SECRET = /(?:^|_)(?:public|publishable|sort|primary|cache|partition|foreign|no|use|max|with)_/;
-const REFERENCE = /^(?:(?:bearer|basic|token)\s+)?(?:\$[{(]|\$[a-z_][\w:]*$|\{\{?\s*(?:env|file)?[:.\s\w]|%\w+%|op:\/\/|`)/i;
-const PLACEHOLDER = /^(?:(?:bearer|basic|token)\s*)?(?:|true|false|none|null|yes|no|on|off|oauth2?|\d{1,4}|[*.•…x]+|<.*>|\[.*\]|@[\w-]*[./][\w./-]*|(?:~|\.{0,2})\/[\w./-]*|[\w./-]+\.(?:json|pem|txt|ya?ml|key)|(?:.*[_ -])?(?:your|here|placeholder|changeme|redacted|replace|dummy|todo)(?:[_ -].*)?)$/i;
+const NOT_SECRET =
+  /(?:^|_)(?:public|publishable|sort|primary|cache|partition|foreign|no|use|max|with)_/;
+const REFERENCE =
+  /^(?:(?:bearer|basic|token)\s+)?(?:\$[{(]|\$[a-z_][\w:]*$|\{\{?\s*(?:env|file)?[:.\s\w]|%\w+%|op:\/\/|`)/i;
+const PLACEHOLDER =
+  /^(?:(?:bearer|basic|token)\s*)?(?:|true|false|none|null|yes|no|on|off|oauth2?|\d{1,4}|[*.•…x]+|<.*>|\[.*\]|@[\w-]*[./][\w./-]*|(?:~|\.{0,2})\/[\w./-]*|[\w./-]+\.(?:json|pem|txt|ya?ml|key)|(?:.*[_ -])?(?:your|here|placeholder|changeme|redacted|replace|dummy|todo)(?:[_ -].*)?)$/i;
 
 /** Of a bare value, only this much is looked at before it is known to be a secret. Else `a=b=c=…` would take quadratic time. */
 const GLANCE = 256;
 // Within single quotes, a quote is spelt '\''.
 const VALUE = String.raw`(?:\\?"(?<double>[^"]*?)\\?"|'\\''(?<inner>[^']+)'\\''|'(?<single>[^']*(?:'\\''[^']*){0,20})'|(?<bare>[^\s"'&;|)]{1,${GLANCE}}))`;
-const after = (program: string, flag: string): string => String.raw`\b(?:${program})\b[^|;&]{0,500}?\s'?(?:${flag})`;
+const after = (program: string, flag: string): string =>
+  String.raw`\b(?:${program})\b[^|;&]{0,500}?\s'?(?:${flag})`;
 
 /** Each pattern marks the secret with a group. Where it has a group `name`, that must be a name for a secret. */
 const SOURCES = [
@@ -42,17 +47,27 @@ const MAX_SEARCHED = 100_000;
 let patterns: RegExp[] | undefined;
 
 // Most texts are ruled out by this one test.
-const HINT = /[=@"'|]|:\\?\/|\s--?[\w-]*(?:token|secret|pass|key|auth|cred|cookie|body)|\s-[pPaubH]|Bearer|Authorization|apiKeyHelper| setx? |login|[\w-]{20}|eyJ/i;
+const HINT =
+  /[=@"'|]|:\\?\/|\s--?[\w-]*(?:token|secret|pass|key|auth|cred|cookie|body)|\s-[pPaubH]|Bearer|Authorization|apiKeyHelper| setx? |login|[\w-]{20}|eyJ/i;
 
-const wordsOf = (name: string): string => name.replace(/([a-z\d])([A-Z])/g, '$1_$2').replaceAll('-', '_').toLowerCase();
+const wordsOf = (name: string): string =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replaceAll('-', '_')
+    .toLowerCase();
 
 export function isSecretName(name: string, value = 'x'.repeat(16)): boolean {
   const words = wordsOf(name);
-  return !NOT_SECRET.test(words) && (STRONG_NAME.test(words) || (WEAK_NAME.test(words) && (value.length >= 16 || (value.length >= 8 && /\d/.test(value)))));
+  return (
+    !NOT_SECRET.test(words) &&
+    (STRONG_NAME.test(words) ||
+      (WEAK_NAME.test(words) && (value.length >= 16 || (value.length >= 8 && /\d/.test(value)))))
+  );
 }
 
 /** Neither a reference such as `${TOKEN}` nor a placeholder. */
-export const isLiteral = (value: string): boolean => !REFERENCE.test(value) && (value.length > 200 || !PLACEHOLDER.test(value.replace(/:?\*$/, '')));
+export const isLiteral = (value: string): boolean =>
+  !REFERENCE.test(value) && (value.length > 200 || !PLACEHOLDER.test(value.replace(/:?\*$/, '')));
 
 /** A command inside a value must stay in sight, or it could be slipped in unseen. */
 const beforeCommand = (value: string): string => value.replace(/(?<=.)(\$\(|`)[^]*/, '');
@@ -68,13 +83,21 @@ export function findSecrets(text: string): Span[] {
       const { bare, inner, single = inner, double } = match.indices?.groups ?? {};
       const [start, end] = bare ?? single ?? double ?? [0, 0];
       const mayBe = name === undefined || isSecretName(name);
-      const value = !mayBe ? '' : single ? text.slice(start, end) : beforeCommand(text.slice(start, end));
+      const value = !mayBe
+        ? ''
+        : single
+          ? text.slice(start, end)
+          : beforeCommand(text.slice(start, end));
       if (!mayBe || (name !== undefined && !isSecretName(name, value)) || !isLiteral(value)) {
         // A quoted value that is no secret may be a command with one in it.
-        if (!bare) pattern.lastIndex = Math.min(pattern.lastIndex, Math.max(start, match.index + 1));
+        if (!bare)
+          pattern.lastIndex = Math.min(pattern.lastIndex, Math.max(start, match.index + 1));
         continue;
       }
-      const whole = bare && value.length === GLANCE ? beforeCommand(text.slice(start).split(/[\s"'&;|)]/, 1)[0] ?? '') : value;
+      const whole =
+        bare && value.length === GLANCE
+          ? beforeCommand(text.slice(start).split(/[\s"'&;|)]/, 1)[0] ?? '')
+          : value;
       spans.push({ start, end: start + whole.length });
       pattern.lastIndex = Math.max(pattern.lastIndex, start + whole.length);
     }
@@ -83,4 +106,6 @@ export function findSecrets(text: string): Span[] {
 }
 
 /** Whether a named value, such as a member of `env` or `headers`, is a literal credential. It is never shown, so its start will do. */
-export const holdsSecret = (name: string, value: string): boolean => (isSecretName(name, value) && isLiteral(value)) || findSecrets(value.slice(0, MAX_SEARCHED)).length > 0;
+export const holdsSecret = (name: string, value: string): boolean =>
+  (isSecretName(name, value) && isLiteral(value)) ||
+  findSecrets(value.slice(0, MAX_SEARCHED)).length > 0;

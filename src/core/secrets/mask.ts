@@ -11,7 +11,8 @@ export type Masked = string & { readonly [masked]: true };
 export const HIDDEN = '•••';
 
 // A long random word in a URL or an argument is hidden to be safe, though it is too weak a sign to report.
-const RANDOM_WORD = /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{24})(?=[\w+-]*[A-Za-z])[\w+-]{24,200}={0,2}/g;
+const RANDOM_WORD =
+  /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{24})(?=[\w+-]*[A-Za-z])[\w+-]{24,200}={0,2}/g;
 // In a file's path, such a word is a name.
 const CAMEL_CASE = /^[A-Za-z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){2,}\d+$/;
 const UUID_IN_URL = /(?<=:\/\/\S{1,200}[/=])[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
@@ -24,13 +25,20 @@ export function hideSecrets(text: string): string {
   }
   result += text.slice(at);
   if (result.includes('://')) result = result.replace(UUID_IN_URL, HIDDEN);
-  return /[A-Za-z\d]{24}/.test(result) ? result.replace(RANDOM_WORD, (word, index: number) => (result[index - 1] === '/' && !result.includes('://') && CAMEL_CASE.test(word) ? word : HIDDEN)) : result;
+  return /[A-Za-z\d]{24}/.test(result)
+    ? result.replace(RANDOM_WORD, (word, index: number) =>
+        result[index - 1] === '/' && !result.includes('://') && CAMEL_CASE.test(word)
+          ? word
+          : HIDDEN,
+      )
+    : result;
 }
 
 const invisible = once(() => new RegExp(INVISIBLE, 'gu'));
 
 /** Spells out the characters that would move the cursor, reorder text or hide. */
-export const reveal = (text: string): string => (/^[ -~]*$/.test(text) ? text : text.replace(invisible(), spellOut));
+export const reveal = (text: string): string =>
+  /^[ -~]*$/.test(text) ? text : text.replace(invisible(), spellOut);
 
 /** One safe line: no secret, and no character that a terminal or editor would act on. */
 export const mask = (text: string): Masked => reveal(hideSecrets(text)) as Masked;

@@ -12,7 +12,8 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
   const result: Arguments = { operands: [], flags: new Set(), values: [] };
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? '';
-    if (word === '--') return { ...result, operands: result.operands.concat(words.slice(index + 1)) };
+    if (word === '--')
+      return { ...result, operands: result.operands.concat(words.slice(index + 1)) };
     if (!word.startsWith('-') || word === '-') {
       result.operands.push(word);
       continue;
@@ -29,7 +30,12 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
         break;
       }
     }
-    if (value === undefined && valueFlags.has(taker) && !(taker !== word && words[index + 1]?.startsWith('--'))) value = words[++index];
+    if (
+      value === undefined &&
+      valueFlags.has(taker) &&
+      !(taker !== word && words[index + 1]?.startsWith('--'))
+    )
+      value = words[++index];
     if (value !== undefined) result.values.push({ flag: taker, value });
   }
   return result;
@@ -41,11 +47,19 @@ export function firstOperand(words: readonly string[], valueFlags = NONE, from =
     const word = words[index] ?? '';
     if (word === '--') return index + 1;
     if (!word.startsWith('-')) return index;
-    if (valueFlags.has(word) || (/^-[a-zA-Z]{2,}$/.test(word) && valueFlags.has(`-${word.slice(-1)}`) && !valueFlags.has(word.slice(0, 2)))) index++;
+    if (
+      valueFlags.has(word) ||
+      (/^-[a-zA-Z]{2,}$/.test(word) &&
+        valueFlags.has(`-${word.slice(-1)}`) &&
+        !valueFlags.has(word.slice(0, 2)))
+    )
+      index++;
   }
   return words.length;
 }
 
-export const valuesOfFlags = ({ values }: Arguments, ...flags: string[]): string[] => values.filter(({ flag }) => flags.includes(flag)).map(({ value }) => value);
+export const valuesOfFlags = ({ values }: Arguments, ...flags: string[]): string[] =>
+  values.filter(({ flag }) => flags.includes(flag)).map(({ value }) => value);
 
-export const hasFlag = ({ flags }: Arguments, ...wanted: string[]): boolean => wanted.some((flag) => flags.has(flag));
+export const hasFlag = ({ flags }: Arguments, ...wanted: string[]): boolean =>
+  wanted.some((flag) => flags.has(flag));

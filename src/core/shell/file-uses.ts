@@ -13,7 +13,10 @@ export interface FileUse {
 type Call = Arguments & { words: readonly string[] };
 type Uses = Partial<Record<FileUse['use'], readonly string[]>>;
 
-const afterScript = (call: Call): string[] => (hasFlag(call, '-e', '--regexp', '--expression', '-f', '--file') ? call.operands : call.operands.slice(1));
+const afterScript = (call: Call): string[] =>
+  hasFlag(call, '-e', '--regexp', '--expression', '-f', '--file')
+    ? call.operands
+    : call.operands.slice(1);
 const editsInPlace = (call: Call): boolean => hasFlag(call, '-i', '--in-place', '--inplace');
 
 /** Whether the last operand is a folder cannot be seen, so both readings are given. */
@@ -21,51 +24,84 @@ function copies(call: Call): { from: string[]; to: string[] } {
   const folder = valuesOfFlags(call, '-t', '--target-directory')[0];
   const from = folder ? call.operands : call.operands.slice(0, -1);
   const target = folder ?? call.operands.at(-1);
-  return { from, to: target === undefined || from.length === 0 ? [] : [target, ...from.map((path) => `${target}/${basename(path)}`)] };
+  return {
+    from,
+    to:
+      target === undefined || from.length === 0
+        ? []
+        : [target, ...from.map((path) => `${target}/${basename(path)}`)],
+  };
 }
 
 const TABLE: Record<string, (call: Call) => Uses> = {
   [`cat head tail less more bat tac nl od xxd hexdump strings base64 base32 cut paste column rev uniq diff cmp comm
-    tar zip 7z gzip gpg openssl type get-content gc source .`]: ({ operands }) => ({ read: operands }),
+    tar zip 7z gzip gpg openssl type get-content gc source .`]: ({ operands }) => ({
+    read: operands,
+  }),
   sort: (call) => ({ read: call.operands, write: valuesOfFlags(call, '-o', '--output') }),
   'grep egrep fgrep rg awk gawk jq': (call) => ({ read: afterScript(call) }),
   'sed yq': (call) => ({ [editsInPlace(call) ? 'write' : 'read']: afterScript(call) }),
   'perl ruby': (call) => ({ write: editsInPlace(call) ? call.operands.slice(1) : [] }),
-  'cp install rsync scp copy copy-item': (call) => ({ read: copies(call).from, write: copies(call).to }),
+  'cp install rsync scp copy copy-item': (call) => ({
+    read: copies(call).from,
+    write: copies(call).to,
+  }),
   rclone: ({ operands }) => ({ read: operands.slice(1, -1) }),
   'http.server': (call) => ({ read: call.words.filter((word) => word.includes('/')) }),
   ln: (call) => ({ write: copies(call).to }),
   'mv move move-item': (call) => ({ delete: copies(call).from, write: copies(call).to }),
-  'tee sponge touch mkdir truncate set-content add-content out-file new-item vi vim nano ed ex': ({ operands }) => ({ write: operands }),
-  'rm rmdir unlink shred rimraf trash del erase rd remove-item ri': ({ operands }) => ({ delete: operands }),
+  'tee sponge touch mkdir truncate set-content add-content out-file new-item vi vim nano ed ex': ({
+    operands,
+  }) => ({ write: operands }),
+  'rm rmdir unlink shred rimraf trash del erase rd remove-item ri': ({ operands }) => ({
+    delete: operands,
+  }),
   dd: ({ operands }) => ({
     read: operands.filter((word) => word.startsWith('if=')).map((word) => word.slice(3)),
     write: operands.filter((word) => word.startsWith('of=')).map((word) => word.slice(3)),
   }),
   curl: (call) => ({
-    read: [...call.values.flatMap(({ value }) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []), ...valuesOfFlags(call, '-T', '--upload-file')],
+    read: [
+      ...call.values.flatMap(({ value }) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []),
+      ...valuesOfFlags(call, '-T', '--upload-file'),
+    ],
     write: valuesOfFlags(call, '-o', '--output'),
   }),
-  wget: (call) => ({ read: valuesOfFlags(call, '--post-file', '--body-file'), write: valuesOfFlags(call, '-O', '--output-document') }),
+  wget: (call) => ({
+    read: valuesOfFlags(call, '--post-file', '--body-file'),
+    write: valuesOfFlags(call, '-O', '--output-document'),
+  }),
   gh: ({ operands }) => ({ read: operands[0] === 'gist' ? operands.slice(2) : [] }),
 };
 
-const byProgram = new Map(Object.entries(TABLE).flatMap(([programs, uses]) => wordList(programs).map((program) => [program, uses])));
+const byProgram = new Map(
+  Object.entries(TABLE).flatMap(([programs, uses]) =>
+    wordList(programs).map((program) => [program, uses]),
+  ),
+);
 
 /** The files that a program's arguments name. */
 export function argumentUses(program: string, call: Call): FileUse[] {
   const uses = byProgram.get(program)?.(call) ?? {};
-  return (['read', 'write', 'delete'] as const).flatMap((use) => (uses[use] ?? []).filter((path) => path !== '-').map((path) => ({ path, use })));
+  return (['read', 'write', 'delete'] as const).flatMap((use) =>
+    (uses[use] ?? []).filter((path) => path !== '-').map((path) => ({ path, use })),
+  );
 }
 
 /** The files that an invocation names in its arguments and redirects, as absolute paths. */
 export function fileUses(invocation: Invocation, place: Place): FileUse[] {
-  const redirected = invocation.redirects.flatMap((redirect): FileUse[] => (redirect.file ? [{ path: redirect.file.value, use: writes(redirect) ? 'write' : 'read' }] : []));
-  return [...argumentUses(invocation.program, invocation), ...redirected].map(({ path, use }) => ({ path: locate(path, invocation, place), use }));
+  const redirected = invocation.redirects.flatMap((redirect): FileUse[] =>
+    redirect.file ? [{ path: redirect.file.value, use: writes(redirect) ? 'write' : 'read' }] : [],
+  );
+  return [...argumentUses(invocation.program, invocation), ...redirected].map(({ path, use }) => ({
+    path: locate(path, invocation, place),
+    use,
+  }));
 }
 
 /** The absolute path that an argument means, after the `cd` commands before it. */
 export function locate(path: string, { folders }: Invocation, place: Place): string {
-  const from = (base: string, step: string): string => resolve(step.replace(/^\$\{?PWD\}?(?=\/|$)/, '.'), place, base);
+  const from = (base: string, step: string): string =>
+    resolve(step.replace(/^\$\{?PWD\}?(?=\/|$)/, '.'), place, base);
   return from(folders.reduce(from, place.folder), path);
 }

@@ -1,8 +1,22 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
 import { wordSet } from '../collections.ts';
 import { memoize } from '../memo.ts';
-import { type Arguments, firstOperand, hasFlag, splitArguments, valuesOfFlags } from './arguments.ts';
-import { type Redirect, type Script, type SimpleCommand, type Word, commandOf, parseScript, plainWord } from './parse.ts';
+import {
+  type Arguments,
+  firstOperand,
+  hasFlag,
+  splitArguments,
+  valuesOfFlags,
+} from './arguments.ts';
+import {
+  type Redirect,
+  type Script,
+  type SimpleCommand,
+  type Word,
+  commandOf,
+  parseScript,
+  plainWord,
+} from './parse.ts';
 import { valueFlagsOf } from './value-flags.ts';
 import { looksLikeWindows, parseWindows } from './windows.ts';
 import { findWrapped } from './wrappers.ts';
@@ -41,8 +55,12 @@ const MAX_INVOCATIONS = 5000;
 
 export function programName(word: string): string {
   if (/^[a-z-]*$/.test(word)) return word;
-  const file = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
-  return file.replace(/\.(exe|cmd|bat|com)$|(?<=.)@[\w.^~-]+$/, '').replace(/^(python|pip|php|ruby|perl|lua)[\d.]+$/, '$1');
+  const file = word
+    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
+    .toLowerCase();
+  return file
+    .replace(/\.(exe|cmd|bat|com)$|(?<=.)@[\w.^~-]+$/, '')
+    .replace(/^(python|pip|php|ruby|perl|lua)[\d.]+$/, '$1');
 }
 
 export const invocationsOf = memoize((line: string): Invocations => {
@@ -51,7 +69,12 @@ export const invocationsOf = memoize((line: string): Invocations => {
   const windows = looksLikeWindows(line) ? parseWindows(line) : undefined;
   // A line that both shells can read is taken both ways, unless only a quoted part looked like PowerShell.
   if (!script.broken || !windows || windows.broken) expansion.script(script, undefined, 0);
-  if (windows && (script.broken || script.commands.some(({ text }) => looksLikeWindows(text.replace(/(["']).*\1/s, ''))))) expansion.script(windows, undefined, 0);
+  if (
+    windows &&
+    (script.broken ||
+      script.commands.some(({ text }) => looksLikeWindows(text.replace(/(["']).*\1/s, ''))))
+  )
+    expansion.script(windows, undefined, 0);
   return { list: expansion.list, incomplete: expansion.incomplete };
 });
 
@@ -66,8 +89,14 @@ class Expansion {
     this.incomplete ||= broken;
     for (const command of commands) {
       const first = this.list.length;
-      if (command.words.length === 0) for (const { name, value } of command.assignments) this.variables.set(name, value);
-      this.command(command, command.words.flatMap((word) => this.expand(word)), wrapper, depth);
+      if (command.words.length === 0)
+        for (const { name, value } of command.assignments) this.variables.set(name, value);
+      this.command(
+        command,
+        command.words.flatMap((word) => this.expand(word)),
+        wrapper,
+        depth,
+      );
       this.started.set(command, this.list.slice(first));
     }
   }
@@ -75,13 +104,26 @@ class Expansion {
   /** Fills in variables that the line itself has set, and simple braces. */
   private expand(word: Word): Word[] {
     const braces = word.braces ? /^([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)$/.exec(word.value) : null;
-    if (braces) return (braces[2] ?? '').split(',').map((choice) => plainWord(`${braces[1]}${choice}${braces[3]}`));
+    if (braces)
+      return (braces[2] ?? '')
+        .split(',')
+        .map((choice) => plainWord(`${braces[1]}${choice}${braces[3]}`));
     if (!word.variables.some((name) => name === 'IFS' || this.variables.has(name))) return [word];
-    const value = word.value.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => (name === 'IFS' ? ' ' : (this.variables.get(name) ?? whole)));
-    return (word.text.startsWith('"') ? [value] : value.split(' ').filter(Boolean)).map((part) => ({ ...word, value: part }));
+    const value = word.value.replace(/\$\{?(\w+)\}?/g, (whole, name: string) =>
+      name === 'IFS' ? ' ' : (this.variables.get(name) ?? whole),
+    );
+    return (word.text.startsWith('"') ? [value] : value.split(' ').filter(Boolean)).map((part) => ({
+      ...word,
+      value: part,
+    }));
   }
 
-  private command(command: SimpleCommand, [name = plainWord(''), ...rest]: Word[], wrapper: Invocation | undefined, depth: number): void {
+  private command(
+    command: SimpleCommand,
+    [name = plainWord(''), ...rest]: Word[],
+    wrapper: Invocation | undefined,
+    depth: number,
+  ): void {
     if (depth > MAX_NESTING || this.list.length > MAX_INVOCATIONS) {
       this.incomplete = true;
       return;
@@ -89,20 +131,46 @@ class Expansion {
     const program = programName(name.value);
     const words = rest.map(({ value }) => value);
     const piped = command.upstream.flatMap((earlier) => this.started.get(earlier) ?? []);
-    const substituted = [name, ...rest, ...command.redirects.flatMap(({ file }) => file ?? [])].flatMap(({ inner }) => inner.flatMap((each) => this.started.get(each) ?? []));
+    const substituted = [
+      name,
+      ...rest,
+      ...command.redirects.flatMap(({ file }) => file ?? []),
+    ].flatMap(({ inner }) => inner.flatMap((each) => this.started.get(each) ?? []));
     const { operands, flags, values } = splitArguments(words, valueFlagsOf(program));
     const invocation: Invocation = {
-      program, name, words, operands, flags, values, wrapper, wraps: false,
-      isLiteral: rest.every(({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1'))),
-      redirects: command.redirects.map((redirect) => (redirect.file ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file } : redirect)),
-      input: command.redirects.findLast(({ input }) => input !== undefined)?.input ?? outputOf(piped.at(-1)),
+      program,
+      name,
+      words,
+      operands,
+      flags,
+      values,
+      wrapper,
+      wraps: false,
+      isLiteral: rest.every(
+        ({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1')),
+      ),
+      redirects: command.redirects.map((redirect) =>
+        redirect.file
+          ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file }
+          : redirect,
+      ),
+      input:
+        command.redirects.findLast(({ input }) => input !== undefined)?.input ??
+        outputOf(piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,
     };
     this.list.push(invocation);
-    if (/^(cd|pushd|set-location)$/.test(program)) this.folders = [...this.folders, invocation.operands[0] ?? '~'];
+    if (/^(cd|pushd|set-location)$/.test(program))
+      this.folders = [...this.folders, invocation.operands[0] ?? '~'];
 
-    const inner = (innerWords: Word[]): void => this.command({ ...commandOf(innerWords, command.upstream), redirects: command.redirects }, innerWords, invocation, depth + 1);
+    const inner = (innerWords: Word[]): void =>
+      this.command(
+        { ...commandOf(innerWords, command.upstream), redirects: command.redirects },
+        innerWords,
+        invocation,
+        depth + 1,
+      );
     const found = findWrapped(program, words);
     const payloads = payloadsOf(invocation);
     if (found && found.start < words.length) {
@@ -113,7 +181,8 @@ class Expansion {
       inner(rest.slice(1));
       invocation.wraps = true;
     }
-    if (program === 'find' || program === 'fd') for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
+    if (program === 'find' || program === 'fd')
+      for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
     const outer = this.folders;
     for (const payload of payloads) this.script(payload, invocation, depth + 1);
     if (program !== 'eval') this.folders = outer;
@@ -123,7 +192,8 @@ class Expansion {
 
 function outputOf(invocation: Invocation | undefined): string | undefined {
   if (invocation?.program === 'cat' && invocation.operands.length === 0) return invocation.input;
-  if (invocation?.program === 'echo') return invocation.words.filter((word, index) => index > 0 || !/^-[neE]+$/.test(word)).join(' ');
+  if (invocation?.program === 'echo')
+    return invocation.words.filter((word, index) => index > 0 || !/^-[neE]+$/.test(word)).join(' ');
   if (invocation?.program !== 'printf') return undefined;
   const [format = '', ...values] = invocation.words;
   return format.replace(/%s/g, () => values.shift() ?? '').replaceAll('\\n', '\n');
@@ -136,18 +206,31 @@ function payloadsOf(invocation: Invocation): Script[] {
     const at = words.findIndex((word) => flag.test(word));
     return at < 0 ? [] : words.slice(at + 1);
   };
-  const bash = (texts: (string | undefined)[]): Script[] => texts.flatMap((text) => (text === undefined ? [] : parseScript(text)));
+  const bash = (texts: (string | undefined)[]): Script[] =>
+    texts.flatMap((text) => (text === undefined ? [] : parseScript(text)));
   if (SHELLS.has(program)) {
     const operand = words[firstOperand(words, valueFlagsOf(program))];
     return bash([hasFlag(invocation, '-c') ? operand : operand === undefined ? input : undefined]);
   }
-  if (POWERSHELLS.has(program)) return words.length > 0 ? [parseWindows((after(/^-c(o|om\w*)?$/i).join(' ') || words.filter((word) => !word.startsWith('-')).join(' ')))] : [];
+  if (POWERSHELLS.has(program))
+    return words.length > 0
+      ? [
+          parseWindows(
+            after(/^-c(o|om\w*)?$/i).join(' ') ||
+              words.filter((word) => !word.startsWith('-')).join(' '),
+          ),
+        ]
+      : [];
   if (program === 'cmd') return [parseWindows(after(/^\/\/?[ck]$/i).join(' '))];
-  if (/^(su|runuser|script|npx|flock)$/.test(program)) return bash([after(/^(-c|--command|--call)$/)[0]]);
+  if (/^(su|runuser|script|npx|flock)$/.test(program))
+    return bash([after(/^(-c|--command|--call)$/)[0]]);
   if (program === 'env') return bash(valuesOfFlags(invocation, '-S', '--split-string'));
   if (program === 'trap') return bash([words[0]]);
   if (program !== 'git') return [];
-  const configured = valuesOfFlags(invocation, '-c').map((setting) => /^(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.*)/is.exec(setting)?.[1]);
+  const configured = valuesOfFlags(invocation, '-c').map(
+    (setting) =>
+      /^(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.*)/is.exec(setting)?.[1],
+  );
   return bash([...configured, ...valuesOfFlags(invocation, '--exec')]);
 }
 

@@ -1,4 +1,12 @@
-import { type Command, type ParsedScript, type Redirection, type SyntaxNode, type Word as WordNode, forEachChild, parse } from 'unbash';
+import {
+  type Command,
+  type ParsedScript,
+  type Redirection,
+  type SyntaxNode,
+  type Word as WordNode,
+  forEachChild,
+  parse,
+} from 'unbash';
 import { memoize } from '../memo.ts';
 
 export interface Word {
@@ -35,7 +43,17 @@ export interface SimpleCommand {
   substituted: boolean;
 }
 
-export type Construct = 'subshell' | 'group' | 'background' | 'control' | 'function' | 'substitution' | 'arithmetic' | 'test' | 'prefixed' | 'stderr-pipe';
+export type Construct =
+  | 'subshell'
+  | 'group'
+  | 'background'
+  | 'control'
+  | 'function'
+  | 'substitution'
+  | 'arithmetic'
+  | 'test'
+  | 'prefixed'
+  | 'stderr-pipe';
 
 export interface Script {
   /** Every simple command at any depth. One with no words stands for bare assignments or a compound's redirects. */
@@ -47,28 +65,64 @@ export interface Script {
 
 const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 500;
-const PLAIN = /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|select|function|time|coproc|in)\b)[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
+const PLAIN =
+  /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|select|function|time|coproc|in)\b)[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
 
 const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
-  Subshell: 'subshell', BraceGroup: 'group', Function: 'function', Coproc: 'background', TestCommand: 'test', Time: 'prefixed', Negation: 'prefixed',
-  If: 'control', For: 'control', While: 'control', Case: 'control', Select: 'control',
-  ArithmeticFor: 'arithmetic', ArithmeticCommand: 'arithmetic', ArithmeticExpansion: 'arithmetic',
-  CommandExpansion: 'substitution', ProcessSubstitution: 'substitution', ArithmeticCommandExpansion: 'substitution',
+  Subshell: 'subshell',
+  BraceGroup: 'group',
+  Function: 'function',
+  Coproc: 'background',
+  TestCommand: 'test',
+  Time: 'prefixed',
+  Negation: 'prefixed',
+  If: 'control',
+  For: 'control',
+  While: 'control',
+  Case: 'control',
+  Select: 'control',
+  ArithmeticFor: 'arithmetic',
+  ArithmeticCommand: 'arithmetic',
+  ArithmeticExpansion: 'arithmetic',
+  CommandExpansion: 'substitution',
+  ProcessSubstitution: 'substitution',
+  ArithmeticCommandExpansion: 'substitution',
 };
 
-export const plainWord = (value: string): Word => ({ text: value, value, variables: [], inner: [] });
-export const writes = ({ operator, file }: Redirect): boolean => file !== undefined && operator.includes('>');
+export const plainWord = (value: string): Word => ({
+  text: value,
+  value,
+  variables: [],
+  inner: [],
+});
+export const writes = ({ operator, file }: Redirect): boolean =>
+  file !== undefined && operator.includes('>');
 
-export const commandOf = (words: Word[], upstream: readonly SimpleCommand[] = []): SimpleCommand =>
-  ({ text: words.map(({ text }) => text).join(' '), assignments: [], words, redirects: [], upstream, substituted: false });
+export const commandOf = (
+  words: Word[],
+  upstream: readonly SimpleCommand[] = [],
+): SimpleCommand => ({
+  text: words.map(({ text }) => text).join(' '),
+  assignments: [],
+  words,
+  redirects: [],
+  upstream,
+  substituted: false,
+});
 
 /** Splits a bash command line into the simple commands that it runs. */
 export const parseScript = memoize((line: string): Script => {
   // Most rules are a few plain words, which need no parser.
-  if (line.length < 500 && PLAIN.test(line)) return { commands: [commandOf(line.split(' ').map(plainWord))], constructs: new Set(), broken: false };
+  if (line.length < 500 && PLAIN.test(line))
+    return {
+      commands: [commandOf(line.split(' ').map(plainWord))],
+      constructs: new Set(),
+      broken: false,
+    };
   const walk = new Walk(line);
   try {
-    if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS) walk.broken = true;
+    if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS)
+      walk.broken = true;
     else walk.visit(parse(line));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
@@ -100,7 +154,10 @@ class Walk {
         if (node.operators.includes('|&')) this.constructs.add('stderr-pipe');
         node.prefixes.forEach(this.visit);
         for (const stage of node.commands) {
-          this.upstream = [...outer, ...this.commands.slice(Math.max(first, this.commands.length - 20))];
+          this.upstream = [
+            ...outer,
+            ...this.commands.slice(Math.max(first, this.commands.length - 20)),
+          ];
           this.visit(stage);
         }
         this.upstream = outer;
@@ -141,20 +198,34 @@ class Walk {
   }
 
   private command(node: Command): void {
-    const command: SimpleCommand = { ...commandOf([], this.upstream), substituted: this.substitutions > 0 };
+    const command: SimpleCommand = {
+      ...commandOf([], this.upstream),
+      substituted: this.substitutions > 0,
+    };
     const assignments = node.prefix.filter((part) => part.type === 'Assignment');
     const words = node.name ? [node.name, ...node.args] : [];
-    command.assignments = assignments.map(({ name, text, value }) => ({ name, text, value: this.read(value).value }));
+    command.assignments = assignments.map(({ name, text, value }) => ({
+      name,
+      text,
+      value: this.read(value).value,
+    }));
     command.words = words.map((word) => this.read(word));
     command.redirects = node.redirects.map(this.redirect);
-    command.text = this.source.slice((assignments[0] ?? words[0])?.pos ?? 0, (words.at(-1) ?? assignments.at(-1))?.end ?? 0);
+    command.text = this.source.slice(
+      (assignments[0] ?? words[0])?.pos ?? 0,
+      (words.at(-1) ?? assignments.at(-1))?.end ?? 0,
+    );
     this.commands.push(command);
   }
 
   private read(node: WordNode | SyntaxNode): Word {
     const [outer, first] = [this.word, this.commands.length];
     const text = this.source.slice(node.pos, node.end);
-    const word = (this.word = { ...plainWord(text), value: node.type === 'Word' ? node.value : text, variables: [] });
+    const word = (this.word = {
+      ...plainWord(text),
+      value: node.type === 'Word' ? node.value : text,
+      variables: [],
+    });
     forEachChild(node, this.visit);
     this.word = outer;
     return { ...word, inner: this.commands.slice(first) };
@@ -162,9 +233,16 @@ class Walk {
 
   private redirect = (node: Redirection): Redirect => {
     const { operator } = node;
-    if (node.type === 'HereDoc') return { operator, input: this.read(node.body).value, isQuoted: node.delimiter?.quoted === true };
+    if (node.type === 'HereDoc')
+      return {
+        operator,
+        input: this.read(node.body).value,
+        isQuoted: node.delimiter?.quoted === true,
+      };
     const target = node.target && this.read(node.target);
     if (node.type === 'HereString') return { operator, input: target?.value ?? '' };
-    return operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '') ? { operator } : { operator, file: target };
+    return operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '')
+      ? { operator }
+      : { operator, file: target };
   };
 }

@@ -8,19 +8,25 @@ const CONTAINER = `-H --host --context -c --config -f --file -p --project-name -
 /** For each program, the flags that take the next word, which is then neither a subcommand nor a file. */
 const TABLE: Record<string, string> = {
   git: '-C -c --git-dir --work-tree --namespace -m --message -F --grep --author -o --push-option -b -B --source --exec',
-  'npm pnpm yarn bun': '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --access --otp --loglevel -p --package',
+  'npm pnpm yarn bun':
+    '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --access --otp --loglevel -p --package',
   'npx bunx pnpx': '-p --package -c --call --registry --cache',
-  'uv uvx pipx': '--from --spec --with --python -p --project --directory --index --index-url -i --extra-index-url --env-file --group --extra --package --default-index --with-requirements',
+  'uv uvx pipx':
+    '--from --spec --with --python -p --project --directory --index --index-url -i --extra-index-url --env-file --group --extra --package --default-index --with-requirements',
   'docker podman nerdctl docker-compose': CONTAINER,
-  'kubectl oc helm': '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server -f --filename -l --selector -o --output -c --container --values --set',
-  'aws gcloud az gsutil doctl': '--profile --region --output --endpoint-url --project --zone --query --subscription -g --resource-group --name -n --format --account --filter',
-  'gh glab': '-R --repo -X --method -H --header -f -F --field --raw-field -q --jq -t --title -b --body --search',
+  'kubectl oc helm':
+    '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server -f --filename -l --selector -o --output -c --container --values --set',
+  'aws gcloud az gsutil doctl':
+    '--profile --region --output --endpoint-url --project --zone --query --subscription -g --resource-group --name -n --format --account --filter',
+  'gh glab':
+    '-R --repo -X --method -H --header -f -F --field --raw-field -q --jq -t --title -b --body --search',
   'make just': '-C -f --file --directory',
   curl: '-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file -H --header -o --output -X --request -u --user -A -e -b -c -w -m --max-time -K --cacert --cert --key -E',
   wget: '-O --output-document -P --post-file --post-data --body-file --header -o --method',
   'ssh scp sftp': '-i -p -P -o -l -F -J -L -R -D -b -E -W',
   rsync: '-e --rsh --exclude --include --filter',
-  'grep egrep fgrep rg': '-e --regexp -f --file -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir',
+  'grep egrep fgrep rg':
+    '-e --regexp -f --file -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir',
   sed: '-e --expression -f --file',
   'awk gawk': '-F -v -f',
   'head tail': '-n -c',
@@ -40,6 +46,10 @@ const TABLE: Record<string, string> = {
   crontab: '-u',
 };
 
-const byProgram = new Map(Object.entries(TABLE).flatMap(([programs, flags]) => wordList(programs).map((program) => [program, flags])));
+const byProgram = new Map(
+  Object.entries(TABLE).flatMap(([programs, flags]) =>
+    wordList(programs).map((program) => [program, flags]),
+  ),
+);
 
 export const valueFlagsOf = memoize((program) => wordSet(byProgram.get(program) ?? ''));

@@ -14,14 +14,20 @@ export interface Wrapper {
 }
 
 const WRAPPERS: readonly Wrapper[] = [
-  { programs: 'sudo doas pkexec env nice ionice nohup stdbuf time command builtin exec setsid xargs parallel busybox caffeinate unbuffer' },
+  {
+    programs:
+      'sudo doas pkexec env nice ionice nohup stdbuf time command builtin exec setsid xargs parallel busybox caffeinate unbuffer',
+  },
   { programs: 'npx bunx pnpx uvx cross-env dotenv xvfb-run wsl' },
   { programs: 'timeout flock chroot taskset', skip: 1 },
   { programs: 'eval watch', reparses: true },
   { programs: 'npm pnpm yarn bundle mise asdf rbenv pyenv composer', subcommand: 'exec' },
   { programs: 'pnpm yarn', subcommand: 'dlx' },
   { programs: 'npm bun', subcommand: 'x' },
-  { programs: 'uv poetry pipenv pipx pdm hatch conda mamba micromamba pixi op doppler', subcommand: 'run' },
+  {
+    programs: 'uv poetry pipenv pipx pdm hatch conda mamba micromamba pixi op doppler',
+    subcommand: 'run',
+  },
   { programs: 'uv', subcommand: 'tool run' },
   { programs: 'direnv aws-vault', subcommand: 'exec', skip: 1 },
   { programs: 'git', subcommand: 'submodule foreach', reparses: true },
@@ -32,10 +38,14 @@ const WRAPPERS: readonly Wrapper[] = [
 ];
 
 const byProgram = new Map<string, Wrapper[]>();
-for (const wrapper of WRAPPERS) for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
+for (const wrapper of WRAPPERS)
+  for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
 
 /** The wrapper that these words call, and where its command starts. That is their length if no command follows. */
-export function findWrapped(program: string, words: readonly string[]): { wrapper: Wrapper; start: number } | undefined {
+export function findWrapped(
+  program: string,
+  words: readonly string[],
+): { wrapper: Wrapper; start: number } | undefined {
   if (program === 'command' && /^-[vV]$/.test(words[0] ?? '')) return undefined;
   for (const wrapper of byProgram.get(program) ?? []) {
     const next = (from: number): number => firstOperand(words, valueFlagsOf(program), from);

@@ -14,10 +14,14 @@ export interface Example {
 }
 
 export const examples = once((): Example[] => [
-  ...hazards.slice(0, 1).flatMap(({ risk, examples: own }) => own.map((command) => ({ command, risk }))),
+  ...hazards
+    .slice(0, 1)
+    .flatMap(({ risk, examples: own }) => own.map((command) => ({ command, risk }))),
   ...anyCodeExamples.map((command): Example => ({ command, risk: 'high', anyCode: true })),
   ...contextExamples.map((command): Example => ({ command, risk: 'high' })),
-  ...hazards.slice(1).flatMap(({ risk, examples: own }) => own.map((command) => ({ command, risk }))),
+  ...hazards
+    .slice(1)
+    .flatMap(({ risk, examples: own }) => own.map((command) => ({ command, risk }))),
 ]);
 
 const programOf = ({ command }: Example): string => programName(command.split(' ', 1)[0] ?? '');
@@ -29,10 +33,23 @@ const byProgram = once(() => {
 });
 
 const usersExamples = (entries: readonly string[]): Example[] =>
-  entries.map((entry) => ({ command: wordList(entry).filter((word) => word !== '*').join(' ').replaceAll('*', 'x'), risk: 'high' }));
+  entries.map((entry) => ({
+    command: wordList(entry)
+      .filter((word) => word !== '*')
+      .join(' ')
+      .replaceAll('*', 'x'),
+    risk: 'high',
+  }));
 
 /** With no program, all of them. */
 export function examplesOf(program: string | undefined, extra: readonly string[]): Example[] {
   const builtIn = program === undefined ? examples() : (byProgram().get(program) ?? []);
-  return extra.length === 0 ? builtIn : [...builtIn, ...usersExamples(extra).filter((example) => program === undefined || programOf(example) === program)];
+  return extra.length === 0
+    ? builtIn
+    : [
+        ...builtIn,
+        ...usersExamples(extra).filter(
+          (example) => program === undefined || programOf(example) === program,
+        ),
+      ];
 }

@@ -12,7 +12,13 @@ export interface Witness extends Concern {
 }
 
 /** The worst candidate that `now` treats more loosely than `then`. */
-export function findWitness(candidates: readonly Candidate[], then: Decide, now: Decide, surroundings: Surroundings, counts: (now: Decision) => boolean = () => true): Witness | undefined {
+export function findWitness(
+  candidates: readonly Candidate[],
+  then: Decide,
+  now: Decide,
+  surroundings: Surroundings,
+  counts: (now: Decision) => boolean = () => true,
+): Witness | undefined {
   const confirm = (among: readonly Candidate[]): (Witness & Candidate) | undefined => {
     for (const candidate of among) {
       const after = now(candidate.action);
@@ -20,13 +26,29 @@ export function findWitness(candidates: readonly Candidate[], then: Decide, now:
       const before = then(candidate.action);
       if (looseness(after) <= looseness(before)) continue;
       const assessed = assess(candidate.action, surroundings);
-      return { ...candidate, then: before, now: after, reason: candidate.anyCode ? 'Runs any code' : assessed.unreadable ? 'An ordinary change' : assessed.reason };
+      return {
+        ...candidate,
+        then: before,
+        now: after,
+        reason: candidate.anyCode
+          ? 'Runs any code'
+          : assessed.unreadable
+            ? 'An ordinary change'
+            : assessed.reason,
+      };
     }
     return undefined;
   };
   const worst = confirm(candidates);
   // `npm *` is high because of `npm exec`, but `npm publish` is the case that people recognise.
-  const sideDoor = worst?.anyCode && worst.action.kind === 'shell' ? /^\w+ (exec|dlx|run) /.exec(worst.action.command)?.[0] : undefined;
-  const plain = sideDoor ? confirm(candidates.filter(({ anyCode, risk }) => !anyCode && atLeast(risk, 'medium'))) : undefined;
-  return worst && plain ? { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor?.trim()} runs any code` } : worst;
+  const sideDoor =
+    worst?.anyCode && worst.action.kind === 'shell'
+      ? /^\w+ (exec|dlx|run) /.exec(worst.action.command)?.[0]
+      : undefined;
+  const plain = sideDoor
+    ? confirm(candidates.filter(({ anyCode, risk }) => !anyCode && atLeast(risk, 'medium')))
+    : undefined;
+  return worst && plain
+    ? { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor?.trim()} runs any code` }
+    : worst;
 }

@@ -11,9 +11,22 @@ export const copilot: Dialect = {
   call(event) {
     const tool = textOf(event, 'toolName');
     // Earlier versions send the arguments as JSON in a string.
-    const input = typeof event.toolArgs === 'string' && event.toolArgs.startsWith('{') ? parseJson(event.toolArgs) : event.toolArgs;
-    return { agent: 'copilot', tool, input, cwd: folderIn(event), session: typeof event.sessionId === 'string' ? event.sessionId : '', ...effectsOf(tool, input, /^(.+)-[^-]+$/.exec(tool)?.[1]) };
+    const input =
+      typeof event.toolArgs === 'string' && event.toolArgs.startsWith('{')
+        ? parseJson(event.toolArgs)
+        : event.toolArgs;
+    return {
+      agent: 'copilot',
+      tool,
+      input,
+      cwd: folderIn(event),
+      session: typeof event.sessionId === 'string' ? event.sessionId : '',
+      ...effectsOf(tool, input, /^(.+)-[^-]+$/.exec(tool)?.[1]),
+    };
   },
-  answer: (permissionDecision, permissionDecisionReason) => ({ permissionDecision, permissionDecisionReason }),
+  answer: (permissionDecision, permissionDecisionReason) => ({
+    permissionDecision,
+    permissionDecisionReason,
+  }),
   resume: (reason) => ({ decision: 'block', reason }),
 };

@@ -19,16 +19,29 @@ export interface Dialect {
   resume(reason: string): object;
 }
 
-export const folderIn = (event: Fields): string => (event.cwd === undefined ? process.cwd() : textOf(event, 'cwd'));
+export const folderIn = (event: Fields): string =>
+  event.cwd === undefined ? process.cwd() : textOf(event, 'cwd');
 
 /** The event of Claude Code, which most others have adopted. */
 export function usualCall(agent: GatedAgent, event: Fields): Call {
   const tool = textOf(event, 'tool_name');
   const server = (event.mcp_context as { server_name?: string } | undefined)?.server_name;
-  return { agent, tool, cwd: folderIn(event), session: typeof event.session_id === 'string' ? event.session_id : '', input: event.tool_input, ...effectsOf(tool, event.tool_input, server) };
+  return {
+    agent,
+    tool,
+    cwd: folderIn(event),
+    session: typeof event.session_id === 'string' ? event.session_id : '',
+    input: event.tool_input,
+    ...effectsOf(tool, event.tool_input, server),
+  };
 }
 
-export const usualAnswer = (permissionDecision: Answer, permissionDecisionReason: string): object =>
-  ({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } });
+export const usualAnswer = (
+  permissionDecision: Answer,
+  permissionDecisionReason: string,
+): object => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+});
 
-export const isStop = ({ hook_event_name: name }: Fields): boolean => name === 'Stop' || name === 'SubagentStop';
+export const isStop = ({ hook_event_name: name }: Fields): boolean =>
+  name === 'Stop' || name === 'SubagentStop';

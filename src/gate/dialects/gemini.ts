@@ -7,6 +7,10 @@ export const gemini: Dialect = {
   isEndOfTurn: ({ hook_event_name: name }) => name === 'AfterAgent',
   call: (event) => usualCall('gemini', event),
   // Its prompt shows the system message, and not the reason.
-  answer: (decision, reason) => ({ decision, reason, systemMessage: decision === 'ask' ? reason : undefined }),
+  answer: (decision, reason) => ({
+    decision,
+    reason,
+    systemMessage: decision === 'ask' ? reason : undefined,
+  }),
   resume: (reason) => ({ decision: 'deny', reason }),
 };

@@ -6,5 +6,7 @@ export const vscode: Dialect = {
   isEndOfTurn: isStop,
   call: (event) => usualCall('vscode', event),
   answer: usualAnswer,
-  resume: (reason) => ({ hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason } }),
+  resume: (reason) => ({
+    hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason },
+  }),
 };

@@ -8,7 +8,17 @@ import { unpair } from './pair.ts';
 
 export function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) throw new UserError('The URL must be like https://relay.example.com, with no user, query or fragment.');
+  if (
+    !url ||
+    !/^https?:$/.test(url.protocol) ||
+    url.username ||
+    url.password ||
+    url.search ||
+    url.hash
+  )
+    throw new UserError(
+      'The URL must be like https://relay.example.com, with no user, query or fragment.',
+    );
   return url.href.replace(/\/+$/, '');
 }
 
@@ -22,12 +32,21 @@ function authorityIn(path: string): string {
   }
 }
 
-export async function signIn(home: string, address: string, token: string, { caFile, insecure }: { caFile?: string; insecure?: boolean } = {}): Promise<string> {
+export async function signIn(
+  home: string,
+  address: string,
+  token: string,
+  { caFile, insecure }: { caFile?: string; insecure?: boolean } = {},
+): Promise<string> {
   const [url, before] = [checkedUrl(address), accountOf(home)];
-  if (!/^[\x21-\x7e]+$/.test(token)) throw new UserError('Give the sign-in token that the relay prints at its start.');
+  if (!/^[\x21-\x7e]+$/.test(token))
+    throw new UserError('Give the sign-in token that the relay prints at its start.');
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
   await callRelay(relay, 'GET', '/v1/me');
-  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token)) throw new UserError(`Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`);
+  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token))
+    throw new UserError(
+      `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
+    );
   saveAccount(home, { on: false, phones: [], ...before, relay });
   return url;
 }

@@ -6,8 +6,16 @@ import type { Context, Guard } from '../agent.ts';
 import { stemOf } from '../guard-stem.ts';
 
 export function guardsFor(action: Action, source: Source, { folder, home }: Context): Guard[] {
-  const path = /settings(\.local)?\.json$/.test(source.path) ? source.path : `${inProject(source) ? folder : home}/.claude/settings.json`;
-  return rulesFor(action).map((rule) => ({ path, keys: ['permissions', 'deny'], appends: true, value: rule, shown: rule }));
+  const path = /settings(\.local)?\.json$/.test(source.path)
+    ? source.path
+    : `${inProject(source) ? folder : home}/.claude/settings.json`;
+  return rulesFor(action).map((rule) => ({
+    path,
+    keys: ['permissions', 'deny'],
+    appends: true,
+    value: rule,
+    shown: rule,
+  }));
 }
 
 function rulesFor(action: Action): string[] {
@@ -15,7 +23,9 @@ function rulesFor(action: Action): string[] {
     case 'shell': {
       const stem = stemOf(action.command);
       // A long option can stand anywhere among the arguments.
-      const floating = stem.at(-1)?.startsWith('--') ? [`Bash(${stem.slice(0, -1).join(' ')} *${stem.at(-1)}*)`] : [];
+      const floating = stem.at(-1)?.startsWith('--')
+        ? [`Bash(${stem.slice(0, -1).join(' ')} *${stem.at(-1)}*)`]
+        : [];
       return [...floating, `Bash(${stem.join(' ')} *)`];
     }
     case 'mcp':
@@ -24,7 +34,9 @@ function rulesFor(action: Action): string[] {
       return [];
     default: {
       const path = action.path.replace(/(\/\.(ssh|aws|gnupg))\/.*/, '$1/**');
-      return [`${action.kind === 'read' ? 'Read' : 'Edit'}(${path.startsWith('~') ? path : isAbsolute(path) ? `/${path}` : `./${path}`})`];
+      return [
+        `${action.kind === 'read' ? 'Read' : 'Edit'}(${path.startsWith('~') ? path : isAbsolute(path) ? `/${path}` : `./${path}`})`,
+      ];
     }
   }
 }

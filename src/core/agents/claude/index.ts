@@ -5,4 +5,14 @@ import type { ClaudeRule } from './rules.ts';
 import { slips } from './slips.ts';
 import { kinds } from './sources.ts';
 
-export const claude: Agent<ClaudeRule> = { id: 'claude', name: 'Claude Code', version: '2.1.358', actions: ALL_ACTIONS, additive: true, kinds, compile, slips, guardsFor };
+export const claude: Agent<ClaudeRule> = {
+  id: 'claude',
+  name: 'Claude Code',
+  version: '2.1.358',
+  actions: ALL_ACTIONS,
+  additive: true,
+  kinds,
+  compile,
+  slips,
+  guardsFor,
+};

@@ -3,11 +3,15 @@ import { wordSet } from '../../collections.ts';
 import type { Word } from '../../shell/parse.ts';
 
 /** No argument makes these write or run anything, so a glob may stand among them. */
-const ANY_ARGUMENTS = wordSet(`ls cat head tail wc stat du df diff cmp comm cut tr nl tac rev paste column od hexdump strings basename dirname realpath readlink cd echo
+const ANY_ARGUMENTS =
+  wordSet(`ls cat head tail wc stat du df diff cmp comm cut tr nl tac rev paste column od hexdump strings basename dirname realpath readlink cd echo
   test true false seq expr sleep which type id uname uptime free cal nproc groups locale fold expand unexpand fmt numfmt pr tsort md5sum sha1sum sha256sum`);
 /** Claude Code checks each argument of these, and gives up at a `$`. */
-const CHECKED = wordSet('grep egrep fgrep rg fd fdfind sort tree file base64 date man help hostname ps pgrep lsof netstat ss tput git docker sed');
-const WHOLE_LINE = /^(pwd|whoami|arch|history( \d+)?|ifconfig( \w+)?|ip addr|xargs|node (-v|--version)|python3? --version|claude (-h|--help)|uniq( -\S+)*)$/;
+const CHECKED = wordSet(
+  'grep egrep fgrep rg fd fdfind sort tree file base64 date man help hostname ps pgrep lsof netstat ss tput git docker sed',
+);
+const WHOLE_LINE =
+  /^(pwd|whoami|arch|history( \d+)?|ifconfig( \w+)?|ip addr|xargs|node (-v|--version)|python3? --version|claude (-h|--help)|uniq( -\S+)*)$/;
 const AFTER_XARGS = /^xargs( -[0rt]| -[nPL] \d+)* (echo|printf|wc|grep|head|tail)( |$)/;
 
 /** Arguments that no wildcard rule allows. */
@@ -34,8 +38,10 @@ const NEEDS_RULE = new Map([
   ['git', /^--(output|ext-diff|textconv|exec-path|open-files-in-pager)\b|^-(O|[nU]\d)/],
 ]);
 
-const GIT_READS = /^(status|log|diff|show|blame|grep|describe|shortlog|rev-parse|rev-list|ls-files|ls-remote$|cat-file|merge-base|for-each-ref|reflog(?! (expire|delete))|stash (list|show)|worktree list|config --get|remote( -v| --verbose| show -n \w+)?$)( |$)/;
-const GIT_LISTINGS = /^(branch|tag)( (-[arvl]+|-n\d*|--(all|remotes|verbose|show-current|color|no-color|list)|--(sort|format)=\S+|--(no-)?(merged|contains|points-at)( [^-]\S*)?|(-l|--list) \S+))*$/;
+const GIT_READS =
+  /^(status|log|diff|show|blame|grep|describe|shortlog|rev-parse|rev-list|ls-files|ls-remote$|cat-file|merge-base|for-each-ref|reflog(?! (expire|delete))|stash (list|show)|worktree list|config --get|remote( -v| --verbose| show -n \w+)?$)( |$)/;
+const GIT_LISTINGS =
+  /^(branch|tag)( (-[arvl]+|-n\d*|--(all|remotes|verbose|show-current|color|no-color|list)|--(sort|format)=\S+|--(no-)?(merged|contains|points-at)( [^-]\S*)?|(-l|--list) \S+))*$/;
 const SED_PRINTS = /^(-[Er] )?-n \d+(,\d+)?p(;\d+(,\d+)?p)*( [^-]\S*)*$/;
 const SUBSTITUTION = /^s\/[^/;]*\/[^/;]*\/[gip\d]*$/;
 
@@ -45,12 +51,16 @@ const has = (table: ReadonlyMap<string, RegExp>, words: readonly Word[]): boolea
 };
 
 /** A glob could expand to one of find's actions, or to a program for awk. */
-export const runsOrWrites = (words: readonly Word[]): boolean => has(RUNS_OR_WRITES, words) || (/^(find|awk)$/.test(words[0]?.value ?? '') && words.some(({ glob }) => glob));
+export const runsOrWrites = (words: readonly Word[]): boolean =>
+  has(RUNS_OR_WRITES, words) ||
+  (/^(find|awk)$/.test(words[0]?.value ?? '') && words.some(({ glob }) => glob));
 
 /** The operands of a sed command whose script is one `s/a/b/`, or undefined for any other. */
 function substitutedFiles(args: readonly string[], flags: RegExp): string[] | undefined {
   const [script = '', ...files] = args.filter((arg) => !flags.test(arg));
-  return SUBSTITUTION.test(script) && !files.some((file) => file.startsWith('-')) ? files : undefined;
+  return SUBSTITUTION.test(script) && !files.some((file) => file.startsWith('-'))
+    ? files
+    : undefined;
 }
 
 export function isReadOnly(words: readonly Word[]): boolean {
@@ -58,15 +68,23 @@ export function isReadOnly(words: readonly Word[]): boolean {
   const rest = args.join(' ');
   const line = `${program} ${rest}`.trimEnd();
   if (ANY_ARGUMENTS.has(program) || WHOLE_LINE.test(line) || AFTER_XARGS.test(line)) return true;
-  if (runsOrWrites(words) || has(NEEDS_RULE, words) || (!program.endsWith('grep') && words.some(({ glob }) => glob))) return false;
+  if (
+    runsOrWrites(words) ||
+    has(NEEDS_RULE, words) ||
+    (!program.endsWith('grep') && words.some(({ glob }) => glob))
+  )
+    return false;
   if (!CHECKED.has(program) || rest.includes('$')) return /^(find|jq|printf)$/.test(program);
   if (program === 'git') return GIT_READS.test(rest) || GIT_LISTINGS.test(rest);
-  if (program === 'sed') return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
+  if (program === 'sed')
+    return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
   return program !== 'docker' || /^(ps|images|logs|inspect)( |$)/.test(rest);
 }
 
 /** What the acceptEdits mode runs. */
 export function isSimpleEdit(words: readonly Word[]): boolean {
   const [program = '', ...args] = words.map(({ value }) => value);
-  return program === 'sed' ? substitutedFiles(args, /^-[Eri]$/) !== undefined : /^(mkdir|touch|rm|rmdir|cp)$/.test(program) && !args.includes('--help');
+  return program === 'sed'
+    ? substitutedFiles(args, /^-[Eri]$/) !== undefined
+    : /^(mkdir|touch|rm|rmdir|cp)$/.test(program) && !args.includes('--help');
 }

@@ -9,12 +9,16 @@ import type { ClaudeRule } from './rules.ts';
 type Rule = Live<ClaudeRule>;
 
 /** Rules spell `C:/Users` as `/c/Users`. */
-const posix = (path: string): string => path.replace(/^([A-Za-z]):/, (_, drive: string) => `/${drive.toLowerCase()}`);
+const posix = (path: string): string =>
+  path.replace(/^([A-Za-z]):/, (_, drive: string) => `/${drive.toLowerCase()}`);
 
 /** A `*` stays within one label, unless it is the first label or the whole pattern. */
 function matchesHost(pieces: Pieces, host: string): boolean {
   const pattern = pieces.join('*');
-  return matchesPieces(pieces, host) && (/^\*+(\.|$)/.test(pattern) || pattern.split('.').length === host.split('.').length);
+  return (
+    matchesPieces(pieces, host) &&
+    (/^\*+(\.|$)/.test(pattern) || pattern.split('.').length === host.split('.').length)
+  );
 }
 
 /** The merged rules of all sources, indexed for look-up. */
@@ -25,7 +29,10 @@ export class Rulebook {
   private readonly hosts = new PrefixIndex<Rule>();
   private readonly folders: { grant: Grant; path: string }[] = [];
 
-  constructor(grants: readonly Grant<ClaudeRule>[], private readonly place: Place) {
+  constructor(
+    grants: readonly Grant<ClaudeRule>[],
+    private readonly place: Place,
+  ) {
     const bases = new Map<string, string>();
     for (const grant of liveRules(grants)) {
       const { rule } = grant;
@@ -42,44 +49,85 @@ export class Rulebook {
   }
 
   forTool(effect: Verdict, tool: string): Rule[] {
-    return this.tools.find(tool).filter((grant) => grant.effect === effect && grant.rule.type === 'whole' && matchesPieces(grant.rule.tools, tool));
+    return this.tools
+      .find(tool)
+      .filter(
+        (grant) =>
+          grant.effect === effect &&
+          grant.rule.type === 'whole' &&
+          matchesPieces(grant.rule.tools, tool),
+      );
   }
 
   /** The tools that could be the one to run this command. */
   shellTools(command: string): string[] {
-    return this.place.platform === 'win32' || looksLikeWindows(command) ? ['Bash', 'PowerShell'] : ['Bash'];
+    return this.place.platform === 'win32' || looksLikeWindows(command)
+      ? ['Bash', 'PowerShell']
+      : ['Bash'];
   }
 
   /** With `exact`, only rules with no wildcard. */
   forCommand(effect: Verdict, command: string, exact = false): Rule[] {
-    return this.commands.find(command).filter(({ effect: own, rule }) =>
-      own === effect && rule.type === 'shell' && (rule.tool === 'Bash' || this.shellTools(command).includes(rule.tool))
-      && rule.shapes.some((shape) => (!exact || shape.length === 1) && matchesPieces(shape, command)));
+    return this.commands
+      .find(command)
+      .filter(
+        ({ effect: own, rule }) =>
+          own === effect &&
+          rule.type === 'shell' &&
+          (rule.tool === 'Bash' || this.shellTools(command).includes(rule.tool)) &&
+          rule.shapes.some(
+            (shape) => (!exact || shape.length === 1) && matchesPieces(shape, command),
+          ),
+      );
   }
 
   forPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
     // A deny such as `.env`, which is tied to no folder, holds in the additional directories too.
-    const inside = effect === 'deny' && !contains(this.place.folder, absolute) ? this.folders.flatMap(({ path }) => below(path, absolute) ?? []) : [];
-    const floating = inside.flatMap((relative) => this.atPath(effect, tool, `${this.place.folder}/${relative}`)).filter(({ rule }) => rule.type === 'path' && rule.base === '.' && rule.prefix === '');
+    const inside =
+      effect === 'deny' && !contains(this.place.folder, absolute)
+        ? this.folders.flatMap(({ path }) => below(path, absolute) ?? [])
+        : [];
+    const floating = inside
+      .flatMap((relative) => this.atPath(effect, tool, `${this.place.folder}/${relative}`))
+      .filter(({ rule }) => rule.type === 'path' && rule.base === '.' && rule.prefix === '');
     return [...this.atPath(effect, tool, absolute), ...floating];
   }
 
   private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
     const path = posix(absolute);
-    const matching = this.paths.find(`${path}/`.toLowerCase()).flatMap(({ grant, base }) =>
-      (grant.effect === effect && grant.rule.type === 'path' && grant.rule.tool === tool && grant.rule.test.test(below(base, path) ?? '') ? grant : []));
+    const matching = this.paths
+      .find(`${path}/`.toLowerCase())
+      .flatMap(({ grant, base }) =>
+        grant.effect === effect &&
+        grant.rule.type === 'path' &&
+        grant.rule.tool === tool &&
+        grant.rule.test.test(below(base, path) ?? '')
+          ? grant
+          : [],
+      );
     // As in a .gitignore file, `!x` exempts from the rules above it.
-    return matching.slice(matching.findLastIndex(({ rule }) => rule.type === 'path' && rule.exempts) + 1);
+    return matching.slice(
+      matching.findLastIndex(({ rule }) => rule.type === 'path' && rule.exempts) + 1,
+    );
   }
 
   forHost(effect: Verdict, host: string): Rule[] {
-    return this.hosts.find(host).filter((grant) => grant.effect === effect && grant.rule.type === 'host' && matchesHost(grant.rule.host, host));
+    return this.hosts
+      .find(host)
+      .filter(
+        (grant) =>
+          grant.effect === effect &&
+          grant.rule.type === 'host' &&
+          matchesHost(grant.rule.host, host),
+      );
   }
 
   /** The grants that make a path part of a working folder: none for the project itself, undefined for a path outside all. */
   working(path: string): Grant[] | undefined {
     if (contains(this.place.folder, path)) return [];
-    const grants = this.folders.filter((folder) => contains(folder.path, path)).map(({ grant }) => grant);
+    const grants = this.folders
+      .filter((folder) => contains(folder.path, path))
+      .map(({ grant }) => grant);
     return grants.length > 0 ? grants : undefined;
   }
 }

@@ -4,14 +4,16 @@ import type { Node } from '../../formats/tree.ts';
 import { type Reading, at } from '../reading.ts';
 
 const TYPES: Record<string, string> = {
-  object: 'permissions sandbox env statusLine enabledPlugins autoMode sandbox.network sandbox.filesystem',
+  object:
+    'permissions sandbox env statusLine enabledPlugins autoMode sandbox.network sandbox.filesystem',
   array: `permissions.allow permissions.ask permissions.deny permissions.additionalDirectories companyAnnouncements
     sandbox.excludedCommands sandbox.network.allowedDomains sandbox.filesystem.allowWrite sandbox.filesystem.denyRead sandbox.filesystem.denyWrite`,
   boolean: `enableAllProjectMcpServers disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled respectGitignore spinnerTipsEnabled verbose skipDangerousModePermissionPrompt
     permissions.denyInsteadOfPrompting permissions.blockReadsOutsideWorkingDirectories permissions.blockWritesOutsideWorkingDirectories
     sandbox.enabled sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands`,
   number: 'cleanupPeriodDays',
-  string: '$schema model apiKeyHelper outputStyle language statusLine.command attribution.commit attribution.pr',
+  string:
+    '$schema model apiKeyHelper outputStyle language statusLine.command attribution.commit attribution.pr',
 };
 const CHOICES: Record<string, string> = {
   'permissions.defaultMode': 'default manual acceptEdits plan auto dontAsk bypassPermissions',
@@ -22,16 +24,40 @@ const CHOICES: Record<string, string> = {
 /** Where a value is there, what else must hold of it. */
 const DEMANDS: readonly [key: string, demand: string, holds: (node: Node) => boolean][] = [
   ['cleanupPeriodDays', 'be at least 1', ({ value }) => typeof value !== 'number' || value >= 1],
-  ['statusLine', 'have a type and a command', (node) => node.kind !== 'object' || (node.get('type') !== undefined && node.get('command') !== undefined)],
+  [
+    'statusLine',
+    'have a type and a command',
+    (node) =>
+      node.kind !== 'object' ||
+      (node.get('type') !== undefined && node.get('command') !== undefined),
+  ],
   ['attribution', 'be an object', ({ string }) => string === undefined],
-  ['enabledPlugins', 'map each plugin to true or false', ({ children }) => children.every(({ string }) => string === undefined)],
-  ...wordList('permissions.additionalDirectories enabledMcpjsonServers disabledMcpjsonServers').map((key): (typeof DEMANDS)[number] =>
-    [key, 'hold strings only', ({ items }) => items.every(({ string }) => string !== undefined)]),
+  [
+    'enabledPlugins',
+    'map each plugin to true or false',
+    ({ children }) => children.every(({ string }) => string === undefined),
+  ],
+  ...wordList('permissions.additionalDirectories enabledMcpjsonServers disabledMcpjsonServers').map(
+    (key): (typeof DEMANDS)[number] => [
+      key,
+      'hold strings only',
+      ({ items }) => items.every(({ string }) => string !== undefined),
+    ],
+  ),
 ];
-const NOUNS: Record<string, string> = { object: 'an object', array: 'a list', boolean: 'true or false', number: 'a number', string: 'a string' };
-const CHECKS = Object.entries(TYPES).flatMap(([type, keys]) => wordList(keys).map((key) => ({ type, key })));
+const NOUNS: Record<string, string> = {
+  object: 'an object',
+  array: 'a list',
+  boolean: 'true or false',
+  number: 'a number',
+  string: 'a string',
+};
+const CHECKS = Object.entries(TYPES).flatMap(([type, keys]) =>
+  wordList(keys).map((key) => ({ type, key })),
+);
 
-const typeOf = (node: Node): string => (node.kind !== 'scalar' ? node.kind : node.value === null ? 'null' : typeof node.value);
+const typeOf = (node: Node): string =>
+  node.kind !== 'scalar' ? node.kind : node.value === null ? 'null' : typeof node.value;
 
 export function checkSchema<R>(root: Node, reading: Reading<R>): void {
   for (const { key, type } of CHECKS) {
@@ -40,7 +66,13 @@ export function checkSchema<R>(root: Node, reading: Reading<R>): void {
   }
   for (const [key, choices] of Object.entries(CHOICES)) {
     const node = at(root, key);
-    if (node && !wordList(choices).includes(node.string ?? '')) reading.problem(node, `${key} must be ${wordList(choices).map((choice) => `"${choice}"`).join(' or ')}`);
+    if (node && !wordList(choices).includes(node.string ?? ''))
+      reading.problem(
+        node,
+        `${key} must be ${wordList(choices)
+          .map((choice) => `"${choice}"`)
+          .join(' or ')}`,
+      );
   }
   for (const [key, demand, holds] of DEMANDS) {
     const node = at(root, key);
@@ -48,14 +80,26 @@ export function checkSchema<R>(root: Node, reading: Reading<R>): void {
   }
   for (const event of ['PreToolUse', 'PermissionRequest']) {
     const groups = root.get('hooks', event);
-    const malformed = groups && (groups.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups);
-    if (malformed) reading.problem(malformed, `a ${event} hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list`);
+    const malformed =
+      groups &&
+      (groups.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups);
+    if (malformed)
+      reading.problem(
+        malformed,
+        `a ${event} hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list`,
+      );
   }
 }
 
 function isHookGroup(group: Node): boolean {
   const [matcher, hooks] = [group.get('matcher'), group.get('hooks')];
-  const isHook = (hook: Node): boolean => /^(command|prompt|agent|http|mcp_tool)$/.test(hook.get('type')?.string ?? '')
-    && typeof (hook.get('timeout')?.value ?? 0) === 'number' && (hook.get('type')?.value !== 'command' || hook.get('command')?.string !== undefined);
-  return (!matcher || matcher.string !== undefined) && hooks?.kind === 'array' && hooks.items.every(isHook);
+  const isHook = (hook: Node): boolean =>
+    /^(command|prompt|agent|http|mcp_tool)$/.test(hook.get('type')?.string ?? '') &&
+    typeof (hook.get('timeout')?.value ?? 0) === 'number' &&
+    (hook.get('type')?.value !== 'command' || hook.get('command')?.string !== undefined);
+  return (
+    (!matcher || matcher.string !== undefined) &&
+    hooks?.kind === 'array' &&
+    hooks.items.every(isHook)
+  );
 }

@@ -18,27 +18,93 @@ export interface Client {
   other?: { format: Format; project: string[]; user: string[] };
 }
 
-const extensionFile = (path: string) => (machine: Machine): string[] => EDITORS.map((editor) => `${appData(machine)}/${editor}/User/globalStorage/${path}`);
+const extensionFile =
+  (path: string) =>
+  (machine: Machine): string[] =>
+    EDITORS.map((editor) => `${appData(machine)}/${editor}/User/globalStorage/${path}`);
 const promptsOff = (key: string, name: string): Switch => {
   const reason = `${name} runs every tool without asking`;
-  return { key, order: [false, true], unset: false, mode: true, loosened: reason, dangers: { true: { risk: 'high', reason, safetyOff: true } } };
+  return {
+    key,
+    order: [false, true],
+    unset: false,
+    mode: true,
+    loosened: reason,
+    dangers: { true: { risk: 'high', reason, safetyOff: true } },
+  };
 };
 
 export const CLIENTS: Client[] = [
-  { id: 'claude-desktop', name: 'Claude Desktop', project: ['claude_desktop_config.json'], user: (machine) => [`${appData(machine)}/Claude/claude_desktop_config.json`] },
+  {
+    id: 'claude-desktop',
+    name: 'Claude Desktop',
+    project: ['claude_desktop_config.json'],
+    user: (machine) => [`${appData(machine)}/Claude/claude_desktop_config.json`],
+  },
   { id: 'cursor', name: 'Cursor', project: ['.cursor/mcp.json'] },
-  { id: 'windsurf', name: 'Windsurf', project: ['.windsurf/mcp_config.json'], user: () => ['.codeium/windsurf/mcp_config.json'] },
-  { id: 'roo', name: 'Roo Code', project: ['.roo/mcp.json'], user: extensionFile('rooveterinaryinc.roo-cline/settings/mcp_settings.json'), approves: 'alwaysAllow' },
-  { id: 'cline', name: 'Cline', user: extensionFile('saoudrizwan.claude-dev/settings/cline_mcp_settings.json'), approves: 'autoApprove' },
+  {
+    id: 'windsurf',
+    name: 'Windsurf',
+    project: ['.windsurf/mcp_config.json'],
+    user: () => ['.codeium/windsurf/mcp_config.json'],
+  },
+  {
+    id: 'roo',
+    name: 'Roo Code',
+    project: ['.roo/mcp.json'],
+    user: extensionFile('rooveterinaryinc.roo-cline/settings/mcp_settings.json'),
+    approves: 'alwaysAllow',
+  },
+  {
+    id: 'cline',
+    name: 'Cline',
+    user: extensionFile('saoudrizwan.claude-dev/settings/cline_mcp_settings.json'),
+    approves: 'autoApprove',
+  },
   { id: 'kiro', name: 'Kiro', project: ['.kiro/settings/mcp.json'], approves: 'autoApprove' },
-  { id: 'zed', name: 'Zed', project: ['.zed/settings.json'], key: 'context_servers', switches: [promptsOff('agent.always_allow_tool_actions', 'Zed')],
-    user: (machine) => [machine.platform === 'win32' ? `${appData(machine)}/Zed/settings.json` : '.config/zed/settings.json'] },
-  { id: 'opencode', name: 'opencode', project: ['opencode.json', 'opencode.jsonc'], user: () => ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'], key: 'mcp' },
-  { id: 'amazonq', name: 'Amazon Q', project: ['.amazonq/mcp.json'], user: () => ['.aws/amazonq/mcp.json'] },
+  {
+    id: 'zed',
+    name: 'Zed',
+    project: ['.zed/settings.json'],
+    key: 'context_servers',
+    switches: [promptsOff('agent.always_allow_tool_actions', 'Zed')],
+    user: (machine) => [
+      machine.platform === 'win32'
+        ? `${appData(machine)}/Zed/settings.json`
+        : '.config/zed/settings.json',
+    ],
+  },
+  {
+    id: 'opencode',
+    name: 'opencode',
+    project: ['opencode.json', 'opencode.jsonc'],
+    user: () => ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'],
+    key: 'mcp',
+  },
+  {
+    id: 'amazonq',
+    name: 'Amazon Q',
+    project: ['.amazonq/mcp.json'],
+    user: () => ['.aws/amazonq/mcp.json'],
+  },
   { id: 'junie', name: 'Junie', project: ['.junie/mcp/mcp.json'] },
   { id: 'factory', name: 'Factory', project: ['.factory/mcp.json'] },
   { id: 'qwen', name: 'Qwen Code', project: ['.qwen/settings.json'], approves: 'trust' },
-  { id: 'amp', name: 'Amp', project: ['.amp/settings.json'], user: () => ['.config/amp/settings.json'], key: 'amp.mcpServers' },
-  { id: 'continue', name: 'Continue', project: ['.continue/mcpServers/*.json'],
-    other: { format: yaml, project: ['.continue/mcpServers/*.yaml', '.continue/mcpServers/*.yml'], user: ['.continue/config.yaml', '.continue/mcpServers/*.yaml'] } },
+  {
+    id: 'amp',
+    name: 'Amp',
+    project: ['.amp/settings.json'],
+    user: () => ['.config/amp/settings.json'],
+    key: 'amp.mcpServers',
+  },
+  {
+    id: 'continue',
+    name: 'Continue',
+    project: ['.continue/mcpServers/*.json'],
+    other: {
+      format: yaml,
+      project: ['.continue/mcpServers/*.yaml', '.continue/mcpServers/*.yml'],
+      user: ['.continue/config.yaml', '.continue/mcpServers/*.yaml'],
+    },
+  },
 ];

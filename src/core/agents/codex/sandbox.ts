@@ -22,7 +22,11 @@ export class Sandbox {
   readonly network?: Grant[];
   private readonly areas: Area[] = [];
 
-  constructor(rules: readonly Live<CodexRule>[], switches: ReadonlyMap<string, SwitchGrant>, context: Context) {
+  constructor(
+    rules: readonly Live<CodexRule>[],
+    switches: ReadonlyMap<string, SwitchGrant>,
+    context: Context,
+  ) {
     const chosen = switches.get(SANDBOX.key);
     const profiles: string[] = [];
     let mode = String(chosen?.value ?? SANDBOX.unset);
@@ -39,17 +43,26 @@ export class Sandbox {
     const add = (written: string, access: string, because: Grant[]): void => {
       const path = resolve(written, context);
       const glob = path.includes('*') ? globTest(path) : undefined;
-      this.areas.push({ path, access, because, matches: (other) => glob?.test(other) ?? contains(path, other) });
+      this.areas.push({
+        path,
+        access,
+        because,
+        matches: (other) => glob?.test(other) ?? contains(path, other),
+      });
     };
     if (mode === 'workspace-write') {
       add('.', 'write', this.because);
-      if (switches.get('sandbox_workspace_write.exclude_slash_tmp')?.value !== true) add('/tmp', 'write', this.because);
+      if (switches.get('sandbox_workspace_write.exclude_slash_tmp')?.value !== true)
+        add('/tmp', 'write', this.because);
     }
     for (const grant of rules) {
       if (grant.rule.type === 'root' && usesTable) add(grant.rule.path, 'write', [grant]);
-      if (grant.rule.type === 'access' && profiles.includes(grant.rule.profile)) add(grant.rule.path, grant.rule.access, [grant]);
+      if (grant.rule.type === 'access' && profiles.includes(grant.rule.profile))
+        add(grant.rule.path, grant.rule.access, [grant]);
     }
-    const keys = usesTable ? ['sandbox_workspace_write.network_access'] : profiles.map((name) => `permissions.${name}.network.enabled`);
+    const keys = usesTable
+      ? ['sandbox_workspace_write.network_access']
+      : profiles.map((name) => `permissions.${name}.network.enabled`);
     const opener = keys.map((key) => switches.get(key)).find(Boolean);
     this.network = this.isOff ? this.because : opener?.value === true ? [opener] : undefined;
   }
@@ -64,12 +77,27 @@ export class Sandbox {
   }
 
   /** The most specific entry decides, but that nothing reopens a hidden glob, and only a write a hidden folder. */
-  accessTo(path: string): { access: 'deny' | 'read' | 'write'; because: Grant[]; isProtected?: boolean } {
+  accessTo(path: string): {
+    access: 'deny' | 'read' | 'write';
+    because: Grant[];
+    isProtected?: boolean;
+  } {
     if (this.isOff) return { access: 'write', because: this.because };
     const matching = this.areas.filter((area) => area.matches(path));
-    const area = matching.find((each) => each.access === 'deny' && (each.path.includes('*') || !matching.some(({ access, path: inner }) => access === 'write' && contains(each.path, inner)))) ?? matching.sort((a, b) => a.path.length - b.path.length).at(-1);
+    const area =
+      matching.find(
+        (each) =>
+          each.access === 'deny' &&
+          (each.path.includes('*') ||
+            !matching.some(
+              ({ access, path: inner }) => access === 'write' && contains(each.path, inner),
+            )),
+      ) ?? matching.sort((a, b) => a.path.length - b.path.length).at(-1);
     if (!area) return { access: 'read', because: this.because };
-    if (area.access !== 'write') return { access: area.access === 'read' ? 'read' : 'deny', because: area.because };
-    return PROTECTED.test(below(area.path, path) ?? '') ? { access: 'read', because: [], isProtected: true } : { access: 'write', because: area.because };
+    if (area.access !== 'write')
+      return { access: area.access === 'read' ? 'read' : 'deny', because: area.because };
+    return PROTECTED.test(below(area.path, path) ?? '')
+      ? { access: 'read', because: [], isProtected: true }
+      : { access: 'write', because: area.because };
   }
 }

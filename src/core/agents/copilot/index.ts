@@ -7,9 +7,14 @@ import { readHooks } from '../hooks.ts';
 import { compile } from './decide.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';
 
-const inHome = (machine: Machine, path: string): string => `${folderFrom(machine, 'COPILOT_HOME', '.copilot')}/${path}`;
+const inHome = (machine: Machine, path: string): string =>
+  `${folderFrom(machine, 'COPILOT_HOME', '.copilot')}/${path}`;
 const adminFolder = (machine: Machine): string =>
-  systemFolder(machine, { linux: '/etc/github-copilot', darwin: '/Library/Application Support/GitHubCopilot', windows: ['ProgramFiles', 'GitHubCopilot'] });
+  systemFolder(machine, {
+    linux: '/etc/github-copilot',
+    darwin: '/Library/Application Support/GitHubCopilot',
+    windows: ['ProgramFiles', 'GitHubCopilot'],
+  });
 
 const kinds: SourceKind<CopilotRule>[] = [
   {
@@ -23,8 +28,18 @@ const kinds: SourceKind<CopilotRule>[] = [
     ],
     read: readSettings,
   },
-  { format: jsonc, onFault: 'dropped', locations: (machine) => [user(inHome(machine, 'config.json'))], read: readState },
-  { format: strictJson, onFault: 'dropped', locations: (machine) => [user(inHome(machine, 'permissions-config.json'))], read: readApprovals },
+  {
+    format: jsonc,
+    onFault: 'dropped',
+    locations: (machine) => [user(inHome(machine, 'config.json'))],
+    read: readState,
+  },
+  {
+    format: strictJson,
+    onFault: 'dropped',
+    locations: (machine) => [user(inHome(machine, 'permissions-config.json'))],
+    read: readApprovals,
+  },
   {
     format: jsonc,
     onFault: 'dropped',
@@ -35,9 +50,20 @@ const kinds: SourceKind<CopilotRule>[] = [
     format: jsonc,
     onFault: 'dropped',
     sharedWith: ['vscode'],
-    locations: (machine) => [user(inHome(machine, 'hooks/*.json')), project('.github/hooks/*.json')],
+    locations: (machine) => [
+      user(inHome(machine, 'hooks/*.json')),
+      project('.github/hooks/*.json'),
+    ],
     read: (root, reading) => readHooks(root.get('hooks'), reading),
   },
 ];
 
-export const copilot: Agent<CopilotRule> = { id: 'copilot', name: 'Copilot CLI', version: '1.0.102', actions: ALL_ACTIONS, additive: true, kinds, compile };
+export const copilot: Agent<CopilotRule> = {
+  id: 'copilot',
+  name: 'Copilot CLI',
+  version: '1.0.102',
+  actions: ALL_ACTIONS,
+  additive: true,
+  kinds,
+  compile,
+};

@@ -3,13 +3,29 @@ import type { Target } from '../../grant.ts';
 import { everything, toolTarget } from '../targets.ts';
 
 export const SHELL = 'run_shell_command';
-const KINDS = new Map<string, Target['kind']>([[SHELL, 'shell'], ['read_file', 'read'], ['write_file', 'edit'], ['web_fetch', 'fetch']]);
-export const CLASS_NAMES = new Map([['ShellTool', SHELL], ['ReadFileTool', 'read_file'], ['WriteFileTool', 'write_file'], ['WebFetchTool', 'web_fetch'], ['EditTool', 'replace']]);
-export const FREE_TOOLS = /^(read_many_files|list_directory|glob|grep_search|search_file_content|google_web_search|write_todos)$/;
+const KINDS = new Map<string, Target['kind']>([
+  [SHELL, 'shell'],
+  ['read_file', 'read'],
+  ['write_file', 'edit'],
+  ['web_fetch', 'fetch'],
+]);
+export const CLASS_NAMES = new Map([
+  ['ShellTool', SHELL],
+  ['ReadFileTool', 'read_file'],
+  ['WriteFileTool', 'write_file'],
+  ['WebFetchTool', 'web_fetch'],
+  ['EditTool', 'replace'],
+]);
+export const FREE_TOOLS =
+  /^(read_many_files|list_directory|glob|grep_search|search_file_content|google_web_search|write_todos)$/;
 const OTHER_SPELLINGS = /^(Bash|Shell|shell|bash|Read|Write|Edit|WebFetch|WriteFile|ReadFile)$/;
 
 export const misnamed = (tool: string): string | undefined =>
-  (OTHER_SPELLINGS.test(tool) ? `Gemini CLI has no tool named ${tool}` : tool.includes('__') ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}` : undefined);
+  OTHER_SPELLINGS.test(tool)
+    ? `Gemini CLI has no tool named ${tool}`
+    : tool.includes('__')
+      ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}`
+      : undefined;
 
 export const kindOfTool = (tool: string): Target['kind'] | undefined => KINDS.get(tool);
 
@@ -36,9 +52,16 @@ export interface Call {
   json: string;
 }
 
-const encode = (args: Record<string, string>): string => `{${Object.entries(args).map(([key, value]) => `\0"${key}":${JSON.stringify(value)}\0`).join(',')}}`;
+const encode = (args: Record<string, string>): string =>
+  `{${Object.entries(args)
+    .map(([key, value]) => `\0"${key}":${JSON.stringify(value)}\0`)
+    .join(',')}}`;
 
-export const shellCall = (command: string): Call => ({ tool: SHELL, command, json: encode({ command }) });
+export const shellCall = (command: string): Call => ({
+  tool: SHELL,
+  command,
+  json: encode({ command }),
+});
 
 export function callOf(action: Action): Call {
   switch (action.kind) {
@@ -51,6 +74,11 @@ export function callOf(action: Action): Call {
     case 'fetch':
       return { tool: 'web_fetch', json: encode({ prompt: action.url }) };
     case 'mcp':
-      return { tool: `mcp_${action.server}_${action.tool}`, server: action.server, bare: action.tool, json: '{}' };
+      return {
+        tool: `mcp_${action.server}_${action.tool}`,
+        server: action.server,
+        bare: action.tool,
+        json: '{}',
+      };
   }
 }

@@ -11,7 +11,13 @@ const APPROVED = [
   ...wordList('status log show diff ls-files grep branch').map((name) => git(`${name}\\b`)),
   ...wordList('Select Measure Compare Format Sort').map((verb) => `/^${verb}-[a-z0-9]/i`),
   ...wordList('npm yarn pnpm').map((name) => String.raw`/^${name}\s+config\s+(list|get)\b/`),
-  ...wordList('yarn pnpm').flatMap((name) => [String.raw`licenses\b`, String.raw`audit\b(?!.*\bfix\b)`, String.raw`install\s+--frozen-lockfile\b`].map((rest) => `/^${name}\\s+${rest}/`)),
+  ...wordList('yarn pnpm').flatMap((name) =>
+    [
+      String.raw`licenses\b`,
+      String.raw`audit\b(?!.*\bfix\b)`,
+      String.raw`install\s+--frozen-lockfile\b`,
+    ].map((rest) => `/^${name}\\s+${rest}/`),
+  ),
   ...lines(String.raw`
     /^docker\s+(ps|images|info|version|inspect|logs|top|stats|port|diff|search|events)\b/
     /^docker\s+(container|image|network|volume|context|system)\s+(ls|ps|inspect|history|show|df|info)\b/
@@ -44,11 +50,18 @@ const ASKED = [
     /^tree\b.*\s-o\b/`),
 ];
 
-const table = (approved: string[], asked: string[]): ReadonlyMap<string, boolean> => new Map([...approved.map((key) => [key, true] as const), ...asked.map((key) => [key, false] as const)]);
+const table = (approved: string[], asked: string[]): ReadonlyMap<string, boolean> =>
+  new Map([
+    ...approved.map((key) => [key, true] as const),
+    ...asked.map((key) => [key, false] as const),
+  ]);
 
 export const DEFAULTS = {
   terminal: table(APPROVED, ASKED),
   url: table(['https://code.visualstudio.com', 'https://github.com/microsoft/vscode/wiki/*'], []),
-  edit: table(['**/*'], wordList(`**/.vscode/*.json **/.git/** **/{package.json,server.xml,build.rs,web.config,.gitattributes,.env}
-    **/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props} **/*.lock **/*-lock.{yaml,json}`)),
+  edit: table(
+    ['**/*'],
+    wordList(`**/.vscode/*.json **/.git/** **/{package.json,server.xml,build.rs,web.config,.gitattributes,.env}
+    **/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props} **/*.lock **/*-lock.{yaml,json}`),
+  ),
 };

@@ -15,11 +15,24 @@ export interface Entry {
   grant?: Grant;
 }
 
-const defaultsOf = memoize((table): Entry[] => [...DEFAULTS[table as Table]].map(([key, approves]) => ({ key, approves, wholeLine: false, match: KEYS[table as Table](key, true) })));
+const defaultsOf = memoize((table): Entry[] =>
+  [...DEFAULTS[table as Table]].map(([key, approves]) => ({
+    key,
+    approves,
+    wholeLine: false,
+    match: KEYS[table as Table](key, true),
+  })),
+);
 
 /** One auto-approve setting, merged over all files. A key keeps the position at which it first came. */
-export function mergeTable(table: Table, grants: readonly Grant<VscodeRule>[], withDefaults = true): Entry[] {
-  const merged = new Map<string, Entry | undefined>(withDefaults ? defaultsOf(table).map((entry) => [entry.key, entry]) : []);
+export function mergeTable(
+  table: Table,
+  grants: readonly Grant<VscodeRule>[],
+  withDefaults = true,
+): Entry[] {
+  const merged = new Map<string, Entry | undefined>(
+    withDefaults ? defaultsOf(table).map((entry) => [entry.key, entry]) : [],
+  );
   const legacy = new Map<string, Entry | undefined>();
   for (const grant of grants) {
     const [setting = '', event] = grant.key.split(' ');
@@ -27,7 +40,8 @@ export function mergeTable(table: Table, grants: readonly Grant<VscodeRule>[], w
     const into = setting.startsWith('chat.agent') ? legacy : merged;
     if (event === 'wiped') into.clear();
     if (event === 'removed') into.set(grant.owner ?? '', undefined);
-    if (grant.role === 'rule' && grant.rule?.type === 'key') into.set(grant.rule.key, { ...grant.rule, approves: grant.effect === 'allow', grant });
+    if (grant.role === 'rule' && grant.rule?.type === 'key')
+      into.set(grant.rule.key, { ...grant.rule, approves: grant.effect === 'allow', grant });
   }
   for (const [key, entry] of legacy) merged.set(key, entry);
   return [...merged.values()].filter((entry) => entry !== undefined);
