@@ -29,10 +29,13 @@ const shared = {
 const loadedLate = {
   name: 'loaded-late',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.(\/inspect|\/people|\.\/relay\/relay)\.ts$/ }, ({ path }) => ({
-      path: `./${basename(path, '.ts')}.cjs`,
-      external: true,
-    })),
+    bundler.onResolve(
+      { filter: /^\.(\/judge\/inspect|\/ask\/people|\.\/relay\/relay)\.ts$/ },
+      ({ path }) => ({
+        path: `./${basename(path, '.ts')}.cjs`,
+        external: true,
+      }),
+    ),
 };
 
 /** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
@@ -88,8 +91,8 @@ rmSync('dist', { recursive: true, force: true });
 const entryPoints = {
   cli: 'src/cli/main.ts',
   hook: 'src/cli/hook-main.ts',
-  inspect: 'src/gate/inspect.ts',
-  people: 'src/gate/people.ts',
+  inspect: 'src/gate/judge/inspect.ts',
+  people: 'src/gate/ask/people.ts',
   extension: 'src/extension/extension.ts',
 };
 await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart, builtinsLate] });

@@ -1,5 +1,5 @@
 // HARP's core objects: the artifact that describes a held call, and the signed decision on it.
-import type { Risk } from '../core/risk.ts';
+import type { Risk } from '../core/base/risk.ts';
 import { canonical } from './canonical.ts';
 import {
   type Key,

@@ -1,7 +1,7 @@
 // The program that `bin` names. It only picks a bundle and runs it from V8's code cache, which saves most of the start-up time.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
+import { GATED_AGENTS, type GatedAgent } from '../core/agents/own-hook.ts';
 
 declare const BUILD: string;
 

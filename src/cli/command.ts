@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { didYouMean } from '../core/wording.ts';
+import { didYouMean } from '../core/base/wording.ts';
 import { UserError } from '../workspace/errors.ts';
 
 export interface Flag {

@@ -1,6 +1,6 @@
-import { type AuditInput, Auditor } from '../core/audit.ts';
-import { inProject } from '../core/source.ts';
-import { finish } from '../core/steps.ts';
+import { type AuditInput, Auditor } from '../core/audit/auditor.ts';
+import { finish } from '../core/base/steps.ts';
+import { inProject } from '../core/model/source.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';

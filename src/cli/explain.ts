@@ -1,7 +1,7 @@
-import type { Action } from '../core/action.ts';
 import { agentById, agents } from '../core/agents/index.ts';
-import { contextOf } from '../core/audit.ts';
-import { explain as explainAction } from '../core/explain.ts';
+import { contextOf } from '../core/audit/auditor.ts';
+import { explain as explainAction } from '../core/audit/explain.ts';
+import type { Action } from '../core/model/action.ts';
 import { explanationJson } from '../core/reports/json.ts';
 import { explanationText } from '../core/reports/text.ts';
 import { UserError } from '../workspace/errors.ts';

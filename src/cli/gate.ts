@@ -1,9 +1,9 @@
-import { GATED_AGENTS, type GatedAgent } from '../core/own-hook.ts';
-import { agentsInUse, installGate, uninstallGate } from '../gate/install.ts';
-import { isLauncherOld } from '../gate/launcher.ts';
+import { GATED_AGENTS, type GatedAgent } from '../core/agents/own-hook.ts';
+import { agentsInUse, installGate, uninstallGate } from '../gate/install/install.ts';
+import { isLauncherOld } from '../gate/install/launcher.ts';
+import { provenHooks } from '../gate/install/status.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
-import { provenHooks } from '../gate/status.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';

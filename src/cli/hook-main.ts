@@ -1,5 +1,5 @@
 // The entry of `grantwatch hook`, which runs before every tool call.
-import type { GatedAgent } from '../core/own-hook.ts';
+import type { GatedAgent } from '../core/agents/own-hook.ts';
 import { answerEvent } from '../gate/hook.ts';
 import { readSome, writeWhole } from './descriptors.ts';
 import { programFolder } from './program-folder.ts';

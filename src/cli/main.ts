@@ -1,4 +1,4 @@
-import { didYouMean } from '../core/wording.ts';
+import { didYouMean } from '../core/base/wording.ts';
 import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, helpFor, overview, parseInput } from './command.ts';
 import { diff } from './diff.ts';

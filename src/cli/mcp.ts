@@ -1,6 +1,3 @@
-import { edited } from '../core/fixes/fix.ts';
-import { withAddition } from '../core/fixes/insertion.ts';
-import type { Plain } from '../core/formats/tree.ts';
 import {
   ALLOWLIST_PATHS,
   ALLOWLIST_VERSION,
@@ -8,15 +5,18 @@ import {
   listingOf,
   listingsIn,
   objection,
-} from '../core/mcp/allowlist.ts';
-import { checkServers, refuses } from '../core/mcp/check.ts';
-import { shorten } from '../core/paths.ts';
-import { locate, whereOf } from '../core/results.ts';
-import { type Source, inProject, readSource } from '../core/source.ts';
-import { finish } from '../core/steps.ts';
-import { didYouMean } from '../core/wording.ts';
-import { installCommitHook } from '../gate/commit-hook.ts';
-import { installLauncher } from '../gate/launcher.ts';
+} from '../core/agents/grantwatch/allowlist.ts';
+import { checkServers, refuses } from '../core/audit/mcp-check.ts';
+import { shorten } from '../core/base/paths.ts';
+import { finish } from '../core/base/steps.ts';
+import { didYouMean } from '../core/base/wording.ts';
+import { edited } from '../core/fixes/fix.ts';
+import { withAddition } from '../core/fixes/insertion.ts';
+import type { Plain } from '../core/formats/tree.ts';
+import { locate, whereOf } from '../core/model/located.ts';
+import { type Source, inProject, readSource } from '../core/model/source.ts';
+import { installCommitHook } from '../gate/install/commit-hook.ts';
+import { installLauncher } from '../gate/install/launcher.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';

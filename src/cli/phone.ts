@@ -1,8 +1,8 @@
 import { renderUnicodeCompact } from 'uqr';
 import { PAIRING_SECONDS } from '../approval/routes.ts';
-import { accountOf, signedIn, switchPhone } from '../gate/phone/account.ts';
-import { describePhone, startPairing, unpair } from '../gate/phone/pair.ts';
-import { checkedUrl, signIn, signOut } from '../gate/phone/session.ts';
+import { accountOf, signedIn, switchPhone } from '../gate/ask/phone/account.ts';
+import { describePhone, startPairing, unpair } from '../gate/ask/phone/pair.ts';
+import { checkedUrl, signIn, signOut } from '../gate/ask/phone/session.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { type Command, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';

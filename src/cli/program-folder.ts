@@ -1,4 +1,4 @@
-import { dirname } from '../core/paths.ts';
+import { dirname } from '../core/base/paths.ts';
 import { toCorePath } from '../workspace/machine.ts';
 
 /** Where the bundles of the running program are. */

@@ -1,10 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
+import { type Risk, atLeast } from '../core/base/risk.ts';
+import { locate, whereOf } from '../core/model/located.ts';
 import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
 import { auditText } from '../core/reports/text.ts';
-import { type Audit, locate, whereOf } from '../core/results.ts';
-import { type Risk, atLeast } from '../core/risk.ts';
+import type { Audit } from '../core/rules/results.ts';
 import { UserError } from '../workspace/errors.ts';
 import { ignoredLocalFiles } from '../workspace/history.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';

@@ -1,6 +1,6 @@
-import { shownPath } from '../core/results.ts';
-import { isUnknown } from '../core/source.ts';
-import { count } from '../core/wording.ts';
+import { count } from '../core/base/wording.ts';
+import { shownPath } from '../core/model/located.ts';
+import { isUnknown } from '../core/model/source.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { readHistory } from '../workspace/history.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';

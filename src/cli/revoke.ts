@@ -1,10 +1,11 @@
-import { Auditor } from '../core/audit.ts';
+import { Auditor } from '../core/audit/auditor.ts';
+import { below, resolve } from '../core/base/paths.ts';
+import { finish } from '../core/base/steps.ts';
+import { didYouMean } from '../core/base/wording.ts';
 import { isRevocable, revocation } from '../core/fixes/revoke.ts';
-import { below, resolve } from '../core/paths.ts';
-import { type Audit, type RatedGrant, shownPath, whereOf } from '../core/results.ts';
-import { isDatabase, isUnknown } from '../core/source.ts';
-import { finish } from '../core/steps.ts';
-import { didYouMean } from '../core/wording.ts';
+import { shownPath, whereOf } from '../core/model/located.ts';
+import { isDatabase, isUnknown } from '../core/model/source.ts';
+import type { Audit, RatedGrant } from '../core/rules/results.ts';
 import { UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { finishPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';

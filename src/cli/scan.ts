@@ -1,8 +1,8 @@
-import { Auditor } from '../core/audit.ts';
+import { Auditor } from '../core/audit/auditor.ts';
+import { finish } from '../core/base/steps.ts';
 import { isRevocable } from '../core/fixes/revoke.ts';
-import { whereOf } from '../core/results.ts';
+import { whereOf } from '../core/model/located.ts';
 import { quote } from '../core/shell/quote.ts';
-import { finish } from '../core/steps.ts';
 import { UserError } from '../workspace/errors.ts';
 import { ignoredLocalFiles } from '../workspace/history.ts';
 import type { Project } from '../workspace/project.ts';

@@ -1,8 +1,8 @@
-import { Auditor } from '../core/audit.ts';
+import { Auditor } from '../core/audit/auditor.ts';
+import { finish } from '../core/base/steps.ts';
+import { clip, count } from '../core/base/wording.ts';
 import { clutterOf, revocations, splitRefused } from '../core/fixes/bulk.ts';
-import { whereOf } from '../core/results.ts';
-import { finish } from '../core/steps.ts';
-import { clip, count } from '../core/wording.ts';
+import { whereOf } from '../core/model/located.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';
 import { SCOPE, checkSettings, projectFor } from './report.ts';

@@ -1,6 +1,6 @@
-import type { Place } from '../core/paths.ts';
-import { shownPath } from '../core/results.ts';
-import { type Source, isUnknown } from '../core/source.ts';
+import type { Place } from '../core/base/paths.ts';
+import { shownPath } from '../core/model/located.ts';
+import { type Source, isUnknown } from '../core/model/source.ts';
 import { tell } from './terminal.ts';
 
 export const whyUnread = (source: Source, place: Place): string =>

@@ -1,7 +1,7 @@
 import { type Disposable, TabInputText, type Uri, commands, window, workspace } from 'vscode';
 import { reveal } from '../core/secrets/mask.ts';
-import { listenForQuestions } from '../gate/editor-channel.ts';
-import type { Question } from '../gate/question.ts';
+import { listenForQuestions } from '../gate/ask/editor-channel.ts';
+import type { Question } from '../gate/ask/question.ts';
 import { toCorePath } from '../workspace/machine.ts';
 import type { Documents } from './documents.ts';
 import type { Notices } from './notices.ts';

@@ -6,20 +6,20 @@ import {
   type TextDocument,
   workspace,
 } from 'vscode';
-import { isSameList } from '../core/collections.ts';
-import { contains } from '../core/paths.ts';
+import { isSameList } from '../core/base/collections.ts';
+import { contains } from '../core/base/paths.ts';
+import { type Steps, oneByOne } from '../core/base/steps.ts';
+import type { Located } from '../core/model/located.ts';
+import { type Machine, type Source, inProject } from '../core/model/source.ts';
 import {
   type Audit,
   type Finding,
-  type Located,
   type Problem,
   type RatedGrant,
   byImportance,
   problemsOf,
-} from '../core/results.ts';
+} from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
-import { type Machine, type Source, inProject } from '../core/source.ts';
-import { type Steps, oneByOne } from '../core/steps.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { inSlices } from '../workspace/slices.ts';

@@ -1,7 +1,13 @@
 import { Diagnostic, DiagnosticSeverity, Disposable, type Uri, languages } from 'vscode';
-import { groupBy, isSameList } from '../core/collections.ts';
-import { type Finding, type Problem, addsTo, messageOf, problemsOf } from '../core/results.ts';
-import type { Steps } from '../core/steps.ts';
+import { groupBy, isSameList } from '../core/base/collections.ts';
+import type { Steps } from '../core/base/steps.ts';
+import {
+  type Finding,
+  type Problem,
+  addsTo,
+  messageOf,
+  problemsOf,
+} from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { type Documents, rangeOf } from './documents.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type Disposable, EventEmitter, Range, Uri, window, workspace } from 'vscode';
-import { linesOf } from '../core/results.ts';
+import { linesOf } from '../core/model/located.ts';
+import { type Source, type Spot, isDatabase } from '../core/model/source.ts';
 import { hideSecrets } from '../core/secrets/mask.ts';
-import { type Source, type Spot, isDatabase } from '../core/source.ts';
 import type { Audits } from './audits.ts';
 import { documentOf } from './open-documents.ts';
 

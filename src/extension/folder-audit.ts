@@ -1,8 +1,8 @@
 import { workspace } from 'vscode';
-import { type AuditInput, Auditor } from '../core/audit.ts';
-import type { Audit } from '../core/results.ts';
-import type { Machine, Source } from '../core/source.ts';
-import type { Steps } from '../core/steps.ts';
+import { type AuditInput, Auditor } from '../core/audit/auditor.ts';
+import type { Steps } from '../core/base/steps.ts';
+import type { Machine, Source } from '../core/model/source.ts';
+import type { Audit } from '../core/rules/results.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type History, readHistory } from '../workspace/history.ts';

@@ -1,8 +1,8 @@
 // Notices when a source changes by anything other than the user's own typing.
 import { type Disposable, type TextDocumentChangeEvent, workspace } from 'vscode';
+import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
-import { shortHash } from '../core/hash.ts';
-import type { Source } from '../core/source.ts';
+import type { Source } from '../core/model/source.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';

@@ -12,10 +12,10 @@ import {
 } from 'vscode';
 import { fingerprint } from '../approval/pairing.ts';
 import { PAIRING_SECONDS } from '../approval/routes.ts';
-import { accountOf, signedIn, switchPhone } from '../gate/phone/account.ts';
-import { callRelay } from '../gate/phone/client.ts';
-import { type Pairing, startPairing, unpair } from '../gate/phone/pair.ts';
-import { checkedUrl, signIn, signOut } from '../gate/phone/session.ts';
+import { accountOf, signedIn, switchPhone } from '../gate/ask/phone/account.ts';
+import { callRelay } from '../gate/ask/phone/client.ts';
+import { type Pairing, startPairing, unpair } from '../gate/ask/phone/pair.ts';
+import { checkedUrl, signIn, signOut } from '../gate/ask/phone/session.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import type { Notices } from './notices.ts';

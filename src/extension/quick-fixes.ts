@@ -7,11 +7,11 @@ import {
   languages,
   window,
 } from 'vscode';
+import { clip } from '../core/base/wording.ts';
 import type { Opener } from '../core/fixes/guard.ts';
 import { ignoring, offersFor } from '../core/fixes/offers.ts';
-import type { Problem } from '../core/results.ts';
-import { type Source, isDatabase, readSource } from '../core/source.ts';
-import { clip } from '../core/wording.ts';
+import { type Source, isDatabase, readSource } from '../core/model/source.ts';
+import type { Problem } from '../core/rules/results.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';

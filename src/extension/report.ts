@@ -1,7 +1,7 @@
 import { window, workspace } from 'vscode';
-import { Auditor } from '../core/audit.ts';
+import { Auditor } from '../core/audit/auditor.ts';
+import { type Source, inProject } from '../core/model/source.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
-import { type Source, inProject } from '../core/source.ts';
 import { inSlices } from '../workspace/slices.ts';
 import type { Audits } from './audits.ts';
 

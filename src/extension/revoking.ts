@@ -1,12 +1,12 @@
 import { type QuickPickItem, window } from 'vscode';
+import { atLeast } from '../core/base/risk.ts';
+import { clip, count, listSome } from '../core/base/wording.ts';
 import { clutterOf, revocations, splitRefused } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
 import { isRevocable, mayGuard } from '../core/fixes/revoke.ts';
-import type { Grant } from '../core/grant.ts';
-import type { RatedGrant } from '../core/results.ts';
-import { atLeast } from '../core/risk.ts';
-import { isDatabase } from '../core/source.ts';
-import { clip, count, listSome } from '../core/wording.ts';
+import type { Grant } from '../core/model/grant.ts';
+import { isDatabase } from '../core/model/source.ts';
+import type { RatedGrant } from '../core/rules/results.ts';
 import { isPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';

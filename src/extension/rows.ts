@@ -1,12 +1,13 @@
 // The rows of the Audit view, as plain data.
-import { append, groupBy } from '../core/collections.ts';
-import type { Category, Grant } from '../core/grant.ts';
-import { once } from '../core/memo.ts';
-import { type Problem, type RatedGrant, shownPath } from '../core/results.ts';
-import { type Risk, atLeast, worstFirst } from '../core/risk.ts';
-import type { Scope, Source } from '../core/source.ts';
-import type { Steps } from '../core/steps.ts';
-import { count } from '../core/wording.ts';
+import { append, groupBy } from '../core/base/collections.ts';
+import { once } from '../core/base/memo.ts';
+import { type Risk, atLeast, worstFirst } from '../core/base/risk.ts';
+import type { Steps } from '../core/base/steps.ts';
+import { count } from '../core/base/wording.ts';
+import type { Category, Grant } from '../core/model/grant.ts';
+import { shownPath } from '../core/model/located.ts';
+import type { Scope, Source } from '../core/model/source.ts';
+import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import { isPending } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
 

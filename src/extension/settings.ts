@@ -1,5 +1,5 @@
 import { workspace } from 'vscode';
-import type { Risk } from '../core/risk.ts';
+import type { Risk } from '../core/base/risk.ts';
 
 export interface Settings {
   liveAlerts: boolean;

@@ -1,7 +1,7 @@
 import { type Disposable, type Memento, commands } from 'vscode';
-import { unique } from '../core/collections.ts';
-import { shortHash } from '../core/hash.ts';
-import { count, listSome } from '../core/wording.ts';
+import { unique } from '../core/base/collections.ts';
+import { shortHash } from '../core/base/hash.ts';
+import { count, listSome } from '../core/base/wording.ts';
 import type { Audits } from './audits.ts';
 import type { Notices } from './notices.ts';
 import { settings } from './settings.ts';

@@ -1,8 +1,8 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
-import type { Problem } from '../core/results.ts';
-import { atLeast } from '../core/risk.ts';
-import type { RuleId } from '../core/rules/rule.ts';
-import { count } from '../core/wording.ts';
+import { atLeast } from '../core/base/risk.ts';
+import { count } from '../core/base/wording.ts';
+import type { RuleId } from '../core/model/rule-ids.ts';
+import type { Problem } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { FOCUS_VIEW } from './tree.ts';
 

@@ -12,11 +12,11 @@ import {
   env,
   window,
 } from 'vscode';
+import type { Steps } from '../core/base/steps.ts';
+import { clip } from '../core/base/wording.ts';
 import { isRevocable } from '../core/fixes/revoke.ts';
+import { isDatabase } from '../core/model/source.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
-import { isDatabase } from '../core/source.ts';
-import type { Steps } from '../core/steps.ts';
-import { clip } from '../core/wording.ts';
 import type { Audits } from './audits.ts';
 import { type Row, rowsOf } from './rows.ts';
 

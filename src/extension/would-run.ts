@@ -1,10 +1,11 @@
 import { type QuickPickItem, ThemeIcon, window } from 'vscode';
-import type { Action } from '../core/action.ts';
-import { contextOf } from '../core/audit.ts';
-import { type Explanation, explain, verdictInWords } from '../core/explain.ts';
-import { contains } from '../core/paths.ts';
-import { whereOf } from '../core/results.ts';
-import type { Spot } from '../core/source.ts';
+import { contextOf } from '../core/audit/auditor.ts';
+import { type Explanation, explain } from '../core/audit/explain.ts';
+import { contains } from '../core/base/paths.ts';
+import type { Action } from '../core/model/action.ts';
+import { verdictInWords } from '../core/model/agent.ts';
+import { whereOf } from '../core/model/located.ts';
+import type { Spot } from '../core/model/source.ts';
 import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
 import { pathOf } from './open-documents.ts';

@@ -1,20 +1,20 @@
 // One event in, one answer out. Agents take a hook that crashes or stalls for a yes, so every failure here is a deny.
 import { existsSync, readFileSync } from 'node:fs';
-import { describeAction } from '../core/action.ts';
+import type { GatedAgent } from '../core/agents/own-hook.ts';
+import { type Place, dirname } from '../core/base/paths.ts';
+import { clip } from '../core/base/wording.ts';
+import { type Call, type Fields, type Hold, fieldsOf } from '../core/calls/call.ts';
+import { parseJson } from '../core/calls/json.ts';
 import { withinTime } from '../core/matching/bounded.ts';
-import type { GatedAgent } from '../core/own-hook.ts';
-import { type Place, dirname } from '../core/paths.ts';
+import { describeAction } from '../core/model/action.ts';
 import { mask } from '../core/secrets/mask.ts';
-import { clip } from '../core/wording.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
-import { type Call, type Fields, type Hold, fieldsOf } from './call.ts';
 import { type Answer, type Dialect, folderIn } from './dialects/dialect.ts';
 import { dialectFor } from './dialects/index.ts';
-import { parseJson } from './json.ts';
-import { byMode, combined, screen } from './judge.ts';
+import { byMode, combined, screen } from './judge/judge.ts';
+import { ASK_THE_USER } from './judge/protection.ts';
 import { type LogEntry, record } from './log.ts';
-import { ASK_THE_USER } from './protection.ts';
 import { type GateSettings, gateSettings } from './settings.ts';
 
 export interface Reply {
@@ -36,7 +36,7 @@ const OUTCOMES = { allow: 'allowed', ask: 'asked', deny: 'denied' } as const;
 /** The session of the events by which `gate status` tests a hook. They are not logged, and nobody is asked. */
 export const SELF_TEST = 'grantwatch-self-test';
 
-const closerLook = (): Promise<typeof import('./inspect.ts')> => import('./inspect.ts');
+const closerLook = (): Promise<typeof import('./judge/inspect.ts')> => import('./judge/inspect.ts');
 const printing = (output: object | undefined): Reply => ({
   code: 0,
   stdout: output && JSON.stringify(output),
@@ -155,7 +155,7 @@ async function rule(
   const why = `${reason} (${risk} risk).`;
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
   const { askPeople, isAlreadyAllowed, isAlreadyAsked, noteAllowed, phonesInUse, questionOn } =
-    await import('./people.ts');
+    await import('./ask/people.ts');
   if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call))
     return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
   const account = phonesInUse(home);

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import type { Risk } from '../core/risk.ts';
+import type { Risk } from '../core/base/risk.ts';
+import { clip } from '../core/base/wording.ts';
+import { parseJson } from '../core/calls/json.ts';
 import { HIDDEN, type Masked, mask } from '../core/secrets/mask.ts';
-import { clip } from '../core/wording.ts';
 import { codeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
-import { parseJson } from './json.ts';
 
 export interface LogEntry {
   time: string;

@@ -1,4 +1,4 @@
-import { INVISIBLE, spellOut } from '../core/invisible.ts';
+import { INVISIBLE, spellOut } from '../core/base/invisible.ts';
 import { element } from './dom.ts';
 
 // Tabs and line feeds lay a command out. What only passes for a space does not part its words, so that is marked too.

@@ -1,7 +1,7 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
-import type { AuditInput } from '../core/audit.ts';
-import { type Source, inProject } from '../core/source.ts';
-import type { Steps } from '../core/steps.ts';
+import type { AuditInput } from '../core/audit/auditor.ts';
+import type { Steps } from '../core/base/steps.ts';
+import { type Source, inProject } from '../core/model/source.ts';
 import { isGone } from './discover.ts';
 import type { History } from './history.ts';
 import type { Project } from './project.ts';

@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
-import { grantwatch, configKind } from '../core/agents/own.ts';
-import type { Locations, Placed } from '../core/locations.ts';
-import type { Steps } from '../core/steps.ts';
+import { grantwatch, configKind } from '../core/agents/grantwatch/index.ts';
+import type { Locations, Placed } from '../core/agents/locations.ts';
+import type { Steps } from '../core/base/steps.ts';
 import { UserError, causeOf, isMissing } from './errors.ts';
 import { realPath } from './machine.ts';
 

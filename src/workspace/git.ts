@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type SimpleGit, simpleGit } from 'simple-git';
-import type { Steps } from '../core/steps.ts';
+import type { Steps } from '../core/base/steps.ts';
 import { UserError, causeOf } from './errors.ts';
 import { inSlices } from './slices.ts';
 import { type Content, MAX_BYTES, TOO_LARGE, decode } from './text-file.ts';

@@ -1,9 +1,9 @@
 // What git knows about a project's sources.
-import { groupBy, unique } from '../core/collections.ts';
-import type { Placed } from '../core/locations.ts';
-import { basename, below, contains, dirname, join } from '../core/paths.ts';
-import type { SourceFile } from '../core/source.ts';
-import { oneByOne } from '../core/steps.ts';
+import type { Placed } from '../core/agents/locations.ts';
+import { groupBy, unique } from '../core/base/collections.ts';
+import { basename, below, contains, dirname, join } from '../core/base/paths.ts';
+import { oneByOne } from '../core/base/steps.ts';
+import type { SourceFile } from '../core/model/source.ts';
 import type { Found } from './discover.ts';
 import { UserError } from './errors.ts';
 import { type Entry, Git } from './git.ts';

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { type Platform, portable } from '../core/paths.ts';
-import type { Machine } from '../core/source.ts';
+import { type Platform, portable } from '../core/base/paths.ts';
+import type { Machine } from '../core/model/source.ts';
 
 const platform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
+import { Locations, type Placed } from '../core/agents/locations.ts';
 import { stateKind } from '../core/agents/vscode/index.ts';
-import type { AuditInput } from '../core/audit.ts';
-import { Locations, type Placed } from '../core/locations.ts';
-import { resolve } from '../core/paths.ts';
-import { type Machine, type Source, type SourceFile, readingSource } from '../core/source.ts';
-import { type Steps, finish } from '../core/steps.ts';
+import type { AuditInput } from '../core/audit/auditor.ts';
+import { resolve } from '../core/base/paths.ts';
+import { type Steps, finish } from '../core/base/steps.ts';
+import { type Machine, type Source, type SourceFile, readingSource } from '../core/model/source.ts';
 import { type Discovery, discover, discoverOnMachine, expand } from './discover.ts';
 import { UserError } from './errors.ts';
 import { repositoryOf } from './repository.ts';

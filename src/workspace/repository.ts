@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname } from '../core/paths.ts';
+import { dirname } from '../core/base/paths.ts';
 
 /** The top of the checkout that holds a folder, found without running git. */
 export function repositoryOf(folder: string): string | undefined {

@@ -1,15 +1,15 @@
 // The last reviewed state of the sources outside git: one file for the user's sources, and one for each project's.
+import type { Placed } from '../core/agents/locations.ts';
+import { shortHash } from '../core/base/hash.ts';
+import { snapshotOf } from '../core/drift/snapshot.ts';
 import type { Plain } from '../core/formats/tree.ts';
-import { shortHash } from '../core/hash.ts';
-import type { Placed } from '../core/locations.ts';
-import { snapshotOf } from '../core/snapshot.ts';
 import {
   type Machine,
   type Source,
   type SourceFile,
   isDropped,
   isUnknown,
-} from '../core/source.ts';
+} from '../core/model/source.ts';
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
 import { stateFolder } from './machine.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Steps } from '../core/steps.ts';
+import type { Steps } from '../core/base/steps.ts';
 
 const SLICE_MS = 4;
 

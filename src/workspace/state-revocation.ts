@@ -3,9 +3,9 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Grant } from '../core/grant.ts';
-import { shortHash } from '../core/hash.ts';
-import { type Machine, isDatabase } from '../core/source.ts';
+import { shortHash } from '../core/base/hash.ts';
+import type { Grant } from '../core/model/grant.ts';
+import { type Machine, isDatabase } from '../core/model/source.ts';
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError, causeOf, codeOf } from './errors.ts';
 import { stateFolder } from './machine.ts';

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from 'node:fs';
-import type { SourceFile } from '../core/source.ts';
+import type { SourceFile } from '../core/model/source.ts';
 import { causeOf, codeOf, isMissing } from './errors.ts';
 
 export type Content = Pick<SourceFile, 'text' | 'trouble'>;

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
-import type { Source } from '../core/source.ts';
+import type { Source } from '../core/model/source.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { UserError, causeOf } from './errors.ts';
 import { decode } from './text-file.ts';

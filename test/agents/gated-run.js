@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { replay } from '../../conformance/replay.mjs';
-import { hookCommands } from '../../src/core/own-hook.ts';
+import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { launch, pair } from '../support/phone.js';
 import { BINARY, Scratch } from '../support/scratch.js';
 

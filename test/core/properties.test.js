@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { looseness } from '../../src/core/agents/agent.ts';
+import { looseness } from '../../src/core/model/agent.ts';
 import { decide, drift, scan } from '../support/memory.js';
 import { FORMATS, GEMINI_SETTINGS, PROBES, check } from '../support/policies.js';
 

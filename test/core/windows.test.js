@@ -1,11 +1,11 @@
 // Windows paths, shells and line ends, on the pure code, so that every system runs them.
 import assert from 'node:assert/strict';
+import { below, resolve, shorten } from '../../src/core/base/paths.ts';
+import { finish } from '../../src/core/base/steps.ts';
 import { revocations } from '../../src/core/fixes/bulk.ts';
 import { ignoring, offersFor } from '../../src/core/fixes/offers.ts';
 import { assess } from '../../src/core/hazards/assess.ts';
-import { below, resolve, shorten } from '../../src/core/paths.ts';
-import { problemsOf } from '../../src/core/results.ts';
-import { finish } from '../../src/core/steps.ts';
+import { problemsOf } from '../../src/core/rules/results.ts';
 import {
   MAC,
   WINDOWS,

@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { invitationIn, linkTo } from '../../src/approval/pairing.ts';
-import { GATED_AGENTS } from '../../src/core/own-hook.ts';
-import { isAbsolute } from '../../src/core/paths.ts';
+import { GATED_AGENTS } from '../../src/core/agents/own-hook.ts';
+import { isAbsolute } from '../../src/core/base/paths.ts';
+import { isFields } from '../../src/core/calls/call.ts';
+import { writesOf } from '../../src/core/calls/shell-writes.ts';
 import { invocationsOf } from '../../src/core/shell/invocations.ts';
-import { isFields } from '../../src/gate/call.ts';
 import { answerEvent } from '../../src/gate/hook.ts';
-import { serversAddedBy } from '../../src/gate/mcp-add.ts';
-import { writesOf } from '../../src/gate/shell-writes.ts';
+import { serversAddedBy } from '../../src/gate/judge/mcp-add.ts';
 import { newId, pair, sha256, startRelay, stopAll } from '../relay/support.js';
 import { Scratch } from '../support/scratch.js';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, statSync, symlinkSync } from 'node:fs';
-import { listenForQuestions } from '../../src/gate/editor-channel.ts';
+import { listenForQuestions } from '../../src/gate/ask/editor-channel.ts';
 import { jsonLines } from '../support/memory.js';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { itOnPosix } from '../support/systems.js';

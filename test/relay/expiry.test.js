@@ -5,8 +5,8 @@ import { createClient } from '@redis/client';
 import { openRedisStore } from '../../src/relay/redis-store.ts';
 import { openSqliteStore } from '../../src/relay/sqlite-store.ts';
 import { Wakeups } from '../../src/relay/wakeups.ts';
-import { until } from '../support/until.cjs';
 import { itOnPosix } from '../support/systems.js';
+import { until } from '../support/until.cjs';
 import { NO_REDIS, newScratch, startRedis, stopAll } from './support.js';
 
 /** The stores are used directly, since a pairing lasts for minutes. */

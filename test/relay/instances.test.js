@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { until } from '../support/until.cjs';
 import { describeOnPosix } from '../support/systems.js';
+import { until } from '../support/until.cjs';
 import { NO_REDIS, ask, pair, refusal, startRedis, startRelay, stopAll, woken } from './support.js';
 
 describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {

@@ -1,12 +1,12 @@
 // Audits files that exist only in memory. A path that starts with ~/ is in the home folder.
 import { readFileSync } from 'node:fs';
 import { agentById } from '../../src/core/agents/index.ts';
-import { Auditor, contextOf } from '../../src/core/audit.ts';
-import { explain } from '../../src/core/explain.ts';
-import { Locations } from '../../src/core/locations.ts';
-import { contains, resolve } from '../../src/core/paths.ts';
-import { readSource } from '../../src/core/source.ts';
-import { finish } from '../../src/core/steps.ts';
+import { Locations } from '../../src/core/agents/locations.ts';
+import { Auditor, contextOf } from '../../src/core/audit/auditor.ts';
+import { explain } from '../../src/core/audit/explain.ts';
+import { contains, resolve } from '../../src/core/base/paths.ts';
+import { finish } from '../../src/core/base/steps.ts';
+import { readSource } from '../../src/core/model/source.ts';
 
 export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/project', env: {} };
 export const WINDOWS = {

@@ -1,12 +1,12 @@
 // What leaves an audit of files in memory: reports and baselines.
-import { Auditor } from '../../src/core/audit.ts';
+import { Auditor } from '../../src/core/audit/auditor.ts';
+import { finish } from '../../src/core/base/steps.ts';
+import { snapshotOf } from '../../src/core/drift/snapshot.ts';
+import { isDropped, readSource } from '../../src/core/model/source.ts';
 import { auditJson } from '../../src/core/reports/json.ts';
 import { auditMarkdown } from '../../src/core/reports/markdown.ts';
 import { auditSarif } from '../../src/core/reports/sarif.ts';
 import { auditText } from '../../src/core/reports/text.ts';
-import { snapshotOf } from '../../src/core/snapshot.ts';
-import { isDropped, readSource } from '../../src/core/source.ts';
-import { finish } from '../../src/core/steps.ts';
 import { diff, load, scan } from './memory.js';
 
 const stored = (source) => JSON.stringify(snapshotOf(source));

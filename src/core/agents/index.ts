@@ -1,4 +1,4 @@
-import type { Agent } from './agent.ts';
+import type { Agent } from '../model/agent.ts';
 import { claude } from './claude/index.ts';
 import { clients } from './clients/index.ts';
 import { codex } from './codex/index.ts';

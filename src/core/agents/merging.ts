@@ -1,5 +1,5 @@
 // How the values of several sources combine. Grants come weakest source first.
-import type { Grant, LimitGrant, RuleGrant, SwitchGrant } from '../grant.ts';
+import type { Grant, LimitGrant, RuleGrant, SwitchGrant } from '../model/grant.ts';
 
 export type Live<R> = RuleGrant<R> & { rule: R };
 

@@ -1,7 +1,8 @@
-import type { Decision } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isAllow } from '../grant.ts';
-import { type Risk, worse } from '../risk.ts';
-import { type Steps, oneByOne } from '../steps.ts';
+import { type Risk, worse } from '../base/risk.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
+import { lowerFirst } from '../base/wording.ts';
+import type { Decision } from '../model/agent.ts';
+import { type Grant, type RuleGrant, isAllow } from '../model/grant.ts';
 import {
   type Candidate,
   candidatesOf,
@@ -10,7 +11,6 @@ import {
 } from '../witness/candidates.ts';
 import { describeWidening, describeWitness, saferThan } from '../witness/phrases.ts';
 import type { Witness } from '../witness/search.ts';
-import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 import { Neighbours } from './pairing.ts';
 

@@ -1,11 +1,11 @@
-import type { Action } from '../action.ts';
-import type { Decide, Decision } from '../agents/agent.ts';
+import { once } from '../base/memo.ts';
+import type { Risk } from '../base/risk.ts';
 import { type Node, START } from '../formats/tree.ts';
-import { type Grant, dangerOf } from '../grant.ts';
-import { once } from '../memo.ts';
-import type { Policy } from '../policy.ts';
-import type { Risk } from '../risk.ts';
-import { type Spot, isDropped } from '../source.ts';
+import type { Action } from '../model/action.ts';
+import type { Decide, Decision } from '../model/agent.ts';
+import { type Grant, dangerOf } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import { type Spot, isDropped } from '../model/source.ts';
 import { type Candidate, freshWord } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { type Witness, findWitness } from '../witness/search.ts';

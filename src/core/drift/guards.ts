@@ -1,7 +1,7 @@
-import type { Decision } from '../agents/agent.ts';
-import { type RuleGrant, isGuardRule } from '../grant.ts';
-import { type Risk, atLeast, worse } from '../risk.ts';
-import { type Steps, oneByOne } from '../steps.ts';
+import { type Risk, atLeast, worse } from '../base/risk.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
+import type { Decision } from '../model/agent.ts';
+import { type RuleGrant, isGuardRule } from '../model/grant.ts';
 import { candidatesOf, samplesOf } from '../witness/candidates.ts';
 import { describeWidening } from '../witness/phrases.ts';
 import type { Comparison, Widening } from './comparison.ts';

@@ -1,11 +1,11 @@
-import { groupBy } from '../collections.ts';
-import type { Grant } from '../grant.ts';
-import type { Policy } from '../policy.ts';
-import { worstFirst } from '../risk.ts';
-import { isDropped, isUnknown } from '../source.ts';
-import { type Steps, finish } from '../steps.ts';
+import { groupBy } from '../base/collections.ts';
+import { worstFirst } from '../base/risk.ts';
+import { type Steps, finish } from '../base/steps.ts';
+import { count, listSome } from '../base/wording.ts';
+import type { Grant } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import { isDropped, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
-import { count, listSome } from '../wording.ts';
 import { widerAllows } from './allows.ts';
 import { Comparison, type Widening } from './comparison.ts';
 import { lostGuards } from './guards.ts';

@@ -1,9 +1,9 @@
-import { groupBy } from '../collections.ts';
-import type { EntryGrant, Grant, LimitGrant } from '../grant.ts';
+import { groupBy } from '../base/collections.ts';
+import { listSome, lowerFirst } from '../base/wording.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
-import type { Policy } from '../policy.ts';
-import type { Spot } from '../source.ts';
-import { listSome, lowerFirst } from '../wording.ts';
+import type { EntryGrant, Grant, LimitGrant } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import type { Spot } from '../model/source.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 const isEntry = (grant: Grant): grant is EntryGrant => grant.role === 'entry';

@@ -1,4 +1,4 @@
-import type { Source } from '../source.ts';
+import type { Source } from '../model/source.ts';
 
 /** The baseline of each path that differs from it: null for a new file. */
 export type Baselines = ReadonlyMap<string, Source | null>;

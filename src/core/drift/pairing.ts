@@ -1,4 +1,4 @@
-import type { Grant } from '../grant.ts';
+import type { Grant } from '../model/grant.ts';
 
 /** Finds the old grants that a new one most likely stands in for: its neighbours in alphabetical order. */
 export class Neighbours<T extends Grant> {

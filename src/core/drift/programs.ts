@@ -1,12 +1,12 @@
-import type { Grant, ProgramGrant, ServerGrant } from '../grant.ts';
-import { packagesOf } from '../mcp/packages.ts';
-import { READ_ONLY, isReadOnly, withoutSecret } from '../mcp/server.ts';
-import { RISKY_VARIABLE } from '../mcp/weaknesses.ts';
-import { worse } from '../risk.ts';
+import { worse } from '../base/risk.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { packagesOf } from '../hazards/server-packages.ts';
+import { RISKY_VARIABLE } from '../hazards/server-risk.ts';
+import type { Grant, ProgramGrant, ServerGrant } from '../model/grant.ts';
+import { READ_ONLY, isReadOnly, withoutSecret } from '../model/server.ts';
 import { hideSecrets } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
-import { type Steps, oneByOne } from '../steps.ts';
-import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 const isRunning = (grant: Grant): grant is ServerGrant =>

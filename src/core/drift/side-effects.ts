@@ -1,8 +1,8 @@
 // Changes that loosen something other than what they name: a rule that outranks a guard, a new order, a list that replaces another.
-import { looseness } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isGuardRule } from '../grant.ts';
-import { worse, worstFirst } from '../risk.ts';
-import { type Steps, oneByOne } from '../steps.ts';
+import { worse, worstFirst } from '../base/risk.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
+import { looseness } from '../model/agent.ts';
+import { type Grant, type RuleGrant, isGuardRule } from '../model/grant.ts';
 import { candidatesOf } from '../witness/candidates.ts';
 import { describeWitness } from '../witness/phrases.ts';
 import type { Comparison, Widening } from './comparison.ts';

@@ -1,13 +1,13 @@
-import { type Action, shell } from '../action.ts';
-import type { Decision } from '../agents/agent.ts';
-import { groupBy } from '../collections.ts';
-import { type Grant, type SwitchGrant, dangerOf, levelOf } from '../grant.ts';
-import { type Surroundings, assess } from '../hazards/assess.ts';
-import { type Policy, weightOf } from '../policy.ts';
-import { worse } from '../risk.ts';
+import { groupBy } from '../base/collections.ts';
+import { worse } from '../base/risk.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { assess } from '../hazards/assess.ts';
+import { type Action, type Surroundings, shell } from '../model/action.ts';
+import type { Decision } from '../model/agent.ts';
+import { type Grant, type SwitchGrant, dangerOf, levelOf } from '../model/grant.ts';
+import { type Policy, weightOf } from '../model/policy.ts';
 import type { Candidate } from '../witness/candidates.ts';
 import { describeWitness } from '../witness/phrases.ts';
-import { lowerFirst } from '../wording.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 /** Actions of every kind, for a change that names none. */

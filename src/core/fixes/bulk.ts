@@ -1,7 +1,7 @@
-import { groupBy } from '../collections.ts';
-import type { Grant } from '../grant.ts';
-import type { RatedGrant } from '../results.ts';
-import { isDatabase } from '../source.ts';
+import { groupBy } from '../base/collections.ts';
+import type { Grant } from '../model/grant.ts';
+import { isDatabase } from '../model/source.ts';
+import type { RatedGrant } from '../rules/results.ts';
 import type { Fix } from './fix.ts';
 import { revocation } from './revoke.ts';
 import { Refusal } from './splice.ts';

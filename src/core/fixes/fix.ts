@@ -1,11 +1,11 @@
 // Every edit is held against drift before it is written.
+import { type Steps, finish } from '../base/steps.ts';
 import { type Widening, describeChange, findingWidenings } from '../drift/index.ts';
 import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
-import { type Grant, isGuardRule, leaningOf } from '../grant.ts';
-import type { Policy } from '../policy.ts';
+import { type Grant, isGuardRule, leaningOf } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import { type Source, readSource } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
-import { type Source, readSource } from '../source.ts';
-import { type Steps, finish } from '../steps.ts';
 import { Refusal } from './splice.ts';
 
 /** The new text of a source. */

@@ -1,9 +1,9 @@
-import type { Action } from '../action.ts';
-import { looseness } from '../agents/agent.ts';
-import type { Policy } from '../policy.ts';
+import type { Steps } from '../base/steps.ts';
+import type { Action } from '../model/action.ts';
+import { looseness } from '../model/agent.ts';
+import type { Policy } from '../model/policy.ts';
+import { type Source, readingSource } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
-import { type Source, readingSource } from '../source.ts';
-import type { Steps } from '../steps.ts';
 import { type Fix, checking, withSource } from './fix.ts';
 import { withAddition } from './insertion.ts';
 

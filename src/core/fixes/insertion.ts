@@ -1,6 +1,6 @@
 // Adds a value to the text of a source, in the layout that the file already has.
-import type { Node, Plain } from '../formats/tree.ts';
-import type { Source } from '../source.ts';
+import type { Addition, Node, Plain } from '../formats/tree.ts';
+import type { Source } from '../model/source.ts';
 import { isBracketed } from './removal.ts';
 import {
   Refusal,
@@ -12,13 +12,6 @@ import {
   lineEndOf,
   lineStart,
 } from './splice.ts';
-
-export interface Addition {
-  keys: readonly string[];
-  value: Plain;
-  /** The keys name a list, which gets the value as one more item. */
-  appends?: boolean;
-}
 
 const isTable = (value: Plain): value is Record<string, Plain> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,8 +1,8 @@
 // The fixes that can be offered for a finding. Each is worked out only when it is chosen, but for a guard, whose spelling has to be tried.
-import { CONFIG_PATH, CONFIG_VERSION } from '../config.ts';
-import type { Problem } from '../results.ts';
-import { inProject, isDropped } from '../source.ts';
-import type { Steps } from '../steps.ts';
+import { CONFIG_PATH, CONFIG_VERSION } from '../agents/grantwatch/config.ts';
+import type { Steps } from '../base/steps.ts';
+import { inProject, isDropped } from '../model/source.ts';
+import type { Problem } from '../rules/results.ts';
 import { type Fix, checked, edited } from './fix.ts';
 import { type Opener, guarding } from './guard.ts';
 import { withAddition } from './insertion.ts';

@@ -1,8 +1,8 @@
 // Deletes entries from the text of a source. Every other byte stays.
-import { groupBy } from '../collections.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Node, Span } from '../formats/tree.ts';
-import type { Grant } from '../grant.ts';
-import type { Source } from '../source.ts';
+import type { Grant } from '../model/grant.ts';
+import type { Source } from '../model/source.ts';
 import { applySplices, commaAfter, deleting, lineStart } from './splice.ts';
 
 /** Whether the children of a node stand between brackets, with commas between them. */

@@ -1,5 +1,5 @@
 import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
-import type { Source } from '../source.ts';
+import type { Source } from '../model/source.ts';
 import { applySplices, deleting } from './splice.ts';
 
 const MAX_REPAIRS = 1000;

@@ -1,7 +1,7 @@
-import { type Grant, leaningOf } from '../grant.ts';
-import type { Policy } from '../policy.ts';
-import { isDatabase } from '../source.ts';
-import { listSome } from '../wording.ts';
+import { listSome } from '../base/wording.ts';
+import { type Grant, leaningOf } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import { isDatabase } from '../model/source.ts';
 import { type Fix, checked, edited, isGuard } from './fix.ts';
 import { isWithin, unitsOf, withoutGrants } from './removal.ts';
 import { Refusal } from './splice.ts';

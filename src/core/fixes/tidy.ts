@@ -1,10 +1,10 @@
-import { describeAction } from '../action.ts';
-import type { Decide } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule } from '../grant.ts';
-import { type Policy, masksRules, weightOf } from '../policy.ts';
+import { describeAction } from '../model/action.ts';
+import type { Decide } from '../model/agent.ts';
+import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule } from '../model/grant.ts';
+import { type Policy, masksRules, weightOf } from '../model/policy.ts';
+import { type Source, isDatabase } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
-import { type Source, isDatabase } from '../source.ts';
 import { freshWord, samplesOf } from '../witness/candidates.ts';
 import { isRevocable } from './revoke.ts';
 

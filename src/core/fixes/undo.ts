@@ -1,10 +1,10 @@
 // Takes back what a change widened, and leaves the rest of the change alone.
 import type { Widening } from '../drift/index.ts';
 import type { Node } from '../formats/tree.ts';
-import { type Grant, isGuardRule } from '../grant.ts';
-import type { Policy } from '../policy.ts';
+import { type Grant, isGuardRule } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import { type Source, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
-import { type Source, isDropped } from '../source.ts';
 import { type Fix, checked, edited } from './fix.ts';
 import { literal, withAddition } from './insertion.ts';
 import { withoutGrants } from './removal.ts';

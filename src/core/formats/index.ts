@@ -1,9 +1,14 @@
-import type { Format } from '../source.ts';
-import { type Steps, finish, inStepsOrNot } from '../steps.ts';
+import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
 import { parseJson } from './json.ts';
 import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
+
+export interface Format {
+  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database';
+  parse(text: string): Attempt;
+  parsing(text: string): Steps<Attempt>;
+}
 
 /** A format that keeps to the limits, and names the causes that its parser's words would not give away. */
 export function formatOf(

@@ -1,4 +1,4 @@
-import type { Steps } from '../steps.ts';
+import type { Steps } from '../base/steps.ts';
 import type { Span } from './tree.ts';
 
 export interface Token extends Span {

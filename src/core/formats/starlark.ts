@@ -1,6 +1,6 @@
 // The part of Starlark that rules files use: calls, variables, lists, `+`, f-strings, `for`, comprehensions and `def`.
 // Each construct is compiled to a closure. The result is `{ calls: [{ function, …arguments by name }] }`.
-import type { Steps } from '../steps.ts';
+import type { Steps } from '../base/steps.ts';
 import { type Attempt, pastLimit } from './limits.ts';
 import { StarlarkError, type Token, tokenize } from './starlark-tokens.ts';
 import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP } from './tree.ts';

@@ -1,6 +1,6 @@
 import { TomlError, parse } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
-import { type Steps, oneByOne } from '../steps.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
 import { type Attempt, pastLimit } from './limits.ts';
 import { Lines } from './lines.ts';
 import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';

@@ -131,3 +131,11 @@ export const faultAt = (offset: number, message: string): Fault => ({
   message,
 });
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
+
+/** A value to put into a tree, under these keys. */
+export interface Addition {
+  keys: readonly string[];
+  value: Plain;
+  /** The keys name a list, which gets the value as one more item. */
+  appends?: boolean;
+}

@@ -1,8 +1,8 @@
-import type { Action } from '../action.ts';
-import { unique, wordList } from '../collections.ts';
+import { unique, wordList } from '../base/collections.ts';
+import { resolve } from '../base/paths.ts';
+import { type Concern, worstFirst } from '../base/risk.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
-import { type Place, resolve } from '../paths.ts';
-import { type Concern, worstFirst } from '../risk.ts';
+import type { Action, Surroundings } from '../model/action.ts';
 import { type Invocation, invocationsOf, programName } from '../shell/invocations.ts';
 import { isEveryday } from './everyday.ts';
 import { fileConcerns } from './file-risk.ts';
@@ -10,11 +10,6 @@ import { flowConcerns } from './flow-risk.ts';
 import { pathConcern } from './path-risk.ts';
 import { hazardsOf } from './table.ts';
 import { toolConcern } from './tool-risk.ts';
-
-export interface Surroundings extends Place {
-  /** The user's own dangerous commands. */
-  extraDangerousCommands: readonly string[];
-}
 
 export interface Assessment extends Concern {
   /** All the reasons, worst first. */

@@ -1,4 +1,4 @@
-import { wordList } from '../collections.ts';
+import { wordList } from '../base/collections.ts';
 import type { Hazard } from './hazard.ts';
 
 const INTERPRETERS =

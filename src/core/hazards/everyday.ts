@@ -1,4 +1,4 @@
-import { wordSet } from '../collections.ts';
+import { wordSet } from '../base/collections.ts';
 import type { Invocation } from '../shell/invocations.ts';
 
 const SAFE_PROGRAMS =

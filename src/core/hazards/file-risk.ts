@@ -1,5 +1,5 @@
-import { type Place, below, contains } from '../paths.ts';
-import type { Concern } from '../risk.ts';
+import { type Place, below, contains } from '../base/paths.ts';
+import type { Concern } from '../base/risk.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { fileUses, locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';

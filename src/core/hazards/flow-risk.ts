@@ -1,6 +1,6 @@
 // Harm that lies in what one command hands to another.
-import type { Place } from '../paths.ts';
-import type { Concern } from '../risk.ts';
+import type { Place } from '../base/paths.ts';
+import type { Concern } from '../base/risk.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { fileUses, locate } from '../shell/file-uses.ts';
 import { type Invocation, POWERSHELLS, SHELLS } from '../shell/invocations.ts';

@@ -1,4 +1,4 @@
-import type { Concern } from '../risk.ts';
+import type { Concern } from '../base/risk.ts';
 
 /** A kind of harmful command. Every column that is set must hold. Lists of words are separated by spaces. */
 export interface Hazard extends Concern {

@@ -1,5 +1,5 @@
-import { type Place, contains } from '../paths.ts';
-import type { Concern } from '../risk.ts';
+import { type Place, contains } from '../base/paths.ts';
+import type { Concern } from '../base/risk.ts';
 
 interface PathHazard extends Concern {
   /** Tried on the absolute path, with a `/` added so that a folder matches too. */

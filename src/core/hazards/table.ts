@@ -1,5 +1,5 @@
-import { append, wordList } from '../collections.ts';
-import { once } from '../memo.ts';
+import { append, wordList } from '../base/collections.ts';
+import { once } from '../base/memo.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { codeHazards } from './code.ts';
 import { databaseHazards } from './databases.ts';

@@ -1,4 +1,4 @@
-import type { Concern } from '../risk.ts';
+import type { Concern } from '../base/risk.ts';
 
 /** Stands for every tool of a server, whose real names we cannot see without starting it. */
 export const ANY_TOOL = 'any_tool';

@@ -1,5 +1,5 @@
 import { Script, createContext } from 'node:vm';
-import { once } from '../memo.ts';
+import { once } from '../base/memo.ts';
 
 const LIMIT_MS = 30;
 const runner = once(() => ({ script: new Script('work()'), context: createContext({}) }));

@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { Minimatch, braceExpand } from 'minimatch';
-import { memoize } from '../memo.ts';
+import { memoize } from '../base/memo.ts';
 import { BoundedTest } from './bounded.ts';
 
 const MAX_BRACE_GROUPS = 6;

@@ -1,4 +1,4 @@
-import { append } from '../collections.ts';
+import { append } from '../base/collections.ts';
 
 /** Finds the rules whose literal prefix starts a text, at a cost that does not grow with their number. */
 export class PrefixIndex<T> {

@@ -1,6 +1,7 @@
-import type { Explanation } from '../explain.ts';
-import type { Grant } from '../grant.ts';
-import { type Audit, messageOf, shownPath } from '../results.ts';
+import type { Explanation } from '../audit/explain.ts';
+import type { Grant } from '../model/grant.ts';
+import { shownPath } from '../model/located.ts';
+import { type Audit, messageOf } from '../rules/results.ts';
 
 const VERSION = 1;
 const ITEMS_A_PIECE = 200;

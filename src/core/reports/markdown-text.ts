@@ -1,5 +1,5 @@
 // Text from a source stays text in Markdown: no link, image or markup in it is drawn. It must be on one line already.
-import { clip } from '../wording.ts';
+import { clip } from '../base/wording.ts';
 
 const LONGEST = 1000;
 

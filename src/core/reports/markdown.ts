@@ -1,9 +1,10 @@
-import { groupBy } from '../collections.ts';
-import { type Audit, type Problem, problemsOf, whereOf } from '../results.ts';
-import { atLeast } from '../risk.ts';
+import { groupBy } from '../base/collections.ts';
+import { atLeast } from '../base/risk.ts';
+import { count } from '../base/wording.ts';
+import { describeAction } from '../model/action.ts';
+import { whereOf } from '../model/located.ts';
+import { type Audit, type Problem, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { describeAction } from '../action.ts';
-import { count } from '../wording.ts';
 import { codeSpan, escaped } from './markdown-text.ts';
 
 /** In a table, a pipe ends the cell even inside a code span. */

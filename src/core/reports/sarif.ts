@@ -1,8 +1,9 @@
-import { shortHash } from '../hash.ts';
-import { type Audit, linesOf, messageOf } from '../results.ts';
-import { RULE_IDS } from '../rules/rule.ts';
+import { shortHash } from '../base/hash.ts';
+import { linesOf } from '../model/located.ts';
+import { RULE_IDS } from '../model/rule-ids.ts';
+import { isDatabase } from '../model/source.ts';
+import { type Audit, messageOf } from '../rules/results.ts';
 import { SUMMARIES } from '../rules/summaries.ts';
-import { isDatabase } from '../source.ts';
 
 const LEVELS = { high: 'error', medium: 'warning', low: 'note', safe: 'none' };
 

@@ -1,9 +1,11 @@
-import { groupBy } from '../collections.ts';
-import { type Explanation, verdictInWords } from '../explain.ts';
-import { type Audit, type Problem, addsTo, problemsOf, whereOf } from '../results.ts';
-import { type Risk, atLeast, rank, risks } from '../risk.ts';
+import type { Explanation } from '../audit/explain.ts';
+import { groupBy } from '../base/collections.ts';
+import { type Risk, atLeast, rank, risks } from '../base/risk.ts';
+import { clip, count } from '../base/wording.ts';
+import { verdictInWords } from '../model/agent.ts';
+import { whereOf } from '../model/located.ts';
+import { type Audit, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { clip, count } from '../wording.ts';
 
 export interface TextOptions {
   colour: boolean;

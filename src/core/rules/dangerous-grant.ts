@@ -1,7 +1,7 @@
-import { dangerOf, isAllow } from '../grant.ts';
-import { atLeast } from '../risk.ts';
+import { atLeast } from '../base/risk.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { dangerOf, isAllow } from '../model/grant.ts';
 import { describeWitness, saferThan } from '../witness/phrases.ts';
-import { lowerFirst } from '../wording.ts';
 import { type Observation, type Rule, about, obeyed } from './rule.ts';
 
 export const dangerousGrant: Rule = {

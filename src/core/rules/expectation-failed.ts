@@ -1,14 +1,13 @@
-import { describeAction } from '../action.ts';
-import type { Context } from '../agents/agent.ts';
+import type { Config, Expectation } from '../agents/grantwatch/config.ts';
 import { agents } from '../agents/index.ts';
-import type { Config, Expectation } from '../config.ts';
-import { verdictInWords } from '../explain.ts';
+import { type Place, below } from '../base/paths.ts';
 import { assess } from '../hazards/assess.ts';
-import { type Place, below } from '../paths.ts';
-import type { Policy } from '../policy.ts';
-import { locate, whereOf } from '../results.ts';
-import type { Source } from '../source.ts';
-import { policiesInUse, policyAt } from '../subjects.ts';
+import { describeAction } from '../model/action.ts';
+import { type Context, verdictInWords } from '../model/agent.ts';
+import { locate, whereOf } from '../model/located.ts';
+import type { Policy } from '../model/policy.ts';
+import type { Source } from '../model/source.ts';
+import { policiesInUse, policyAt } from '../model/subjects.ts';
 import type { Observation } from './rule.ts';
 
 /**

@@ -1,10 +1,17 @@
-import { describeAction, shell } from '../action.ts';
-import type { Decision } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule, leaningOf } from '../grant.ts';
-import { once } from '../memo.ts';
-import { atLeast } from '../risk.ts';
-import { inProject } from '../source.ts';
-import { oneByOne } from '../steps.ts';
+import { once } from '../base/memo.ts';
+import { atLeast } from '../base/risk.ts';
+import { oneByOne } from '../base/steps.ts';
+import { describeAction, shell } from '../model/action.ts';
+import type { Decision } from '../model/agent.ts';
+import {
+  type Grant,
+  type RuleGrant,
+  isAllow,
+  isExact,
+  isGuardRule,
+  leaningOf,
+} from '../model/grant.ts';
+import { inProject } from '../model/source.ts';
 import { candidatesOf, samplesOf } from '../witness/candidates.ts';
 import { respellings } from '../witness/respellings.ts';
 import { type Observation, type Rule, type Scene, about } from './rule.ts';

@@ -1,5 +1,5 @@
+import { count } from '../base/wording.ts';
 import { asOne, findingWidenings } from '../drift/index.ts';
-import { count } from '../wording.ts';
 import type { Observation, Rule } from './rule.ts';
 import { observed } from './widened.ts';
 

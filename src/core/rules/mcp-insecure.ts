@@ -1,4 +1,4 @@
-import { insecure } from '../mcp/weaknesses.ts';
+import { insecure } from '../hazards/server-risk.ts';
 import type { Rule } from './rule.ts';
 import { serverWeaknesses } from './server-weaknesses.ts';
 

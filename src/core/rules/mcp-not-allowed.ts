@@ -1,6 +1,6 @@
-import { type Listing, objection } from '../mcp/allowlist.ts';
-import type { RatedGrant } from '../results.ts';
-import { inProject } from '../source.ts';
+import { type Listing, objection } from '../agents/grantwatch/allowlist.ts';
+import { inProject } from '../model/source.ts';
+import type { RatedGrant } from './results.ts';
 import { type Observation, about } from './rule.ts';
 
 /** Holds a project's server against the allowlist. It is no ordinary rule, since the allowlist belongs to no agent. */

@@ -1,4 +1,4 @@
-import { unpinned } from '../mcp/weaknesses.ts';
+import { unpinned } from '../hazards/server-risk.ts';
 import type { Rule } from './rule.ts';
 import { serverWeaknesses } from './server-weaknesses.ts';
 

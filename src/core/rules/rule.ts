@@ -1,29 +1,12 @@
-import type { Action } from '../action.ts';
+import type { Risk } from '../base/risk.ts';
+import type { Steps } from '../base/steps.ts';
 import type { Widening } from '../drift/index.ts';
-import type { Grant } from '../grant.ts';
-import type { Policy } from '../policy.ts';
-import type { Risk } from '../risk.ts';
-import type { Source, Spot } from '../source.ts';
-import type { Steps } from '../steps.ts';
+import type { Action } from '../model/action.ts';
+import type { Grant } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
+import type { RuleId } from '../model/rule-ids.ts';
+import type { Source, Spot } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
-
-/** In the order in which they lead a report, among equal risks. */
-export const RULE_IDS = [
-  'widened',
-  'unreadable',
-  'safety-off',
-  'unrestricted',
-  'secret-in-config',
-  'expectation-failed',
-  'mcp-not-allowed',
-  'dangerous-grant',
-  'runs-command',
-  'mcp-insecure',
-  'mcp-unpinned',
-  'local-widens',
-  'ineffective-rule',
-] as const;
-export type RuleId = (typeof RULE_IDS)[number];
 
 /** What a rule reports. Its text is masked when the audit publishes it. */
 export interface Observation extends Spot {

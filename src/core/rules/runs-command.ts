@@ -1,5 +1,5 @@
-import { inProject } from '../source.ts';
-import { lowerFirst } from '../wording.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { inProject } from '../model/source.ts';
 import { type Rule, about } from './rule.ts';
 
 export const runsCommand: Rule = {

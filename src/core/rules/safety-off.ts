@@ -1,5 +1,5 @@
-import { dangerOf } from '../grant.ts';
-import { lowerFirst } from '../wording.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { dangerOf } from '../model/grant.ts';
 import { type Rule, about, obeyed } from './rule.ts';
 
 export const safetyOff: Rule = {

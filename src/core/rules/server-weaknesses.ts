@@ -1,8 +1,8 @@
-import type { Grant, ServerGrant } from '../grant.ts';
-import type { Server } from '../mcp/server.ts';
-import type { Weakness } from '../mcp/weaknesses.ts';
-import { type Steps, oneByOne } from '../steps.ts';
-import { lowerFirst } from '../wording.ts';
+import { type Steps, oneByOne } from '../base/steps.ts';
+import { lowerFirst } from '../base/wording.ts';
+import type { Weakness } from '../hazards/server-risk.ts';
+import type { Grant, ServerGrant } from '../model/grant.ts';
+import type { Server } from '../model/server.ts';
 import { type Observation, about } from './rule.ts';
 
 /** What two rules share: each weakness of a running server, at the word that causes it. */

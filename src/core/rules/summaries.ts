@@ -1,4 +1,4 @@
-import type { RuleId } from './rule.ts';
+import type { RuleId } from '../model/rule-ids.ts';
 
 export const SUMMARIES: Record<RuleId, string> = {
   widened: 'A change lets an agent do more than the baseline did',

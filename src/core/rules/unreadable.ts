@@ -1,6 +1,6 @@
-import { isGuardRule } from '../grant.ts';
-import { type Problem, type Source, inProject, isDropped } from '../source.ts';
-import { listSome } from '../wording.ts';
+import { listSome } from '../base/wording.ts';
+import { isGuardRule } from '../model/grant.ts';
+import { type Problem, type Source, inProject, isDropped } from '../model/source.ts';
 import type { Rule, Scene } from './rule.ts';
 
 export const unreadable: Rule = {

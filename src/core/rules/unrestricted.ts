@@ -1,6 +1,6 @@
-import { isAllow } from '../grant.ts';
+import { lowerFirst } from '../base/wording.ts';
+import { isAllow } from '../model/grant.ts';
 import { describeWitness, saferThan } from '../witness/phrases.ts';
-import { lowerFirst } from '../wording.ts';
 import { type Rule, about, obeyed } from './rule.ts';
 
 export const unrestricted: Rule = {

@@ -1,5 +1,5 @@
-import { INVISIBLE, spellOut } from '../invisible.ts';
-import { once } from '../memo.ts';
+import { INVISIBLE, spellOut } from '../base/invisible.ts';
+import { once } from '../base/memo.ts';
 import { findSecrets } from './detect.ts';
 
 declare const masked: unique symbol;

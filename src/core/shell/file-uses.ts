@@ -1,5 +1,5 @@
-import { wordList } from '../collections.ts';
-import { type Place, basename, resolve } from '../paths.ts';
+import { wordList } from '../base/collections.ts';
+import { type Place, basename, resolve } from '../base/paths.ts';
 import { type Arguments, hasFlag, valuesOfFlags } from './arguments.ts';
 import type { Invocation } from './invocations.ts';
 import { writes } from './parse.ts';

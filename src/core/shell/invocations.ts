@@ -1,6 +1,6 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
-import { wordSet } from '../collections.ts';
-import { memoize } from '../memo.ts';
+import { wordSet } from '../base/collections.ts';
+import { memoize } from '../base/memo.ts';
 import {
   type Arguments,
   firstOperand,

@@ -7,7 +7,7 @@ import {
   forEachChild,
   parse,
 } from 'unbash';
-import { memoize } from '../memo.ts';
+import { memoize } from '../base/memo.ts';
 
 export interface Word {
   /** As written. */

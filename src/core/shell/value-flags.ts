@@ -1,5 +1,5 @@
-import { wordList, wordSet } from '../collections.ts';
-import { memoize } from '../memo.ts';
+import { wordList, wordSet } from '../base/collections.ts';
+import { memoize } from '../base/memo.ts';
 
 const CONTAINER = `-H --host --context -c --config -f --file -p --project-name --profile --env-file -e --env -v --volume --mount --name -w --workdir
   -u --user --network --net --entrypoint --platform -l --label --publish -m --memory --cpus --add-host --cap-add --cap-drop --device --pull --pid

@@ -1,4 +1,4 @@
-import { append, wordList } from '../collections.ts';
+import { append, wordList } from '../base/collections.ts';
 import { firstOperand } from './arguments.ts';
 import { valueFlagsOf } from './value-flags.ts';
 

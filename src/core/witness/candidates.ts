@@ -1,14 +1,14 @@
 // The actions to try for a rule: the hazards that it may match, and its own pattern with the wildcards filled in.
-import { type Action, describeAction, shell } from '../action.ts';
-import type { Grant, RuleGrant, Target } from '../grant.ts';
-import { type Surroundings, assess } from '../hazards/assess.ts';
+import { memoize } from '../base/memo.ts';
+import { resolve, shorten } from '../base/paths.ts';
+import { type Risk, atLeast, worstFirst } from '../base/risk.ts';
+import { assess } from '../hazards/assess.ts';
 import { readHazards, writeHazards } from '../hazards/path-risk.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
 import { globSamples, literalPrefix } from '../matching/glob.ts';
 import { matchesPieces } from '../matching/wildcard.ts';
-import { memoize } from '../memo.ts';
-import { resolve, shorten } from '../paths.ts';
-import { type Risk, atLeast, worstFirst } from '../risk.ts';
+import { type Action, type Surroundings, describeAction, shell } from '../model/action.ts';
+import type { Grant, RuleGrant, Target } from '../model/grant.ts';
 import { completions, matchingExamples } from './shell-candidates.ts';
 
 export interface Candidate {

@@ -1,9 +1,9 @@
 // The hazards' examples, ready to be tried against a pattern.
-import { append, wordList } from '../collections.ts';
+import { append, wordList } from '../base/collections.ts';
+import { once } from '../base/memo.ts';
+import type { Risk } from '../base/risk.ts';
 import { anyCodeExamples, contextExamples } from '../hazards/code.ts';
 import { hazards } from '../hazards/table.ts';
-import { once } from '../memo.ts';
-import type { Risk } from '../risk.ts';
 import { programName } from '../shell/invocations.ts';
 
 export interface Example {

@@ -1,7 +1,7 @@
-import { type Action, describeAction, shell } from '../action.ts';
-import type { Decision } from '../agents/agent.ts';
-import type { RuleGrant } from '../grant.ts';
-import type { Policy } from '../policy.ts';
+import { type Action, describeAction, shell } from '../model/action.ts';
+import type { Decision } from '../model/agent.ts';
+import type { RuleGrant } from '../model/grant.ts';
+import type { Policy } from '../model/policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { candidatesOf, samplesOf } from './candidates.ts';
 import { Rater } from './rating.ts';

@@ -1,8 +1,8 @@
-import { describeAction } from '../action.ts';
+import { atLeast } from '../base/risk.ts';
+import { lowerFirst } from '../base/wording.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
-import { type RuleGrant, isExact } from '../grant.ts';
-import { atLeast } from '../risk.ts';
-import { lowerFirst } from '../wording.ts';
+import { describeAction } from '../model/action.ts';
+import { type RuleGrant, isExact } from '../model/grant.ts';
 import type { Witness } from './search.ts';
 
 /** "runs without asking: npm publish", or with `changed`, "now runs without asking: npm publish". */

@@ -1,12 +1,12 @@
-import { shell } from '../action.ts';
-import type { Decide } from '../agents/agent.ts';
-import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../grant.ts';
+import { once } from '../base/memo.ts';
+import { type Concern, atLeast, worse, worstFirst } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
-import { commandLine } from '../mcp/server.ts';
-import { insecure, unpinned } from '../mcp/weaknesses.ts';
-import { once } from '../memo.ts';
-import { type Policy, masksRules } from '../policy.ts';
-import { type Concern, atLeast, worse, worstFirst } from '../risk.ts';
+import { insecure, unpinned } from '../hazards/server-risk.ts';
+import { shell } from '../model/action.ts';
+import type { Decide } from '../model/agent.ts';
+import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../model/grant.ts';
+import { type Policy, masksRules } from '../model/policy.ts';
+import { commandLine } from '../model/server.ts';
 import { candidatesOf, coversEverything, freshWord } from './candidates.ts';
 import { type Witness, findWitness } from './search.ts';
 

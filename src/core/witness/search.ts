@@ -1,7 +1,7 @@
-import type { Action } from '../action.ts';
-import { type Decide, type Decision, looseness } from '../agents/agent.ts';
-import { type Surroundings, assess } from '../hazards/assess.ts';
-import { type Concern, atLeast } from '../risk.ts';
+import { type Concern, atLeast } from '../base/risk.ts';
+import { assess } from '../hazards/assess.ts';
+import type { Action, Surroundings } from '../model/action.ts';
+import { type Decide, type Decision, looseness } from '../model/agent.ts';
 import type { Candidate } from './candidates.ts';
 
 /** An action that `decide` has confirmed, with the decisions without and with the grant or change in question. */

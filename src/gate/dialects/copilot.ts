@@ -1,6 +1,6 @@
-import { textOf } from '../call.ts';
-import { parseJson } from '../json.ts';
-import { effectsOf } from '../tools.ts';
+import { textOf } from '../../core/calls/call.ts';
+import { parseJson } from '../../core/calls/json.ts';
+import { effectsOf } from '../../core/calls/tools.ts';
 import { type Dialect, folderIn } from './dialect.ts';
 
 export const copilot: Dialect = {

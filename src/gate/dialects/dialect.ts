@@ -1,6 +1,6 @@
-import type { GatedAgent } from '../../core/own-hook.ts';
-import { type Call, type Fields, textOf } from '../call.ts';
-import { effectsOf } from '../tools.ts';
+import type { GatedAgent } from '../../core/agents/own-hook.ts';
+import { type Call, type Fields, textOf } from '../../core/calls/call.ts';
+import { effectsOf } from '../../core/calls/tools.ts';
 
 export type Answer = 'allow' | 'ask' | 'deny';
 

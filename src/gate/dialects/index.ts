@@ -1,5 +1,5 @@
-import type { GatedAgent } from '../../core/own-hook.ts';
-import type { Fields } from '../call.ts';
+import type { GatedAgent } from '../../core/agents/own-hook.ts';
+import type { Fields } from '../../core/calls/call.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { copilot } from './copilot.ts';

@@ -1,9 +1,15 @@
-import type { Action } from '../../action.ts';
-import { wordSet } from '../../collections.ts';
-import type { Grant, Verdict } from '../../grant.ts';
-import { resolve } from '../../paths.ts';
-import { type Context, type Decide, type Decision, byDefault, depending } from '../agent.ts';
-import { parseUrl } from '../targets.ts';
+import { wordSet } from '../../base/collections.ts';
+import { resolve } from '../../base/paths.ts';
+import type { Action } from '../../model/action.ts';
+import {
+  type Context,
+  type Decide,
+  type Decision,
+  byDefault,
+  depending,
+} from '../../model/agent.ts';
+import type { Grant, Verdict } from '../../model/grant.ts';
+import { parseUrl } from '../../model/targets.ts';
 import { decideEdit, decideRead } from './files.ts';
 import type { ClaudeRule } from './rules.ts';
 import { type Session, byMode, ruled, startSession, switchedOn } from './session.ts';

@@ -1,6 +1,6 @@
-import { wordSet } from '../../collections.ts';
-import { basename, contains } from '../../paths.ts';
-import { type Decision, byDefault, byGrant, byGuard } from '../agent.ts';
+import { wordSet } from '../../base/collections.ts';
+import { basename, contains } from '../../base/paths.ts';
+import { type Decision, byDefault, byGrant, byGuard } from '../../model/agent.ts';
 import { type Session, byMode, ruled, switchedOn } from './session.ts';
 
 const PROTECTED_FOLDER =

@@ -1,8 +1,8 @@
-import type { Action } from '../../action.ts';
+import { isAbsolute } from '../../base/paths.ts';
 import { ANY_TOOL } from '../../hazards/tool-risk.ts';
-import { isAbsolute } from '../../paths.ts';
-import { type Source, inProject } from '../../source.ts';
-import type { Context, Guard } from '../agent.ts';
+import type { Action } from '../../model/action.ts';
+import type { Context, Guard } from '../../model/agent.ts';
+import { type Source, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 
 export function guardsFor(action: Action, source: Source, { folder, home }: Context): Guard[] {

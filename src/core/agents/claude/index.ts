@@ -1,4 +1,4 @@
-import { ALL_ACTIONS, type Agent } from '../agent.ts';
+import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import { compile } from './decide.ts';
 import { guardsFor } from './guards.ts';
 import type { ClaudeRule } from './rules.ts';

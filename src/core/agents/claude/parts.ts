@@ -1,6 +1,6 @@
 // The files that Claude Code sees in a command. It knows the arguments of a few programs only.
-import { wordSet } from '../../collections.ts';
-import { type Place, resolve } from '../../paths.ts';
+import { wordSet } from '../../base/collections.ts';
+import { type Place, resolve } from '../../base/paths.ts';
 import { splitArguments, valuesOfFlags } from '../../shell/arguments.ts';
 import { argumentUses } from '../../shell/file-uses.ts';
 import { type Script, type SimpleCommand, type Word, writes } from '../../shell/parse.ts';

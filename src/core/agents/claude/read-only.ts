@@ -1,5 +1,5 @@
 // The commands that Claude Code runs with no rule, provided that their paths are in a working folder.
-import { wordSet } from '../../collections.ts';
+import { wordSet } from '../../base/collections.ts';
 import type { Word } from '../../shell/parse.ts';
 
 /** No argument makes these write or run anything, so a glob may stand among them. */

@@ -1,7 +1,7 @@
-import type { Grant, Verdict } from '../../grant.ts';
+import { type Place, below, contains, resolve } from '../../base/paths.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
 import { type Pieces, matchesPieces } from '../../matching/wildcard.ts';
-import { type Place, below, contains, resolve } from '../../paths.ts';
+import type { Grant, Verdict } from '../../model/grant.ts';
 import { looksLikeWindows } from '../../shell/windows.ts';
 import { type Live, liveRules } from '../merging.ts';
 import type { ClaudeRule } from './rules.ts';

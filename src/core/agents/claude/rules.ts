@@ -1,16 +1,16 @@
 // The syntax of a permission rule, such as `Bash(npm test *)` or `Read(./.env)`.
-import { wordList, wordSet } from '../../collections.ts';
+import { wordList, wordSet } from '../../base/collections.ts';
+import { memoize } from '../../base/memo.ts';
+import { dirname } from '../../base/paths.ts';
+import { nearest } from '../../base/wording.ts';
 import type { Node } from '../../formats/tree.ts';
-import type { RuleGrant, Target, Verdict } from '../../grant.ts';
 import type { BoundedTest } from '../../matching/bounded.ts';
 import { gitignoreTest, literalPrefix } from '../../matching/glob.ts';
 import { ANYTHING, type Pieces, piecesOf } from '../../matching/wildcard.ts';
-import { memoize } from '../../memo.ts';
-import { dirname } from '../../paths.ts';
-import { inProject } from '../../source.ts';
-import { nearest } from '../../wording.ts';
-import type { Reading } from '../reading.ts';
-import { everything, shellTargets, urlTargets } from '../targets.ts';
+import type { RuleGrant, Target, Verdict } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { inProject } from '../../model/source.ts';
+import { everything, shellTargets, urlTargets } from '../../model/targets.ts';
 
 export interface PathRule {
   type: 'path';

@@ -1,7 +1,7 @@
 // One value of the wrong type makes Claude Code drop the whole settings file.
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
-import { type Reading, at } from '../reading.ts';
+import { type Reading, at } from '../../model/reading.ts';
 
 const TYPES: Record<string, string> = {
   object:

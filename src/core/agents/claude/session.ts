@@ -1,5 +1,5 @@
-import type { Grant, SwitchGrant, Verdict } from '../../grant.ts';
-import { type Context, type Decision, byGrant } from '../agent.ts';
+import { type Context, type Decision, byGrant } from '../../model/agent.ts';
+import type { Grant, SwitchGrant, Verdict } from '../../model/grant.ts';
 import { strongestSwitches } from '../merging.ts';
 import { Rulebook } from './rulebook.ts';
 import type { ClaudeRule } from './rules.ts';

@@ -1,12 +1,12 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
-import type { List, Switch } from '../../grant.ts';
-import { readSecrets, readServers } from '../../mcp/server.ts';
-import { RISKY_VARIABLE } from '../../mcp/weaknesses.ts';
-import { inProject } from '../../source.ts';
+import { RISKY_VARIABLE } from '../../hazards/server-risk.ts';
+import type { List, Switch } from '../../model/grant.ts';
+import { type Reading, at } from '../../model/reading.ts';
+import { readSecrets, readServers } from '../../model/server.ts';
+import { inProject } from '../../model/source.ts';
+import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
-import { type Reading, at } from '../reading.ts';
-import { folderTarget } from '../targets.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { checkSchema } from './schema.ts';
 

@@ -1,7 +1,7 @@
 // The checks that Claude Code makes on a command besides matching it against Bash rules.
-import { type Place, basename, contains, dirname, resolve } from '../../paths.ts';
+import { type Place, basename, contains, dirname, resolve } from '../../base/paths.ts';
+import { type Decision, byGrant, byGuard } from '../../model/agent.ts';
 import { type Word, parseScript } from '../../shell/parse.ts';
-import { type Decision, byGrant, byGuard } from '../agent.ts';
 import { readable, writable } from './files.ts';
 import type { Part, PartFile } from './parts.ts';
 import { runsOrWrites } from './read-only.ts';

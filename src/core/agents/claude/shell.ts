@@ -1,7 +1,7 @@
-import { unique } from '../../collections.ts';
-import type { Grant } from '../../grant.ts';
+import { unique } from '../../base/collections.ts';
+import { type Decision, byDefault, byGuard, depending, strictest } from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
 import { type Script, parseScript } from '../../shell/parse.ts';
-import { type Decision, byDefault, byGuard, depending, strictest } from '../agent.ts';
 import { protectedPath, readable, writable } from './files.ts';
 import { type Part, partsOf } from './parts.ts';
 import { isReadOnly, isSimpleEdit } from './read-only.ts';

@@ -1,6 +1,6 @@
-import type { Grant } from '../../grant.ts';
-import { type Slip, type Source, inProject } from '../../source.ts';
-import type { Context } from '../agent.ts';
+import type { Context } from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
+import { type Slip, type Source, inProject } from '../../model/source.ts';
 import type { ClaudeRule } from './rules.ts';
 
 const LOOKS_ABSOLUTE =

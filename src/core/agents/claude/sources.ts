@@ -1,11 +1,11 @@
 import { frontMatter, jsonc, strictJson } from '../../formats/index.ts';
 import type { Node, Span } from '../../formats/tree.ts';
-import type { List } from '../../grant.ts';
-import { readServers } from '../../mcp/server.ts';
-import type { Location, Machine, SourceKind } from '../../source.ts';
-import { folderFrom, local, managed, project, systemFolder, user } from '../folders.ts';
+import { folderFrom, local, managed, project, systemFolder, user } from '../../model/folders.ts';
+import type { List } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { readServers } from '../../model/server.ts';
+import type { Location, Machine, SourceKind } from '../../model/source.ts';
 import { readHooks } from '../hooks.ts';
-import type { Reading } from '../reading.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { LISTS, MODE, readMode, readSettings } from './settings.ts';
 

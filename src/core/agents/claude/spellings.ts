@@ -1,6 +1,6 @@
 // The forms of a command that Claude Code holds against its rules.
-import { wordSet } from '../../collections.ts';
-import { basename } from '../../paths.ts';
+import { wordSet } from '../../base/collections.ts';
+import { basename } from '../../base/paths.ts';
 import type { Script, SimpleCommand, Word } from '../../shell/parse.ts';
 import { findWrapped } from '../../shell/wrappers.ts';
 

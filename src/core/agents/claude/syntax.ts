@@ -1,5 +1,5 @@
 // The two limits that Claude Code puts on the syntax of a command line: one for wildcard rules, and a narrower one for what needs no rule.
-import { wordSet } from '../../collections.ts';
+import { wordSet } from '../../base/collections.ts';
 import type { Construct, Script, Word } from '../../shell/parse.ts';
 
 const UNCHECKED: readonly [Construct, string][] = [

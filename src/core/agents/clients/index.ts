@@ -1,12 +1,8 @@
-import type { Action } from '../../action.ts';
-import { jsonc } from '../../formats/index.ts';
+import { join } from '../../base/paths.ts';
+import { type Format, jsonc } from '../../formats/index.ts';
 import type { Node } from '../../formats/tree.ts';
-import type { Grant, Target } from '../../grant.ts';
 import { matchesPieces, matchesWildcard, piecesOf } from '../../matching/wildcard.ts';
-import { readServers } from '../../mcp/server.ts';
-import { join } from '../../paths.ts';
-import { parseScript } from '../../shell/parse.ts';
-import type { Format, Machine, SourceKind } from '../../source.ts';
+import type { Action } from '../../model/action.ts';
 import {
   type Agent,
   type Decide,
@@ -15,11 +11,15 @@ import {
   byGrant,
   depending,
   strictest,
-} from '../agent.ts';
-import { project, user } from '../folders.ts';
+} from '../../model/agent.ts';
+import { project, user } from '../../model/folders.ts';
+import type { Grant, Target } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { readServers } from '../../model/server.ts';
+import type { Machine, SourceKind } from '../../model/source.ts';
+import { everything, shellTargets, toolTarget } from '../../model/targets.ts';
+import { parseScript } from '../../shell/parse.ts';
 import { liveRules } from '../merging.ts';
-import type { Reading } from '../reading.ts';
-import { everything, shellTargets, toolTarget } from '../targets.ts';
 import { CLIENTS, type Client } from './table.ts';
 
 /** These clients have not been measured, so a rule is taken to match just what it says. */

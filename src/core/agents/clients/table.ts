@@ -1,7 +1,7 @@
-import { yaml } from '../../formats/index.ts';
-import type { Switch } from '../../grant.ts';
-import type { Format, Machine } from '../../source.ts';
-import { EDITORS, appData } from '../folders.ts';
+import { type Format, yaml } from '../../formats/index.ts';
+import { EDITORS, appData } from '../../model/folders.ts';
+import type { Switch } from '../../model/grant.ts';
+import type { Machine } from '../../model/source.ts';
 
 /** An MCP client. Unless a column says otherwise, its files are JSONC with the servers under `mcpServers`. */
 export interface Client {

@@ -1,5 +1,5 @@
 // How Codex splits a script before it looks at any rule.
-import { basename } from '../../paths.ts';
+import { basename } from '../../base/paths.ts';
 import { type Word, parseScript } from '../../shell/parse.ts';
 
 const PLAIN_WORD = /^(?!=)(?:[^\s"'\\$`*?[\]{}~^#<>()]|'[^']*'|"(?:[^"\\$`]|\\[^"\\$`\n])*")+$/;

@@ -1,13 +1,13 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
+import { dirname, isAbsolute, portable } from '../../base/paths.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
-import type { List, Switch, Target } from '../../grant.ts';
-import { readSecrets, readServers } from '../../mcp/server.ts';
-import { dirname, isAbsolute, portable } from '../../paths.ts';
+import type { List, Switch, Target } from '../../model/grant.ts';
+import { type Reading, at } from '../../model/reading.ts';
+import { readSecrets, readServers } from '../../model/server.ts';
+import { inProject } from '../../model/source.ts';
+import { folderTarget, toolTarget } from '../../model/targets.ts';
 import { quote } from '../../shell/quote.ts';
-import { inProject } from '../../source.ts';
 import { readHooks } from '../hooks.ts';
-import { type Reading, at } from '../reading.ts';
-import { folderTarget, toolTarget } from '../targets.ts';
 
 export type CodexRule =
   | { type: 'prefix'; pattern: string[][]; anyCase: boolean }

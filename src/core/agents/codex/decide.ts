@@ -1,6 +1,5 @@
-import type { Grant, ServerGrant } from '../../grant.ts';
+import { basename, resolve } from '../../base/paths.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
-import { basename, resolve } from '../../paths.ts';
 import {
   type Context,
   type Decide,
@@ -10,7 +9,8 @@ import {
   byGuard,
   depending,
   strictest,
-} from '../agent.ts';
+} from '../../model/agent.ts';
+import type { Grant, ServerGrant } from '../../model/grant.ts';
 import { type Live, limitsOf, liveRules, strongestSwitches, withoutReplaced } from '../merging.ts';
 import { forcesRemoval, plainCommands } from './commands.ts';
 import { APPROVAL, type CodexRule } from './config.ts';

@@ -1,5 +1,7 @@
-import type { Action } from '../../action.ts';
 import { jsonc, toml } from '../../formats/index.ts';
+import type { Action } from '../../model/action.ts';
+import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/agent.ts';
+import { folderFrom, managed, project, systemFolder, user } from '../../model/folders.ts';
 import {
   type Location,
   type Machine,
@@ -7,9 +9,7 @@ import {
   type SourceKind,
   inProject,
   isDropped,
-} from '../../source.ts';
-import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
-import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
+} from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';

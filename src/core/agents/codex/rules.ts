@@ -1,14 +1,14 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
+import type { Steps } from '../../base/steps.ts';
 import { formatOf } from '../../formats/index.ts';
 import { parseStarlark } from '../../formats/starlark.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
-import type { List, Verdict } from '../../grant.ts';
-import { withoutSecret } from '../../mcp/server.ts';
+import type { List, Verdict } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { withoutSecret } from '../../model/server.ts';
+import { prefixTargets } from '../../model/targets.ts';
 import { parseScript } from '../../shell/parse.ts';
 import { quote } from '../../shell/quote.ts';
-import type { Steps } from '../../steps.ts';
-import type { Reading } from '../reading.ts';
-import { prefixTargets } from '../targets.ts';
 import type { CodexRule } from './config.ts';
 
 const BUILTINS = new Map([

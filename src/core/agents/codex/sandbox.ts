@@ -1,7 +1,7 @@
-import type { Grant, SwitchGrant } from '../../grant.ts';
+import { below, contains, resolve } from '../../base/paths.ts';
 import { globTest } from '../../matching/glob.ts';
-import { below, contains, resolve } from '../../paths.ts';
-import type { Context } from '../agent.ts';
+import type { Context } from '../../model/agent.ts';
+import type { Grant, SwitchGrant } from '../../model/grant.ts';
 import type { Live } from '../merging.ts';
 import { type CodexRule, SANDBOX } from './config.ts';
 

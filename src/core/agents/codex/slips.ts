@@ -1,8 +1,8 @@
 // What is wrong only once the layers of config are merged.
+import { listSome } from '../../base/wording.ts';
 import { valuesOf } from '../../formats/tree.ts';
-import type { Grant } from '../../grant.ts';
-import { type Slip, type Source, inProject } from '../../source.ts';
-import { listSome } from '../../wording.ts';
+import type { Grant } from '../../model/grant.ts';
+import { type Slip, type Source, inProject } from '../../model/source.ts';
 import { presetMode } from './config.ts';
 
 type Placed = Slip & { source: Source };

@@ -1,5 +1,5 @@
 // What Copilot CLI sees in one command. It compares words as they are written, quotes and all.
-import { wordSet } from '../../collections.ts';
+import { wordSet } from '../../base/collections.ts';
 import type { SimpleCommand } from '../../shell/parse.ts';
 
 /** Programs whose first word is part of their identifier. */

@@ -1,8 +1,6 @@
-import { groupBy } from '../../collections.ts';
+import { groupBy } from '../../base/collections.ts';
+import { contains, resolve } from '../../base/paths.ts';
 import { valuesOf } from '../../formats/tree.ts';
-import type { Grant } from '../../grant.ts';
-import { contains, resolve } from '../../paths.ts';
-import { type SimpleCommand, parseScript, writes } from '../../shell/parse.ts';
 import {
   type Context,
   type Decide,
@@ -12,9 +10,11 @@ import {
   byGuard,
   depending,
   strictest,
-} from '../agent.ts';
+} from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
+import { parseUrl } from '../../model/targets.ts';
+import { type SimpleCommand, parseScript, writes } from '../../shell/parse.ts';
 import { liveRules, strongestSwitches } from '../merging.ts';
-import { parseUrl } from '../targets.ts';
 import { see } from './commands.ts';
 import { type CopilotRule, MODE } from './read.ts';
 

@@ -1,8 +1,8 @@
 import { jsonc, strictJson } from '../../formats/index.ts';
-import { readServers } from '../../mcp/server.ts';
-import type { Machine, SourceKind } from '../../source.ts';
-import { ALL_ACTIONS, type Agent } from '../agent.ts';
-import { folderFrom, local, managed, project, systemFolder, user } from '../folders.ts';
+import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
+import { folderFrom, local, managed, project, systemFolder, user } from '../../model/folders.ts';
+import { readServers } from '../../model/server.ts';
+import type { Machine, SourceKind } from '../../model/source.ts';
 import { readHooks } from '../hooks.ts';
 import { compile } from './decide.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';

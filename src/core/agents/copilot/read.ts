@@ -1,11 +1,17 @@
-import { wordSet } from '../../collections.ts';
+import { wordSet } from '../../base/collections.ts';
+import { isAbsolute, portable } from '../../base/paths.ts';
 import type { Node } from '../../formats/tree.ts';
-import type { List, Switch, Verdict } from '../../grant.ts';
-import { isAbsolute, portable } from '../../paths.ts';
-import { inProject } from '../../source.ts';
+import type { List, Switch, Verdict } from '../../model/grant.ts';
+import { type Reading, at } from '../../model/reading.ts';
+import { inProject } from '../../model/source.ts';
+import {
+  everything,
+  folderTarget,
+  prefixTargets,
+  toolTarget,
+  urlTargets,
+} from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
-import { type Reading, at } from '../reading.ts';
-import { everything, folderTarget, prefixTargets, toolTarget, urlTargets } from '../targets.ts';
 import { TWO_WORD_PROGRAMS } from './commands.ts';
 
 export type CopilotRule =

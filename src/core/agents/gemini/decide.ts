@@ -1,9 +1,9 @@
-import { wordList } from '../../collections.ts';
-import type { Grant } from '../../grant.ts';
+import { wordList } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
+import { basename, below, contains, resolve } from '../../base/paths.ts';
 import { gitignoreTest } from '../../matching/glob.ts';
-import { once } from '../../memo.ts';
-import { basename, below, contains, resolve } from '../../paths.ts';
-import { type Context, type Decide, type Decision, byGrant, byGuard } from '../agent.ts';
+import { type Context, type Decide, type Decision, byGrant, byGuard } from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
 import { limitsOf, liveRules, strongestSwitches, withoutReplaced } from '../merging.ts';
 import { type GeminiRule, matchesTool, rank } from './ranking.ts';
 import { MODE } from './settings.ts';

@@ -1,8 +1,8 @@
 // What Gemini CLI holds to be safe or dangerous. It reads a whole line as one command, so a later command's words count as arguments of the first.
-import { wordSet } from '../../collections.ts';
-import { contains, resolve } from '../../paths.ts';
+import { wordSet } from '../../base/collections.ts';
+import { contains, resolve } from '../../base/paths.ts';
+import type { Context } from '../../model/agent.ts';
 import { parseScript } from '../../shell/parse.ts';
-import type { Context } from '../agent.ts';
 
 const SAFE = wordSet('echo expr false id pwd seq tr true uname which whoami');
 const SAFE_IN_PROJECT = wordSet(

@@ -1,9 +1,9 @@
-import type { Action } from '../../action.ts';
+import { contains } from '../../base/paths.ts';
 import { commentedJson, toml } from '../../formats/index.ts';
-import { contains } from '../../paths.ts';
-import { type Machine, type Source, type SourceKind, inProject } from '../../source.ts';
-import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../agent.ts';
-import { folderFrom, managed, project, systemFolder, user } from '../folders.ts';
+import type { Action } from '../../model/action.ts';
+import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/agent.ts';
+import { folderFrom, managed, project, systemFolder, user } from '../../model/folders.ts';
+import { type Machine, type Source, type SourceKind, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { compile } from './decide.ts';
 import { readPolicy } from './policy.ts';

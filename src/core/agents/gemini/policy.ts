@@ -1,13 +1,13 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
+import { type Steps, oneByOne } from '../../base/steps.ts';
 import { MAX_ENTRIES } from '../../formats/limits.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
-import type { RuleGrant, Target, Verdict } from '../../grant.ts';
 import { boundedRegex } from '../../matching/bounded.ts';
 import { regexShapes } from '../../matching/regex-shapes.ts';
 import type { Pieces } from '../../matching/wildcard.ts';
-import { type Steps, oneByOne } from '../../steps.ts';
-import type { Reading } from '../reading.ts';
-import { prefixTargets, shellTargets } from '../targets.ts';
+import type { RuleGrant, Target, Verdict } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { prefixTargets, shellTargets } from '../../model/targets.ts';
 import type { GeminiRule, Matcher } from './ranking.ts';
 import { SHELL, kindOfTool, misnamed, toolTargets } from './tools.ts';
 

@@ -1,8 +1,8 @@
-import type { Grant, Verdict } from '../../grant.ts';
+import { contains, resolve } from '../../base/paths.ts';
 import type { BoundedTest } from '../../matching/bounded.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
-import { contains, resolve } from '../../paths.ts';
-import type { Context } from '../agent.ts';
+import type { Context } from '../../model/agent.ts';
+import type { Grant, Verdict } from '../../model/grant.ts';
 import { liveRules } from '../merging.ts';
 import { type Call, SHELL } from './tools.ts';
 

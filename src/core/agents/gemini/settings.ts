@@ -1,10 +1,10 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
 import { type Node, type StringNode, valuesOf } from '../../formats/tree.ts';
-import type { List, Switch, Verdict } from '../../grant.ts';
-import { readServers } from '../../mcp/server.ts';
+import type { List, Switch, Verdict } from '../../model/grant.ts';
+import { type Reading, at } from '../../model/reading.ts';
+import { readServers } from '../../model/server.ts';
+import { folderTarget, prefixTargets, toolTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
-import { type Reading, at } from '../reading.ts';
-import { folderTarget, prefixTargets, toolTarget } from '../targets.ts';
 import { type GeminiRule, RANKS } from './ranking.ts';
 import { CLASS_NAMES, FREE_TOOLS, SHELL, misnamed, toolTargets } from './tools.ts';
 

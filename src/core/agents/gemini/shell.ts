@@ -1,8 +1,8 @@
-import { wordSet } from '../../collections.ts';
-import { basename } from '../../paths.ts';
+import { wordSet } from '../../base/collections.ts';
+import { basename } from '../../base/paths.ts';
+import { type Context, type Decision, byGuard, strictest } from '../../model/agent.ts';
 import { type SimpleCommand, parseScript } from '../../shell/parse.ts';
 import { findWrapped } from '../../shell/wrappers.ts';
-import { type Context, type Decision, byGuard, strictest } from '../agent.ts';
 import { isDangerous, isSafe } from './heuristics.ts';
 import { type Ranked, isPatterned } from './ranking.ts';
 import { type Call, shellCall } from './tools.ts';

@@ -1,5 +1,5 @@
-import type { Grant } from '../../grant.ts';
-import { type Slip, type Source, inProject } from '../../source.ts';
+import type { Grant } from '../../model/grant.ts';
+import { type Slip, type Source, inProject } from '../../model/source.ts';
 import { liveRules } from '../merging.ts';
 import { merge } from './decide.ts';
 import type { GeminiRule } from './ranking.ts';

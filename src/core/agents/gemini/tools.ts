@@ -1,6 +1,6 @@
-import type { Action } from '../../action.ts';
-import type { Target } from '../../grant.ts';
-import { everything, toolTarget } from '../targets.ts';
+import type { Action } from '../../model/action.ts';
+import type { Target } from '../../model/grant.ts';
+import { everything, toolTarget } from '../../model/targets.ts';
 
 export const SHELL = 'run_shell_command';
 const KINDS = new Map<string, Target['kind']>([

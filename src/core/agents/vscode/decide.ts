@@ -1,7 +1,6 @@
-import type { Action } from '../../action.ts';
-import type { Grant } from '../../grant.ts';
-import { once } from '../../memo.ts';
-import { below, contains, resolve } from '../../paths.ts';
+import { once } from '../../base/memo.ts';
+import { below, contains, resolve } from '../../base/paths.ts';
+import type { Action } from '../../model/action.ts';
 import {
   type Context,
   type Decide,
@@ -10,9 +9,10 @@ import {
   byGrant,
   byGuard,
   depending,
-} from '../agent.ts';
+} from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
+import { parseUrl } from '../../model/targets.ts';
 import { liveRules, strongestSwitches } from '../merging.ts';
-import { parseUrl } from '../targets.ts';
 import { GLOBAL, TERMINAL, type VscodeRule } from './settings.ts';
 import { decisionOf, indexEntries, mergeTable } from './tables.ts';
 import { compileTerminal } from './terminal.ts';

@@ -1,5 +1,5 @@
 // VS Code's built-in rules. A setting replaces one only by using its exact key, so the keys are spelt as VS Code spells them.
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
 
 const git = (rest: string): string => String.raw`/^git(\s+(-C\s+\S+|--no-pager))*\s+${rest}/`;
 const lines = (text: string): string[] => text.trim().split(/\s*\n\s*/);

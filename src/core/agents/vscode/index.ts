@@ -1,11 +1,11 @@
-import type { Action } from '../../action.ts';
 import { database, jsonc } from '../../formats/index.ts';
-import { readServers } from '../../mcp/server.ts';
-import type { Location, Machine, Source, SourceKind } from '../../source.ts';
-import { ALL_ACTIONS, type Agent, type Guard } from '../agent.ts';
-import { EDITORS, appData, project, user } from '../folders.ts';
+import type { Action } from '../../model/action.ts';
+import { ALL_ACTIONS, type Agent, type Guard } from '../../model/agent.ts';
+import { EDITORS, appData, project, user } from '../../model/folders.ts';
+import { readServers } from '../../model/server.ts';
+import type { Location, Machine, Source, SourceKind } from '../../model/source.ts';
+import { toolTarget } from '../../model/targets.ts';
 import { stemOf } from '../guard-stem.ts';
-import { toolTarget } from '../targets.ts';
 import { compile } from './decide.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
 import { slips } from './slips.ts';

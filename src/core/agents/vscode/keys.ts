@@ -1,11 +1,17 @@
 // What a key of each auto-approve setting matches.
-import type { Target } from '../../grant.ts';
+import { memoize } from '../../base/memo.ts';
 import { BoundedTest, boundedRegex } from '../../matching/bounded.ts';
 import { globTest } from '../../matching/glob.ts';
 import { regexShapes } from '../../matching/regex-shapes.ts';
 import { matchesWildcard } from '../../matching/wildcard.ts';
-import { memoize } from '../../memo.ts';
-import { everything, parseUrl, prefixTargets, shellTargets, urlTargets } from '../targets.ts';
+import type { Target } from '../../model/grant.ts';
+import {
+  everything,
+  parseUrl,
+  prefixTargets,
+  shellTargets,
+  urlTargets,
+} from '../../model/targets.ts';
 
 export interface Key {
   test: BoundedTest;

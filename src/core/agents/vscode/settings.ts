@@ -1,11 +1,11 @@
-import { wordList } from '../../collections.ts';
+import { wordList } from '../../base/collections.ts';
+import { nearest } from '../../base/wording.ts';
 import type { Node } from '../../formats/tree.ts';
-import type { List, Switch, Target } from '../../grant.ts';
-import { readServers } from '../../mcp/server.ts';
-import { inProject } from '../../source.ts';
-import { nearest } from '../../wording.ts';
-import type { Reading } from '../reading.ts';
-import { folderTarget, shellTargets } from '../targets.ts';
+import type { List, Switch, Target } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { readServers } from '../../model/server.ts';
+import { inProject } from '../../model/source.ts';
+import { folderTarget, shellTargets } from '../../model/targets.ts';
 import { type Key, type Table, usersKey } from './keys.ts';
 import { toolMeaning } from './tool-ids.ts';
 

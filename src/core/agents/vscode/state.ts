@@ -1,8 +1,8 @@
 // The rows of state.vscdb that approve or enable something.
 import type { Node } from '../../formats/tree.ts';
-import type { List } from '../../grant.ts';
-import type { Reading } from '../reading.ts';
-import { folderTarget, toolTarget } from '../targets.ts';
+import type { List } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import { folderTarget, toolTarget } from '../../model/targets.ts';
 import type { VscodeRule } from './settings.ts';
 import { serverName, toolMeaning } from './tool-ids.ts';
 

@@ -1,7 +1,7 @@
-import type { Grant } from '../../grant.ts';
+import { memoize } from '../../base/memo.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
-import { memoize } from '../../memo.ts';
-import type { Decision } from '../agent.ts';
+import type { Decision } from '../../model/agent.ts';
+import type { Grant } from '../../model/grant.ts';
 import { DEFAULTS } from './defaults.ts';
 import { KEYS, type Key, type Table } from './keys.ts';
 import { TABLES, type VscodeRule } from './settings.ts';

@@ -1,14 +1,21 @@
-import { wordSet } from '../../collections.ts';
+import { wordSet } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
+import { contains, isAbsolute, join, portable } from '../../base/paths.ts';
 import { parseJson } from '../../formats/json.ts';
-import type { Grant, SwitchGrant } from '../../grant.ts';
-import { once } from '../../memo.ts';
-import { contains, isAbsolute, join, portable } from '../../paths.ts';
+import {
+  type Context,
+  type Decision,
+  byDefault,
+  byGrant,
+  byGuard,
+  strictest,
+} from '../../model/agent.ts';
+import type { Grant, SwitchGrant } from '../../model/grant.ts';
 import { splitArguments } from '../../shell/arguments.ts';
 import { argumentUses } from '../../shell/file-uses.ts';
 import { type Script, parseScript } from '../../shell/parse.ts';
 import { valueFlagsOf } from '../../shell/value-flags.ts';
 import { looksLikeWindows, parseWindows } from '../../shell/windows.ts';
-import { type Context, type Decision, byDefault, byGrant, byGuard, strictest } from '../agent.ts';
 import { TERMINAL, type VscodeRule } from './settings.ts';
 import { decisionOf, indexEntries, mergeTable } from './tables.ts';
 

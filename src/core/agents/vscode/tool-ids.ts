@@ -1,6 +1,6 @@
 // VS Code names an MCP tool by a shortened form of its server's name, which has to be matched back.
-import type { RuleGrant, Target } from '../../grant.ts';
-import { everything, toolTarget } from '../targets.ts';
+import type { RuleGrant, Target } from '../../model/grant.ts';
+import { everything, toolTarget } from '../../model/targets.ts';
 
 const MAX_ID = 64;
 const EDIT_TOOLS =

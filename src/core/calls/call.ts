@@ -1,0 +1,72 @@
+import type { Risk } from '../base/risk.ts';
+import type { Action } from '../model/action.ts';
+
+/** A change that a tool call makes to one file. */
+export interface Write {
+  path: string;
+  /** The new text: null if the file goes, undefined if that cannot be seen. */
+  apply(old: string): string | null | undefined;
+  byShell?: boolean;
+  /** It may be a whole folder, with files that the call does not name. */
+  isFolder?: boolean;
+  /** It puts back the committed text. */
+  fromHead?: boolean;
+}
+
+/** A file's text after these writes: empty if it goes, undefined if that cannot be seen. */
+export const textAfter = (writes: readonly Write[], old: string): string | undefined =>
+  writes.reduce<string | undefined>((text, write) => {
+    const next = text === undefined ? text : write.apply(text);
+    return next === null ? '' : next;
+  }, old);
+
+export interface FileChange {
+  name: string;
+  before: string;
+  after: string;
+}
+
+/** One tool call, whichever agent makes it. */
+export interface Call {
+  /** The id of that agent. */
+  agent: string;
+  tool: string;
+  cwd: string;
+  session: string;
+  /** Empty for a tool that we do not know. */
+  actions: Action[];
+  writes: Write[];
+  input: unknown;
+}
+
+/** Why the gate does not let a call pass in silence. */
+export interface Hold {
+  /** Whether a person may let it through. */
+  outcome: 'ask' | 'deny';
+  risk: Risk;
+  reason: string;
+  /** What would become of the sources that it is about. */
+  changes?: FileChange[];
+}
+
+export const refusal = (reason: string): Hold => ({ outcome: 'deny', risk: 'high', reason });
+
+/** An event that is not what the agent documents. */
+export class BadEvent extends Error {}
+
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function fieldsOf(value: unknown, what: string): Fields {
+  if (!isFields(value)) throw new BadEvent(`${what} is not a JSON object`);
+  return value;
+}
+
+/** The first of these fields that is there, which must be a string. */
+export function textOf(fields: Fields, ...names: string[]): string {
+  const value = names.map((name) => fields[name]).find((each) => each !== undefined);
+  if (typeof value !== 'string') throw new BadEvent(`${names[0]} is not a string`);
+  return value;
+}

@@ -1,0 +1,107 @@
+import type { Addition } from '../formats/tree.ts';
+import type { Action, Surroundings } from './action.ts';
+import type { Grant, Verdict } from './grant.ts';
+import type { Slip, Source, SourceKind } from './source.ts';
+
+/** What an agent looks at besides its permissions. */
+export interface Context extends Surroundings {
+  /** The top of the git repository, or the folder itself outside one. */
+  repository: string;
+  /** The text of a small file such as `package.json`, as it was when the audit began. */
+  file(path: string): string | undefined;
+}
+
+export interface Decision {
+  verdict: Verdict;
+  /** It runs, but within the agent's sandbox. */
+  sandboxed?: boolean;
+  /** The grants that caused it. */
+  because: readonly Grant[];
+  /** The built-in behaviour that caused it. */
+  builtIn?: string;
+  /** A built-in guard caused it, which no ordinary allow would lift. */
+  guarded?: boolean;
+  /** The part of a compound command that decided. */
+  part?: string;
+  /** What we cannot see, and could change the answer. */
+  dependsOn?: readonly string[];
+}
+
+/** A rule to add to the file at `path`. */
+export type Guard = Addition & { path: string; shown: string };
+
+export type Decide = (action: Action) => Decision;
+
+export interface Agent<R = unknown> {
+  id: string;
+  name: string;
+  /** The version whose behaviour `compile` follows. */
+  version?: string;
+  /** The kinds of action that it can decide. */
+  actions: readonly Action['kind'][];
+  kinds: readonly SourceKind<R>[];
+  /** Sources in the folders above the one where it starts apply too. */
+  inherits?: boolean;
+  /** Rules only ever add up: their order does not matter, and none hides or implies another. */
+  additive?: boolean;
+  /** Why it would not load this source, given all that apply. */
+  skips?(source: Source, sources: readonly Source[], context: Context): string | undefined;
+  /** Merges the grants, weakest source first, and answers as the agent would. */
+  compile(grants: readonly Grant<R>[], context: Context): Decide;
+  /** Rules that may stop an action which `source` allows, best first. */
+  guardsFor?(action: Action, source: Source, context: Context): Guard[];
+  /** Slips that only show when the sources are seen together. */
+  slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
+}
+
+export const ALL_ACTIONS: readonly Action['kind'][] = ['shell', 'read', 'edit', 'fetch', 'mcp'];
+
+export const byGrant = (verdict: Verdict, ...because: Grant[]): Decision => ({ verdict, because });
+export const byDefault = (verdict: Verdict, builtIn: string): Decision => ({
+  verdict,
+  because: [],
+  builtIn,
+});
+export const byGuard = (verdict: Verdict, builtIn: string): Decision => ({
+  verdict,
+  because: [],
+  builtIn,
+  guarded: true,
+});
+
+export const depending = (decision: Decision, ...unseen: string[]): Decision => ({
+  ...decision,
+  dependsOn: [...(decision.dependsOn ?? []), ...unseen],
+});
+
+export const looseness = ({
+  verdict,
+  sandboxed,
+}: Pick<Decision, 'verdict' | 'sandboxed'>): number =>
+  ({ deny: 0, ask: 1, allow: sandboxed ? 2 : 3 })[verdict];
+
+/** The strictest of the decisions for the parts of a command. If all allow, all their grants are the cause. */
+export function strictest(decisions: readonly Decision[]): Decision | undefined {
+  const worst = decisions.reduce<Decision | undefined>(
+    (held, next) => (held && looseness(held) <= looseness(next) ? held : next),
+    undefined,
+  );
+  if (worst?.verdict !== 'allow') return worst;
+  const because = [...new Set(decisions.flatMap((decision) => decision.because))];
+  return {
+    ...worst,
+    because,
+    part: undefined,
+    builtIn: decisions.find(({ builtIn }) => builtIn)?.builtIn,
+  };
+}
+
+export const verdictInWords = ({
+  verdict,
+  sandboxed,
+}: Pick<Decision, 'verdict' | 'sandboxed'>): string =>
+  ({
+    allow: sandboxed ? 'runs in the sandbox' : 'runs without asking',
+    ask: 'asks',
+    deny: 'is refused',
+  })[verdict];

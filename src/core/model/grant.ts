@@ -1,0 +1,141 @@
+import type { Concern, Risk } from '../base/risk.ts';
+import type { Node, Scalar, Span } from '../formats/tree.ts';
+import type { BoundedTest } from '../matching/bounded.ts';
+import type { Pieces } from '../matching/wildcard.ts';
+import type { Masked } from '../secrets/mask.ts';
+import type { Action } from './action.ts';
+import type { Server } from './server.ts';
+import type { Source } from './source.ts';
+
+export type Verdict = 'allow' | 'ask' | 'deny';
+export type Category = 'terminal' | 'url' | 'file' | 'mcp' | 'mode' | 'hook' | 'other';
+
+/** Roughly which actions a rule speaks of. It guides the search for a witness, and never decides anything. */
+export type Target =
+  | { kind: 'shell' | 'fetch'; pieces: Pieces }
+  | { kind: 'read' | 'edit'; glob: string }
+  | { kind: 'mcp'; server: string; pieces: Pieces };
+
+export interface Danger extends Concern {
+  /** Prompts or the sandbox are off. */
+  safetyOff?: boolean;
+}
+
+/** A setting with a few values, which can be put in order. */
+export interface Switch {
+  /** The dotted key. Spellings of one setting share it. */
+  key: string;
+  /** Strictest first. */
+  order: readonly Scalar[];
+  unset: Scalar;
+  /** What it means when the value moves up the order. */
+  loosened: string;
+  risk?: Risk;
+  /** The values that are findings by themselves. */
+  dangers?: Record<string, Danger>;
+  /** The action that it is about. Where that is no looser, other settings make the switch moot. */
+  opens?: Action;
+  /** It sets the agent's mode, and is left out when a rule is rated. */
+  mode?: boolean;
+  category?: Category;
+}
+
+/** A list setting whose entries have no effect that `decide` could show. */
+export interface List {
+  key: string;
+  /** Whether each entry guards. Otherwise each one loosens. */
+  guards?: boolean;
+  /** The entries that are findings by themselves. */
+  alarming?: RegExp;
+  /** A switch that, when on, already does what any entry would. */
+  coveredBy?: string;
+  /** What it means when an entry that loosens comes, or one that guards goes. */
+  loosened: string;
+  risk?: Risk;
+  category?: Category;
+}
+
+interface Common {
+  source: Source;
+  node: Node;
+  span: Span;
+  /** What to delete to remove it, if more than its node. */
+  unit?: Node;
+  /** What makes no sense without the list that its node is in, and goes with the last item. */
+  holder?: Node;
+  /** The setting that holds it, such as `permissions.allow`. */
+  key: string;
+  text: Masked;
+  /** Equal for the same grant in two versions of a source. */
+  identity: string;
+  category: Category;
+  /** Why the version that we model ignores it, although other versions obey it. */
+  ignored?: string;
+  /** The one project that it applies to, where a user's file has sections for many. */
+  folder?: string;
+  /** The MCP server that it belongs to. */
+  owner?: string;
+}
+
+export interface RuleGrant<R = unknown> extends Common {
+  role: 'rule';
+  effect: Verdict;
+  targets: readonly Target[];
+  /** What the agent's `decide` needs. Absent for a rule that does nothing, or whose effect is no action. */
+  rule?: R;
+  /** What it allows, where that is no action that `decide` knows. */
+  concern?: Concern & { unrestricted?: boolean };
+  /** Why it can never match. */
+  dead?: string;
+  /** The targets are guesses from a regex. */
+  inexact?: boolean;
+  /** The user's regex or glob, which may have been cut off. */
+  test?: BoundedTest;
+  phase?: 'call' | 'result';
+}
+
+export type SwitchGrant = Common & {
+  role: 'switch';
+  effect: 'setting';
+  row: Switch;
+  value: Scalar;
+};
+export type EntryGrant = Common & { role: 'entry'; effect: 'setting'; row: List; value: string };
+/** Only the members may be used. */
+export type LimitGrant = Common & { role: 'limit'; effect: 'setting'; members: readonly string[] };
+export type ServerGrant = Common & { role: 'server'; effect: 'setting'; server: Server };
+/** A hook, status line or helper: a command that the agent runs by itself. */
+export type ProgramGrant = Common & {
+  role: 'program';
+  effect: 'setting';
+  trigger: string;
+  command: string;
+};
+/** A fact that `decide` needs and nobody has to see, such as that a list is there although it is empty. */
+export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };
+
+/** One entry in a source. `R` is the agent's own form of a rule. */
+export type Grant<R = unknown> =
+  RuleGrant<R> | SwitchGrant | EntryGrant | LimitGrant | ServerGrant | ProgramGrant | MarkerGrant;
+
+export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'allow';
+export const isGuardRule = (grant: Grant): grant is RuleGrant =>
+  grant.effect === 'ask' || grant.effect === 'deny';
+export const levelOf = (row: Switch, value: Scalar): number =>
+  row.order.indexOf(row.order.includes(value) ? value : row.unset);
+
+/** Above 0 where a switch is looser than if it were unset, and below 0 where it is stricter. */
+export const leaningOf = ({ row, value }: SwitchGrant): number =>
+  levelOf(row, value) - levelOf(row, row.unset);
+
+/** What is wrong with a setting by itself, if anything. */
+export function dangerOf(grant: Grant): Danger | undefined {
+  if (grant.role === 'switch') return grant.row.dangers?.[String(grant.value)];
+  return grant.role === 'entry' && grant.row.alarming?.test(grant.value)
+    ? { risk: 'medium', reason: grant.row.loosened }
+    : undefined;
+}
+
+/** Whether the rule names what it matches word for word. */
+export const isExact = ({ targets }: RuleGrant): boolean =>
+  targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);

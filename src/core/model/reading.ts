@@ -1,0 +1,254 @@
+import type { Risk } from '../base/risk.ts';
+import { nearest } from '../base/wording.ts';
+import { type Node, type Scalar, type Span, valuesOf } from '../formats/tree.ts';
+import { findSecrets } from '../secrets/detect.ts';
+import { HIDDEN, mask } from '../secrets/mask.ts';
+import type { Category, Grant, List, RuleGrant, Switch, Target, Verdict } from './grant.ts';
+import type { Server } from './server.ts';
+import type { Outcome, Source } from './source.ts';
+
+type Shared = Partial<
+  Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>
+>;
+type RuleFields<R> = Shared &
+  Pick<RuleGrant<R>, 'rule' | 'concern' | 'dead' | 'inexact' | 'phase' | 'test'> & {
+    key: string;
+    text: string;
+    targets?: readonly Target[];
+  };
+
+const CATEGORIES: Record<Target['kind'], Category> = {
+  shell: 'terminal',
+  fetch: 'url',
+  read: 'file',
+  edit: 'file',
+  mcp: 'mcp',
+};
+
+export const at = (root: Node | undefined, dotted: string): Node | undefined =>
+  root?.get(...dotted.split('.'));
+
+/** Collects what an agent's reader finds in one source. All text is masked here, and nowhere else in the readers. */
+export class Reading<R> {
+  constructor(
+    readonly source: Source,
+    private readonly shared: Shared = {},
+  ) {}
+
+  /** A reading whose grants all have these fields. */
+  with(shared: Shared): Reading<R> {
+    return new Reading(this.source, { ...this.shared, ...shared });
+  }
+
+  rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
+    const { targets = [], key, text, dead } = fields;
+    const {
+      source,
+      span,
+      category,
+      text: shown,
+      identity,
+    } = this.common(
+      node,
+      `${effect} ${key}`,
+      text,
+      targets[0] ? CATEGORIES[targets[0].kind] : 'other',
+      fields.identity,
+    );
+    // Rules are by far the most grants, and the fields of a literal take the least room.
+    const grant: RuleGrant = {
+      role: 'rule',
+      effect,
+      source,
+      node,
+      span,
+      key,
+      text: shown,
+      identity,
+      category,
+      targets,
+      rule: fields.rule,
+    };
+    source.grants.push(
+      Object.assign(grant, this.shared, fields, { text: shown, identity, targets }),
+    );
+    if (dead)
+      this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
+  }
+
+  switch(
+    node: Node | undefined,
+    row: Switch,
+    value: Scalar | undefined = node?.value,
+    fields: Shared = {},
+  ): void {
+    if (!node || value === undefined) return;
+    const text = `${node.path.join('.')} = ${node.kind === 'scalar' ? JSON.stringify(node.value) : String(value)}`;
+    this.source.grants.push({
+      ...this.common(node, row.key, text, row.category ?? 'mode', String(value)),
+      ...fields,
+      role: 'switch',
+      effect: 'setting',
+      row,
+      value,
+    });
+  }
+
+  /** Reads each row's key, if it holds one of the row's values. */
+  switches(root: Node | undefined, rows: readonly Switch[]): void {
+    for (const row of rows) {
+      const node = at(root, row.key);
+      if (node?.value !== undefined && row.order.includes(node.value)) this.switch(node, row);
+    }
+  }
+
+  entry(node: Node, row: List, value: string): void {
+    this.source.grants.push({
+      ...this.common(node, row.key, `${row.key}: ${value}`, row.category ?? 'mode'),
+      role: 'entry',
+      effect: 'setting',
+      row,
+      value,
+    });
+  }
+
+  lists(root: Node | undefined, rows: readonly List[]): void {
+    for (const row of rows) {
+      const list = at(root, row.key);
+      this.marker(list, row.key);
+      for (const item of list?.strings ?? []) this.entry(item, row, item.value);
+    }
+  }
+
+  limit(node: Node | undefined, key: string, category: Category, members = valuesOf(node)): void {
+    if (node)
+      this.source.grants.push({
+        ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category),
+        role: 'limit',
+        effect: 'setting',
+        members,
+      });
+  }
+
+  server(node: Node, server: Server, text: string, identity: string): void {
+    this.source.grants.push({
+      ...this.common(node, 'server', text, 'mcp', identity, false),
+      owner: server.name,
+      role: 'server',
+      effect: 'setting',
+      server,
+    });
+  }
+
+  program(node: Node | undefined, trigger: string, command = node?.string): void {
+    if (node && command?.trim())
+      this.source.grants.push({
+        ...this.common(node, trigger, `${trigger}: ${command}`, 'hook'),
+        role: 'program',
+        effect: 'setting',
+        trigger,
+        command,
+      });
+  }
+
+  marker(node: Node | undefined, key: string): void {
+    if (node)
+      this.source.grants.push({
+        ...this.common(
+          node,
+          key,
+          key,
+          'other',
+          node.kind === 'scalar' ? String(node.value) : node.kind,
+        ),
+        role: 'marker',
+        effect: 'setting',
+      });
+  }
+
+  problem(node: Node, message: string, outcome: Outcome = this.source.kind.onFault): void {
+    this.source.problems.push({ span: node.label, message, outcome });
+  }
+
+  slip(span: Span, risk: Risk, title: string, detail: string, safer?: string): void {
+    this.source.slips.push({ span, risk, title, detail, safer, folder: this.shared.folder });
+  }
+
+  /** A key that the agent ignores. It matters more if it was meant to guard. */
+  ignoredKey(node: Node, detail: string, safer?: string): void {
+    const meant =
+      node.kind === 'scalar'
+        ? `${node.key} ${JSON.stringify(node.value)}`
+        : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
+    const guards =
+      /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(
+        meant,
+      );
+    this.slip(
+      node.keySpan ?? node.span,
+      guards ? 'medium' : 'low',
+      node.path.join('.'),
+      detail,
+      safer,
+    );
+  }
+
+  /** Reports the members that look like a slip for a known key. In a `closed` table, every unknown one. */
+  misspelt(table: Node | undefined, known: readonly string[], closed = false): void {
+    for (const [key, member] of table?.members ?? []) {
+      if (known.includes(key) || /^([$_#]|\/\/|comment)/.test(key)) continue;
+      const meant = nearest(key, known, key.length > 8 ? 2 : 1);
+      if (meant ?? closed)
+        this.ignoredKey(
+          member,
+          `${this.source.agent.name} does not know this key, and ignores it`,
+          meant && `spell it ${meant}`,
+        );
+    }
+  }
+
+  /** Reports the members that a later one with the same key replaces. */
+  duplicates(...nodes: (Node | undefined)[]): void {
+    for (const hidden of nodes.map((node) => node?.hides)) {
+      if (hidden && hidden.children.length > 0)
+        this.ignoredKey(
+          hidden,
+          'the same key comes again below, and only the last one counts',
+          'merge the two',
+        );
+    }
+  }
+
+  secret(node: Node, place: string): void {
+    this.source.secrets.push({ span: node.label, place, folder: this.shared.folder });
+  }
+
+  private common(
+    node: Node,
+    key: string,
+    raw: string,
+    category: Category,
+    identity?: string,
+    findsSecrets = true,
+  ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
+    const text = mask(raw);
+    if (findsSecrets && text !== raw && findSecrets(raw).length > 0) this.secret(node, text);
+    const { folder = '', owner = '' } = this.shared;
+    const spelling = identity === undefined ? text : mask(identity);
+    return {
+      source: this.source,
+      node,
+      span: node.label,
+      key,
+      text,
+      category,
+      ...this.shared,
+      identity: [
+        key,
+        folder,
+        owner,
+        spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling,
+      ].join('\n'),
+    };
+  }
+}

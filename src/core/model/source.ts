@@ -1,0 +1,144 @@
+import type { Platform } from '../base/paths.ts';
+import type { Risk } from '../base/risk.ts';
+import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
+import type { Format } from '../formats/index.ts';
+import { parseJson } from '../formats/json.ts';
+import type { Attempt } from '../formats/limits.ts';
+import { type Fault, type Node, START, type Span } from '../formats/tree.ts';
+import type { Agent } from './agent.ts';
+import type { Grant } from './grant.ts';
+import { Reading } from './reading.ts';
+
+export type Scope = 'managed' | 'user' | 'project' | 'local';
+
+/** What decides where the user's and the administrator's sources live. */
+export interface Machine {
+  platform: Platform;
+  home: string;
+  env: Readonly<Record<string, string | undefined>>;
+  /** The `User` folder of the editor that we run in. */
+  editorFolder?: string;
+}
+
+export interface Location {
+  scope: Scope;
+  /** Relative to any folder of a project, or absolute. `*` and `**` are wildcards. */
+  path: string;
+  /** Where it stands among the agent's sources, if not where its scope puts it. The heavier wins. */
+  weight?: number;
+  /** It applies only when chosen, as a profile or a skill does. */
+  optional?: boolean;
+}
+
+export const WEIGHTS: Record<Scope, number> = { user: 10, project: 20, local: 30, managed: 40 };
+
+/** What the agent does about a file that it cannot parse. */
+export type Outcome = 'dropped' | 'stops' | 'tolerated';
+
+export interface SourceKind<R = unknown> {
+  format: Format;
+  onFault: Outcome;
+  locations(machine: Machine): Location[];
+  /** Other agents that load it too. */
+  sharedWith?: readonly string[];
+  read(root: Node, reading: Reading<R>): void | Steps<void>;
+}
+
+export interface SourceFile extends Location {
+  agent: Agent;
+  kind: SourceKind;
+  /** The folder of the project that it belongs to. */
+  folder?: string;
+  /** It concerns one project, but lives among the user's own files. */
+  personal?: boolean;
+  /** Another source names it. */
+  included?: boolean;
+  /** It stands for a folder that could not be searched. */
+  isFolder?: boolean;
+  text: string;
+  /** Why the text is missing, or is not what the agent sees. */
+  trouble?: Pick<Problem, 'message' | 'outcome' | 'pastLimit'>;
+  /** The text is a stored baseline, which is JSON whatever the format. */
+  snapshot?: boolean;
+  /** The MCP servers that the tool ids in it may refer to. */
+  servers?: readonly string[];
+}
+
+export interface Problem extends Fault {
+  /** Absent where it is we who cannot read the file. */
+  outcome?: Outcome;
+  /** It is a slip in Grantwatch's own settings. */
+  usage?: boolean;
+}
+
+/** Something that does nothing, or less than it seems to. */
+export interface Slip {
+  span: Span;
+  title: string;
+  detail: string;
+  risk: Risk;
+  safer?: string;
+  folder?: string;
+}
+
+export interface Source extends SourceFile {
+  root?: Node;
+  grants: Grant[];
+  problems: Problem[];
+  slips: Slip[];
+  secrets: { span: Span; place: string; folder?: string }[];
+  /** The entries by which it calls the gate. They are no grants. */
+  ownHooks: Node[];
+  /** Further files or folders of policy that it tells the agent to load. */
+  includes: { path: string; kind: SourceKind }[];
+}
+
+export const readSource = (file: SourceFile): Source => finish(readingSource(file));
+
+export function* readingSource(file: SourceFile): Steps<Source> {
+  const parsed: Attempt = file.snapshot
+    ? parseJson(file.text, { comments: false, trailingCommas: false })
+    : yield* file.kind.format.parsing(file.text);
+  yield;
+  const source: Source = {
+    ...file,
+    root: parsed.root,
+    grants: [],
+    problems: [],
+    slips: [],
+    secrets: [],
+    ownHooks: [],
+    includes: [],
+  };
+  if (file.trouble) source.problems.push({ span: START, ...file.trouble });
+  else if (parsed.fault)
+    source.problems.push({
+      ...parsed.fault,
+      outcome: parsed.unsupported ? undefined : file.kind.onFault,
+    });
+  if (parsed.root) yield* inStepsOrNot(file.kind.read(parsed.root, new Reading(source)));
+  // A snapshot holds only parts of its file, so what a reader misses in it is no fault of the file.
+  if (file.snapshot) source.problems.length = file.trouble ? 1 : 0;
+  return source;
+}
+
+export const isDropped = ({ problems }: Source): boolean =>
+  problems.some(({ outcome }) => outcome === 'dropped');
+
+/** We cannot tell what it holds, and the agent may not ignore it. */
+export const isUnknown = (source: Source): boolean =>
+  !isDropped(source) &&
+  source.problems.some(
+    ({ outcome }) => outcome === undefined || (outcome === 'stops' && !source.root),
+  );
+
+export const inProject = ({ scope }: Location): boolean => scope === 'project' || scope === 'local';
+
+export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>
+  kind.format.id === 'database';
+
+/** A stretch of a source. */
+export interface Spot {
+  source: Source;
+  span: Span;
+}

@@ -1,0 +1,60 @@
+// Joining and leaving a relay.
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { UserError, causeOf } from '../../../workspace/errors.ts';
+import { accountOf, forgetAccount, saveAccount } from './account.ts';
+import { callRelay } from './client.ts';
+import { unpair } from './pair.ts';
+
+export function checkedUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (
+    !url ||
+    !/^https?:$/.test(url.protocol) ||
+    url.username ||
+    url.password ||
+    url.search ||
+    url.hash
+  )
+    throw new UserError(
+      'The URL must be like https://relay.example.com, with no user, query or fragment.',
+    );
+  return url.href.replace(/\/+$/, '');
+}
+
+function authorityIn(path: string): string {
+  try {
+    const pem = readFileSync(path, 'utf8');
+    new X509Certificate(pem);
+    return pem;
+  } catch (error) {
+    throw new UserError(`${path} cannot be read as a PEM certificate: ${causeOf(error)}`);
+  }
+}
+
+export async function signIn(
+  home: string,
+  address: string,
+  token: string,
+  { caFile, insecure }: { caFile?: string; insecure?: boolean } = {},
+): Promise<string> {
+  const [url, before] = [checkedUrl(address), accountOf(home)];
+  if (!/^[\x21-\x7e]+$/.test(token))
+    throw new UserError('Give the sign-in token that the relay prints at its start.');
+  const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
+  await callRelay(relay, 'GET', '/v1/me');
+  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token))
+    throw new UserError(
+      `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
+    );
+  saveAccount(home, { on: false, phones: [], ...before, relay });
+  return url;
+}
+
+/** Returns whether there was anything to leave. */
+export async function signOut(home: string): Promise<boolean> {
+  const account = accountOf(home);
+  if (account) await unpair(home, account.phones);
+  forgetAccount(home);
+  return account !== undefined;
+}

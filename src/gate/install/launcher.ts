@@ -1,0 +1,103 @@
+// The gate's own copy of Grantwatch in ~/.grantwatch/bin, which outlives any update of the extension or of Node.
+import { execFile } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { setImmediate as pause } from 'node:timers/promises';
+import type { Machine } from '../../core/model/source.ts';
+import { writeAtomically } from '../../workspace/atomic-write.ts';
+import { realPath, stateFolder, toCorePath } from '../../workspace/machine.ts';
+import { readState, writeState } from '../state-file.ts';
+import { posixScript, windowsScript } from './launcher-scripts.ts';
+
+interface Origin {
+  release: string;
+  runtime: string;
+}
+
+const LOADER = 'grantwatch.cjs';
+const TYPICAL_EVENT = JSON.stringify({
+  tool_name: 'Bash',
+  tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' },
+});
+
+const binFolder = (machine: Machine): string => `${stateFolder(machine)}/bin`;
+const originPath = (machine: Machine): string => `${binFolder(machine)}/origin.json`;
+export const hasLauncher = (machine: Machine): boolean =>
+  existsSync(`${binFolder(machine)}/grantwatch`);
+
+/** The loader comes last. It names the code caches, so it must never make one of an earlier build's bundle. */
+function programFiles(folder: string): string[] {
+  const bundles = readdirSync(folder).filter(
+    (name) => /\.(cjs|wasm|cache)$/.test(name) && name !== 'extension.cjs' && name !== LOADER,
+  );
+  return [...bundles, ...readdirSync(`${folder}/phone`).map((name) => `phone/${name}`), LOADER];
+}
+
+/** The hook's first run makes its code cache, of the functions that ran. So that run should be a typical one, with none of the user's settings. */
+function warmUp(folder: string, runtime: string): Promise<void> {
+  const env = {
+    SystemRoot: process.env.SystemRoot,
+    ELECTRON_RUN_AS_NODE: '1',
+    HOME: folder,
+    USERPROFILE: folder,
+  };
+  return new Promise((done) =>
+    execFile(
+      runtime,
+      [`${folder}/${LOADER}`, 'hook', 'claude'],
+      { cwd: folder, env, timeout: 10_000, windowsHide: true },
+      () => done(),
+    )
+      .stdin?.on('error', () => undefined)
+      .end(TYPICAL_EVENT),
+  );
+}
+
+export async function installLauncher(
+  machine: Machine,
+  programFolder: string,
+  runtime = process.execPath,
+): Promise<void> {
+  const folder = binFolder(machine);
+  const put = (name: string, content: string | Buffer, mode: number): void => {
+    const path = `${folder}/${name}`;
+    if (existsSync(path)) chmodSync(path, 0o600);
+    writeAtomically(path, content, 0o600);
+    chmodSync(path, mode);
+  };
+  const names = programFiles(programFolder);
+  for (const name of realPath(toCorePath(programFolder)) === realPath(folder) ? [] : names) {
+    put(name, readFileSync(`${programFolder}/${name}`), name.endsWith('.cache') ? 0o600 : 0o400);
+    await pause();
+  }
+  for (const name of readdirSync(folder))
+    if (name.endsWith('.cache') && !names.includes(name))
+      rmSync(`${folder}/${name}`, { force: true });
+  put('grantwatch', posixScript(runtime), 0o500);
+  if (machine.platform === 'win32') put('grantwatch.cmd', windowsScript(runtime), 0o500);
+  writeState(originPath(machine), { release: VERSION, runtime } satisfies Origin);
+  await warmUp(folder, runtime);
+}
+
+const originOf = (machine: Machine): Origin | undefined =>
+  readState<Origin>(
+    originPath(machine),
+    (origin) =>
+      typeof origin.release === 'string' && typeof origin.runtime === 'string' ? origin : undefined,
+    'Run: grantwatch gate install',
+  );
+
+/** Whether there is a copy, and it is from an earlier release than this program. The first copies had no note of their origin. */
+export const isLauncherOld = (machine: Machine): boolean =>
+  hasLauncher(machine) &&
+  (originOf(machine)?.release ?? '').localeCompare(VERSION, 'en', { numeric: true }) < 0;
+
+/** Replaces an old copy. It keeps its runtime, since an editor's starts more slowly than Node. */
+export async function refreshLauncher(machine: Machine, programFolder: string): Promise<void> {
+  if (!isLauncherOld(machine)) return;
+  const runtime = originOf(machine)?.runtime;
+  await installLauncher(
+    machine,
+    programFolder,
+    runtime && existsSync(runtime) ? runtime : undefined,
+  );
+}
