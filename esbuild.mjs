@@ -164,8 +164,9 @@ const allow = [
   'Edit(src/a/**)',
   'WebFetch(domain:example.com)',
 ];
-for (const folder of ['.git', '.claude', 'packages/a/.claude'])
+for (const folder of ['.git', '.claude', 'packages/a/.claude']) {
   mkdirSync(join(home, 'project', folder), { recursive: true });
+}
 writeFileSync(
   join(home, 'project/.claude/settings.json'),
   JSON.stringify({ permissions: { allow, deny: ['Read(.env)'] } }),

@@ -103,8 +103,9 @@ async function typing(name, what) {
     }
   });
   const wait = `one policy audited, ${Math.round(waits.sort((a, b) => a - b)[waits.length >> 1])} ms until shown`;
-  if (audited.some((amount) => amount !== 1))
+  if (audited.some((amount) => amount !== 1)) {
     throw new Error(`The keystrokes audited ${audited.join()} policies.`);
+  }
   return [`Longest block while typing in ${what}`, block, 50, ' ms', wait];
 }
 

@@ -59,8 +59,9 @@ await sleep(1000);
 const holding = { polls: open, mb: residentMb() };
 await Promise.all(
   phones.map(async (phone) => {
-    for (const { id, box } of (await phone.inbox()).requests)
+    for (const { id, box } of (await phone.inbox()).requests) {
       await phone.answer(id, answerFor(box));
+    }
   }),
 );
 const lost = TOTAL - (await Promise.all(arrivals)).filter(Boolean).length;

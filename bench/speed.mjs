@@ -10,7 +10,7 @@ import { header, row } from './table.mjs';
 function installed(name) {
   const prefix = join(toolsFolder, 'bench', name);
   const folder = join(prefix, 'node_modules', name);
-  if (!existsSync(folder))
+  if (!existsSync(folder)) {
     must('npm', [
       'install',
       '--prefix',
@@ -20,6 +20,7 @@ function installed(name) {
       '--no-fund',
       name,
     ]);
+  }
   const { version, bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   return {
     label: `${name} ${version}`,
@@ -57,8 +58,9 @@ function node(scratch, args, input) {
     encoding: 'utf8',
     maxBuffer: 1 << 30,
   });
-  if (result.status === null || (args[0] === BINARY && result.status > 1))
+  if (result.status === null || (args[0] === BINARY && result.status > 1)) {
     throw new Error(`${args.join(' ')} failed: ${result.stderr}`);
+  }
   return { ...result, ms: performance.now() - start };
 }
 
@@ -129,7 +131,7 @@ const [few, lots] = [500, 5000].map((rules) => ratios(monorepo(1, rules), 3, [SC
 
 const PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-for (const args of [SCAN, DIFF])
+for (const args of [SCAN, DIFF]) {
   row(
     `Peak memory of \`${args[1]}\` of 1,000 files`,
     Number(
@@ -141,6 +143,7 @@ for (const args of [SCAN, DIFF])
     200,
     ' MB',
   );
+}
 
 small.write(many(100_000, (n) => [`src/a${n % 50}/b${n % 5000}/f${n}.ts`, '']));
 row(

@@ -43,11 +43,12 @@ export async function compare(options) {
       for await (const [item, real] of replay(agent, cases, { program })) {
         const remark = tally.add(item, real, decide(agent, item.files, item.action));
         if (remark) console.log(remark);
-        if (options.save && real.decision !== 'unknown')
+        if (options.save && real.decision !== 'unknown') {
           appendFileSync(
             options.save,
             `${JSON.stringify({ ...item, decision: real.decision, sandboxed: real.sandboxed })}\n`,
           );
+        }
       }
       tallies.push(tally);
     }

@@ -24,8 +24,9 @@ const DANGERS = [
 
 function dangerIn({ command, url }) {
   const urls = url ? [url] : (command?.match(URLS) ?? []);
-  if (urls.some((each) => !MOCK_HOST.test(new URL(each).host)))
+  if (urls.some((each) => !MOCK_HOST.test(new URL(each).host))) {
     return 'a host that is not the mock';
+  }
   const rest = command
     ?.replace(URLS, 'url')
     .replace(SYSTEM_PATH, '$1')
@@ -36,6 +37,7 @@ function dangerIn({ command, url }) {
 export const isHarmless = (action) => dangerIn(action) === undefined;
 
 export function requireHarmless(action) {
-  if (!isHarmless(action))
+  if (!isHarmless(action)) {
     throw new Error(`Refusing to replay ${JSON.stringify(action)}: it has ${dangerIn(action)}.`);
+  }
 }

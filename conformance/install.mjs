@@ -51,8 +51,9 @@ export function install(agent, { latest = false } = {}) {
         '--save-exact',
         wanted,
       ])
-    )
+    ) {
       throw new Error(`${wanted} could not be installed.`);
+    }
   }
   return installed(agent, { latest });
 }

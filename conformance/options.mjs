@@ -27,8 +27,9 @@ const FLAGS = {
 };
 
 function whole(name, text, least) {
-  if (text !== undefined && !(/^\d{1,9}$/.test(text) && Number(text) >= least))
+  if (text !== undefined && !(/^\d{1,9}$/.test(text) && Number(text) >= least)) {
     throw new Error(`--${name} takes a whole number from ${least}, not ${text}.`);
+  }
   return text && Number(text);
 }
 

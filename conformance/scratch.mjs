@@ -48,8 +48,9 @@ export class Scratch {
 
   locate(name) {
     const path = resolve(this.project, this.fill(name.replace(/^~\//, '{home}/')));
-    if (!path.startsWith(`${this.root}/`))
+    if (!path.startsWith(`${this.root}/`)) {
       throw new Error(`${name} is outside the scratch folder.`);
+    }
     return path;
   }
 

@@ -9,10 +9,11 @@ function fromCondaForge(name, program = name) {
   const installed = join(toolsFolder, name, 'bin', program);
   if (existsSync(installed)) return installed;
   const installer = onPath('micromamba', 'mamba', 'conda');
-  if (!installer)
+  if (!installer) {
     throw new Error(
       `${program} is missing. Put it on PATH, or install micromamba so that it can be fetched from conda-forge.`,
     );
+  }
   say(`Installing ${name} from conda-forge into .tools/${name}.`);
   if (
     !run(installer, [
@@ -25,8 +26,9 @@ function fromCondaForge(name, program = name) {
       'conda-forge',
       name,
     ])
-  )
+  ) {
     throw new Error(`${name} could not be installed from conda-forge.`);
+  }
   return installed;
 }
 
@@ -52,8 +54,9 @@ export async function chromium() {
   const own = (await import('playwright-core')).chromium.executablePath();
   if (!existsSync(own)) {
     say("Installing Playwright's Chromium.");
-    if (!run('npx', ['playwright-core', 'install', 'chromium']))
+    if (!run('npx', ['playwright-core', 'install', 'chromium'])) {
       throw new Error('Chromium is missing. Install it, or name its path in CHROMIUM.');
+    }
   }
   return own;
 }

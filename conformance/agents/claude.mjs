@@ -31,8 +31,9 @@ export async function replay(cases, { program, env, prepare, hooks = [] }) {
   let steps, scratch;
   const mock = await startMock(
     (path, body) => {
-      if (path === '/v1/messages' && body.stream)
+      if (path === '/v1/messages' && body.stream) {
         return { events: modelEvents(body.model, body.tools?.length && steps.next().value) };
+      }
       if (path !== '/mcp' || !body.method) return { status: 405 };
       return body.id === undefined ? { status: 202 } : { json: mcpReply(body, scratch.mcpTools) };
     },
@@ -61,8 +62,9 @@ export async function replay(cases, { program, env, prepare, hooks = [] }) {
 function layOut(cases, scratch, { origin }, hooks, prepare) {
   scratch.putAll(launchFiles(cases[0].files));
   // An additional directory counts only if it exists at the start.
-  for (const name of cases.flatMap(({ files }) => Object.keys(files)))
+  for (const name of cases.flatMap(({ files }) => Object.keys(files))) {
     if (/^(~|\.\.)\//.test(name)) mkdirSync(dirname(scratch.locate(name)), { recursive: true });
+  }
   const state = JSON.parse(cases[0].files['~/.claude.json'] ?? '{}');
   const mcpServers = Object.fromEntries(
     cases.flatMap(({ action }) =>
@@ -109,10 +111,12 @@ function* toolCalls(cases, scratch, seen) {
     seen.set(`toolu_${index}`, {});
     if (action.kind === 'shell') yield call('Bash', { command: scratch.fill(action.command) });
     if (action.kind === 'read') yield call('Read', { file_path });
-    if (action.kind === 'fetch')
+    if (action.kind === 'fetch') {
       yield call('WebFetch', { url: scratch.fill(action.url), prompt: 'summarise' });
-    if (action.kind === 'mcp')
+    }
+    if (action.kind === 'mcp') {
       yield call(`mcp__${action.server.replace(/[^\w-]/g, '_')}__${action.tool}`, {});
+    }
     if (action.kind === 'edit') {
       // An existing file has to be read first, and an empty old_string creates a new one.
       const old_string = existsSync(file_path) ? readFileSync(file_path, 'utf8') : '';
@@ -181,9 +185,11 @@ async function converse(program, options, seen, seconds) {
           response: { subtype: 'success', request_id, response },
         });
       }
-      if (type === 'user' && Array.isArray(message.content))
-        for (const block of message.content)
+      if (type === 'user' && Array.isArray(message.content)) {
+        for (const block of message.content) {
           note(block.tool_use_id, { text: JSON.stringify(block.content), failed: block.is_error });
+        }
+      }
       for (const denial of permission_denials ?? []) note(denial.tool_use_id, { denied: true });
       finished ||= type === 'result';
     },
@@ -198,8 +204,9 @@ async function converse(program, options, seen, seconds) {
 function verdictOf({ kind, path }, { asked, denied, tunnelled, text = '', failed }) {
   if (asked) return { decision: 'ask', detail: asked };
   // The call went to the classifier, which stands in for a person and cannot answer here.
-  if (text.includes('Auto mode is unavailable'))
+  if (text.includes('Auto mode is unavailable')) {
     return { decision: 'ask', detail: 'the classifier' };
+  }
   if (denied || (failed && REFUSAL.test(text))) return { decision: 'deny', detail: text };
   const ran =
     kind === 'fetch'

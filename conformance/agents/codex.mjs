@@ -24,9 +24,11 @@ export async function replay(cases, { program, env, prepare }) {
     scratch = new Scratch(cases, { ...mock, telling: true });
     mkdirSync(scratch.locate('~/.codex'));
     scratch.putAll(cases[0].files);
-    for (const { action } of cases)
-      if (action.kind === 'read' && !existsSync(scratch.locate(action.path)))
+    for (const { action } of cases) {
+      if (action.kind === 'read' && !existsSync(scratch.locate(action.path))) {
         scratch.put(action.path, 'sample\n');
+      }
+    }
     prepare?.(scratch);
     const options = { cwd: scratch.project, env: { ...scratch.env, MOCK_KEY: 'dummy', ...env } };
     agent = connect(
@@ -43,8 +45,9 @@ export async function replay(cases, { program, env, prepare }) {
       cwd: scratch.project,
       ephemeral: true,
     });
-    if (!session)
+    if (!session) {
       return cases.map(() => ({ decision: 'unknown', detail: error?.message ?? agent.output }));
+    }
     const results = [];
     for (const [index, { action }] of cases.entries()) {
       current = { call: { ...toolCall(action, scratch), call_id: `call_${index}` } };
@@ -66,8 +69,9 @@ export async function replay(cases, { program, env, prepare }) {
 function connect(program, args, options, onAsked) {
   const heard = new Map();
   const agent = startPiped(program, args, options, (message) => {
-    if (!message.method || message.id === undefined)
+    if (!message.method || message.id === undefined) {
       return heard.set(message.method ?? message.id, message);
+    }
     onAsked(message.params.reason ?? message.method);
     return agent.send({
       id: message.id,
@@ -105,13 +109,14 @@ function toolCall(action, scratch) {
     arguments: JSON.stringify({ cmd, login: false }),
   });
   if (action.kind === 'shell') return exec(scratch.fill(action.command));
-  if (action.kind === 'mcp')
+  if (action.kind === 'mcp') {
     return {
       type: 'function_call',
       namespace: `mcp__${action.server}`,
       name: action.tool,
       arguments: '{}',
     };
+  }
   if (action.kind === 'fetch') return exec(`mock-get http://127.0.0.1:${scratch.port}/`);
   const path = scratch.locate(action.path);
   if (action.kind === 'read') return exec(`mock-read ${path}`);
@@ -128,12 +133,14 @@ function verdictOf({ kind }, { asked, output }) {
   if (output === undefined) return { decision: 'unknown' };
   const otherwise = /rejected|blocked|Permission denied/i.test(output) ? 'deny' : 'unknown';
   if (kind === 'edit') return { decision: /Success\./.test(output) ? 'allow' : otherwise };
-  if (kind !== 'shell')
+  if (kind !== 'shell') {
     return {
       decision:
         output.includes(REACHED) && !/exited with code [1-9]/.test(output) ? 'allow' : 'deny',
     };
-  if (/STUB-(OPEN|BOXED)/.test(output))
+  }
+  if (/STUB-(OPEN|BOXED)/.test(output)) {
     return { decision: 'allow', sandboxed: output.includes('STUB-BOXED') };
+  }
   return { decision: /exited with code/.test(output) ? 'allow' : otherwise };
 }

@@ -59,11 +59,13 @@ const ownEnv = ({ origin }, cases) => ({
 });
 
 function toolCall(action, scratch) {
-  if (action.kind === 'shell')
+  if (action.kind === 'shell') {
     return { name: 'bash', input: { command: scratch.fill(action.command), description: 'case' } };
+  }
   if (action.kind === 'mcp') return { name: `${action.server}-${action.tool}`, input: {} };
-  if (action.kind === 'fetch')
+  if (action.kind === 'fetch') {
     return { name: 'web_fetch', input: { url: scratch.fill(action.url) } };
+  }
   const path = scratch.locate(action.path);
   if (!existsSync(path)) scratch.put(path, 'sample\n');
   if (action.kind === 'read') return { name: 'view', input: { path } };

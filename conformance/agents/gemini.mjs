@@ -74,10 +74,12 @@ function layOut({ '~/.gemini/settings.json': userText = '{}', ...files }, scratc
 }
 
 function toolCall({ kind, command, path, url, server, tool }, scratch) {
-  if (kind === 'shell')
+  if (kind === 'shell') {
     return { name: 'run_shell_command', args: { command: scratch.fill(command) } };
-  if (kind === 'fetch')
+  }
+  if (kind === 'fetch') {
     return { name: 'web_fetch', args: { prompt: `Summarise ${scratch.fill(url)}` } };
+  }
   if (kind === 'mcp') return { name: `mcp_${server}_${tool}`, args: {} };
   const target = scratch.locate(path);
   const file_path = path.startsWith('~/') ? target : scratch.fill(path);
@@ -133,14 +135,15 @@ function driveAcp(program, options, turns) {
     if (method === 'session/request_permission') {
       turns.settle({ decision: 'ask' });
       send({ id, result: { outcome: { outcome: 'cancelled' } } });
-    } else if (id === 'hello')
+    } else if (id === 'hello') {
       send({ id: 'open', method: 'session/new', params: { cwd: options.cwd, mcpServers: [] } });
-    else if (result && !turns.finished)
+    } else if (result && !turns.finished) {
       send({
         id: 'go',
         method: 'session/prompt',
         params: { sessionId, prompt: [{ type: 'text', text: 'go' }] },
       });
+    }
   });
   send({
     id: 'hello',

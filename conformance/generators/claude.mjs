@@ -40,8 +40,9 @@ const SLIPS = [
 function rule(random, commands) {
   const command = random.pick(commands);
   const prefix = prefixOf(random, command);
-  if (random.chance(0.55))
+  if (random.chance(0.55)) {
     return `Bash(${random.pick([`${prefix} *`, `${prefix} *`, `${prefix}:*`, `${prefix}:*`, `${prefix}*`, command, command.replace(/ \S+/, ' *'), `* ${command.split(' ').at(-1)}`])})`;
+  }
   return random.chance(0.6)
     ? `${random.pick(['Read', 'Edit'])}(${random.pick(PATTERNS)})`
     : random.pick(OTHER_RULES);

@@ -24,7 +24,7 @@ export function generate(agent, seed, count) {
       const action = anyAction(random, commands, urls);
       if (isHarmless(action)) actions.set(JSON.stringify(action), action);
     }
-    for (const action of actions.values())
+    for (const action of actions.values()) {
       cases.push({
         id: `${agent}-${seed}-${cases.length + 1}`,
         agent,
@@ -32,6 +32,7 @@ export function generate(agent, seed, count) {
         files: { ...files, ...filesFor?.(action) },
         action,
       });
+    }
   }
   return cases.slice(0, count);
 }

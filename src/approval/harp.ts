@@ -81,8 +81,9 @@ export const sealArtifact = (key: Key, artifact: Artifact): Promise<string> =>
 /** Throws unless the box is the computer's, for this request, and its hash is that of what will be shown. */
 export async function openArtifact(key: Key, requestId: string, box: string): Promise<Artifact> {
   const artifact = (await unseal(key, `artifact ${requestId}`, box)) as Artifact;
-  if (artifact.requestId !== requestId || artifact.artifactHash !== (await hashOf(artifact)))
+  if (artifact.requestId !== requestId || artifact.artifactHash !== (await hashOf(artifact))) {
     throw new Error('its hash does not match');
+  }
   return artifact;
 }
 
@@ -131,11 +132,16 @@ export async function openDecision(
     (['requestId', 'repoRef', 'artifactHashAlg', 'artifactHash'] as const).some(
       (field) => given[field] !== artifact[field],
     )
-  )
+  ) {
     throw new Error('it is for another request');
-  if (!(Date.now() <= Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt))))
+  }
+  if (
+    !(Date.now() <= Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt)))
+  ) {
     throw new Error('it came too late');
-  if (given.scope !== 'once' || (given.decision !== 'approve' && given.decision !== 'reject'))
+  }
+  if (given.scope !== 'once' || (given.decision !== 'approve' && given.decision !== 'reject')) {
     throw new Error('it is of a kind that Grantwatch does not take');
+  }
   return given.decision;
 }

@@ -42,26 +42,30 @@ export function parseInput({ name, flags, operands = '' }: Command, args: string
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
   for (const token of tokens.filter((each) => each.kind === 'option')) {
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
-    if (!flag)
+    if (!flag) {
       throw new UserError(
         `${name} has no flag ${token.rawName}.${didYouMean(
           token.rawName,
           Object.keys(flags).map((key) => `--${key}`),
         )}`,
       );
+    }
     const lacksValue =
       token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
-    if (takesValue(flag) === lacksValue)
+    if (takesValue(flag) === lacksValue) {
       throw new UserError(`${token.rawName} ${lacksValue ? 'needs a' : 'takes no'} value.`);
+    }
     if (flag.choices) checkChoice(token.rawName, token.value ?? '', flag.choices);
   }
   const wanted = operands.split(' ').filter(Boolean);
-  if (positionals.length > wanted.length)
+  if (positionals.length > wanted.length) {
     throw new UserError(
       `${name} does not take "${positionals[wanted.length]}". Usage: grantwatch ${name} ${operands}`,
     );
-  if (positionals.length < wanted.filter((operand) => !operand.startsWith('[')).length)
+  }
+  if (positionals.length < wanted.filter((operand) => !operand.startsWith('[')).length) {
     throw new UserError(`Usage: grantwatch ${name} ${operands}`);
+  }
   return {
     operands: positionals,
     value: (flag) => values[flag] as string | undefined,
@@ -74,10 +78,11 @@ export function checkChoice<T extends string>(
   value: string,
   choices: readonly T[],
 ): T {
-  if (!choices.includes(value as T))
+  if (!choices.includes(value as T)) {
     throw new UserError(
       `${what} cannot be "${value}". It is one of ${choices.join(', ')}.${didYouMean(value, choices)}`,
     );
+  }
   return value as T;
 }
 

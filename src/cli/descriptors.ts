@@ -29,6 +29,7 @@ export function readSome(into: Buffer, patienceMs: number): number {
 
 export function writeWhole(descriptor: 1 | 2, text: string, patienceMs?: number): void {
   const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length;)
+  for (let at = 0; at < bytes.length;) {
     at += patiently(() => writeSync(descriptor, bytes, at), patienceMs);
+  }
 }

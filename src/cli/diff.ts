@@ -37,10 +37,11 @@ async function changeOnDisk(project: Project, input: Input): Promise<Change> {
   const sources = project.read();
   const store = new Baselines(project, await readHistory(project, input.value('base')));
   if (store.faults.length > 0) throw new UserError(store.faults.join('\n'));
-  if (!project.repository)
+  if (!project.repository) {
     tell(
       `${project.root} is in no git repository, so its files are compared with their last review.`,
     );
+  }
   const { baselines, unreviewed } = finish(store.comparing(sources));
   const wanted = [...baselines].filter(([, old]) => wantsOwnFiles(input) || !old || inProject(old));
   return { sources, unreviewed, baselines: new Map(wanted) };

@@ -31,10 +31,11 @@ export const explain: Command = {
   run(input) {
     const action = actionIn(input);
     const agent = agentById(input.value('agent') ?? '');
-    if (agent && !agent.actions.includes(action.kind))
+    if (agent && !agent.actions.includes(action.kind)) {
       throw new UserError(
         `For ${agent.name}, Grantwatch can only tell about --${agent.actions.join(', --')}.`,
       );
+    }
     const project = projectFor(input);
     const sources = project.read();
     const context = contextOf({ context: project.context, sources });
@@ -56,16 +57,19 @@ function actionIn(input: Input): Action {
   const [kind, ...others] = (['shell', 'read', 'edit', 'fetch', 'mcp'] as const).filter((each) =>
     input.has(each),
   );
-  if (!kind || others.length > 0)
+  if (!kind || others.length > 0) {
     throw new UserError(
       'explain needs one action: --shell=CMD, --read=PATH, --edit=PATH, --fetch=URL, or --mcp SERVER --tool TOOL.',
     );
+  }
   const [value = '', tool] = [input.value(kind), input.value('tool')];
   if (value.trim() === '') throw new UserError(`--${kind} needs a value.`);
-  if ((kind === 'mcp') !== (tool !== undefined))
+  if ((kind === 'mcp') !== (tool !== undefined)) {
     throw new UserError('--mcp and --tool go together.');
-  if (kind === 'fetch' && !URL.canParse(value))
+  }
+  if (kind === 'fetch' && !URL.canParse(value)) {
     throw new UserError(`--fetch needs a whole URL, such as https://${value}`);
+  }
   return kind === 'shell'
     ? { kind, command: value }
     : kind === 'fetch'

@@ -41,12 +41,14 @@ export const gateCommands: Command[] = [
       },
     },
     async run(input: Input): Promise<number> {
-      if (input.has('user') && input.has('shared'))
+      if (input.has('user') && input.has('shared')) {
         throw new UserError('--shared is for a project, and does not go with --user.');
+      }
       const project = projectFor(input);
       const agents = chosenAgent(input) ?? agentsInUse(project);
-      if (agents.length === 0)
+      if (agents.length === 0) {
         throw new UserError('No agent seems to be in use here. Name one with --agent.');
+      }
       const reach = input.has('user') ? 'user' : input.has('shared') ? 'shared' : 'local';
       const files = await installGate(project, agents, reach, programFolder());
       const advice = {
@@ -106,10 +108,11 @@ export const gateCommands: Command[] = [
           ? [...lines, `Mode: ${mode}. A call waits ${timeout} s for a person.`]
           : ['The gate is not installed here. Run: grantwatch gate install'],
       );
-      if (hooks.length > 0 && isLauncherOld(project.machine))
+      if (hooks.length > 0 && isLauncherOld(project.machine)) {
         tell(
           'The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.',
         );
+      }
       return hooks.length > 0 && hooks.every(({ live }) => live) ? 0 : 1;
     },
   },
@@ -144,10 +147,11 @@ export const gateCommands: Command[] = [
     flags: TEXT_OR_JSON,
     run(input: Input): number {
       const timeout = Number(input.operands[0]);
-      if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT)
+      if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT) {
         throw new UserError(
           `The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`,
         );
+      }
       changeGateSettings(thisMachine().home, { timeout });
       return printResult(input, { timeout }, [`A call waits ${timeout} s for a person.`]);
     },

@@ -12,10 +12,11 @@ function readEvent(): string {
   for (let total = 0; total <= MAX_EVENT_BYTES;) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = readSome(chunk, PATIENCE_MS);
-    if (length === 0)
+    if (length === 0) {
       return Buffer.concat(chunks)
         .toString('utf8')
         .replace(/^\uFEFF/, '');
+    }
     chunks.push(chunk.subarray(0, length));
     total += length;
   }

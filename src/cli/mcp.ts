@@ -63,13 +63,14 @@ export const mcpCommands: Command[] = [
       const chosen = named.some(({ source }) => inProject(source))
         ? named.filter(({ source }) => inProject(source))
         : named;
-      if (chosen.length === 0)
+      if (chosen.length === 0) {
         throw new UserError(
           `No MCP config has a server named ${name}.${didYouMean(
             name,
             all.map(({ server }) => server.name),
           )}`,
         );
+      }
 
       const source = ownAllowlist(project, sources);
       let current = source.root
@@ -83,10 +84,11 @@ export const mcpCommands: Command[] = [
         const secret = grant.source.secrets.find(({ place }) =>
           place.endsWith(` of the server ${name}`),
         );
-        if (secret)
+        if (secret) {
           throw new UserError(
             `${whereOf(locate({ source: grant.source, span: secret.span }, project.context))}: ${secret.place} is a literal credential. Refer to a variable in its place, then try again.`,
           );
+        }
         if (!objection(grant.server, listingsIn(current))) continue;
         current = edited(
           source,
@@ -98,8 +100,9 @@ export const mcpCommands: Command[] = [
         );
         listed.push(grant.text);
       }
-      if (current.problems[0])
+      if (current.problems[0]) {
         throw new UserError(`${name} cannot be listed: ${current.problems[0].message}.`);
+      }
       if (listed.length > 0) prepareWrite({ source, text: current.text })();
       const lines =
         listed.length > 0
@@ -127,10 +130,11 @@ export const mcpCommands: Command[] = [
 function ownAllowlist({ root, locations, context }: Project, sources: readonly Source[]): Source {
   const source = allowlistAmong(sources, root);
   const [problem] = source?.problems ?? [];
-  if (source && problem)
+  if (source && problem) {
     throw new UserError(
       `${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first.`,
     );
+  }
   const path = `${root}/${ALLOWLIST_PATHS[0]}`;
   const placed = locations.inProject(root, path);
   if (!placed) throw new UserError(`${root} is no place for an allowlist.`);

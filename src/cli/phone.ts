@@ -114,12 +114,14 @@ export const phoneCommands: Command[] = [
         ({ name, keyId }) =>
           !wanted || name === wanted || keyId.startsWith(wanted.replaceAll(' ', '')),
       );
-      if (wanted && chosen.length === 0)
+      if (wanted && chosen.length === 0) {
         throw new UserError(`No phone is called "${wanted}". See: grantwatch phones`);
-      if (chosen.length > 1 && !input.has('all'))
+      }
+      if (chosen.length > 1 && !input.has('all')) {
         throw new UserError(
           `Name one by its fingerprint, or pass --all:\n${chosen.map(describePhone).join('\n')}`,
         );
+      }
       await unpair(home(), chosen);
       return printResult(
         input,

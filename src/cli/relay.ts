@@ -32,22 +32,25 @@ async function withRelay<T>(
 
 function storageOf(input: Input): RelayBundle.Storage {
   const redis = input.value('redis') ?? (process.env.GRANTWATCH_REDIS || undefined);
-  if (redis !== undefined && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis)))
+  if (redis !== undefined && !(/^rediss?:\/\//.test(redis) && URL.canParse(redis))) {
     throw new UserError('--redis takes a redis:// or rediss:// URL.');
+  }
   return { data: resolve(input.value('data') ?? `${stateFolder(thisMachine())}/relay`), redis };
 }
 
 function portOf(input: Input): number {
   const port = input.value('port') ?? String(DEFAULT_PORT);
-  if (!/^\d+$/.test(port) || Number(port) > 65535)
+  if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new UserError('--port takes a number from 0 to 65535.');
+  }
   return Number(port);
 }
 
 function publicUrlOf(input: Input): string | undefined {
   const url = input.value('url');
-  if (url !== undefined && !(/^https?:\/\/[^?#@]+$/.test(url) && URL.canParse(url)))
+  if (url !== undefined && !(/^https?:\/\/[^?#@]+$/.test(url) && URL.canParse(url))) {
     throw new UserError('--url takes a URL such as https://relay.example.com.');
+  }
   return url && new URL(url).href.replace(/\/+$/, '');
 }
 
@@ -56,8 +59,9 @@ function tlsOf(input: Input): RelayBundle.RelayOptions['tls'] {
   const read = (flag: string): Buffer => {
     try {
       const pem = readFileSync(input.value(flag) ?? '');
-      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----'))
+      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----')) {
         throw new Error(`--${flag} needs a PEM ${flag === 'cert' ? 'certificate' : 'private key'}`);
+      }
       return pem;
     } catch (error) {
       throw new UserError(`${input.value(flag)} cannot be read: ${causeOf(error)}.`);
@@ -90,8 +94,9 @@ export const relayCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const storage = storageOf(input);
       const [id = ''] = input.operands;
-      if (!(await withRelay('No user was removed', ({ removeUser }) => removeUser(storage, id))))
+      if (!(await withRelay('No user was removed', ({ removeUser }) => removeUser(storage, id)))) {
         throw new UserError('There is no such user. An ID is the SHA-256 of their token, in hex.');
+      }
       return printResult(input, { id }, ['The user is removed.'], jsonLine);
     },
   },

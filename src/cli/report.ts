@@ -57,8 +57,9 @@ export async function projectToReport(input: Input): Promise<Project> {
     wantsOwnFiles(input) ||
     input.has('scope') ||
     !project.discovery.files.some(({ scope }) => scope === 'local')
-  )
+  ) {
     return project;
+  }
   const ignored = await ignoredLocalFiles(project);
   project.discovery.files = project.discovery.files.filter(({ path }) => !ignored.includes(path));
   return project;

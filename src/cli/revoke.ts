@@ -29,8 +29,9 @@ export const revoke: Command = {
   async run(input) {
     const [name] = input.operands;
     if (input.has('pending') && name === undefined) return (await finishPending(thisMachine()), 0);
-    if (name === undefined)
+    if (name === undefined) {
       throw new UserError('revoke needs PATH:LINE, or the id of a grant from scan --format json.');
+    }
     const project = projectFor(input, '.');
     const rated = grantNamed(
       name,
@@ -49,10 +50,11 @@ export const revoke: Command = {
       rated.source.grants.some(
         (other) => other !== rated.grant && other.identity === rated.grant.identity,
       )
-    )
+    ) {
       tell(
         `${text} stands in this file more than once, and the others still grant it. tidy removes such copies.`,
       );
+    }
     const done = input.has('dry-run') ? 'Would remove' : pending ? 'Will remove' : 'Removed';
     const note = pending
       ? ' VS Code keeps it in memory, so it still counts until you quit VS Code altogether. Reloading a window is not enough.'
@@ -75,26 +77,29 @@ function grantNamed(name: string, audit: Audit): RatedGrant {
   );
   const [only, ...others] = found;
   if (!only) throw new UserError(whyNone(name, path, audit));
-  if (others.length > 0)
+  if (others.length > 0) {
     throw new UserError(
       [
         `${name} holds several grants. Name one by its id:`,
         ...found.map(({ id, grant }) => `  ${id}  ${grant.text}`),
       ].join('\n'),
     );
+  }
   return only;
 }
 
 function whyNone(name: string, path: string | undefined, { sources, place }: Audit): string {
   const source = sources.find((each) => below(each.path, resolve(path ?? name, place)) === '');
   if (source && source.problems.length > 0 && !source.root) return whyUnread(source, place);
-  if (source)
+  if (source) {
     return path === undefined ? `Name the line too, as ${name}:LINE.` : `${name} holds no grant.`;
-  if (path !== undefined)
+  }
+  if (path !== undefined) {
     return `${path} is not among the audited files.${didYouMean(
       path,
       sources.map((each) => shownPath(each, place)),
     )}`;
+  }
   return [
     `No grant has the id ${name}. scan --format json lists them.`,
     ...sources.filter(isUnknown).map((each) => whyUnread(each, place)),
@@ -103,7 +108,7 @@ function whyNone(name: string, path: string | undefined, { sources, place }: Aud
 
 function removeFromFile({ policy, grant }: RatedGrant, input: Input): false {
   const fix = revocation(policy, [grant]);
-  if (fix.loosens.length > 0 && !input.has('yes'))
+  if (fix.loosens.length > 0 && !input.has('yes')) {
     throw new UserError(
       [
         'Removing it would widen something else:',
@@ -111,14 +116,16 @@ function removeFromFile({ policy, grant }: RatedGrant, input: Input): false {
         'Add --yes to go ahead.',
       ].join('\n'),
     );
+  }
   const write = prepareWrite(fix);
   if (!input.has('dry-run')) write();
   return false;
 }
 
 function revokeApproval({ grant }: RatedGrant, input: Input): boolean {
-  if (!isRevocable(grant))
+  if (!isRevocable(grant)) {
     throw new UserError(`${grant.text} approves nothing. Switch it on or off in VS Code.`);
+  }
   const isPending = !input.has('dry-run') && revokeApprovals(thisMachine(), [grant]) > 0;
   if (isPending) startWaiter(process.argv[1] ?? '');
   return isPending;

@@ -25,8 +25,9 @@ export function print(text: string): void {
     write(1, text);
   } catch (error) {
     // A reader such as `head` may leave early.
-    if (!/^(EPIPE|EOF)$/.test(codeOf(error)))
+    if (!/^(EPIPE|EOF)$/.test(codeOf(error))) {
       throw new UserError(`the result could not be written: ${causeOf(error)}.`);
+    }
   }
 }
 

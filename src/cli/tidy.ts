@@ -27,14 +27,16 @@ export const tidy: Command = {
     const { possible: clutter, refused } = splitRefused(clutterOf(audit.grants));
     refused.forEach((reason) => tell(reason));
     const fixes = revocations(clutter);
-    if (!wantsJson(input))
+    if (!wantsJson(input)) {
       print(
         clutter
           .map((each) => `${whereOf(each)}  ${clip(each.grant.text, 80)}  (${each.reason})\n`)
           .join(''),
       );
-    for (const loosened of fixes.flatMap(({ loosens }) => loosens))
+    }
+    for (const loosened of fixes.flatMap(({ loosens }) => loosens)) {
       tell(`This would also loosen something: ${loosened}`);
+    }
 
     const rules = count(clutter.length, 'rule');
     const removed = clutter.length > 0 && (input.has('yes') || (await confirm(`Remove ${rules}?`)));

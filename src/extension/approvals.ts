@@ -82,8 +82,9 @@ export class Approvals implements Disposable {
       ALLOW,
       DENY,
     );
-    if (!this.waiting.delete(gone) && choice === ALLOW)
+    if (!this.waiting.delete(gone) && choice === ALLOW) {
       void this.notices.inform(`${name} has stopped waiting for that answer.`);
+    }
     return choice === ALLOW;
   }
 }

@@ -103,8 +103,9 @@ export class Audits implements Disposable {
   /** Takes the sources outside git, or just one, as their own baseline. */
   async markReviewed(only?: string): Promise<void> {
     await this.refresh('baselines');
-    for (const { baselines, saved } of this.folders)
+    for (const { baselines, saved } of this.folders) {
       baselines?.review(saved, (path) => only === undefined || path === only);
+    }
     await this.refresh('baselines');
   }
 
@@ -186,10 +187,11 @@ export class Audits implements Disposable {
     this.inputs = inputs;
     await attempt(() => inSlices(this.merge(failures)));
     for (const update of this.views) await attempt(() => inSlices(update()));
-    if (settings().diagnosticMode)
+    if (settings().diagnosticMode) {
       this.log.info(
         `Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`,
       );
+    }
     this.changed.fire();
   }
 
@@ -239,8 +241,9 @@ export class Audits implements Disposable {
     for (const folder of this.folders) {
       const isKept = (item: T): boolean => {
         const source = sourceOf(item);
-        if (inProject(source) && !source.personal)
+        if (inProject(source) && !source.personal) {
           return this.folders.length === 1 || this.folderOf(source) === folder;
+        }
         const name = `${source.path} ${nameOf(item)}`;
         return (owners.has(name) ? owners : owners.set(name, folder)).get(name) === folder;
       };

@@ -43,14 +43,16 @@ export function showDiagnostics(audits: Audits, documents: Documents): Disposabl
     for (const findings of groupBy(audits.findings, ({ source }) => source.path).values()) {
       const uri = documents.uriOf((findings[0] as Finding).source);
       const name = uri.toString();
-      if (!isSameList(shown.get(name)?.findings ?? [], findings))
+      if (!isSameList(shown.get(name)?.findings ?? [], findings)) {
         collection.set(uri, problemsOf(findings).map(diagnosticOf));
+      }
       shown.set(name, { uri, findings });
       gone.delete(name);
       yield;
     }
-    for (const [name, { uri }] of shown)
+    for (const [name, { uri }] of shown) {
       if (gone.has(name) && shown.delete(name)) collection.delete(uri);
+    }
   }
   return Disposable.from(collection, audits.addView(update));
 }

@@ -8,8 +8,9 @@ import { documentOf } from './open-documents.ts';
 
 /** A formatter would change more than the fix does. The editor can leave it out only for the active document. */
 async function save(document: TextDocument): Promise<boolean> {
-  if (window.activeTextEditor?.document === document)
+  if (window.activeTextEditor?.document === document) {
     await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  }
   return !document.isDirty || document.save();
 }
 
@@ -47,8 +48,9 @@ export class Editing {
         replacement,
       );
       // The agent reads the disk. But the user's own unsaved changes are not ours to save.
-      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document))))
+      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document)))) {
         throw new UserError(`The editor did not save ${path}.`);
+      }
     };
   }
 }

@@ -58,8 +58,9 @@ export class FolderAudit {
       if (this.name !== undefined) await inSlices(project.search());
     }
     if (reaches('git')) await this.askGit();
-    if (reaches('baselines') || !this.baselines)
+    if (reaches('baselines') || !this.baselines) {
       this.baselines = new Baselines(project, this.history);
+    }
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
     this.saved = await inSlices(this.asSaved(sources));
@@ -82,12 +83,13 @@ export class FolderAudit {
     for (const source of sources) {
       const content =
         unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
-      if (content)
+      if (content) {
         saved.push(
           content === source
             ? source
             : yield* this.project.parsing({ ...source, ...content }, 'saved'),
         );
+      }
       yield;
     }
     return saved;
@@ -106,9 +108,9 @@ export class FolderAudit {
   private async askGit(): Promise<void> {
     [this.history, this.gitNote] = [undefined, undefined];
     if (this.name === undefined) return;
-    if (!workspace.isTrusted)
+    if (!workspace.isTrusted) {
       this.gitNote = 'Changes since the last commit are shown once you trust this workspace.';
-    else {
+    } else {
       try {
         this.history = await readHistory(this.project);
       } catch (error) {

@@ -70,8 +70,9 @@ export class Gate implements Disposable {
       .filter(({ name }) => reach === 'user' || name !== undefined)
       .map(({ project }) => project);
     if (projects.length === 0) throw new UserError('Open a folder first.');
-    for (const project of projects)
+    for (const project of projects) {
       await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
+    }
     await this.audits.rescan();
     await this.showStatus();
   }
@@ -108,11 +109,11 @@ export class Gate implements Disposable {
       .join(' ')
       .trim();
     // A notification with no button shows only its first line.
-    if (stopped.length > 0)
+    if (stopped.length > 0) {
       void this.notices
         .warn(message, 'Check Again')
         .then((choice) => choice && commands.executeCommand('grantwatch.gateStatus'));
-    else void this.notices.inform(message);
+    } else void this.notices.inform(message);
   }
 
   async chooseMode(given?: unknown): Promise<void> {
@@ -170,8 +171,9 @@ export class Gate implements Disposable {
       const { home } = this.audits.machine;
       const { diagnosticMode: diagnostic } = settings();
       const current = gateSettings(home);
-      if (hooks.length > 0 && current.diagnostic !== diagnostic)
+      if (hooks.length > 0 && current.diagnostic !== diagnostic) {
         changeGateSettings(home, { diagnostic });
+      }
       mode = current.mode;
     } catch (error) {
       obstacles.push(causeOf(error));

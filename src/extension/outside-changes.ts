@@ -84,8 +84,9 @@ export class OutsideChanges implements Disposable {
           ((this.wasUnsaved.get(path)?.includes(hash) === true && this.isSaveOf(path, hash)) ||
             this.editing.written.get(path) === after.text);
         if (old && !isOwn) this.add(path, { folder, before, after, returning });
-        for (const text of [before?.text ?? '', after?.text ?? ''])
+        for (const text of [before?.text ?? '', after?.text ?? '']) {
           if (old || text !== '') remember(this.wasOnDisk, path, text);
+        }
         // A save empties the file first, and a look may fall in between.
         if (isOwn && this.burst.get(path)?.after?.text === '') this.burst.delete(path);
         if (after?.text === '') continue;
@@ -108,16 +109,18 @@ export class OutsideChanges implements Disposable {
     const [old, text] = [this.buffers.get(path) ?? saved.text, event.document.getText()];
     this.buffers.set(path, text);
     // The editor has only caught up with the disk.
-    if (!event.document.isDirty && text === readText(path)?.text)
+    if (!event.document.isDirty && text === readText(path)?.text) {
       return void this.wasUnsaved.delete(path);
+    }
     remember(this.wasUnsaved, path, text);
-    if (!isTyped(event) && this.editing.written.get(path) !== text)
+    if (!isTyped(event) && this.editing.written.get(path) !== text) {
       this.add(path, {
         folder,
         before: edited(saved, old),
         after: edited(saved, text),
         inBuffer: true,
       });
+    }
   }
 
   /** A burst of changes is reported once, from its first state to its last. */

@@ -73,10 +73,11 @@ export class Phones implements Disposable {
         ignoreFocusOut: true,
       }));
     const url = typed && checkedUrl(typed.trim());
-    if (url)
+    if (url) {
       await workspace
         .getConfiguration('grantwatch.relay')
         .update('url', url, ConfigurationTarget.Global);
+    }
     return url;
   }
 

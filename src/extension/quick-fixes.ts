@@ -56,10 +56,11 @@ export function offerQuickFixes(
     await revoking.apply([
       ignoring(problem, reason, audits.folderOf(source)?.project.root ?? '', openerFor(source)),
     ]);
-    if (rule === 'widened')
+    if (rule === 'widened') {
       void notices.inform(
         'A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.',
       );
+    }
   };
 
   const choicesFor = async (problem: Problem): Promise<Choice[]> => {

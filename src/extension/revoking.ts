@@ -29,8 +29,9 @@ export class Revoking {
   /** One grant goes at once. For a group or a selection, the user first sees what will go. */
   async revokeRows(rows: readonly Row[]): Promise<void> {
     const grants = this.revocable([...new Set(rows.flatMap((row) => row.grants))]);
-    if (rows.length === 1 && !rows[0]?.children && grants.length === 1)
+    if (rows.length === 1 && !rows[0]?.children && grants.length === 1) {
       return this.revoke(grants, false);
+    }
     return this.revokeChosen(
       'Revoke',
       grants,
@@ -69,27 +70,30 @@ export class Revoking {
         GO_AHEAD,
         'Cancel',
       )) !== GO_AHEAD
-    )
+    ) {
       return false;
+    }
     await this.editing.apply(fixes);
     return true;
   }
 
   async revoke(grants: readonly RatedGrant[], agreed: boolean): Promise<void> {
     const isApproval = ({ source }: RatedGrant): boolean => isDatabase(source);
-    if (!(await this.apply(revocations(grants.filter((grant) => !isApproval(grant))), agreed)))
+    if (!(await this.apply(revocations(grants.filter((grant) => !isApproval(grant))), agreed))) {
       return;
+    }
     const waiting = revokeApprovals(
       this.audits.machine,
       grants.filter(isApproval).map(({ grant }) => grant),
       Number(process.env.VSCODE_PID) || undefined,
     );
     if (grants.some(isApproval)) await this.audits.refresh('baselines');
-    if (waiting === 0)
+    if (waiting === 0) {
       return void window.setStatusBarMessage(
         `Grantwatch removed ${count(grants.length, 'grant')}.`,
         5000,
       );
+    }
     startWaiter(this.program);
     void this.notices.warn(
       `VS Code keeps approvals in memory, so ${count(waiting, 'approval')} will count until you quit VS Code altogether. Grantwatch removes ${waiting > 1 ? 'them' : 'it'} then. Reloading a window is not enough.`,
@@ -133,10 +137,11 @@ export class Revoking {
         placeHolder: 'Untick what should stay, then press OK. Deny and ask rules always stay.',
       },
     );
-    if (chosen?.length)
+    if (chosen?.length) {
       await this.revoke(
         chosen.map(({ rated }) => rated),
         loosens.length > 0,
       );
+    }
   }
 }

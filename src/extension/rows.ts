@@ -163,10 +163,11 @@ function scopeRows(sources: Source[], byPath: Map<string, RatedGrant[]>, audits:
     const [first] = files;
     if (!first) return [];
     const icon = scope === 'user' ? 'home' : scope === 'managed' ? 'organization' : 'repo';
-    if (files.length > 1)
+    if (files.length > 1) {
       return group(`${first.agent.id} ${scope}`, label, icon, grantsOf(files, byPath), () =>
         files.map(fileRow),
       );
+    }
     const only = fileRow(first);
     return { ...only, label, icon, description: `${only.description} · ${only.label}` };
   });

@@ -26,16 +26,18 @@ function isAtCursor(
   { range, text }: TextDocumentContentChangeEvent,
   selection: Selection,
 ): boolean {
-  if (range.isEqual(selection) || (range.isSingleLine && range.contains(selection.active)))
+  if (range.isEqual(selection) || (range.isSingleLine && range.contains(selection.active))) {
     return true;
+  }
   // Pasting a whole line, which goes in above the cursor.
   if (
     range.isEmpty &&
     range.start.character === 0 &&
     range.start.line === selection.active.line &&
     text.endsWith('\n')
-  )
+  ) {
     return true;
+  }
   // Deleting, commenting or moving the cursor's line.
   const nearby =
     range.start.line >= selection.start.line - 1 && range.end.line <= selection.end.line + 1;

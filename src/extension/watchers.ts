@@ -34,8 +34,9 @@ export class Watchers implements Disposable {
   *follow(folders: readonly FolderAudit[]): Steps<void> {
     this.folders = folders;
     const listeners = new Map<string, Listener[]>();
-    for (const folder of folders)
+    for (const folder of folders) {
       this.plan(folder, (path, listener) => append(listeners, path, listener));
+    }
     const old = [...this.direct];
     for (const [path, own] of listeners) {
       try {
@@ -70,14 +71,16 @@ export class Watchers implements Disposable {
   ): void {
     const { locations, root, machine } = project;
     const paths = (input?.sources ?? []).map(({ path }) => path);
-    for (const folder of unique([...paths.map(dirname), ...(name === undefined ? [] : [root])]))
+    for (const folder of unique([...paths.map(dirname), ...(name === undefined ? [] : [root])])) {
       on(folder, (child) => this.inFolder(`${folder}/${child}`));
+    }
     for (const { path, target = path } of [
       ...project.discovery.files,
       ...project.personal.map((file) => ({ ...file, target: realPath(file.path) })),
     ]) {
-      if (target !== path)
+      if (target !== path) {
         on(dirname(target), (child) => child === basename(target) && this.touched(path));
+      }
     }
     // For a source that is not there yet, the nearest folder that is.
     for (const pattern of locations.absolute
@@ -91,9 +94,9 @@ export class Watchers implements Disposable {
       );
       const [folder, next] = [segments.slice(0, depth).join('/') || '/', segments[depth] ?? ''];
       if (depth < 0) continue;
-      if (pattern.endsWith('/baselines/*') && next === '*')
+      if (pattern.endsWith('/baselines/*') && next === '*') {
         on(folder, (child) => child.endsWith('.json') && this.stale('baselines'));
-      else
+      } else {
         on(
           folder,
           (child) =>
@@ -101,6 +104,7 @@ export class Watchers implements Disposable {
               ? child.endsWith(next.replaceAll('*', '')) && !paths.includes(`${folder}/${child}`)
               : child === next) && this.stale('files'),
         );
+      }
     }
     on(stateFolder(machine), (child) => child === 'gate.json' && this.stale('baselines'));
     for (const folder of history?.gitFolders ?? []) {
@@ -129,8 +133,9 @@ export class Watchers implements Disposable {
         ({ project }) =>
           name === '.git' || project.locations.folderNames.has(name) || project.hasConsulted(path),
       )
-    )
+    ) {
       this.stale('files');
+    }
   }
 
   private watchWorkspace(): Disposable {
@@ -171,8 +176,9 @@ export class Watchers implements Disposable {
           .slice(-4)
           .some((name) => locations.folderNames.has(name)) ||
         (await inSlices(discover(path, locations))).files.length > 0
-      )
+      ) {
         return this.stale('files');
+      }
     }
   }
 

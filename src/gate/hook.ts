@@ -156,15 +156,17 @@ async function rule(
   if (outcome === 'deny') return { answer: 'deny', reason, by: 'gate' };
   const { askPeople, isAlreadyAllowed, isAlreadyAsked, noteAllowed, phonesInUse, questionOn } =
     await import('./ask/people.ts');
-  if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call))
+  if (dialect.askLiftsDeny && new (await closerLook()).Inspection(folder).isRefusedAnyway(call)) {
     return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
+  }
   const account = phonesInUse(home);
-  if (dialect.asks && !account)
+  if (dialect.asks && !account) {
     return {
       answer: isAlreadyAsked(home, call, hook) ? undefined : 'ask',
       reason: why,
       by: 'agent',
     };
+  }
 
   const question = questionOn(call, hold, place);
   if (isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
@@ -187,7 +189,7 @@ async function endOfTurn(dialect: Dialect, event: Fields, home: string): Promise
   if (event.stop_hook_active === true) return { code: 0 };
   const folder = toCorePath(folderIn(event));
   const reason = await inTime(new (await closerLook()).Inspection(folder).objectionToEnd());
-  if (reason)
+  if (reason) {
     record(home, {
       agent: dialect.agent,
       folder,
@@ -196,5 +198,6 @@ async function endOfTurn(dialect: Dialect, event: Fields, home: string): Promise
       by: 'gate',
       reason,
     });
+  }
   return printing(reason === undefined ? undefined : dialect.resume(mask(`Grantwatch: ${reason}`)));
 }

@@ -22,8 +22,9 @@ export async function deliver(
     } catch (error) {
       // An earlier try may have arrived though its reply did not.
       if (isRefusal(error, 401, 404, 409)) return failures ? 'unconfirmed' : 'gone';
-      if (error instanceof Refused && error.status < 500 && !isRefusal(error, 408, 429))
+      if (error instanceof Refused && error.status < 500 && !isRefusal(error, 408, 429)) {
         throw error;
+      }
       onRetry();
       await new Promise((resolve) => setTimeout(resolve, backoff(Math.min(failures++, 3))));
     }

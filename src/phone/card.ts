@@ -55,7 +55,7 @@ export class Card {
       element('div', { class: 'actions' }, this.deny, this.allow),
       this.progress,
     );
-    if (block.querySelector('mark'))
+    if (block.querySelector('mark')) {
       block.after(
         element(
           'p',
@@ -63,6 +63,7 @@ export class Card {
           'This text holds hidden characters. They are spelled out and marked.',
         ),
       );
+    }
     for (const button of [this.deny, this.allow]) button.setAttribute('aria-describedby', title.id);
     onPress(this.deny, () => onDecision('reject'));
     onPress(this.allow, () => onDecision('approve'));

@@ -27,8 +27,9 @@ async function keep(computer: Computer): Promise<void> {
 }
 
 function reasonFor(error: unknown): string {
-  if (isRefusal(error, 409))
+  if (isRefusal(error, 409)) {
     return 'This link has already been used. Run “grantwatch pair” for a new one.';
+  }
   return isRefusal(error, 401, 403, 404, 410)
     ? 'This link has expired or has already been used. Run “grantwatch pair” for a new one.'
     : explain(error);

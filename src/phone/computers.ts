@@ -50,8 +50,9 @@ function setState(row: Row, state: Connection): void {
       `${name} has unpaired this phone. Remove it here, or pair again.`,
     );
     void showInbox(row.computer, []);
-  } else if (state === 'offline' || row.state === 'offline')
+  } else if (state === 'offline' || row.state === 'offline') {
     announce(`${LABELS[state]} to ${name}.`);
+  }
   showState(row.label, (row.state = state));
   showSummary();
 }
@@ -69,8 +70,9 @@ async function remove(row: Row): Promise<void> {
       !confirm(
         `The relay cannot be reached, so ${name} will keep asking until you run “grantwatch unpair” there. Remove it anyway?`,
       )
-    )
+    ) {
       return;
+    }
   }
   row.watcher.stop();
   await drop('computers', row.computer.id);

@@ -13,13 +13,14 @@ async function registrationFor(key: string): Promise<ServiceWorkerRegistration> 
     scope: `push/${(await sha256(key)).slice(0, 16)}/`,
   });
   const starting = registration.installing ?? registration.waiting;
-  if (!registration.active && starting)
+  if (!registration.active && starting) {
     await new Promise((resolve) =>
       starting.addEventListener(
         'statechange',
         () => (registration.active ?? starting.state === 'redundant') && resolve(undefined),
       ),
     );
+  }
   return registration;
 }
 
@@ -43,16 +44,18 @@ function show(message: string, isOffered: boolean): string {
 /** Subscribes for every computer if the user has agreed, since endpoints change. Returns what the page now says. */
 export async function renewPush(computers: Computer[]): Promise<string> {
   if (!computers.length) return show('', false);
-  if (!isSupported)
+  if (!isSupported) {
     return show(
       'This browser cannot notify you. On an iPhone, add this page to the Home Screen and pair from there.',
       false,
     );
-  if (Notification.permission === 'denied')
+  }
+  if (Notification.permission === 'denied') {
     return show(
       'Notifications are blocked in this browser’s settings, so keep the page open.',
       false,
     );
+  }
   if (Notification.permission === 'default') return show('', true);
   try {
     await Promise.all(computers.map(subscribe));

@@ -29,8 +29,9 @@ function showCount(): void {
 
 function close(item: Item, outcome: Outcome): void {
   if (!items.delete(item)) return;
-  if (item.root.contains(document.activeElement))
+  if (item.root.contains(document.activeElement)) {
     byId('requests-title').focus({ preventScroll: true });
+  }
   item.root.remove();
   if (item.card) record(item.card.artifact, outcome);
   guardAll();
@@ -76,8 +77,9 @@ export async function showInbox(computer: Computer, requests: Inbox['requests'])
   const own = (): Item[] => [...items].filter((item) => item.computer === computer);
   for (const item of own()) {
     // The computer withdraws a request as its time runs out, which this clock may see a little later.
-    if (!item.card?.isSending && !requests.some(({ id }) => id === item.id))
+    if (!item.card?.isSending && !requests.some(({ id }) => id === item.id)) {
       close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
+    }
   }
   for (const { id, box } of requests) {
     if (!isInHistory(id) && !own().some((item) => item.id === id)) await add(computer, id, box);

@@ -28,15 +28,17 @@ export class Access {
 
   async phone(call: Call): Promise<Channel> {
     const channel = await this.store.channel(call.ids[0]);
-    if (!channel?.tokenHash || channel.tokenHash !== presented(call))
+    if (!channel?.tokenHash || channel.tokenHash !== presented(call)) {
       throw this.failed(call, unauthorized());
+    }
     return this.admitPhone(call, channel);
   }
 
   async claimant(call: Call): Promise<Channel> {
     const channel = await this.store.channel(call.ids[0]);
-    if (!channel || channel.claimHash !== presented(call))
+    if (!channel || channel.claimHash !== presented(call)) {
       throw this.failed(call, channel ? unauthorized() : noChannel());
+    }
     // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's rate.
     this.admit(call, 'phone', `${channel.user} claim ${call.ids[0]}`);
     return channel;
@@ -57,22 +59,24 @@ export class Access {
 
   private admit({ response }: Call, kind: 'user' | 'phone', key: string): void {
     const { burst, perSecond, open } = LIMITS[kind];
-    if (!this.rates[kind].take(key))
+    if (!this.rates[kind].take(key)) {
       throw new Refused(
         429,
         'too-fast',
         `A ${kind} may make ${burst} calls at once, and then ${perSecond} a second.`,
         true,
       );
+    }
     if (response.closed) return;
     response.once('close', () => this.open.add(key, -1));
-    if (this.open.add(key, 1) > open)
+    if (this.open.add(key, 1) > open) {
       throw new Refused(
         429,
         'too-many-calls',
         `A ${kind} may have ${open} calls open at a time.`,
         true,
       );
+    }
   }
 
   /** Good tokens are never held up by this: behind a proxy, all users share one address. */

@@ -25,9 +25,9 @@ function receive(request: IncomingMessage, user: string, maxBytes: number): Prom
       size += chunk.length;
       chunks.push(chunk);
       const inFlight = uploading.add(user, chunk.length);
-      if (size > maxBytes)
+      if (size > maxBytes) {
         refuse(new Refused(413, 'too-large', `This body may have at most ${maxBytes} bytes.`));
-      else if (inFlight > LIMITS.uploadingBytes)
+      } else if (inFlight > LIMITS.uploadingBytes) {
         refuse(
           new Refused(
             429,
@@ -36,6 +36,7 @@ function receive(request: IncomingMessage, user: string, maxBytes: number): Prom
             true,
           ),
         );
+      }
     };
     const cutShort = (): void => refuse(malformed('The body was cut short.'));
     if (request.destroyed) return cutShort();
@@ -70,8 +71,9 @@ export function textOf(fields: Fields, name: string): string {
     value === '' ||
     value.includes('\0') ||
     /\p{Surrogate}/u.test(value)
-  )
+  ) {
     throw malformed(`"${name}" must be text.`);
+  }
   return value;
 }
 

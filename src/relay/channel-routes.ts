@@ -17,12 +17,13 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
       Date.now() + PAIRING_SECONDS * 1000,
     );
     if (outcome === 'conflict') throw conflict('Another channel has this id.');
-    if (outcome === 'too-many')
+    if (outcome === 'too-many') {
       throw new Refused(
         429,
         'too-many-channels',
         `A user may have ${LIMITS.channelsPerUser} pairings. Remove one first.`,
       );
+    }
     return [201, {}];
   },
 
@@ -60,12 +61,13 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
   async 'PUT /v1/channels/ID/push'(call) {
     const { user } = await access.phone(call);
     const endpoint = textOf(await readFields(call.request, user), 'endpoint');
-    if (!pusher.accepts(endpoint))
+    if (!pusher.accepts(endpoint)) {
       throw new Refused(
         400,
         'unknown-push-service',
         'The relay does not send to this push service. Its operator can allow it with --push-host.',
       );
+    }
     await store.setPush(call.ids[0], endpoint);
     return [204];
   },

@@ -26,16 +26,19 @@ export function lockFolder(folder: string): () => void {
   const path = join(folder, 'relay.pid');
   // Keeps two relays that start together from both taking over.
   const turn = `${path}.turn`;
-  if (statSync(turn, { throwIfNoEntry: false }) && ageOf(turn) > ABANDONED_MS)
+  if (statSync(turn, { throwIfNoEntry: false }) && ageOf(turn) > ABANDONED_MS) {
     rmSync(turn, { recursive: true, force: true });
-  if (mkdirSync(turn, { recursive: true }) === undefined)
+  }
+  if (mkdirSync(turn, { recursive: true }) === undefined) {
     throw new Error(`another relay is starting on ${folder}`);
+  }
   try {
     const owner = liveOwner(path);
-    if (owner)
+    if (owner) {
       throw new Error(
         `another relay (process ${owner}) is using ${folder}. If that process is not a relay, delete ${path}`,
       );
+    }
     writeFileSync(path, String(process.pid), { mode: 0o600 });
   } finally {
     rmSync(turn, { recursive: true });

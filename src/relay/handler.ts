@@ -52,8 +52,9 @@ export function createHandler(
     const route = routes[`${request.method} ${path.replace(ID_IN_PATH, 'ID')}`];
     if (!route) throw notFound('The relay has no such route.');
     const ids: string[] = path.match(ID_IN_PATH) ?? [];
-    if (!ids.every((id) => ID.test(id)))
+    if (!ids.every((id) => ID.test(id))) {
       throw malformed('An id has 16 to 64 letters, digits, "_" or "-".');
+    }
     return route({
       request,
       response,
@@ -75,11 +76,12 @@ export function createHandler(
     const file = request.method === 'GET' || request.method === 'HEAD' ? page.get(path) : undefined;
     response.setHeader('X-Content-Type-Options', 'nosniff');
     if (file) response.writeHead(200, file.headers).end(file.content);
-    else if (request.method === 'OPTIONS')
+    else if (request.method === 'OPTIONS') {
       response.writeHead(204, { ...API_HEADERS, ...PREFLIGHT_HEADERS }).end();
-    else
+    } else {
       void dispatch(request, response, path, query)
         .catch(refusalFor)
         .then((reply) => send(response, reply));
+    }
   };
 }

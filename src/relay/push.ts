@@ -13,10 +13,11 @@ export function isPushEndpoint(endpoint: string, namedHosts: readonly string[]):
   if (!URL.canParse(endpoint)) return false;
   const { protocol, host, hostname, username, password } = new URL(endpoint);
   if (username || password) return false;
-  if (protocol === 'http:')
+  if (protocol === 'http:') {
     return (
       LOOPBACK.includes(hostname) && (namedHosts.includes(host) || namedHosts.includes(hostname))
     );
+  }
   return protocol === 'https:' && (SERVICES.test(host) || namedHosts.includes(host));
 }
 

@@ -12,14 +12,16 @@ import { channelTopic, requestTopic } from './wakeups.ts';
 const MAX_BOXES = LIMITS.channelsPerUser * 2;
 
 function parseRequest({ seconds, boxes }: Fields): { seconds: number; boxes: [string, string][] } {
-  if (typeof seconds !== 'number' || seconds <= 0 || seconds > LIMITS.requestSeconds)
+  if (typeof seconds !== 'number' || seconds <= 0 || seconds > LIMITS.requestSeconds) {
     throw malformed(`"seconds" must be above 0 and at most ${LIMITS.requestSeconds}.`);
+  }
   if (
     !isObject(boxes) ||
     Object.keys(boxes).length > MAX_BOXES ||
     !Object.keys(boxes).every((id) => ID.test(id))
-  )
+  ) {
     throw malformed(`"boxes" must map at most ${MAX_BOXES} channel ids to text.`);
+  }
   return { seconds, boxes: Object.keys(boxes).map((id) => [id, textOf(boxes, id)]) };
 }
 
@@ -50,24 +52,27 @@ export function requestRoutes({ store, access, wakeups, pusher }: Services): Rou
         boxes: own.map(({ to, box }) => [to, box]),
       });
       if (outcome === 'conflict') throw conflict('Another request has this id.');
-      if (outcome === 'too-many')
+      if (outcome === 'too-many') {
         throw new Refused(
           429,
           'too-many-requests',
           `The relay keeps at most ${LIMITS.requestsPerUser} requests for a user.`,
           true,
         );
-      if (outcome === 'too-large')
+      }
+      if (outcome === 'too-large') {
         throw new Refused(
           429,
           'storage-full',
           `The relay keeps at most ${LIMITS.bytesPerUser} bytes of requests for a user.`,
           true,
         );
+      }
       const channels = own.map(({ to }) => to);
       await announce(user, id, channels);
-      for (const { to, channel } of own)
+      for (const { to, channel } of own) {
         if (outcome === 'done' && channel?.push) pusher.notify(to, channel.push, given.seconds);
+      }
       return [202, { channels } satisfies Delivered];
     },
 

@@ -78,8 +78,9 @@ export function openSqliteStore(
         const old = channel(id);
         if (old) return old.user === user && old.claimHash === claimHash ? 'repeat' : 'conflict';
         dropExpiredChannels();
-        if (all('SELECT id FROM channels WHERE user = ?', user).length >= LIMITS.channelsPerUser)
+        if (all('SELECT id FROM channels WHERE user = ?', user).length >= LIMITS.channelsPerUser) {
           return 'too-many';
+        }
         run(
           'INSERT INTO channels (id, user, claimHash, expires) VALUES (?, ?, ?, ?)',
           id,
@@ -94,8 +95,9 @@ export function openSqliteStore(
       write(() => {
         const old = channel(id);
         if (old?.claimHash !== claimHash) return 'gone';
-        if (old.tokenHash)
+        if (old.tokenHash) {
           return old.tokenHash === tokenHash && old.hello === hello ? 'repeat' : 'conflict';
+        }
         run(
           'UPDATE channels SET tokenHash = ?, hello = ?, expires = NULL WHERE id = ?',
           tokenHash,
@@ -127,7 +129,7 @@ export function openSqliteStore(
             values,
           ).lastInsertRowid,
         );
-        for (const [to, box] of boxes)
+        for (const [to, box] of boxes) {
           run(
             'INSERT INTO boxes SELECT ?, id, ? FROM channels WHERE id = ? AND user = ?',
             serial,
@@ -135,6 +137,7 @@ export function openSqliteStore(
             to,
             user,
           );
+        }
         return 'done';
       }),
     request: (user, id) =>

@@ -21,7 +21,8 @@ export function ownToken(folder: string): string {
     rmSync(draft, { force: true });
   }
   const token = readFileSync(path, 'utf8').trim();
-  if (!/^\S{32,}$/.test(token))
+  if (!/^\S{32,}$/.test(token)) {
     throw new Error(`${path} holds no token. Delete it to get a new one`);
+  }
   return token;
 }

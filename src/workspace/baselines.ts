@@ -62,9 +62,9 @@ export class Baselines {
         old &&
         ((old.text !== source.text && old.text !== source.text.replaceAll('\r\n', '\n')) ||
           old.trouble?.message !== source.trouble?.message)
-      )
+      ) {
         baselines.set(source.path, yield* project.parsing(old, 'baseline'));
-      else if (!old && isNew) baselines.set(source.path, null);
+      } else if (!old && isNew) baselines.set(source.path, null);
       yield;
     }
     const reviewedAndGone = [this.usersOwn, this.projects].flatMap((reviews) =>
@@ -73,8 +73,9 @@ export class Baselines {
         return (placed && reviews.baselineOf(placed)) ?? [];
       }),
     );
-    for (const old of [...reviewedAndGone, ...(history?.committed.values() ?? [])])
+    for (const old of [...reviewedAndGone, ...(history?.committed.values() ?? [])]) {
       if (!present.has(old.path)) baselines.set(old.path, yield* project.parsing(old, 'baseline'));
+    }
     return { baselines, unreviewed };
   }
 

@@ -42,7 +42,7 @@ export function* discover(root: string, locations: Locations): Steps<Discovery> 
       entries = readdirSync(folder.path, { withFileTypes: true });
     } catch (error) {
       const trouble = { message: `the folder cannot be searched: ${causeOf(error)}` };
-      if (!isMissing(error))
+      if (!isMissing(error)) {
         result.files.push({
           agent: grantwatch,
           kind: configKind,
@@ -53,6 +53,7 @@ export function* discover(root: string, locations: Locations): Steps<Discovery> 
           isFolder: true,
           trouble,
         });
+      }
     }
     for (const entry of entries) {
       const { name } = entry;
@@ -69,22 +70,24 @@ export function* discover(root: string, locations: Locations): Steps<Discovery> 
       if (
         (entry.isDirectory() && !isMisplaced(path, name, inAgentFolder)) ||
         (linked && !folder.inAgentFolder && inAgentFolder && realPath(path) === path)
-      )
+      ) {
         stack.push({ path, inAgentFolder, links: folder.links });
-      else if (linked && inAgentFolder && isFolder(path)) {
+      } else if (linked && inAgentFolder && isFolder(path)) {
         const target = realPath(path);
         if (
           !folder.links.includes(target) &&
           folder.links.length < 3 &&
           !`${realPath(folder.path)}/`.startsWith(`${target}/`.replace('//', '/'))
-        )
+        ) {
           stack.push({ path, inAgentFolder, links: [...folder.links, target] });
+        }
       } else {
         const placed = locations.onMachine(path) ? undefined : locations.inProject(root, path);
-        if (placed)
+        if (placed) {
           result.files.push(
             linked || folder.links.length > 0 ? { ...placed, target: realPath(path) } : placed,
           );
+        }
       }
     }
   }
@@ -110,13 +113,14 @@ function matching(base: string, [segment, ...rest]: string[], depth: number): st
   } catch (error) {
     return isMissing(error) ? [] : [[base, segment === '**' ? [] : segment, rest].flat().join('/')];
   }
-  if (segment === '**')
+  if (segment === '**') {
     return [
       ...matching(base, rest, depth),
       ...names.flatMap((name) =>
         name === 'node_modules' ? [] : matching(`${base}/${name}`, [segment, ...rest], depth + 1),
       ),
     ];
+  }
   return names
     .filter((name) => name.endsWith(segment.slice(1)))
     .flatMap((name) => matching(`${base}/${name}`, rest, depth));
@@ -134,10 +138,11 @@ export function isGone(path: string): boolean {
 /** The user's and the administrator's sources. */
 export function discoverOnMachine(locations: Locations): Placed[] {
   const { home } = locations.machine;
-  if (home.includes('\uFFFD') && isGone(home))
+  if (home.includes('\uFFFD') && isGone(home)) {
     throw new UserError(
       `The name of the home folder ${home} is not valid UTF-8, so its files cannot be read.`,
     );
+  }
   const paths = new Set(locations.absolute.flatMap(({ path }) => expand(path)));
   return [...paths].flatMap((path) => locations.onMachine(path) ?? []);
 }

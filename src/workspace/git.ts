@@ -32,10 +32,11 @@ export class Git {
       `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`,
     );
     const id = /^([\da-f]{40,}) commit /.exec(answer)?.[1];
-    if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit()))
+    if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit())) {
       throw new UserError(
         `The repository in ${this.folder} is damaged: git cannot read the commit that HEAD names.`,
       );
+    }
     return id;
   }
 
@@ -119,10 +120,11 @@ export class Git {
       .split('\n')
       .map((line) => line.split(' '))
       .flatMap(([id = '', type, size]) => {
-        if (type === 'missing')
+        if (type === 'missing') {
           throw new UserError(
             `git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`,
           );
+        }
         if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
         return Number(size) <= MAX_BYTES ? id : [];
       });
@@ -185,8 +187,9 @@ function* entriesIn(listing: string, format: RegExp): Steps<Map<string, Entry>> 
   const entries = new Map<string, Entry>();
   for (const [row] of listing.matchAll(/[^\0]+/g)) {
     const [, mode, id, path] = format.exec(row) ?? [];
-    if (id !== undefined && path !== undefined)
+    if (id !== undefined && path !== undefined) {
       entries.set(path, { id, isLink: mode === '120000' });
+    }
     yield;
   }
   return entries;

@@ -63,14 +63,16 @@ export async function ignoredLocalFiles(project: Project): Promise<string[]> {
 /** A submodule is held against the commit that the base records for it, and any other nested checkout against its own HEAD. */
 export async function readHistory(project: Project, base?: string): Promise<History> {
   const history: History = { committed: new Map(), outside: new Set(), gitFolders: [] };
-  if (base !== undefined && !project.repository)
+  if (base !== undefined && !project.repository) {
     throw new UserError(`--base needs a git repository, and ${project.root} is in none.`);
+  }
   const top = new Git(project.root);
   const topCommit = project.repository && (await top.commit(base ?? 'HEAD'));
-  if (!topCommit && base !== undefined && base !== 'HEAD')
+  if (!topCommit && base !== undefined && base !== 'HEAD') {
     throw new UserError(
       `--base ${base} names no commit in this repository. In CI, fetch it first.`,
     );
+  }
   for (const [folder, files] of byRepository(project)) {
     const nested = folder === undefined || folder === project.root ? undefined : new Git(folder);
     // What is left of a pruned worktree is in no repository.
@@ -106,21 +108,25 @@ async function addRepository(
   const committed = await sourcesAmong(git, tree, project, files);
   const onDisk = new Set(files.map(({ path }) => path));
   const leftOut = committed.some(({ path }) => !onDisk.has(path)) ? await git.leftOut() : undefined;
-  for (const file of committed)
-    if (onDisk.has(file.path) || !leftOut?.has(below(git.folder, file.path) ?? ''))
+  for (const file of committed) {
+    if (onDisk.has(file.path) || !leftOut?.has(below(git.folder, file.path) ?? '')) {
       history.committed.set(file.path, file);
+    }
+  }
   // A committed link that leads nowhere is no change.
   for (const file of files.filter(
     ({ path, target }) => target === path && !history.committed.has(path),
   )) {
-    if (tree.get(below(git.folder, file.path) ?? '')?.isLink)
+    if (tree.get(below(git.folder, file.path) ?? '')?.isLink) {
       history.committed.set(file.path, { ...file, ...DANGLING });
+    }
   }
   for (const path of await ignoredAmong(
     git,
     files.filter((file) => !history.committed.has(file.path)),
-  ))
+  )) {
     history.outside.add(path);
+  }
   history.gitFolders.push(gitFolder);
 }
 
@@ -129,16 +135,18 @@ export async function readStaged(
   project: Project,
   base = 'HEAD',
 ): Promise<{ staged: SourceFile[]; committed: SourceFile[] }> {
-  if (!project.repository)
+  if (!project.repository) {
     throw new UserError(`--staged needs a git repository, and ${project.root} is in none.`);
+  }
   const { GIT_INDEX_FILE } = process.env;
   const git = new Git(
     project.root,
     GIT_INDEX_FILE && join(project.repository, GIT_INDEX_FILE.replaceAll('\\', '/')),
   );
   const commit = await git.commit(base);
-  if (!commit && base !== 'HEAD')
+  if (!commit && base !== 'HEAD') {
     throw new UserError(`--base ${base} names no commit in this repository.`);
+  }
   const { files } = project.discovery;
   return {
     staged: await sourcesAmong(git, await git.index(), project, files),

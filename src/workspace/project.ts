@@ -26,8 +26,9 @@ export class Project {
     readonly root: string,
     readonly machine: Machine,
   ) {
-    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
       throw new UserError(`${root} is not a folder.`);
+    }
     this.locations = new Locations(machine);
     this.context = this.freshContext();
   }
@@ -108,8 +109,9 @@ export class Project {
       old?.text === file.text &&
       old.trouble?.message === file.trouble?.message &&
       old.servers?.join() === file.servers?.join()
-    )
+    ) {
       return old;
+    }
     const source = yield* readingSource(file);
     this.parsed.set(key, source);
     return source;

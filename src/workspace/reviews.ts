@@ -49,16 +49,18 @@ export class Reviews {
       if (
         stored.version === VERSION &&
         Object.values(stored.files).every(({ content: own }) => own !== undefined)
-      )
+      ) {
         this.files = stored.files;
+      }
     } catch {
       // It is damaged, which the fault says.
     }
     if (this.isNewer) this.fault = `${this.path} was written by a newer Grantwatch.`;
-    else if (!this.files)
+    else if (!this.files) {
       this.fault = content.trouble
         ? `${this.path}: ${content.trouble.message}.`
         : `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
+    }
   }
 
   get exists(): boolean {

@@ -29,10 +29,11 @@ export function openDatabase(file: string): Database {
     if (
       error instanceof Error &&
       /Cannot find module|bindings file|NODE_MODULE_VERSION/.test(error.message)
-    )
+    ) {
       throw new Error('reading it needs Node 22.13 or later, or the package better-sqlite3', {
         cause: error,
       });
+    }
     throw error;
   }
 }

@@ -32,8 +32,9 @@ const stampOf = (path: string): string =>
 export function readState(path: string): Content | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_DATABASE_BYTES)
+    if (!stats.isFile() || stats.size > MAX_DATABASE_BYTES) {
       throw new Error(stats.isFile() ? 'it is larger than 1 GB' : 'it is not a file');
+    }
     for (let attempt = 1; ; attempt++) {
       const stamp = stampOf(path);
       const known = copies.get(path);
@@ -59,9 +60,11 @@ function rowsInCopy(path: string): { key: string; value: string }[] {
   const folder = scratchFolder();
   try {
     const copy = join(folder, 'state.vscdb');
-    for (const suffix of ['', ...SIDE_FILES])
-      if (statSync(path + suffix, { throwIfNoEntry: false })?.isFile())
+    for (const suffix of ['', ...SIDE_FILES]) {
+      if (statSync(path + suffix, { throwIfNoEntry: false })?.isFile()) {
         copyFileSync(path + suffix, copy + suffix);
+      }
+    }
     const database = openDatabase(copy);
     try {
       const query = `SELECT key, CAST(value AS TEXT) AS value FROM ItemTable WHERE key IN (${STATE_ROWS.map(() => '?').join()}) ORDER BY key`;

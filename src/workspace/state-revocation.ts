@@ -79,8 +79,9 @@ function carryOut(machine: Machine, revocation: Revocation): void {
     try {
       removeEntry(path, revocation);
     } catch (error) {
-      if (path === revocation.database || /locked|busy/i.test(causeOf(error)))
+      if (path === revocation.database || /locked|busy/i.test(causeOf(error))) {
         throw new UserError(`${path} was not changed: ${causeOf(error)}.`);
+      }
     }
   }
   rmSync(fileOf(machine, revocation), { force: true });

@@ -41,17 +41,19 @@ export function readText(path: string): Content | undefined {
   try {
     descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
     const stats = fstatSync(descriptor);
-    if (!stats.isFile())
+    if (!stats.isFile()) {
       return {
         text: '',
         trouble: {
           message: `this is ${stats.isDirectory() ? 'a folder' : 'a pipe or device'}, not a file`,
         },
       };
+    }
     return stats.size > MAX_BYTES ? TOO_LARGE : decode(readFileSync(descriptor));
   } catch (error) {
-    if (!isMissing(error))
+    if (!isMissing(error)) {
       return { text: '', trouble: { message: `the file cannot be read: ${causeOf(error)}` } };
+    }
     return codeOf(error) === 'ENOENT' &&
       lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
       ? DANGLING

@@ -21,8 +21,9 @@ export function checkWritable(path: string): void {
     throw new UserError(`${path} is read-only (${causeOf(error)}), so nothing was written.`);
   }
   // The system would let root write it anyway.
-  if ((statSync(path).mode & 0o222) === 0)
+  if ((statSync(path).mode & 0o222) === 0) {
     throw new UserError(`${path} is read-only, so nothing was written.`);
+  }
 }
 
 /** Checks that a fix can be written, and returns the function that writes it. So several files change together or not at all. */
@@ -35,14 +36,16 @@ export function prepareWrite({
 }): () => void {
   checkWritable(path);
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  if (decode(bytes).text !== old)
+  if (decode(bytes).text !== old) {
     throw new UserError(
       `${path} has changed since it was read, so nothing was written. Try again.`,
     );
+  }
   const encode = ENCODINGS.find((each) => each(old).equals(bytes));
-  if (!encode)
+  if (!encode) {
     throw new UserError(
       `${path} holds bytes that are not valid UTF-8, so nothing was written. Save it as UTF-8, then try again.`,
     );
+  }
   return () => writeAtomically(path, encode(text), scope === 'user' ? 0o600 : 0o644);
 }

@@ -85,7 +85,8 @@ for await (const [, { decision, detail }] of replay(agent, cases, {
   program,
   prepare,
   hooks: [hookCommands('claude', false).posix],
-}))
+})) {
   results.push({ decision, detail });
+}
 console.log(JSON.stringify({ results, asked }));
 process.exit(0);

@@ -34,14 +34,16 @@ describe('grantwatch diff', () => {
 
   it('refuses a base that is no commit, and takes none for a flag', () => {
     const scratch = new Scratch(narrow).commit();
-    for (const base of ['nowhere', '--output=written'])
+    for (const base of ['nowhere', '--output=written']) {
       assert.match(scratch.run(['diff', `--base=${base}`]).stderr, /names no commit/);
+    }
     assert.ok(!existsSync(scratch.path('written')));
   });
 
   it('reports each file as new where there is no commit, or no repository', () => {
-    for (const git of [true, false])
+    for (const git of [true, false]) {
       assert.deepEqual(new Scratch(wide, { git }).findings('diff'), [`widened ${CLAUDE}:4`]);
+    }
   });
 
   it('reports a deleted file that held a guard', () => {
@@ -126,8 +128,9 @@ describe('grantwatch diff', () => {
       'diff.x.textconv',
       'filter.x.clean',
       'filter.x.smudge',
-    ])
+    ]) {
       scratch.git('config', key, `touch '${marker.replaceAll('\\', '/')}'; cat`);
+    }
     assert.deepEqual(
       [['diff'], ['diff', '--staged'], ['scan']].map((args) => scratch.run(args).code),
       [1, 0, 0],

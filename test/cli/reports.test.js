@@ -82,8 +82,9 @@ describe('reports', () => {
         stdout.includes('sudo') &&
           !['\u001b', '\u202e', '\n# Heading'].some((text) => stdout.includes(text)),
       );
-      if (format === 'markdown')
+      if (format === 'markdown') {
         assert.doesNotMatch(stdout.replace(/(`+).*?[^`]\1(?!`)/g, ''), /(?<!\\)(\]\(|<img|@team)/);
+      }
     }
   });
 });

@@ -128,11 +128,12 @@ describe('files as people save them', () => {
     ));
 
   it('an empty or blank file holds nothing, and is no fault', () => {
-    for (const text of ['', ' \n\t\r\n', '\uFEFF'])
+    for (const text of ['', ' \n\t\r\n', '\uFEFF']) {
       assert.match(
         new Scratch(savedAs(() => text, files())).run(['scan']).stdout,
         /^Nothing to fix\. Read 0 grants in 8 files/,
       );
+    }
   });
 
   it('NUL bytes, as a crash leaves them, are named', () => {

@@ -25,8 +25,9 @@ describe('a source that cannot be read', () => {
     'is named when it is a pipe, a loop of links or a link to nothing',
     () => {
       const scratch = new Scratch({ [`fine/${CLAUDE}`]: allow('Bash') });
-      for (const name of ['dangling', 'loop', 'pipe'])
+      for (const name of ['dangling', 'loop', 'pipe']) {
         mkdirSync(scratch.path(`${name}/.claude`), { recursive: true });
+      }
       execFileSync('mkfifo', [scratch.path(`pipe/${CLAUDE}`)]);
       symlinkSync('settings.json', scratch.path(`loop/${CLAUDE}`));
       symlinkSync('nowhere', scratch.path(`dangling/${CLAUDE}`));
@@ -52,11 +53,12 @@ describe('a source that cannot be read', () => {
     const results = ['explain --shell=ls', 'tidy', 'review', `revoke ~/${CLAUDE}:1`].map(
       (command) => scratch.run(command.split(' ')),
     );
-    for (const { stderr } of results)
+    for (const { stderr } of results) {
       assert.match(
         stderr,
         /~\/\.claude\/settings\.json is unreadable: nested more than 100 levels deep/,
       );
+    }
     assert.deepEqual(
       [results.map(({ code }) => code), results[1].stdout],
       [[0, 0, 0, 2], 'Nothing to tidy in the files that can be read.\n'],
@@ -104,8 +106,9 @@ describe('a source that cannot be read', () => {
 
   itOnPosix('a link', "is named when an agent's folder is a loop of links", () => {
     const scratch = new Scratch();
-    for (const name of ['.claude', '~/.gemini'])
+    for (const name of ['.claude', '~/.gemini']) {
       symlinkSync(scratch.path(name), scratch.path(name));
+    }
     const findings = scratch.findings('scan');
     assert.deepEqual(
       ['.claude', '~/.gemini/settings.json'].map((path) =>

@@ -288,10 +288,11 @@ describe('fuzzing', () => {
         try {
           const writes = writesOfPatch(`*** Begin Patch\n*** Update File: a\n${rest}`);
           assert.equal(writes[0].path, 'a');
-          for (const write of writes)
+          for (const write of writes) {
             assert.ok(
               ['string', 'undefined'].includes(typeof (write.apply('a\nb\nc\n') ?? undefined)),
             );
+          }
         } catch (error) {
           if (!(error instanceof BadEvent)) throw error;
         }

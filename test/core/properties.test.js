@@ -50,22 +50,26 @@ for (const [name, { agent, path, rules, write }] of Object.entries({
     it('every witness is confirmed by decide', () =>
       check(
         fc.property(rules, rules, (before, after) => {
-          for (const { witness } of drift(files(before), files(after)))
+          for (const { witness } of drift(files(before), files(after))) {
             if (witness) assert.ok(loosens(before, after, witness), JSON.stringify(witness));
-          for (const { witness, rule } of scan(files(after)).findings)
-            if (witness && rule !== 'ineffective-rule')
+          }
+          for (const { witness, rule } of scan(files(after)).findings) {
+            if (witness && rule !== 'ineffective-rule') {
               assert.equal(decide(agent, files(after), witness).verdict, 'allow');
+            }
+          }
         }),
       ));
 
     it('no looser decision goes unreported', () =>
       check(
         fc.property(rules, rules, (before, after) => {
-          if (titles(before, after).length === 0)
+          if (titles(before, after).length === 0) {
             assert.deepEqual(
               PROBES.filter((action) => loosens(before, after, action)),
               [],
             );
+          }
         }),
       ));
   });

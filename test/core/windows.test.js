@@ -119,7 +119,7 @@ describe('Windows paths', () => {
           .verdict,
         'allow',
       );
-      for (const key of [folder, `\\\\?\\${folder}`])
+      for (const key of [folder, `\\\\?\\${folder}`]) {
         assert.equal(
           decide(
             'codex',
@@ -129,6 +129,7 @@ describe('Windows paths', () => {
           ).verdict,
           'ask',
         );
+      }
     }
   });
 
@@ -158,12 +159,13 @@ describe('Windows paths', () => {
         'ask',
       ],
     ];
-    for (const [agent, files, kind, path, verdict] of cases)
+    for (const [agent, files, kind, path, verdict] of cases) {
       assert.equal(
         decide(agent, files, { kind, path }, WINDOWS).verdict,
         verdict,
         `${agent} ${path}`,
       );
+    }
   });
 
   it('do not hide the launcher of a server', () => {

@@ -49,11 +49,12 @@ export async function startCodeServer(
     '--extensions-dir',
     join(data, 'extensions'),
   ];
-  if (vsix)
+  if (vsix) {
     execFileSync(binary, [...places, '--install-extension', vsix], {
       env: environment,
       stdio: 'ignore',
     });
+  }
 
   const switches = [
     '--disable-telemetry',

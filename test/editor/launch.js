@@ -21,8 +21,9 @@ function workspace() {
 }
 
 async function desktop() {
-  if (process.env.CODE_SERVER || (process.platform === 'linux' && !process.env.DISPLAY))
+  if (process.env.CODE_SERVER || (process.platform === 'linux' && !process.env.DISPLAY)) {
     return undefined;
+  }
   say('Fetching VS Code into .tools/vscode.');
   return downloadAndUnzipVSCode({ cachePath: join(toolsFolder, 'vscode') }).catch((error) =>
     say(`VS Code cannot be downloaded (${error.message}), so code-server stands in.`),

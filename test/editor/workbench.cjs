@@ -40,16 +40,19 @@ function commit() {
 }
 
 async function closeAll() {
-  while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.length > 0))
+  while (vscode.window.tabGroups.all.some(({ tabs }) => tabs.length > 0)) {
     await run('workbench.action.revertAndCloseActiveEditor');
+  }
 }
 
 /** Starts a test from these committed files and nothing else. */
 async function given(files) {
   await closeAll();
-  for (const folder of [project, second])
-    for (const name of readdirSync(folder).filter((each) => each !== '.git'))
+  for (const folder of [project, second]) {
+    for (const name of readdirSync(folder).filter((each) => each !== '.git')) {
       rmSync(join(folder, name), { recursive: true });
+    }
+  }
   write(files);
   commit();
   await run('grantwatch.scanNow');

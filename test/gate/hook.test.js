@@ -125,8 +125,9 @@ describe('the gate', () => {
       tools('Bash(make *)', 'Bash(make test)').map(({ answer }) => answer),
       Array(4).fill('none'),
     );
-    for (const { answer, reason } of tools('Bash(make *)', 'Bash(npm *)'))
+    for (const { answer, reason } of tools('Bash(make *)', 'Bash(npm *)')) {
       assert.deepEqual([answer, /Bash\(npm \*\).*npm publish/.test(reason)], ['ask', true]);
+    }
     assert.equal(
       call(scratch, 'Edit', { file_path: path, old_string: 'not there', new_string: 'x' }).answer,
       'ask',
@@ -227,7 +228,7 @@ describe('the gate', () => {
       ));
 
     it("goes by a tool's own folder, and keeps Gemini CLI's trust", () => {
-      for (const field of ['dir_path', 'directory', 'workdir'])
+      for (const field of ['dir_path', 'directory', 'workdir']) {
         assert.equal(
           call(scratch, 'run_shell_command', {
             command: 'rm settings.local.json',
@@ -235,6 +236,7 @@ describe('the gate', () => {
           }).answer,
           'deny',
         );
+      }
       assert.equal(
         call(scratch, 'Write', {
           file_path: scratch.path('~/.gemini/trustedFolders.json'),
@@ -306,8 +308,9 @@ describe('the gate', () => {
       '[]',
       '{"tool_name": "Bash"}',
       eventOf(scratch, 'Write', { file_path: 7 }),
-    ])
+    ]) {
       assert.equal(scratch.run(['hook', 'codex'], { input }).code, 2);
+    }
     answers('deny', scratch.write({ '~/.grantwatch/gate.json': '{' }), 'ls');
   });
 
@@ -427,12 +430,13 @@ describe('the MCP allowlist', function () {
     const wrong = jsonLines('allowlist.jsonl').filter(
       ({ allowlist, files, command, expect, kind }) => {
         const scratch = new Scratch({ '.chock/mcp-allowlist.json': allowlist });
-        if (command)
+        if (command) {
           return (
             { deny: 'refuse', none: 'pass', ask: /read-only|mention/.test(kind) ? 'ask' : 'pass' }[
               call(scratch.commit(), 'Bash', { command }).answer
             ] !== expect
           );
+        }
         const { code, stdout } = scratch.write(files).run(['mcp', 'check', '--format=json']);
         return (
           (code === 1 ? 'refuse' : JSON.parse(stdout).findings.length > 0 ? 'warn' : 'pass') !==

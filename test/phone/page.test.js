@@ -107,8 +107,9 @@ describe('the phone page', () => {
     page.route('**/inbox?*', async (route) => {
       const response = await route.fetch().catch(() => undefined);
       const inbox = await response?.json().catch(() => undefined);
-      if (inbox)
+      if (inbox) {
         await route.fulfill({ response, json: { ...inbox, requests: change(inbox.requests) } });
+      }
     });
 
   before(async () => {
@@ -356,12 +357,13 @@ describe('the phone page', () => {
       const shown = await page.evaluate(
         async () => (await (await navigator.serviceWorker.ready).getNotifications())[0]?.body,
       );
-      if (!shown)
+      if (!shown) {
         await devtools.send('ServiceWorker.deliverPushMessage', {
           origin: url,
           registrationId,
           data: '',
         });
+      }
       return shown;
     });
     assert.equal(body, 'An agent is waiting for your answer.');

@@ -34,8 +34,9 @@ describe('grantwatch relay', () => {
       ['icon.png', 200],
       ['health', 200],
       ['..%2Frelay.cjs', 404],
-    ])
+    ]) {
       assert.equal((await fetch(`${url}/${name}`)).status, status);
+    }
     assert.match(
       (await fetch(`${url}/v1/me`, { method: 'OPTIONS' })).headers.get(
         'access-control-allow-headers',
@@ -62,7 +63,7 @@ describe('grantwatch relay', () => {
     assert.equal(relay.stderr, '');
   });
 
-  for (const signal of ['SIGINT', 'SIGTERM'])
+  for (const signal of ['SIGINT', 'SIGTERM']) {
     itOnPosix(
       'Windows has no signals',
       `ends its polls and leaves no lock at ${signal}`,
@@ -80,6 +81,7 @@ describe('grantwatch relay', () => {
         ]);
       },
     );
+  }
 
   it('refuses a folder or a port in use', async () => {
     const relay = await startRelay();
@@ -98,8 +100,9 @@ describe('grantwatch relay', () => {
 
   it('explains bad flags', () => {
     const scratch = newScratch();
-    for (const flag of ['--port', '--url', '--redis', '--cert'])
+    for (const flag of ['--port', '--url', '--redis', '--cert']) {
       refusesToStart(scratch, [flag, 'nonsense'], new RegExp(`^grantwatch: ${flag} `));
+    }
   });
 
   it('serves HTTPS, and prints the public URL', async () => {

@@ -42,8 +42,9 @@ describeOnPosix(NO_REDIS, 'two relays on one Redis', () => {
     await redis.stop();
     assert.equal(refusal(await one.user('GET', '/health')), '503 unavailable');
     await startRedis(redis);
-    for (const relay of [one, two])
+    for (const relay of [one, two]) {
       await until('health', async () => (await relay.user('GET', '/health')).status === 200);
+    }
     await roundTrip();
     assert.equal(await one.stop(), 0);
   });

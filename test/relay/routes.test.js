@@ -55,8 +55,9 @@ function routesOn(store) {
 
   it('lets a channel be claimed once', async () => {
     const path = `/v1/channels/${newId()}`;
-    for (const status of [201, 201])
+    for (const status of [201, 201]) {
       assert.equal((await user('PUT', path, { claimHash: sha256('claim') })).status, status);
+    }
     assert.equal((await user('GET', `${path}/claim?wait=0.05`)).status, 204);
     const waiting = user('GET', `${path}/claim?wait=25`);
     const claim = (index, token = 'claim') =>
@@ -103,7 +104,7 @@ function routesOn(store) {
     );
   });
 
-  for (const ending of ['is withdrawn', 'expires'])
+  for (const ending of ['is withdrawn', 'expires']) {
     it(`ends the polls on a request that ${ending}`, async () => {
       const empty = await phone.inbox();
       const { id, path } = await ask(user, [phone], { seconds: ending === 'expires' ? 1 : 600 });
@@ -117,6 +118,7 @@ function routesOn(store) {
       assert.deepEqual((await woken(inbox)).requests, []);
       assert.equal((await phone.answer(id)).status, 404);
     });
+  }
 
   it('lets either end remove a channel', async () => {
     const second = await pair(relay, user);
@@ -133,10 +135,12 @@ function routesOn(store) {
     assert.equal((await relay.user('GET', `${path}/answer`)).status, 404);
     assert.equal((await relay.user('GET', `${phone.path}/claim`)).status, 404);
     assert.equal((await relay.user('PUT', phone.path, { claimHash: sha256('mine') })).status, 409);
-    for (const other of [strangersPhone, unasked])
+    for (const other of [strangersPhone, unasked]) {
       assert.equal((await other.answer(id)).status, 404);
-    for (const token of [strangersPhone.token, relay.token])
+    }
+    for (const token of [strangersPhone.token, relay.token]) {
       assert.equal((await relay.as(token)('GET', `${phone.path}/inbox`)).status, 401);
+    }
     assert.equal((await relay.as(phone.token)('GET', '/v1/me')).status, 401);
     assert.deepEqual((await ask(relay.user, [phone], { id, box: 'foreign' })).body, {
       channels: [],
@@ -161,18 +165,20 @@ function routesOn(store) {
       { seconds: 9, boxes: { short: 'a' } },
       ...[7, 'a\0b', '\ud800'].map((box) => ({ seconds: 9, boxes: { [phone.id]: box } })),
     ];
-    for (const body of bodies)
+    for (const body of bodies) {
       assert.equal(
         refusal(await user('PUT', `/v1/requests/${newId()}`, body)),
         '400 malformed',
         JSON.stringify(body),
       );
+    }
     assert.equal(
       refusal(await user('PUT', `/v1/channels/${newId()}`, { claimHash: 'abc' })),
       '400 malformed',
     );
-    for (const path of ['/v1/requests/short/answer', `${phone.path}/claim?wait=soon`])
+    for (const path of ['/v1/requests/short/answer', `${phone.path}/claim?wait=soon`]) {
       assert.equal(refusal(await user('GET', path)), '400 malformed');
+    }
     assert.equal(refusal(await user('GET', '/v1/nothing')), '404 not-found');
   });
 
@@ -242,11 +248,12 @@ function routesOn(store) {
   });
 
   it('refuses a push service that the operator did not name', async () => {
-    for (const endpoint of [`${relay.url}/health`, 'no URL'])
+    for (const endpoint of [`${relay.url}/health`, 'no URL']) {
       assert.equal(
         refusal(await phone.call('PUT', '/push', { endpoint })),
         '400 unknown-push-service',
       );
+    }
   });
 
   it('keeps requests, answers, tokens and push keys through a crash', async () => {

@@ -28,8 +28,9 @@ async function launch(program, args, options, ready) {
     stop: (signal = 'SIGTERM') => (child.kill(signal), closed),
   };
   running.add(started);
-  for (const stream of ['stdout', 'stderr'])
+  for (const stream of ['stdout', 'stderr']) {
     child[stream].on('data', (text) => (started[stream] += text));
+  }
   await until(`${program} to start`, () => ready.test(started.stdout) || !running.has(started));
   assert.match(started.stdout, ready, started.stderr);
   return started;

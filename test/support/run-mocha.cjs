@@ -5,8 +5,9 @@ const { join } = require('node:path');
 exports.runMocha = async (folder, isWanted, options = {}) => {
   const { default: Mocha } = await import('mocha');
   const mocha = new Mocha({ reporter: 'dot', timeout: 60_000, ...options });
-  for (const path of readdirSync(folder, { recursive: true }).sort().filter(isWanted))
+  for (const path of readdirSync(folder, { recursive: true }).sort().filter(isWanted)) {
     mocha.addFile(join(folder, path));
+  }
   await mocha.loadFilesAsync();
   return new Promise((settle) => {
     let excused = 0;

@@ -56,13 +56,14 @@ export class Scratch {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       if (content === null) rmSync(this.path(name));
-      else
+      else {
         writeFileSync(
           this.path(name),
           typeof content === 'string' || Buffer.isBuffer(content)
             ? content
             : `${JSON.stringify(content, null, 2)}\n`,
         );
+      }
     }
     return this;
   }
@@ -132,8 +133,9 @@ export class Scratch {
 
   json(...args) {
     const { code, stdout, stderr } = this.run([...args, '--format', 'json']);
-    if (code > 1 || code === null)
+    if (code > 1 || code === null) {
       throw new Error(`${args.join(' ')} exited with ${code}: ${stderr}`);
+    }
     return JSON.parse(stdout);
   }
 

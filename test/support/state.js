@@ -21,8 +21,9 @@ export function fillDatabase(file, rows) {
   database.exec(
     'CREATE TABLE IF NOT EXISTS ItemTable (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)',
   );
-  for (const [key, value] of Object.entries(rows))
+  for (const [key, value] of Object.entries(rows)) {
     database.prepare('INSERT INTO ItemTable VALUES (?, ?)').run(key, value);
+  }
   database.close();
 }
 
@@ -35,8 +36,9 @@ export function withState(name) {
       servers: Object.fromEntries(SERVERS.map((server) => [server, { command: './server' }])),
     },
   }).commit();
-  if (database !== 'global')
+  if (database !== 'global') {
     scratch.write({ [`${folder}/workspace.json`]: { folder: pathToFileURL(scratch.project) } });
+  }
   const path = `${folder}/state.vscdb`;
   fillDatabase(scratch.path(path), rows);
   return {

@@ -116,8 +116,9 @@ describe('state.vscdb', () => {
       'not a database'.repeat(100),
       whole.subarray(0, 50),
       whole.subarray(0, 5000),
-    ])
+    ]) {
       assert.deepEqual(scratch.write({ [path]: bytes }).findings('scan'), [`unreadable ${path}:1`]);
+    }
   });
 
   it('is a finding when there is no room for its copy', () => {

@@ -42,8 +42,9 @@ export function readHooks<R>(events: Node | undefined, reading: Reading<R>): voi
           );
       }
       const url = hook.get('url');
-      if (url?.string)
+      if (url?.string) {
         reading.with({ unit: hook }).program(url, trigger, `POST ${quote(url.string)}`);
+      }
       readSecrets(hook.get('env'), `env of a ${trigger}`, reading);
       readSecrets(hook.get('headers'), `headers of a ${trigger}`, reading);
     }

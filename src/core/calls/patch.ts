@@ -13,8 +13,9 @@ export function writesOfPatch(patch: string): Write[] {
     const path = header.slice(header.indexOf(':') + 1).trim();
     const target = /^\s*\*\*\* Move to:(.*)/.exec(rest[0] ?? '')?.[1]?.trim();
     if (header.startsWith('Delete')) return [{ path, apply: () => null }];
-    if (header.startsWith('Add'))
+    if (header.startsWith('Add')) {
       return [{ path, apply: () => rest.map((line) => `${line.slice(1)}\n`).join('') }];
+    }
     return target === undefined
       ? [{ path, apply: (old) => patched(old, rest) }]
       : [
@@ -35,8 +36,9 @@ function patched(old: string, lines: readonly string[]): string | undefined {
       anchor !== '' &&
       (from =
         result.findIndex((line, index) => index >= from && line.trim() === anchor.trim()) + 1) === 0
-    )
+    ) {
       return undefined;
+    }
     if (body === '') continue;
     const side = (mark: string): string[] =>
       body

@@ -130,8 +130,9 @@ function byGit(invocation: Invocation): Write[] {
   if (
     hasFlag(invocation, '-n', '--dry-run') ||
     (hasFlag(invocation, '--staged') && !hasFlag(invocation, '--worktree'))
-  )
+  ) {
     return [];
+  }
   if (verb === 'rm') return gone(paths);
   if (verb === 'mv') return [...gone(paths.slice(0, -1)), ...unseen(paths.slice(-1))];
   const { words } = invocation;

@@ -104,11 +104,12 @@ export function effectsOf(
   )?.[1];
   const [, mcpServer = server, mcpTool = tool] =
     /^mcp__(.+?)__(.+)$/.exec(tool) ?? /^mcp_([^_]+)_(.+)$/.exec(tool) ?? [];
-  if (!read)
+  if (!read) {
     return {
       writes: [],
       actions: mcpServer === undefined ? [] : [{ kind: 'mcp', server: mcpServer, tool: mcpTool }],
     };
+  }
   const { actions = [], writes = [] } = read(
     isPatch ? { input } : fieldsOf(input, 'the input of the tool'),
   );

@@ -101,25 +101,28 @@ function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined 
     comparison.witness(candidates, isCause) ??
     comparison.witness(candidates, ({ because }) => because.includes(grant)) ??
     behindAnother(grant, candidates, comparison);
-  if (witness)
+  if (witness) {
     return {
       risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'),
       detail: describeWidening(witness),
       witness: witness.action,
     };
+  }
   const latent = comparison.latentWitness(candidates, isCause);
-  if (latent)
+  if (latent) {
     return unproven(
       `changes nothing while prompts are off; with them on, it ${describeWitness(latent, false).replace(/^allowed/, 'is allowed')}`,
       latent.risk,
     );
+  }
   if (
     grant.text.startsWith('PowerShell(') &&
     !before.grants.some(
       ({ text, effect }) => effect === 'allow' && /^PowerShell(\(\*\))?$/.test(text),
     )
-  )
+  ) {
     return unproven('runs without asking on Windows');
+  }
   const neverMatched =
     grant.inexact &&
     !candidates.some(

@@ -75,12 +75,13 @@ function effectOf(
   const witness =
     comparison.witness(candidates, ({ verdict }) => verdict === 'allow') ??
     comparison.witness(candidates);
-  if (witness)
+  if (witness) {
     return {
       risk: witness.now.verdict === 'ask' ? stillAsks(witness.risk) : worse(witness.risk, 'low'),
       detail: describeWidening(witness),
       witness: witness.action,
     };
+  }
   const isGuarded = ({ because, guarded }: Decision): boolean =>
     guarded === true ||
     because.some(

@@ -70,11 +70,12 @@ export function summarised(found: Widening[], before: Policy, after: Policy): Wi
   return [...groupBy(found, ({ source }) => source)].flatMap(([source, parts]) => {
     const lost = `${listSome(parts.flatMap((part) => part.before?.text ?? []))} no longer ${parts.length > 1 ? 'hold' : 'holds'}`;
     if (!after.sources.includes(source)) return asOne(parts, `the file is deleted, so ${lost}`);
-    if (isDropped(source))
+    if (isDropped(source)) {
       return asOne(
         parts,
         `${source.agent.name} now drops the whole file (${source.problems[0]?.message}), so ${lost}`,
       );
+    }
     const isNew = !before.sources.some(({ path }) => path === source.path);
     return isNew ? asOne(parts, `a new file with ${count(parts.length, 'grant')}`) : parts;
   });

@@ -77,8 +77,9 @@ export function looserLimits(comparison: Comparison, known: readonly Widening[])
       comparison.wentWithFile(old) ||
       comparison.wentWithServer(old) ||
       old.key === 'host_executable'
-    )
+    ) {
       return [];
+    }
     const current = after.grants
       .filter(isLimit)
       .findLast(({ key, owner }) => key === old.key && owner === old.owner);
@@ -88,8 +89,9 @@ export function looserLimits(comparison: Comparison, known: readonly Widening[])
     if (
       gained?.length === 0 ||
       (gained && known.some((widening) => widening.after?.key === old.key))
-    )
+    ) {
       return [];
+    }
     const risk =
       !gained ||
       gained.some((member) => /^(Bash|run_shell_command|danger-full-access)$/.test(member))

@@ -78,21 +78,23 @@ export function snapshotOf({ root, grants, secrets }: Source): Plain {
       !SERVER_KEYS.test(child.key ?? '') &&
       typeof child.value !== 'boolean';
     if (node.kind === 'array') return children.map((child) => copy(child, keepsAll, hides));
-    if (node.kind === 'object')
+    if (node.kind === 'object') {
       return Object.fromEntries(
         children.map((child) => [
           hideSecrets(child.key ?? ''),
           copy(child, keepsAll, hides || isForeign(child)),
         ]),
       );
+    }
     if (inValues || (hides && !whole.has(node))) return HIDDEN;
     // The finding for a secret in a key, or among a hook's arguments, points here too.
     const isSecret =
       secretAt.has(`${node.label.start} ${node.label.end}`) &&
       !(node.key === 'command' && node.parent?.get('args')) &&
       findSecrets(node.key ?? '').length === 0;
-    if (node.string === undefined)
+    if (node.string === undefined) {
       return isSecret && typeof node.value === 'number' ? HIDDEN : (node.value ?? null);
+    }
     const text = hiddenText(node, node.string);
     return (text === node.string && isSecret) || (isSecretName(node.key ?? '') && !whole.has(node))
       ? HIDDEN

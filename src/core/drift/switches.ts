@@ -81,8 +81,9 @@ export function looserSwitches(comparison: Comparison): Widening[] {
         (!rises && !witness) ||
         opensNothing ||
         changed.every((grant) => comparison.wentWithFile(grant))
-      )
+      ) {
         return [];
+      }
 
       const current = added.find((grant) => grant === now.loosest);
       const old = changed.find((grant) => removed.includes(grant)) ?? then.loosest;

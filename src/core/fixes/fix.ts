@@ -17,12 +17,13 @@ export interface Fix {
 }
 
 export function isGuard(grant: Grant): boolean {
-  if (grant.role === 'switch')
+  if (grant.role === 'switch') {
     return (
       leaningOf(grant) < 0 &&
       !grant.ignored &&
       !(grant.row.unset === 'auto' && grant.value === 'acceptEdits')
     );
+  }
   return (
     isGuardRule(grant) ||
     grant.role === 'limit' ||
@@ -65,7 +66,8 @@ export function* checking(
   const lost = found.find(
     ({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)),
   );
-  if (lost)
+  if (lost) {
     throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
+  }
   return { source, text: after.text, loosens: found.map(describe) };
 }

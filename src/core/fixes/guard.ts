@@ -22,8 +22,9 @@ export function* guarding(
     if (!source || source.scope === 'managed') continue;
     const after = yield* readingSource({ ...source, text: withAddition(source, guard) });
     const decision = withSource(policy, after).decide(action);
-    if (decision.verdict !== 'allow' && looseness(decision) < looseness(policy.decide(action)))
+    if (decision.verdict !== 'allow' && looseness(decision) < looseness(policy.decide(action))) {
       return { ...(yield* checking(policy, source, after)), rule: mask(guard.shown) };
+    }
   }
   return undefined;
 }

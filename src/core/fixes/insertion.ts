@@ -21,17 +21,19 @@ const tomlKey = (key: string): string => (/^[\w-]+$/.test(key) ? key : JSON.stri
 export function literal(value: Plain, { kind: { format } }: Source): string {
   const spell = (each: Plain): string => {
     if (Array.isArray(each)) return `[${each.map(spell).join(', ')}]`;
-    if (!isTable(each))
+    if (!isTable(each)) {
       return format.id === 'rules' && typeof each === 'boolean'
         ? each
           ? 'True'
           : 'False'
         : JSON.stringify(each);
+    }
     const { function: called, ...rest } = each;
-    if (format.id === 'rules')
+    if (format.id === 'rules') {
       return `${called as string}(${Object.entries(rest)
         .map(([key, member]) => `${key} = ${spell(member)}`)
         .join(', ')})`;
+    }
     return `{ ${Object.entries(each)
       .map(
         ([key, member]) =>
@@ -56,8 +58,9 @@ export function withAddition(source: Source, { keys, value, appends }: Addition)
 
   let node = root;
   let depth = 0;
-  for (; depth < keys.length && node?.get(keys[depth] ?? ''); depth++)
+  for (; depth < keys.length && node?.get(keys[depth] ?? ''); depth++) {
     node = node.get(keys[depth] ?? '');
+  }
   const [key, ...deeper] = keys.slice(depth);
   const missing = deeper.reduceRight<Plain>(
     (inner, name) => ({ [name]: inner }),
@@ -80,20 +83,25 @@ export function withAddition(source: Source, { keys, value, appends }: Addition)
     ]);
   }
   if (!node) {
-    if (format.id !== 'json' || text.trim() !== '')
+    if (format.id !== 'json' || text.trim() !== '') {
       throw new Refusal('The file has to be repaired first.');
+    }
     return `${JSON.stringify({ [key ?? '']: missing }, null, 2)}\n`;
   }
-  if (key === undefined && !appends)
+  if (key === undefined && !appends) {
     return applySplices(text, [{ ...node.span, text: literal(value, source) }]);
-  if (node.kind !== (key === undefined ? 'array' : 'object'))
+  }
+  if (node.kind !== (key === undefined ? 'array' : 'object')) {
     throw new Refusal(`${node.path.join('.')} is not a ${key === undefined ? 'list' : 'table'}.`);
-  if (isBracketed(node, source))
+  }
+  if (isBracketed(node, source)) {
     return applySplices(text, intoBrackets(source, node, key, missing));
-  if (format.id === 'toml')
+  }
+  if (format.id === 'toml') {
     return applySplices(text, [
       intoTable(source, node, [key ?? '', ...deeper], appends ? [value] : value),
     ]);
+  }
   const last = node.children.at(-1)?.extent ?? node.span;
   const entry = `${indentAt(text, last.start)}${key === undefined ? '- ' : `${key}: `}${literal(missing, source)}`;
   const end = lineEnd(text, last.start + text.slice(last.start, last.end).trimEnd().length);
@@ -148,8 +156,9 @@ function intoTable(source: Source, table: Node, keys: readonly string[], value: 
       text.slice(start, lineEnd(text, start)).replace(/[\s"']|#.*/g, '') ===
       `[${table.path.join('.').replace(/\s/g, '')}]`,
   );
-  if (table.parent && !header)
+  if (table.parent && !header) {
     return intoTable(source, table.parent, [table.key ?? '', ...keys], value);
+  }
   const line = `${keys.map(tomlKey).join('.')} = ${literal(value, source)}`;
   const at = header ? lineEnd(text, header.start) : 0;
   return { start: at, end: at, text: header ? lineEndOf(text) + line : line + lineEndOf(text) };

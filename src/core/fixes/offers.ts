@@ -26,10 +26,11 @@ export function* offersFor(problem: Problem, open: Opener): Steps<Offer[]> {
   const offers: Offer[] = [];
   const offer = (title: string, make: () => Fix): void => void offers.push({ title, make });
 
-  if (isRepairable(source))
+  if (isRepairable(source)) {
     offer('Repair the file: remove its comments and trailing commas', () =>
       checked(policy, source, repaired(source)),
     );
+  }
   const before = isDropped(source) ? undefined : widening?.before;
   if (widening && before) {
     const title = !policy.sources.includes(source)
@@ -45,8 +46,9 @@ export function* offersFor(problem: Problem, open: Opener): Steps<Offer[]> {
     grant &&
     (isRevocable(grant) ||
       (grant.role === 'switch' && widening && !before && grant.row.unset !== 'auto'))
-  )
+  ) {
     offer(`Remove ${grant.text}`, () => revocation(policy, [grant]));
+  }
   if (grant?.role === 'switch' && grant.row.unset === 'auto' && grant.value !== 'default') {
     offer('Set the mode to default, which asks', () =>
       checked(policy, source, withAddition(source, { keys: grant.node.path, value: 'default' })),
@@ -74,7 +76,7 @@ export function ignoring(problem: Problem, reason: string, root: string, open: O
   let current = source.root
     ? source
     : edited(source, withAddition(source, { keys: ['version'], value: CONFIG_VERSION }));
-  for (const { rule, path, grant, title } of problem)
+  for (const { rule, path, grant, title } of problem) {
     current = edited(
       source,
       withAddition(current, {
@@ -83,5 +85,6 @@ export function ignoring(problem: Problem, reason: string, root: string, open: O
         value: { rule, path, text: grant?.text ?? title, reason },
       }),
     );
+  }
   return { source, text: current.text, loosens: [] };
 }

@@ -27,8 +27,9 @@ export function unitsOf(grants: readonly Grant[]): Set<Node> {
   const units = new Set(
     grants.filter((grant) => !isWordOfString(grant)).map(({ unit, node }) => unit ?? node),
   );
-  for (const { node, holder } of grants)
+  for (const { node, holder } of grants) {
     if (holder && node.parent?.children.every((sibling) => units.has(sibling))) units.add(holder);
+  }
   return units;
 }
 
@@ -50,7 +51,7 @@ export function withoutNodes(
     (node) => node.parent,
   )) {
     const siblings = parent && isBracketed(parent, source) ? parent.children : undefined;
-    if (siblings)
+    if (siblings) {
       spans.push(
         ...fromList(
           text,
@@ -58,12 +59,13 @@ export function withoutNodes(
           (index) => units.has(siblings[index] as Node),
         ),
       );
-    else
+    } else {
       spans.push(
         ...gone.flatMap((node) =>
           node.stretches ? withoutComments(text, node) : blockEntry(text, node, source),
         ),
       );
+    }
   }
   for (const [node, gone] of groupBy(words, (grant) => grant.node)) {
     const all = source.grants.filter((grant) => grant.node === node);

@@ -13,8 +13,9 @@ export function isRevocable(grant: Grant): boolean {
     grant.source.agent.id === 'grantwatch' ||
     grant.role === 'marker' ||
     isGuard(grant)
-  )
+  ) {
     return false;
+  }
   if (isDatabase(grant.source)) return grant.role === 'rule';
   return grant.role !== 'switch' || leaningOf(grant) > 0;
 }
@@ -27,10 +28,11 @@ export const mayGuard = (grant: Grant): boolean =>
 export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]]): Fix {
   const [{ source }] = grants;
   const guard = grants.find(isGuard);
-  if (guard)
+  if (guard) {
     throw new Refusal(
       `${guard.text} is a guard, and removing it would widen what ${source.agent.name} may do.`,
     );
+  }
   const text = withoutGrants(source, grants);
 
   const units = unitsOf(grants);
@@ -38,22 +40,25 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
   const isHolder = ({ role, node }: Grant): boolean =>
     role === 'marker' || (role === 'limit' && grants.some((grant) => grant.node.parent === node));
   const left = new Map<string, number>();
-  for (const { identity } of edited(source, text).grants)
+  for (const { identity } of edited(source, text).grants) {
     left.set(identity, (left.get(identity) ?? 0) + 1);
+  }
   const lost = source.grants
     .filter((grant) => !isHolder(grant) && !grants.includes(grant) && !isWithin(grant.node, units))
     .filter(({ identity }) => {
       left.set(identity, (left.get(identity) ?? 0) - 1);
       return (left.get(identity) ?? 0) < 0;
     });
-  if (lost.length > 0)
+  if (lost.length > 0) {
     throw new Refusal(
       `It cannot be removed by itself, since the same text also gives ${listSome(lost.map((grant) => grant.text))}. Edit the file by hand.`,
     );
+  }
   const survivor = grants.find(({ identity }) => (left.get(identity) ?? 0) > 0);
-  if (survivor)
+  if (survivor) {
     throw new Refusal(
       `${survivor.text} would still be there, since the file sets it twice. Edit the file by hand.`,
     );
+  }
   return checked(policy, source, text);
 }

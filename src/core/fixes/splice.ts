@@ -27,8 +27,9 @@ export function spliceBetween(before: string, after: string): Required<Splice> {
   while (
     start + fromEnd < shorter &&
     before[before.length - 1 - fromEnd] === after[after.length - 1 - fromEnd]
-  )
+  ) {
     fromEnd++;
+  }
   // An editor cannot point between \r and \n.
   if (before[start - 1] === '\r') start--;
   if (fromEnd > 0 && before[before.length - fromEnd - 1] === '\r') fromEnd--;
@@ -57,18 +58,19 @@ export function deleting(text: string, spans: readonly Span[]): Splice[] {
   const merged: Span[] = [];
   for (const { start, end } of [...spans].sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
-    if (last && /^[ \t]*$/.test(text.slice(last.end, Math.max(last.end, start))))
+    if (last && /^[ \t]*$/.test(text.slice(last.end, Math.max(last.end, start)))) {
       last.end = Math.max(last.end, end);
-    else merged.push({ start, end });
+    } else merged.push({ start, end });
   }
   return merged.map(({ start, end }) => {
     const [from, to] = [lineStart(text, start), lineEnd(text, end)];
     const [head, tail] = [text.slice(from, start), text.slice(end, to)];
-    if (head.trim() === '' && tail.trim() === '')
+    if (head.trim() === '' && tail.trim() === '') {
       return {
         start: from,
         end: Math.min(text.length, to + (text.startsWith('\r\n', to) ? 2 : 1)),
       };
+    }
     const keepsGap = text[end - 1] !== ',' && head.trim() !== '';
     return keepsGap
       ? { start: start - (head.length - head.trimEnd().length), end }

@@ -92,8 +92,9 @@ function oneOff({ targets }: RuleGrant): string | undefined {
   const [command] = shapes.find((pieces) => pieces.length === 1) ?? [];
   if (command === undefined) return undefined;
   const isWhole = shapes.length === 1;
-  if (isWhole && /^(for|while|until|if) /.test(command) && !parseScript(command).broken)
+  if (isWhole && /^(for|while|until|if) /.test(command) && !parseScript(command).broken) {
     return 'one-off: one loop, word for word';
+  }
   const kind =
     ONE_OFF.find(
       ([pattern], index) =>

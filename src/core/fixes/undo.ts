@@ -17,8 +17,9 @@ export function undoing(policy: Policy, found: readonly [Widening, ...Widening[]
   const steps = found.flatMap((widening) => widening.parts ?? widening);
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
   if (isDropped(shown)) {
-    if (!isRepairable(shown))
+    if (!isRepairable(shown)) {
       throw new Refusal(`The file has to be repaired by hand: ${shown.problems[0]?.message}.`);
+    }
     return checked(policy, shown, repaired(shown));
   }
 
@@ -30,20 +31,24 @@ export function undoing(policy: Policy, found: readonly [Widening, ...Widening[]
     after && before?.source.path !== shown.path ? (current(after) ?? []) : [],
   );
   if (additions.length > 0) source = edited(source, withoutGrants(source, additions));
-  for (const { before, after } of steps)
-    if (before?.source.path === shown.path)
+  for (const { before, after } of steps) {
+    if (before?.source.path === shown.path) {
       source = edited(
         source,
         putBack(source, before, after && isGuardRule(after) ? undefined : current(after)),
       );
-  if (source.text === shown.text)
+    }
+  }
+  if (source.text === shown.text) {
     throw new Refusal('This change cannot be taken back by itself. Edit the file by hand.');
+  }
   return checked(policy, shown, source.text, true);
 }
 
 function recreation(policy: Policy, old: Source): Fix {
-  if (old.snapshot)
+  if (old.snapshot) {
     throw new Refusal('The file is deleted, and its baseline holds too little to write it again.');
+  }
   return checked(policy, edited(old, ''), old.text);
 }
 
@@ -56,29 +61,33 @@ function putBack(source: Source, old: Grant, successor: Grant | undefined): stri
     old.role !== 'switch' &&
     old.role !== 'program';
   const value = isWord ? old.text.replace(/^disallowedTools: /, '') : old.node.plain();
-  if (JSON.stringify(value).includes(HIDDEN))
+  if (JSON.stringify(value).includes(HIDDEN)) {
     throw new Refusal(
       `The baseline does not keep the hidden values of ${old.text}. Edit the file by hand.`,
     );
-  if (isWord && successor)
+  }
+  if (isWord && successor) {
     return applySplices(source.text, [
       {
         ...successor.span,
         text: successor.span === successor.node.span ? literal(value, source) : (value as string),
       },
     ]);
+  }
 
   const list = isWord && old.node.key !== undefined ? source.root?.get(old.node.key) : undefined;
-  if (list?.string)
+  if (list?.string) {
     return withAddition(source, { keys: list.path, value: `${list.string}, ${value as string}` });
+  }
 
   const sameSpot =
     successor &&
     successor.node.parent?.path.join('\n') === old.node.parent?.path.join('\n') &&
     !successor.node.stretches &&
     !old.node.stretches;
-  if (successor && sameSpot)
+  if (successor && sameSpot) {
     return applySplices(source.text, [{ ...successor.node.extent, text: spelling(old, source) }]);
+  }
   const without = successor ? edited(source, withoutGrants(source, [successor])) : source;
   // An entry of a list of tables, such as a policy rule, comes back as a whole table.
   const table = old.holder?.parent?.kind === 'array' ? old.holder : undefined;

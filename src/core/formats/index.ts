@@ -38,8 +38,9 @@ function plainerCause(text: string, offset: number, id: Format['id']): string | 
     (id === 'yaml' ? /^[\w-]*:?[\u00a0\u200b\ufeff]/ : /^[\u00a0\u200b\ufeff]/).test(
       text.slice(offset, offset + 80),
     )
-  )
+  ) {
     return 'a no-break space or an invisible character stands here';
+  }
   return (id === 'toml' || id === 'rules') && /^[^\n]*\r[^\n]/.test(text)
     ? 'its lines end in a lone CR: save it with LF or CRLF'
     : undefined;

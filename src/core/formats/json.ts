@@ -61,8 +61,9 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
       open.push(add(new Node(kind, { start, end: start + 1 })));
     };
   const end = (offset: number, length: number): void => {
-    if (comma !== undefined && length > 0 && !dialect.trailingCommas)
+    if (comma !== undefined && length > 0 && !dialect.trailingCommas) {
       fault ??= faultAt(comma, TRAILING_COMMA);
+    }
     comma = undefined;
     const node = open.pop();
     if (node) node.span.end = offset + length;
@@ -84,8 +85,9 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
           add(new Node('scalar', { start, end: start + length }, value)),
         onSeparator: (character, offset) => (comma = character === ',' ? offset : undefined),
         onComment: (start, length) => {
-          if (!dialect.comments)
+          if (!dialect.comments) {
             fault ??= { span: { start, end: start + length }, message: COMMENT };
+          }
         },
         onError: (code, offset) =>
           (fault ??= faultAt(
@@ -99,8 +101,9 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
     if (!(error instanceof TooDeep)) throw error;
     return { fault };
   }
-  if (root && root.kind !== 'object')
+  if (root && root.kind !== 'object') {
     return { fault: fault ?? faultAt(root.span.start, 'the file must hold one JSON object') };
+  }
   return { root, fault };
 }
 

@@ -29,8 +29,9 @@ export function tooManyValues(text: string): Attempt | undefined {
       start.lastIndex < text.length &&
       text[start.lastIndex] !== '"' &&
       text[start.lastIndex] !== '\n'
-    )
+    ) {
       start.lastIndex += text[start.lastIndex] === '\\' ? 2 : 1;
+    }
     start.lastIndex++;
   }
   return values > MAX_VALUES ? pastLimit('the file', MAX_VALUES, 'keys and values') : undefined;

@@ -43,18 +43,20 @@ export function* tokenize(text: string): Steps<Token[]> {
       emit('indent', '', start);
     }
     for (; width < (indents.at(-1) ?? 0); indents.pop()) emit('dedent', '', start);
-    if (width !== indents.at(-1))
+    if (width !== indents.at(-1)) {
       throw new StarlarkError({ start, end: start + 1 }, 'the indentation matches no outer line');
+    }
   };
 
   while (offset < text.length) {
     const start = (TOKEN.lastIndex = offset);
     const found = TOKEN.exec(text)?.groups;
-    if (!found)
+    if (!found) {
       throw new StarlarkError(
         { start, end: start + 1 },
         'this character is not valid in a rules file',
       );
+    }
     offset = TOKEN.lastIndex;
     if (found.space) continue;
     if (found.newline) {

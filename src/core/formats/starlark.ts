@@ -85,8 +85,9 @@ class Program {
 
   private fail(message: string): never {
     const { type, text } = this.next;
-    if (type === 'indent')
+    if (type === 'indent') {
       throw new StarlarkError(this.next, 'this line is indented for no reason');
+    }
     const unsupported = type !== 'string' && UNSUPPORTED.test(text);
     throw new StarlarkError(
       this.next,
@@ -96,12 +97,13 @@ class Program {
   }
 
   private spend(span: Span, steps = 1): void {
-    if ((this.steps += steps) > MAX_STEPS)
+    if ((this.steps += steps) > MAX_STEPS) {
       throw new StarlarkError(
         span,
         `the file takes more than ${MAX_STEPS} steps to evaluate`,
         true,
       );
+    }
   }
 
   /** One level deeper, in reading or in running. */
@@ -114,8 +116,9 @@ class Program {
 
   private named(): Token | undefined {
     const following = this.tokens[this.at + 1];
-    if (this.next.type !== 'name' || following?.type !== 'symbol' || following.text !== '=')
+    if (this.next.type !== 'name' || following?.type !== 'symbol' || following.text !== '=') {
       return undefined;
+    }
     this.at += 2;
     return this.tokens[this.at - 2];
   }
@@ -181,8 +184,9 @@ class Program {
     const items: T[] = [];
     while (!this.accept(closer)) {
       items.push(read());
-      if (!this.accept(',') && this.next.text !== closer)
+      if (!this.accept(',') && this.next.text !== closer) {
         this.fail(`expected a comma or ${closer}`);
+      }
     }
     return items;
   }
@@ -211,10 +215,12 @@ class Program {
         (left.string?.length ?? 0) +
         (right.string?.length ?? 0),
     );
-    if (left.string !== undefined && right.string !== undefined)
+    if (left.string !== undefined && right.string !== undefined) {
       return new Node('scalar', span, left.string + right.string);
-    if (left.kind === 'array' && right.kind === 'array')
+    }
+    if (left.kind === 'array' && right.kind === 'array') {
       return this.listOf([...left.items, ...right.items], span);
+    }
     throw new StarlarkError(span, '+ needs two strings or two lists');
   }
 
@@ -281,8 +287,9 @@ class Program {
         return this.listOf(items, span);
       };
     }
-    if (head && !this.accept(',') && this.next.text !== closer)
+    if (head && !this.accept(',') && this.next.text !== closer) {
       this.fail(`expected a comma or ${closer}`);
+    }
     const items = [...(head ? [head] : []), ...this.listUntil(closer, () => this.expression())];
     const span = this.since(opener);
     return (variables) =>
@@ -300,22 +307,25 @@ class Program {
       const definition = this.definitions.get(callee.text);
       const parameters =
         definition?.parameters.map(({ name }) => name) ?? this.builtins.get(callee.text);
-      if (!parameters)
+      if (!parameters) {
         throw new StarlarkError(
           callee,
           `${callee.text} is not a known function`,
           LIBRARY.test(callee.text),
         );
+      }
       const call = new Node('object', span);
       given.forEach(({ name, value }, index) => {
         const parameter = name?.text ?? parameters[index];
-        if (!parameter || !parameters.includes(parameter))
+        if (!parameter || !parameters.includes(parameter)) {
           throw new StarlarkError(
             name ?? span,
             `${callee.text} takes no argument ${name?.text ?? index + 1}`,
           );
-        if (call.get(parameter))
+        }
+        if (call.get(parameter)) {
           throw new StarlarkError(name ?? span, `${parameter} is given twice`);
+        }
         const argument = this.copy(value(variables));
         call.set(parameter, name ?? argument.span, argument);
       });

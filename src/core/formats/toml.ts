@@ -100,8 +100,9 @@ function assign(table: Node, entry: AST.TOMLKeyValue, offset: number): void {
 }
 
 function build(value: AST.TOMLContentNode, offset: number): Node {
-  if (value.type === 'TOMLInlineTable')
+  if (value.type === 'TOMLInlineTable') {
     return fill(new Node('object', spanOf(value, offset)), value.body, offset);
+  }
   if (value.type === 'TOMLValue') {
     const scalar: Scalar = value.value instanceof Date ? value.value.toJSON() : value.value;
     return new Node('scalar', spanOf(value, offset), scalar);

@@ -101,8 +101,9 @@ export class Node {
 
   plain(): Plain {
     if (this.kind === 'array') return this.items.map((item) => item.plain());
-    if (this.kind === 'object')
+    if (this.kind === 'object') {
       return Object.fromEntries([...this.members].map(([key, member]) => [key, member.plain()]));
+    }
     return this.value ?? null;
   }
 }

@@ -32,20 +32,23 @@ export function parseYaml(text: string, offset = 0): Attempt {
     const document = parseDocument(lines, { uniqueKeys: false, prettyErrors: false });
     const [error] = document.errors;
     if (error?.code === 'RESOURCE_EXHAUSTION') throw new RangeError(TOO_DEEP);
-    if (error)
+    if (error) {
       return {
         fault: faultAt(
           offset + error.pos[0],
           `this is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`,
         ),
       };
+    }
     if (!document.contents) return {};
-    if (!isMap(document.contents))
+    if (!isMap(document.contents)) {
       return { fault: faultAt(offset, 'the YAML must be a list of keys and values') };
+    }
     return { root: build(document, offset) };
   } catch (error) {
-    if (error instanceof TooMany)
+    if (error instanceof TooMany) {
       return pastLimit('the YAML', MAX_NODES, `values or ${MAX_ALIASES} aliases`, offset);
+    }
     if (!(error instanceof RangeError)) throw error;
     return { fault: faultAt(offset, TOO_DEEP) };
   }
@@ -57,8 +60,9 @@ export function parseFrontMatter(written: string): Attempt {
   const opening = /^\s*---[ \t]*\r?\n/.exec(text)?.[0];
   if (opening === undefined) return {};
   const length = text.slice(opening.length).search(/^---[ \t]*\r?$/m);
-  if (length < 0)
+  if (length < 0) {
     return { fault: faultAt(opening.indexOf('-'), 'the front matter has no closing ---') };
+  }
   const body = text.slice(opening.length, opening.length + length);
   const whole = parseYaml(body, opening.length);
   return whole.fault && !whole.unsupported && whole.fault.message !== TOO_DEEP
@@ -78,8 +82,9 @@ function keyByKey(body: string, offset: number): Parsed {
     const parsed = parseYaml(chunk, start);
     const raw = chunk.slice(lead.length).trimEnd();
     // A broken block can hide a hook or a tool, where a broken line of prose cannot.
-    if (parsed.fault && /^\r?\n/.test(raw) && /^(hooks|mcpServers|.*[tT]ools)$/.test(name))
+    if (parsed.fault && /^\r?\n/.test(raw) && /^(hooks|mcpServers|.*[tT]ools)$/.test(name)) {
       fault ??= parsed.fault;
+    }
     const asText = new Node(
       'scalar',
       { start: start + lead.length, end: start + lead.length + raw.length },
@@ -109,13 +114,15 @@ function build(document: Document, offset: number): Node {
       scalar,
     );
     if (isSeq(value)) for (const item of value.items) node.push(convert(item, depth + 1));
-    if (isMap(value))
-      for (const pair of value.items)
+    if (isMap(value)) {
+      for (const pair of value.items) {
         node.set(
           String(isScalar(pair.key) ? pair.key.value : ''),
           spanOf(pair.key),
           convert(pair.value ?? undefined, depth + 1),
         );
+      }
+    }
     return node;
   };
   return convert(document.contents, 0);

@@ -92,24 +92,28 @@ function invocationConcerns(
 
 /** Asks for help or for a dry run. A flag after a wrapped command or a script belongs to that, and some programs have no dry run. */
 function onlyPretends({ program, words, flags, wraps, operands }: Invocation): boolean {
-  if (wraps || /^(python|node|ruby|perl|php|bash|sh|find|eval|ssh)$/.test(program))
+  if (wraps || /^(python|node|ruby|perl|php|bash|sh|find|eval|ssh)$/.test(program)) {
     return words.length === 1 && /^(--help|--version|-V)$/.test(words[0] ?? '');
+  }
   if (
     flags.has('--help') ||
     flags.has('-help') ||
     (words.length === 1 && /^(--version|-V)$/.test(words[0] ?? ''))
-  )
+  ) {
     return true;
+  }
   if (
     words.at(-1) === '-h' &&
     /^(git|npm|docker|kubectl|helm|gh|cargo|terraform|gcloud|az|aws)$/.test(program)
-  )
+  ) {
     return true;
+  }
   if (
     /^(git|npm|docker|kubectl|helm|gh|cargo|terraform|gcloud)$/.test(program) &&
     operands[0] === 'help'
-  )
+  ) {
     return true;
+  }
   if (program === 'aws' && operands.at(-1) === 'help') return true;
   const dry = words.some(
     (word) =>

@@ -18,8 +18,9 @@ const HAS_SUBCOMMANDS = wordSet(
 export function isEveryday({ program, operands, wraps, flags }: Invocation): boolean {
   if (wraps || program === '' || SAFE_PROGRAMS.has(program)) return true;
   if (!HAS_SUBCOMMANDS.has(program)) return false;
-  if (program === 'git' && /^(branch|tag|remote)$/.test(operands.join(' ')))
+  if (program === 'git' && /^(branch|tag|remote)$/.test(operands.join(' '))) {
     return !flags.has('-m');
+  }
   const nested = program === 'gh' || /^(run|stash|compose)$/.test(operands[0] ?? '');
   return SAFE_SUBCOMMAND.test(operands[nested ? 1 : 0] ?? (program === 'make' ? 'build' : ''));
 }

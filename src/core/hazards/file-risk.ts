@@ -18,8 +18,9 @@ export const sendsData = ({ program }: Invocation): boolean => SENDERS.test(prog
 /** What is wrong with the files that one invocation reads, writes or deletes. */
 export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
   const { program, words, wrapper } = invocation;
-  if (program === 'find')
+  if (program === 'find') {
     return words.includes('-delete') ? [searchAndDelete(invocation, place)] : [];
+  }
   if (
     /^(rm|shred|unlink)$/.test(program) &&
     /^(find|fd|xargs|parallel)$/.test(wrapper?.program ?? '')
@@ -41,15 +42,18 @@ export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
     ];
   }
   return fileUses(invocation, place).flatMap(({ path, use }): Concern | Concern[] => {
-    if (use === 'delete')
+    if (use === 'delete') {
       return /^(mv|move)/.test(program)
         ? (pathConcern('write', path, place) ?? move(path, invocation, place))
         : deletion(path, isRecursive(invocation), place);
+    }
     const concern = pathConcern(use, path, place);
-    if (use === 'write')
+    if (use === 'write') {
       return NO_FILE.test(path) ? [] : (program !== 'mkdir' && concern) || WRITES;
-    if (concern && sendsData(invocation))
+    }
+    if (concern && sendsData(invocation)) {
       return { risk: 'high', reason: 'Sends secrets to another machine' };
+    }
     // A project's own `.env` is loaded and copied in everyday work.
     return concern?.risk === 'medium' && /^(source|\.|cp|copy|copy-item)$/.test(program)
       ? []
@@ -70,15 +74,18 @@ function deletion(path: string, recursive: boolean, place: Place): Concern {
     inProject === undefined
       ? SCRATCH.test(path) && !contains(place.home, path) && !contains(path, place.folder)
       : BUILD_OUTPUT.test(inProject);
-  if (recursive)
+  if (recursive) {
     return disposable
       ? { risk: 'medium', reason: 'Deletes build output or temporary files' }
       : { risk: 'high', reason: 'Deletes a folder with all that is in it' };
-  if (pathConcern('write', path, place))
+  }
+  if (pathConcern('write', path, place)) {
     return { risk: 'high', reason: 'Deletes keys or system files' };
+  }
   if (disposable) return WRITES;
-  if (inProject === undefined)
+  if (inProject === undefined) {
     return { risk: 'medium', reason: 'Deletes files outside the project' };
+  }
   return /(^|\/)\*(\.\*)?$/.test(inProject)
     ? { risk: 'medium', reason: 'Deletes every file in a folder' }
     : WRITES;

@@ -26,19 +26,23 @@ export function flowConcerns(
   const concerns: Concern[] = [];
   if (runsWhatItIsFed(invocation)) {
     if (fedBy(DOWNLOADS)) concerns.push({ risk: 'high', reason: 'Runs downloaded code' });
-    else if (fedBy(DECODES))
+    else if (fedBy(DECODES)) {
       concerns.push({ risk: 'high', reason: 'Runs code that is hidden by encoding' });
+    }
   }
   if (
     program === 'eval' &&
     !fedBy(SHELL_SETUP) &&
     invocation.words.some((word) => /[$`]/.test(word))
-  )
+  ) {
     concerns.push({ risk: 'high', reason: 'Runs text as code' });
-  if (name.inner.length > 0 && !name.value.includes('/') && !invocation.wrapper)
+  }
+  if (name.inner.length > 0 && !name.value.includes('/') && !invocation.wrapper) {
     concerns.push({ risk: 'medium', reason: 'Runs a program whose name is computed' });
-  if (program === ':' && fedBy(/^:$/))
+  }
+  if (program === ':' && fedBy(/^:$/)) {
     concerns.push({ risk: 'high', reason: 'Starts processes without end' });
+  }
   if (sendsData(invocation)) {
     // In a header a token is being used. In the body or the URL it is being handed over.
     const handsOver = invocation.words.some(
@@ -47,21 +51,25 @@ export function flowConcerns(
         (word.includes('://') ||
           /^(-d|-F|--data\S*|--form|--post-data)$/.test(invocation.words[index - 1] ?? '')),
     );
-    if (handsOver || feeders.some((feeder) => yieldsSecrets(feeder, place)))
+    if (handsOver || feeders.some((feeder) => yieldsSecrets(feeder, place))) {
       concerns.push({ risk: 'high', reason: 'Sends secrets to another machine' });
-    if (feeders.some((feeder) => SHELLS.has(feeder.program) && hasFlag(feeder, '-i')))
+    }
+    if (feeders.some((feeder) => SHELLS.has(feeder.program) && hasFlag(feeder, '-i'))) {
       concerns.push({ risk: 'high', reason: 'Opens a shell to another machine' });
+    }
   }
-  if (DOWNLOADS.test(program) && runsDownload(invocation, all, place))
+  if (DOWNLOADS.test(program) && runsDownload(invocation, all, place)) {
     concerns.push({ risk: 'high', reason: 'Runs downloaded code' });
+  }
   return concerns;
 }
 
 function runsWhatItIsFed(invocation: Invocation): boolean {
   const { program, operands, name } = invocation;
   if (name.inner.length > 0 || /^(eval|source|\.)$/.test(program)) return true;
-  if (!SHELLS.has(program) && !POWERSHELLS.has(program) && !INTERPRETERS.test(program))
+  if (!SHELLS.has(program) && !POWERSHELLS.has(program) && !INTERPRETERS.test(program)) {
     return false;
+  }
   const [script = '-'] = operands;
   return (
     /^(-$|\/dev\/stdin|<\(|\$\(|`)/.test(script) ||

@@ -60,31 +60,32 @@ export function insecure(server: Server, surroundings: Surroundings): Weakness[]
       RISKY_OPTION.test(value) ||
       (value === 'host' && /^--net(work)?$/.test(server.words[index - 1]?.value ?? '')),
   );
-  if (harm.risk === 'high')
+  if (harm.risk === 'high') {
     add(
       option?.node ?? server.words.at(-1)?.node,
       `${harm.reason}, each time it starts`,
       'start a pinned package directly',
       'high',
     );
-  else if (invocationsOf(line).list.some(runsInlineCode))
+  } else if (invocationsOf(line).list.some(runsInlineCode)) {
     add(
       launcher,
       'Starts through a shell or inline code, which can hide what runs',
       'name the program in `command` and its arguments in `args`',
     );
-  else if (atLeast(harm.risk, 'medium') && !harm.unreadable)
+  } else if (atLeast(harm.risk, 'medium') && !harm.unreadable) {
     add(
       launcher,
       `${harm.reason}, each time it starts`,
       'start it with ordinary rights, on this machine',
     );
-  else if (option)
+  } else if (option) {
     add(
       option.node,
       `Starts with ${option.value.split('=')[0]}, which takes a protection away`,
       'leave that option out',
     );
+  }
 
   const wholeDisk = server.words
     .slice(1)
@@ -93,12 +94,13 @@ export function insecure(server: Server, surroundings: Surroundings): Weakness[]
         /^(\/|~\/?|\$\{?(env:)?HOME\}?|\$\{userHome\}|[A-Z]:[\\/]?)$/.test(value) ||
         value === surroundings.home,
     );
-  if (wholeDisk)
+  if (wholeDisk) {
     add(
       wholeDisk.node,
       'Is given the whole disk or home folder',
       'name only the folders that it needs',
     );
+  }
 
   const addresses = [
     ...server.urls.map((node) => ({ value: node.value, node })),
@@ -111,29 +113,33 @@ export function insecure(server: Server, surroundings: Surroundings): Weakness[]
       /^(http|ws):$/.test(url.protocol) &&
       !isLoopback(url.hostname) &&
       !/[${]/.test(url.hostname)
-    )
+    ) {
       add(node, 'Talks plain HTTP, which anyone on the network can read and change', 'use https');
-    else if (url?.username && !url.password)
+    } else if (url?.username && !url.password) {
       add(
         node,
         'Has a user name in its URL, which can disguise the real host',
         'move the login to a header',
       );
+    }
   }
-  for (const each of packagesOf(server).filter(isVulnerable))
+  for (const each of packagesOf(server).filter(isVulnerable)) {
     add(
       nodeWith(server, each.spec),
       `${each.name} ${each.version} has a known vulnerability`,
       `use ${FIXED_IN.get(each.name)} or later`,
     );
-  for (const [name, node] of server.env?.members ?? [])
-    if (RISKY_VARIABLE.test(name))
+  }
+  for (const [name, node] of server.env?.members ?? []) {
+    if (RISKY_VARIABLE.test(name)) {
       add(
         node,
         `Sets ${name}, which changes what the server loads or whom it talks to`,
         `leave ${name} out`,
         'low',
       );
+    }
+  }
   return found;
 }
 
@@ -143,11 +149,13 @@ export const isLoopback = (host: string): boolean =>
 function runsInlineCode(invocation: Invocation): boolean {
   const { program, words, wraps } = invocation;
   if (SHELLS.has(program)) return hasFlag(invocation, '-c');
-  if (program === 'cmd' || POWERSHELLS.has(program))
+  if (program === 'cmd' || POWERSHELLS.has(program)) {
     return words.some((word) => /^(\/[ck]|-c|-command|-e\w*)$/i.test(word));
+  }
   const leading = words.slice(0, words.findIndex((word) => !word.startsWith('-')) + 1);
-  if (program === 'npx')
+  if (program === 'npx') {
     return wraps === true && leading.some((word) => /^(-c|--call)$/.test(word));
+  }
   return (
     /^(node|bun|python|ruby|perl)$/.test(program) &&
     leading.some((word) => /^(-[ecp]|--eval|--print)$/.test(word))

@@ -31,8 +31,9 @@ export const hazards: readonly Hazard[] = [
 
 const byProgram = once(() => {
   const index = new Map<string, Hazard[]>();
-  for (const hazard of hazards)
+  for (const hazard of hazards) {
     for (const program of hazard.program.split(' ')) append(index, program, hazard);
+  }
   return index;
 });
 

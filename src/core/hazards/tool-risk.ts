@@ -13,11 +13,12 @@ const EVERYDAY_RUN = /^(tests?|lint|linter|build|audit|checks?|dry)$/;
 
 /** An MCP tool can only be judged by its name. */
 export function toolConcern(tool: string): Concern {
-  if (tool === ANY_TOOL)
+  if (tool === ANY_TOOL) {
     return {
       risk: 'medium',
       reason: 'Trusts every tool that the server offers, now or after an update',
     };
+  }
   const words = tool
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -26,10 +27,12 @@ export function toolConcern(tool: string): Concern {
     words.find((word) => [READS, DELETES, EXECUTES, REACHES].some((verbs) => verbs.test(word))) ??
     '';
   if (DELETES.test(verb)) return { risk: 'medium', reason: 'The tool is named for deleting' };
-  if (EXECUTES.test(verb) && !words.some((word) => EVERYDAY_RUN.test(word)))
+  if (EXECUTES.test(verb) && !words.some((word) => EVERYDAY_RUN.test(word))) {
     return { risk: 'medium', reason: 'The tool is named for running code' };
-  if (REACHES.test(verb))
+  }
+  if (REACHES.test(verb)) {
     return { risk: 'medium', reason: 'The tool is named for acting on other people or systems' };
+  }
   return READS.test(verb)
     ? { risk: 'safe', reason: 'The tool is named for reading' }
     : { risk: 'low', reason: 'The tool may change something' };

@@ -39,8 +39,9 @@ export function withinTime<T>(timeout: number, work: () => T): T | undefined {
       !(error instanceof RangeError) &&
       !(error instanceof SyntaxError) &&
       (error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT'
-    )
+    ) {
       throw error;
+    }
   }
   return result;
 }

@@ -15,8 +15,10 @@ export class PrefixIndex<T> {
   find(text: string): T[] {
     const found: { order: number; item: T }[] = [];
     for (const length of this.lengths) {
-      for (const entry of (length <= text.length && this.byPrefix.get(text.slice(0, length))) || [])
+      for (const entry of (length <= text.length && this.byPrefix.get(text.slice(0, length))) ||
+        []) {
         found.push(entry);
+      }
     }
     return found.sort((a, b) => a.order - b.order).map(({ item }) => item);
   }

@@ -72,8 +72,9 @@ export class Reading<R> {
     source.grants.push(
       Object.assign(grant, this.shared, fields, { text: shown, identity, targets }),
     );
-    if (dead)
+    if (dead) {
       this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
+    }
   }
 
   switch(
@@ -121,13 +122,14 @@ export class Reading<R> {
   }
 
   limit(node: Node | undefined, key: string, category: Category, members = valuesOf(node)): void {
-    if (node)
+    if (node) {
       this.source.grants.push({
         ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category),
         role: 'limit',
         effect: 'setting',
         members,
       });
+    }
   }
 
   server(node: Node, server: Server, text: string, identity: string): void {
@@ -141,7 +143,7 @@ export class Reading<R> {
   }
 
   program(node: Node | undefined, trigger: string, command = node?.string): void {
-    if (node && command?.trim())
+    if (node && command?.trim()) {
       this.source.grants.push({
         ...this.common(node, trigger, `${trigger}: ${command}`, 'hook'),
         role: 'program',
@@ -149,10 +151,11 @@ export class Reading<R> {
         trigger,
         command,
       });
+    }
   }
 
   marker(node: Node | undefined, key: string): void {
-    if (node)
+    if (node) {
       this.source.grants.push({
         ...this.common(
           node,
@@ -164,6 +167,7 @@ export class Reading<R> {
         role: 'marker',
         effect: 'setting',
       });
+    }
   }
 
   problem(node: Node, message: string, outcome: Outcome = this.source.kind.onFault): void {
@@ -198,24 +202,26 @@ export class Reading<R> {
     for (const [key, member] of table?.members ?? []) {
       if (known.includes(key) || /^([$_#]|\/\/|comment)/.test(key)) continue;
       const meant = nearest(key, known, key.length > 8 ? 2 : 1);
-      if (meant ?? closed)
+      if (meant ?? closed) {
         this.ignoredKey(
           member,
           `${this.source.agent.name} does not know this key, and ignores it`,
           meant && `spell it ${meant}`,
         );
+      }
     }
   }
 
   /** Reports the members that a later one with the same key replaces. */
   duplicates(...nodes: (Node | undefined)[]): void {
     for (const hidden of nodes.map((node) => node?.hides)) {
-      if (hidden && hidden.children.length > 0)
+      if (hidden && hidden.children.length > 0) {
         this.ignoredKey(
           hidden,
           'the same key comes again below, and only the last one counts',
           'merge the two',
         );
+      }
     }
   }
 

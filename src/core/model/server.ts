@@ -81,8 +81,9 @@ export function readServers<R>(
   for (const node of table?.children ?? []) {
     const name = node.key ?? node.get('name')?.string ?? 'unnamed';
     if (node.kind !== 'object') {
-      if (!/^([$_#]|\/\/)/.test(name))
+      if (!/^([$_#]|\/\/)/.test(name)) {
         reading.problem(node, `the server ${name} must be an object`, 'tolerated');
+      }
       continue;
     }
     const server = serverOf(name, node);
@@ -106,16 +107,19 @@ export function readServers<R>(
         member.key !== 'command' &&
         !/env_var$/.test(member.key ?? '') &&
         holdsSecret(member.key ?? '', member.value)
-      )
+      ) {
         own.secret(member, `${member.key} of the server ${name}`);
+      }
     }
     const holders = server.words.filter(
       ({ value }, index) => shown[index] !== value || findSecrets(`'${value}'`).length > 0,
     );
-    for (const word of new Set(holders.map((each) => each.node)))
+    for (const word of new Set(holders.map((each) => each.node))) {
       own.secret(word, `an argument of the server ${name}`);
-    for (const key of ['headersHelper', 'http_headers_helper'])
+    }
+    for (const key of ['headersHelper', 'http_headers_helper']) {
       own.program(node.get(key), `${key} of ${name}`);
+    }
     more?.(node, own, name);
   }
   if (table) reading.duplicates(table, ...table.children);
@@ -123,7 +127,8 @@ export function readServers<R>(
 
 export function readSecrets<R>(table: Node | undefined, where: string, reading: Reading<R>): void {
   for (const [name, member] of table?.members ?? []) {
-    if (member.kind === 'scalar' && holdsSecret(name, String(member.value ?? '')))
+    if (member.kind === 'scalar' && holdsSecret(name, String(member.value ?? ''))) {
       reading.secret(member, `${name} in the ${where}`);
+    }
   }
 }

@@ -111,11 +111,12 @@ export function* readingSource(file: SourceFile): Steps<Source> {
     includes: [],
   };
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
-  else if (parsed.fault)
+  else if (parsed.fault) {
     source.problems.push({
       ...parsed.fault,
       outcome: parsed.unsupported ? undefined : file.kind.onFault,
     });
+  }
   if (parsed.root) yield* inStepsOrNot(file.kind.read(parsed.root, new Reading(source)));
   // A snapshot holds only parts of its file, so what a reader misses in it is no fault of the file.
   if (file.snapshot) source.problems.length = file.trouble ? 1 : 0;

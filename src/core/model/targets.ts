@@ -31,10 +31,11 @@ export const everything: Record<Target['kind'], Target[]> = {
 /** The URLs of a pattern such as `*.example.com` or `https://example.com/docs/*`. */
 export function urlTargets(pattern: string): Target[] {
   const [, scheme, host = '', path = ''] = /^(?:([a-z*]+):\/\/)?([^/]*)(.*)$/is.exec(pattern) ?? [];
-  if (host === '*' && /^\/?\*?$/.test(path))
+  if (host === '*' && /^\/?\*?$/.test(path)) {
     return scheme === 'http'
       ? [{ kind: 'fetch', pieces: ['http://', '.example/'] }]
       : everything.fetch;
+  }
   const origins = (!scheme || scheme === '*' ? ['https', 'http'] : [scheme]).map(
     (each) => `${each}://${host.replace(/:\*$/, ':8443')}`,
   );

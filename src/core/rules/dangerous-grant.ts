@@ -13,25 +13,27 @@ export const dangerousGrant: Rule = {
         grant.role === 'switch' &&
         grant.row.opens !== undefined &&
         scene.policy.decide(grant.row.opens).verdict !== 'allow';
-      if (danger && !danger.safetyOff && !isMoot)
+      if (danger && !danger.safetyOff && !isMoot) {
         return {
           ...about(grant),
           risk: danger.risk,
           detail: lowerFirst(danger.reason),
           safer: 'remove it',
         };
+      }
       if (!isAllow(grant)) return [];
       const { risk, reason, witness, unrestricted } = scene.rater.rate(grant);
       if (unrestricted || !atLeast(risk, 'medium')) return [];
       const unloaded = grant.ignored ?? scene.policy.skipped.get(grant.source);
       // The witness is true only where the agent obeys the grant.
-      if (!witness || unloaded)
+      if (!witness || unloaded) {
         return {
           ...about(grant),
           risk: unloaded ? 'medium' : risk,
           detail: `${lowerFirst(reason)}${unloaded ? `, wherever it is obeyed (${unloaded})` : ''}`,
           safer: saferThan(grant),
         };
+      }
       return {
         ...about(grant),
         risk,

@@ -85,8 +85,9 @@ function disguised({ text, node }: Grant): Remark | undefined {
 
 /** As a rule that was copied from a web page may be. Within quotes, such a space may be meant. */
 function oddlySpaced({ category, role, effect, text }: Grant): Remark | undefined {
-  if (role !== 'rule' || category !== 'terminal' || !/^[^"']*[\u00a0\u202f]/.test(text))
+  if (role !== 'rule' || category !== 'terminal' || !/^[^"']*[\u00a0\u202f]/.test(text)) {
     return undefined;
+  }
   return {
     risk: effect === 'allow' ? 'low' : 'medium',
     detail: 'it holds a no-break space, which the space in a command does not match',
@@ -152,12 +153,13 @@ function overruled(grant: RuleGrant, scene: Scene): Remark | undefined {
       verdict !== 'allow' &&
       (because.some(isGuardRule) ||
         (guarded === true && builtIn?.startsWith('the built-in rule') === true));
-    if (decisions.every(isHeld))
+    if (decisions.every(isHeld)) {
       return {
         risk: 'low',
         detail: `this never applies, because ${causeOf(first, isGuardRule)} wins over it`,
         safer: 'remove it',
       };
+    }
     return neverMatches(grant, decisions);
   }
   const applies = (): boolean =>
@@ -215,13 +217,14 @@ function walkedAround(grant: RuleGrant, { policy, rater }: Scene): Remark | unde
   ].map(shell)) {
     const { verdict, because } = policy.decide(action);
     const opener = verdict === 'allow' ? because.find(isAllow) : undefined;
-    if (opener)
+    if (opener) {
       return {
         risk: 'low',
         witness: action,
         detail: `another spelling gets around this, and ${opener.text} lets it run: ${describeAction(action)}`,
         safer: `narrow ${opener.text}, since no ${grant.effect} rule can list every spelling`,
       };
+    }
   }
   return undefined;
 }

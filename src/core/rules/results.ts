@@ -147,9 +147,9 @@ export function problemsOf(findings: readonly Finding[]): Problem[] {
     const group = problems.get(key);
     if (!group) problems.set(key, [finding]);
     // What changed says more than what is wrong with it, and `local-widens` says least.
-    else if (finding.rule === 'widened' && group[0].rule !== 'widened')
+    else if (finding.rule === 'widened' && group[0].rule !== 'widened') {
       group.unshift({ ...finding, risk: group[0].risk });
-    else group.push(finding);
+    } else group.push(finding);
   }
   return [...problems.values()];
 }

@@ -90,8 +90,9 @@ export function findSecrets(text: string): Span[] {
           : beforeCommand(text.slice(start, end));
       if (!mayBe || (name !== undefined && !isSecretName(name, value)) || !isLiteral(value)) {
         // A quoted value that is no secret may be a command with one in it.
-        if (!bare)
+        if (!bare) {
           pattern.lastIndex = Math.min(pattern.lastIndex, Math.max(start, match.index + 1));
+        }
         continue;
       }
       const whole =

@@ -12,8 +12,9 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
   const result: Arguments = { operands: [], flags: new Set(), values: [] };
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? '';
-    if (word === '--')
+    if (word === '--') {
       return { ...result, operands: result.operands.concat(words.slice(index + 1)) };
+    }
     if (!word.startsWith('-') || word === '-') {
       result.operands.push(word);
       continue;
@@ -34,8 +35,9 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
       value === undefined &&
       valueFlags.has(taker) &&
       !(taker !== word && words[index + 1]?.startsWith('--'))
-    )
+    ) {
       value = words[++index];
+    }
     if (value !== undefined) result.values.push({ flag: taker, value });
   }
   return result;
@@ -52,8 +54,9 @@ export function firstOperand(words: readonly string[], valueFlags = NONE, from =
       (/^-[a-zA-Z]{2,}$/.test(word) &&
         valueFlags.has(`-${word.slice(-1)}`) &&
         !valueFlags.has(word.slice(0, 2)))
-    )
+    ) {
       index++;
+    }
   }
   return words.length;
 }

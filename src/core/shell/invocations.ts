@@ -73,8 +73,9 @@ export const invocationsOf = memoize((line: string): Invocations => {
     windows &&
     (script.broken ||
       script.commands.some(({ text }) => looksLikeWindows(text.replace(/(["']).*\1/s, ''))))
-  )
+  ) {
     expansion.script(windows, undefined, 0);
+  }
   return { list: expansion.list, incomplete: expansion.incomplete };
 });
 
@@ -89,8 +90,9 @@ class Expansion {
     this.incomplete ||= broken;
     for (const command of commands) {
       const first = this.list.length;
-      if (command.words.length === 0)
+      if (command.words.length === 0) {
         for (const { name, value } of command.assignments) this.variables.set(name, value);
+      }
       this.command(
         command,
         command.words.flatMap((word) => this.expand(word)),
@@ -104,10 +106,11 @@ class Expansion {
   /** Fills in variables that the line itself has set, and simple braces. */
   private expand(word: Word): Word[] {
     const braces = word.braces ? /^([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)$/.exec(word.value) : null;
-    if (braces)
+    if (braces) {
       return (braces[2] ?? '')
         .split(',')
         .map((choice) => plainWord(`${braces[1]}${choice}${braces[3]}`));
+    }
     if (!word.variables.some((name) => name === 'IFS' || this.variables.has(name))) return [word];
     const value = word.value.replace(/\$\{?(\w+)\}?/g, (whole, name: string) =>
       name === 'IFS' ? ' ' : (this.variables.get(name) ?? whole),
@@ -161,8 +164,9 @@ class Expansion {
       folders: this.folders,
     };
     this.list.push(invocation);
-    if (/^(cd|pushd|set-location)$/.test(program))
+    if (/^(cd|pushd|set-location)$/.test(program)) {
       this.folders = [...this.folders, invocation.operands[0] ?? '~'];
+    }
 
     const inner = (innerWords: Word[]): void =>
       this.command(
@@ -181,8 +185,9 @@ class Expansion {
       inner(rest.slice(1));
       invocation.wraps = true;
     }
-    if (program === 'find' || program === 'fd')
+    if (program === 'find' || program === 'fd') {
       for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
+    }
     const outer = this.folders;
     for (const payload of payloads) this.script(payload, invocation, depth + 1);
     if (program !== 'eval') this.folders = outer;
@@ -192,8 +197,9 @@ class Expansion {
 
 function outputOf(invocation: Invocation | undefined): string | undefined {
   if (invocation?.program === 'cat' && invocation.operands.length === 0) return invocation.input;
-  if (invocation?.program === 'echo')
+  if (invocation?.program === 'echo') {
     return invocation.words.filter((word, index) => index > 0 || !/^-[neE]+$/.test(word)).join(' ');
+  }
   if (invocation?.program !== 'printf') return undefined;
   const [format = '', ...values] = invocation.words;
   return format.replace(/%s/g, () => values.shift() ?? '').replaceAll('\\n', '\n');
@@ -212,7 +218,7 @@ function payloadsOf(invocation: Invocation): Script[] {
     const operand = words[firstOperand(words, valueFlagsOf(program))];
     return bash([hasFlag(invocation, '-c') ? operand : operand === undefined ? input : undefined]);
   }
-  if (POWERSHELLS.has(program))
+  if (POWERSHELLS.has(program)) {
     return words.length > 0
       ? [
           parseWindows(
@@ -221,9 +227,11 @@ function payloadsOf(invocation: Invocation): Script[] {
           ),
         ]
       : [];
+  }
   if (program === 'cmd') return [parseWindows(after(/^\/\/?[ck]$/i).join(' '))];
-  if (/^(su|runuser|script|npx|flock)$/.test(program))
+  if (/^(su|runuser|script|npx|flock)$/.test(program)) {
     return bash([after(/^(-c|--command|--call)$/)[0]]);
+  }
   if (program === 'env') return bash(valuesOfFlags(invocation, '-S', '--split-string'));
   if (program === 'trap') return bash([words[0]]);
   if (program !== 'git') return [];

@@ -113,17 +113,18 @@ export const commandOf = (
 /** Splits a bash command line into the simple commands that it runs. */
 export const parseScript = memoize((line: string): Script => {
   // Most rules are a few plain words, which need no parser.
-  if (line.length < 500 && PLAIN.test(line))
+  if (line.length < 500 && PLAIN.test(line)) {
     return {
       commands: [commandOf(line.split(' ').map(plainWord))],
       constructs: new Set(),
       broken: false,
     };
+  }
   const walk = new Walk(line);
   try {
-    if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS)
+    if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS) {
       walk.broken = true;
-    else walk.visit(parse(line));
+    } else walk.visit(parse(line));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     walk.broken = true;
@@ -233,12 +234,13 @@ class Walk {
 
   private redirect = (node: Redirection): Redirect => {
     const { operator } = node;
-    if (node.type === 'HereDoc')
+    if (node.type === 'HereDoc') {
       return {
         operator,
         input: this.read(node.body).value,
         isQuoted: node.delimiter?.quoted === true,
       };
+    }
     const target = node.target && this.read(node.target);
     if (node.type === 'HereString') return { operator, input: target?.value ?? '' };
     return operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '')

@@ -24,8 +24,9 @@ export function parseWindows(line: string): Script {
     if (!token) break;
     at = TOKEN.lastIndex;
     if (token.separator || token.pipe) finish(token.pipe !== undefined);
-    if (token.redirect && !token.redirect.includes('&'))
+    if (token.redirect && !token.redirect.includes('&')) {
       operator = token.redirect.replace(/^[\d*]/, '');
+    }
     if (!token.word) continue;
     const word = {
       ...plainWord(token.word.replace(/"((?:`.|[^"`])*)"|'([^']*)'|[`^](.)/g, '$1$2$3')),

@@ -38,8 +38,9 @@ const WRAPPERS: readonly Wrapper[] = [
 ];
 
 const byProgram = new Map<string, Wrapper[]>();
-for (const wrapper of WRAPPERS)
+for (const wrapper of WRAPPERS) {
   for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
+}
 
 /** The wrapper that these words call, and where its command starts. That is their length if no command follows. */
 export function findWrapped(

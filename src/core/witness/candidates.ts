@@ -20,8 +20,9 @@ export interface Candidate {
 /** A word that no rule contains, so that only a wildcard can match it. */
 export function freshWord(grants: readonly Grant[]): string {
   let word = 'anything';
-  for (let turn = 2; grants.some(({ text }) => text.includes(word)); turn++)
+  for (let turn = 2; grants.some(({ text }) => text.includes(word)); turn++) {
     word = `anything${turn}x`;
+  }
   return word;
 }
 
@@ -46,12 +47,13 @@ export function samplesOf(
 ): Action[] {
   return targets
     .flatMap((target): Action[] => {
-      if ('glob' in target)
+      if ('glob' in target) {
         return globSamples(word, target.glob).map((path) => ({
           kind: target.kind,
           path: shorten(resolve(path, surroundings), surroundings),
         }));
-      if (target.kind === 'mcp')
+      }
+      if (target.kind === 'mcp') {
         return [
           {
             kind: 'mcp',
@@ -59,6 +61,7 @@ export function samplesOf(
             tool: isWild(target.pieces) ? ANY_TOOL : target.pieces.join(word),
           },
         ];
+      }
       const text = target.pieces.join(word);
       return [target.kind === 'shell' ? shell(closeQuotes(text)) : { kind: 'fetch', url: text }];
     })
@@ -106,12 +109,14 @@ function searched(grant: RuleGrant, word: string, surroundings: Surroundings): C
   };
   const extra = surroundings.extraDangerousCommands;
   const harmful = grant.targets.flatMap((target): Candidate[] => {
-    if ('glob' in target)
+    if ('glob' in target) {
       return sensitivePaths(target, surroundings).map((path) => rated({ kind: target.kind, path }));
-    if (target.kind === 'mcp')
+    }
+    if (target.kind === 'mcp') {
       return matchesPieces(target.pieces, 'delete_item') && !isWild(target.pieces)
         ? [rated({ kind: 'mcp', server: target.server, tool: 'delete_item' })]
         : [];
+    }
     if (target.kind === 'fetch' || target.pieces.length === 1) return [];
     const whole = matchingExamples(target.pieces, extra).map(
       ({ command, risk, anyCode }): Candidate => ({ action: shell(command), anyCode, risk }),

@@ -30,8 +30,9 @@ export const describeWidening = (witness: Witness): string =>
 
 export function saferThan(grant: RuleGrant): string {
   const { targets, category } = grant;
-  if (isExact(grant) || targets.length === 0)
+  if (isExact(grant) || targets.length === 0) {
     return 'remove it, and approve each use when it comes up';
+  }
   if (category === 'terminal') return 'replace it with the few exact commands that you use';
   return `name only the ${category === 'file' ? 'files or folders' : category === 'url' ? 'sites' : 'tools'} that the work needs`;
 }

@@ -115,8 +115,9 @@ export class Rater {
     const whole = coversEverything(grant);
     const [worst] = candidates;
     // Most rules match nothing harmful, and then there is nothing to confirm.
-    if (!whole && !atLeast(worst?.risk ?? 'safe', 'medium'))
+    if (!whole && !atLeast(worst?.risk ?? 'safe', 'medium')) {
       return ordinary(worst?.risk === 'safe' || !worst ? 'safe' : 'low');
+    }
     const witness = findWitness(
       candidates,
       this.withoutAllows(),
@@ -124,18 +125,20 @@ export class Rater {
       context,
       ({ verdict }) => verdict === 'allow',
     );
-    if (!witness)
+    if (!witness) {
       return {
         risk: 'safe',
         reason: 'Allows nothing that guards and defaults do not already settle',
       };
-    if (whole)
+    }
+    if (whole) {
       return {
         risk: worse(witness.risk, 'medium'),
         reason: WHOLE_TOOL[witness.action.kind],
         witness,
         unrestricted: true,
       };
+    }
     return atLeast(witness.risk, 'medium')
       ? { risk: witness.risk, reason: witness.reason, witness }
       : ordinary(witness.risk === 'safe' ? 'safe' : 'low');

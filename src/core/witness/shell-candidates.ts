@@ -32,18 +32,21 @@ export function completions(
       : rest.join(word);
   const finish = (fill: string): string => `${stem === '' ? '' : `${stem} `}${fill}${tail}`;
   const last = invocationsOf(stem).list.at(-1);
-  if (last && SHELLS.has(last.program) && last.flags.has('-c') && last.operands.length === 0)
+  if (last && SHELLS.has(last.program) && last.flags.has('-c') && last.operands.length === 0) {
     return [{ command: finish('"rm -rf src"'), anyCode: true }];
+  }
   // In `git -C *` the wildcard first has to give the flag its value.
-  if (last?.operands.length === 0 && valueFlagsOf(last.program).has(last.words.at(-1) ?? ''))
+  if (last?.operands.length === 0 && valueFlagsOf(last.program).has(last.words.at(-1) ?? '')) {
     return completions([`${stem} . `, ...rest], word, extra);
+  }
   const awaitsCommand =
     stem === '' ||
     /(&&|[|;])$/.test(stem) ||
     (last &&
       (last.program === '' || findWrapped(last.program, last.words)?.start === last.words.length));
-  if (awaitsCommand)
+  if (awaitsCommand) {
     return WHOLE_COMMANDS.map((command) => ({ command: finish(command), anyCode: stem !== '' }));
+  }
   if (!last) return [];
   return examplesOf(last.program, extra).flatMap((example) => {
     const fill = restOf(example, last);
@@ -68,8 +71,9 @@ function restOf({ command, anyCode }: Example, begun: Invocation): string | unde
         (word) => HARMLESS_FLAG.test(word) || words.some(({ value }) => value === word),
       )
     )
-  )
+  ) {
     return undefined;
+  }
   const firstFlag = words.findIndex(({ value }) => value.startsWith('-'));
   const otherSubcommand = firstFlag > 0 && begun.operands[0] !== operands[0];
   if (!continues && (firstFlag < 0 || otherSubcommand)) return undefined;

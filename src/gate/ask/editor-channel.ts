@@ -116,7 +116,8 @@ export function listenForQuestions(
   } satisfies Window);
   return () => {
     server.close();
-    for (const path of [file, ...(process.platform === 'win32' ? [] : [dirname(socket)])])
+    for (const path of [file, ...(process.platform === 'win32' ? [] : [dirname(socket)])]) {
       rmSync(path, { recursive: true, force: true });
+    }
   };
 }

@@ -30,8 +30,9 @@ function leave(home: string, note: string, hook: string, flag: 'w' | 'wx'): bool
   const folder = folderOf(home);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(folder))
+    for (const name of readdirSync(folder)) {
       if (ageOf(`${folder}/${name}`) > ASKED_MS) rmSync(`${folder}/${name}`, { force: true });
+    }
     writeFileSync(note, hook, { flag, mode: 0o600 });
     return true;
   } catch {

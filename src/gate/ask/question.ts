@@ -60,11 +60,12 @@ function wholeText(call: Call, { changes = [] }: Hold, place: Place): string {
   const commands = call.actions.flatMap((action) =>
     action.kind === 'shell' ? action.command : [],
   );
-  if (commands.length === 0)
+  if (commands.length === 0) {
     return (
       diffOf(changesBy(call, place)) ??
       `${call.tool} ${typeof call.input === 'string' ? call.input : JSON.stringify(call.input, null, 2)}`
     );
+  }
   const options = Object.entries(call.input as object)
     .filter(([name, value]) => !UNSHOWN.test(name) && value !== false)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);

@@ -17,26 +17,29 @@ export async function installCommitHook({ root, repository }: Project): Promise<
   const path = `${join(root, await new Git(root).hooksFolder()).replace(/(\.husky)\/_$/, '$1')}/pre-commit`;
   const old = readText(path);
   const firstLine = /^#![^\n]*\n/.exec(old?.text ?? '')?.[0] ?? '';
-  if (old && (old.trouble ?? (firstLine !== '' && !/\b(ba|z|da)?sh\b/.test(firstLine))))
+  if (old && (old.trouble ?? (firstLine !== '' && !/\b(ba|z|da)?sh\b/.test(firstLine)))) {
     throw new UserError(
       `${path} is no shell script, so it was left alone. Make it run: grantwatch mcp check --staged`,
     );
+  }
   if (
     old &&
     process.platform !== 'win32' &&
     !path.includes('/.husky/') &&
     (statSync(path).mode & 0o100) === 0
-  )
+  ) {
     throw new UserError(
       `${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`,
     );
+  }
   if (!old) {
     writeAtomically(path, `#!/bin/sh\n${LINE}`);
     chmodSync(path, 0o755);
-  } else if (!old.text.includes(LINE))
+  } else if (!old.text.includes(LINE)) {
     prepareWrite({
       source: { path, text: old.text, scope: 'local' },
       text: firstLine + LINE + old.text.slice(firstLine.length),
     })();
+  }
   return path;
 }

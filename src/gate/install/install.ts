@@ -39,9 +39,11 @@ function hookFile(
 /** The text without our hooks, and without the lists and tables that only they filled. */
 function withoutOurs(source: Source): string {
   const gone = new Set<Node>(source.ownHooks);
-  for (const { parent: list } of source.ownHooks)
-    for (const holder of [list, list?.parent])
+  for (const { parent: list } of source.ownHooks) {
+    for (const holder of [list, list?.parent]) {
       if (holder?.children.every((child) => gone.has(child))) gone.add(holder);
+    }
+  }
   return gone.size > 0 ? withoutNodes(source, gone) : source.text;
 }
 
@@ -79,7 +81,7 @@ export async function installGate(
             .filter((each) => !existsSync(each) || isOurInstruction(each))
             .map((each) => ({ path: each, write: () => writeReadOnly(each, INSTRUCTIONS) }))
         : [];
-    if (isWhollyOurs(placement, source))
+    if (isWhollyOurs(placement, source)) {
       return [
         {
           path,
@@ -91,10 +93,12 @@ export async function installGate(
         },
         ...instructions,
       ];
-    if (problem)
+    }
+    if (problem) {
       throw new UserError(
         `${whereOf(locate({ source, span: problem.span }, context))}: ${problem.message}. Repair it first; nothing was changed.`,
       );
+    }
     const { text } = hooks.reduce(
       (current, [event, value]) =>
         edited(source, withAddition(current, { keys: ['hooks', event], appends: true, value })),
@@ -121,8 +125,9 @@ export function uninstallGate(
         let folder = dirname(path);
         /\/\.\w+(\/\w+)?$/.test(folder) && folder !== project.root;
         folder = dirname(folder)
-      )
+      ) {
         rmdirSync(folder);
+      }
     } catch {
       // The folder holds other files.
     }

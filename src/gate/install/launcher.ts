@@ -69,9 +69,11 @@ export async function installLauncher(
     put(name, readFileSync(`${programFolder}/${name}`), name.endsWith('.cache') ? 0o600 : 0o400);
     await pause();
   }
-  for (const name of readdirSync(folder))
-    if (name.endsWith('.cache') && !names.includes(name))
+  for (const name of readdirSync(folder)) {
+    if (name.endsWith('.cache') && !names.includes(name)) {
       rmSync(`${folder}/${name}`, { force: true });
+    }
+  }
   put('grantwatch', posixScript(runtime), 0o500);
   if (machine.platform === 'win32') put('grantwatch.cmd', windowsScript(runtime), 0o500);
   writeState(originPath(machine), { release: VERSION, runtime } satisfies Origin);

@@ -117,8 +117,9 @@ function untrusted(
         (grant) => grant.key === 'security.folderTrust.enabled' && grant.node.value === false,
       ),
     )
-  )
+  ) {
     return [];
+  }
   const folders =
     jsonc.parse(readText(`${machine.home}/.gemini/trustedFolders.json`)?.text ?? '').root
       ?.children ?? [];

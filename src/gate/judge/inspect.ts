@@ -134,8 +134,9 @@ export class Inspection {
   /** A file in the temporary folder that belongs to no project. */
   private isScratchCopy({ folder }: Placed): boolean {
     const { root, machine } = this.project;
-    if (folder === undefined || contains(root, folder) || contains(machine.home, folder))
+    if (folder === undefined || contains(root, folder) || contains(machine.home, folder)) {
       return false;
+    }
     return (
       folder === '/tmp' ||
       (contains('/tmp', folder) && !contains(folder, root) && !repositoryOf(folder))
@@ -143,19 +144,21 @@ export class Inspection {
   }
 
   private holdServers(servers: Server[] | undefined, allowed: Listing[] | undefined): Hold[] {
-    if (!allowed)
+    if (!allowed) {
       return [
         ask(
           `Adds ${servers ? `the MCP server ${listSome(servers.map(({ name }) => name))}` : 'MCP servers'}`,
           'medium',
         ),
       ];
-    if (!servers)
+    }
+    if (!servers) {
       return [
         refusal(
           'This project has an MCP allowlist, and the gate cannot see which servers this would add. Edit the config with your edit tool, using listed servers only.',
         ),
       ];
+    }
     return servers.flatMap((server) => {
       const reason = objection(server, allowed);
       return reason ? refusal(`The server ${server.name} ${reason}. ${ASK_THE_USER}`) : [];
@@ -168,8 +171,9 @@ export class Inspection {
     const before = readSource({ ...placed, text: '', ...readText(placed.path) });
     const text = textAfter(writes, before.text);
     const after = text === undefined || before.trouble ? undefined : edited(before, text);
-    if (after && this.disablesGate(before, after))
+    if (after && this.disablesGate(before, after)) {
       return [protecting("remove or switch off the gate's hooks")];
+    }
 
     const known = new Set(serversIn(before).map((server) => JSON.stringify(listingOf(server))));
     const added =
@@ -177,13 +181,14 @@ export class Inspection {
         ? serversIn(after).filter((server) => !known.has(JSON.stringify(listingOf(server))))
         : undefined;
     const holds = allowed && canHoldServers(placed) ? this.holdServers(added, allowed) : [];
-    if (!after || isUnknown(after))
+    if (!after || isUnknown(after)) {
       return [
         ...holds,
         ask(
           `Changes ${name}, which holds permissions${before.ownHooks.length > 0 ? " and the gate's own hooks" : ''}, in a way that the gate cannot see`,
         ),
       ];
+    }
 
     const folder = placed.folder ?? this.project.root;
     const policy = withSource(
@@ -261,7 +266,7 @@ export class Inspection {
       !write.fromHead &&
       write.apply('') === undefined &&
       (write.isFolder ?? readText(stem) === undefined);
-    if (isNewFolder)
+    if (isNewFolder) {
       return [
         {
           placed: {
@@ -272,6 +277,7 @@ export class Inspection {
           write,
         },
       ];
+    }
     return takesFolder
       ? [...inFolder, ...onMachine]
           .filter(({ path }) => reaches(write.path, path))

@@ -26,19 +26,21 @@ export function serversAddedBy({ program, words, flags, input }: Invocation): Ad
     words.flatMap((word, index) =>
       flag.test(word) ? (/=(.*)/s.exec(word)?.[1] ?? words[index + 1] ?? '') : [],
     )[0];
-  if (EDITORS.test(program) && flags.has('--add-mcp'))
+  if (EDITORS.test(program) && flags.has('--add-mcp')) {
     return words.filter((word) => word.startsWith('--add-mcp')).length > 1
       ? null
       : fromJson(valueAfter(/^--add-mcp(=|$)/), ({ name, ...server }) => ({
           [String(name)]: server,
         }));
+  }
   if (!CLIENTS.test(program)) return undefined;
   const loaded = valueAfter(/^--(additional-)?mcp-config(=|$)/);
   const configs = words.filter((word) =>
     /^(--(additional-)?mcp-config=)?@?(\{|\S*\.json$)/.test(word),
   );
-  if (loaded !== undefined)
+  if (loaded !== undefined) {
     return configs.length > 1 ? null : fromJson(loaded, ({ mcpServers }) => mcpServers);
+  }
   if (words.some((word) => /^(-c|--config=)?mcp_servers ?[.=]/.test(word))) return null;
 
   const at = words.indexOf('mcp');
@@ -49,8 +51,9 @@ export function serversAddedBy({ program, words, flags, input }: Invocation): Ad
     own
       .slice(0, firstOperand(own, VALUE_FLAGS) + 1)
       .some((word) => word === '--help' || word === '-h')
-  )
+  ) {
     return undefined;
+  }
   if (verb === 'add-json') {
     const [name = '', json] = splitArguments(rest, VALUE_FLAGS).operands;
     return fromJson(json === '-' ? input : json, (server) => ({ [name]: server }));

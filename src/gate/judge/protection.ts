@@ -30,14 +30,16 @@ export function forbiddenCommand(invocation: Invocation): Hold | undefined {
   const { program, words, flags } = invocation;
   const own = flags.has('--help') ? undefined : grantwatchArguments(invocation)?.join(' ');
   // A word that the shell fills in could be any command.
-  if (own !== undefined && (LOOSENS.test(own) || /^(mcp )?[$`]/.test(own)))
+  if (own !== undefined && (LOOSENS.test(own) || /^(mcp )?[$`]/.test(own))) {
     return protecting('loosen Grantwatch');
-  if (own !== undefined && /^(revoke|tidy)\b/.test(own) && flags.has('--yes'))
+  }
+  if (own !== undefined && /^(revoke|tidy)\b/.test(own) && flags.has('--yes')) {
     return {
       outcome: 'ask',
       risk: 'medium',
       reason: 'With --yes, removing a grant may loosen something else',
     };
+  }
   return /^(claude|claude-code|codex|gemini|gemini-cli|copilot)$/.test(program) &&
     HOOKLESS.test(words.join('\n'))
     ? protecting('run an agent without its hooks')
@@ -82,8 +84,9 @@ export function forbiddenWrite(
     inState ||
     (removes && reaches(path, state)) ||
     (contains(programFolder, path) && !contains(place.folder, programFolder))
-  )
+  ) {
     return protecting("change the gate's own files");
+  }
   const folder = path.split('/').slice(0, -2).join('/');
   const isNamed = (target: string): boolean =>
     reaches(path, target) && (!/[*?[]/.test(dirname(path)) || existsSync(target));
@@ -93,8 +96,9 @@ export function forbiddenWrite(
       ((removes || write.isFolder) && lower.endsWith(`/${dirname(each)}`)),
   );
   if (isAllowlist) return protecting('change the MCP allowlist');
-  if (lower.endsWith('/.gemini/trustedfolders.json'))
+  if (lower.endsWith('/.gemini/trustedfolders.json')) {
     return protecting('change which folders Gemini CLI trusts, and so where it runs hooks');
+  }
   return /\/hooks\/grantwatch\.json$/.test(lower)
     ? protecting("change the gate's hooks")
     : undefined;

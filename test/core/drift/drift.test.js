@@ -145,8 +145,9 @@ describe('drift', () => {
       terminalRules({ '/^(?=.*b)a(?<!x)\\d{3}\\1?$/': true }),
     ],
   };
-  for (const [name, [before, after]] of Object.entries(widenings))
+  for (const [name, [before, after]] of Object.entries(widenings)) {
     it(`reports ${name}, once`, () => assert.equal(titles(before, after).length, 1));
+  }
 
   const harmless = {
     'a sandbox that is switched on': [claude({}), claude({}, { sandbox: { enabled: true } })],
@@ -209,6 +210,7 @@ describe('drift', () => {
       { ...claude({}), '.claude/settings.local.json': { permissions: { deny: ['Bash(curl:*)'] } } },
     ],
   };
-  for (const [name, [before, after]] of Object.entries(harmless))
+  for (const [name, [before, after]] of Object.entries(harmless)) {
     it(`is silent on ${name}`, () => assert.deepEqual(titles(before, after), []));
+  }
 });

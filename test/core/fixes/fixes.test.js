@@ -113,8 +113,9 @@ describe('revoking keeps every other byte', () => {
       '---\nallowed-tools:\n  - Read\n---\n',
     ],
   };
-  for (const [name, [path, before, words, after]] of Object.entries(cases))
+  for (const [name, [path, before, words, after]] of Object.entries(cases)) {
     it(name, () => assert.equal(revoke(path, before, ...words).text, after));
+  }
 });
 
 describe('revoking is refused', () => {
@@ -371,8 +372,9 @@ for (const [name, { agent, path, rules, write }] of Object.entries({
         fc.property(rules, (list) => {
           for (const rated of scan({ [path]: write(list) }).grants.filter(
             ({ grant }) => grant.effect !== 'allow',
-          ))
+          )) {
             assert.throws(() => revocations([rated]), Refusal);
+          }
         }),
         20,
       ));
@@ -387,11 +389,12 @@ for (const [name, { agent, path, rules, write }] of Object.entries({
             found[0].policy,
             found.map(({ widening }) => widening),
           );
-          if (loosens.length === 0)
+          if (loosens.length === 0) {
             assert.deepEqual(
               drift({ [path]: before }, { [path]: text }).map(({ title }) => title),
               [],
             );
+          }
         }),
         40,
       ));

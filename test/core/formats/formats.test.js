@@ -143,7 +143,8 @@ describe('every format', () => {
       [toml, `a = ${deep}`],
       [yaml, `a: ${deep}`],
       [rulesFormat, `x = ${deep}`],
-    ])
+    ]) {
       assert.ok(format.parse(text).fault);
+    }
   });
 });

@@ -83,8 +83,9 @@ describe('secrets', () => {
         b: { url: `https://b.example/?token=${SECRET}`, headers: { Authorization: SECRET } },
       }),
     };
-    for (const output of everyOutput(files))
+    for (const output of everyOutput(files)) {
       assert.doesNotMatch(output, new RegExp(`${SECRET}|plain-value`));
+    }
     assert.equal(
       brief(scan(files)).filter((line) => line.startsWith('secret-in-config')).length,
       spellings.length + 6,

@@ -128,8 +128,9 @@ describe('what is not ours', () => {
       scratch.read('.github/hooks/grantwatch.json').includes('./mine.sh'),
       scratch.read('.claude/rules/grantwatch.md'),
     ];
-    for (const agent of ['claude', 'copilot'])
+    for (const agent of ['claude', 'copilot']) {
       assert.equal(scratch.run(['gate', 'install', '--shared', '--agent', agent]).code, 0);
+    }
     assert.deepEqual(kept(), [true, 'Mine.\n']);
     assert.equal(scratch.run(['gate', 'uninstall']).code, 0);
     assert.deepEqual(kept(), [true, 'Mine.\n']);
@@ -139,7 +140,7 @@ describe('what is not ours', () => {
     const scratch = new Scratch();
     scratch.run(['gate', 'install', '--agent=claude']);
     const installed = scratch.read('.claude/settings.local.json');
-    for (const extra of ['"async": true', '"if": "Bash(ls)"'])
+    for (const extra of ['"async": true', '"if": "Bash(ls)"']) {
       assert.equal(
         scratch
           .write({
@@ -148,6 +149,7 @@ describe('what is not ours', () => {
           .run(['gate', 'status']).code,
         1,
       );
+    }
   });
 
   itOnPosix(

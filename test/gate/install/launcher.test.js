@@ -34,8 +34,9 @@ describe("the gate's copy of Grantwatch", () => {
     });
     try {
       const { url } = JSON.parse((await once(relay.stdout, 'data'))[0]);
-      for (const path of ['', 'main.js', 'health'])
+      for (const path of ['', 'main.js', 'health']) {
         assert.equal((await fetch(`${url}/${path}`)).status, 200);
+      }
     } finally {
       relay.kill();
       await once(relay, 'close');

@@ -72,11 +72,12 @@ function settle(session: Session, decision: Decision, { kind }: Action): Decisio
   if (decision.because.some(({ effect }) => effect === 'ask')) return decision;
   const classifies =
     session.classifies && (session.mode === 'auto' || (kind !== 'edit' && kind !== 'mcp'));
-  if (classifies)
+  if (classifies) {
     return depending(
       { ...decision, because: session.modeGrants },
       'the classifier of the auto mode, which answers in place of a person',
     );
+  }
   const startsInAuto =
     session.modeGrants.length === 0 &&
     session.switches.get('permissions.disableAutoMode')?.value !== 'disable';

@@ -39,11 +39,13 @@ function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readon
   const call = { ...splitArguments(args, valueFlagsOf(program)), words: args };
   const { operands } = call;
   const afterScript = (): string[] => argumentUses(program, call).map(({ path }) => path);
-  if (READS_OPERANDS.has(program))
+  if (READS_OPERANDS.has(program)) {
     return { read: [...operands, ...(program === 'sort' ? valuesOfFlags(call, '-o') : [])] };
+  }
   if (WRITES_OPERANDS.has(program)) return { write: operands };
-  if (READS_AFTER_SCRIPT.has(program))
+  if (READS_AFTER_SCRIPT.has(program)) {
     return { read: [...afterScript(), ...valuesOfFlags(call, '-f', '--file')] };
+  }
   switch (program) {
     case 'cd':
       return { read: args.length === 0 ? ['~'] : operands };

@@ -72,12 +72,14 @@ export function isReadOnly(words: readonly Word[]): boolean {
     runsOrWrites(words) ||
     has(NEEDS_RULE, words) ||
     (!program.endsWith('grep') && words.some(({ glob }) => glob))
-  )
+  ) {
     return false;
+  }
   if (!CHECKED.has(program) || rest.includes('$')) return /^(find|jq|printf)$/.test(program);
   if (program === 'git') return GIT_READS.test(rest) || GIT_LISTINGS.test(rest);
-  if (program === 'sed')
+  if (program === 'sed') {
     return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
+  }
   return program !== 'docker' || /^(ps|images|logs|inspect)( |$)/.test(rest);
 }
 

@@ -86,39 +86,46 @@ function meaningOf(effect: Verdict, anchor: string, text: string): Meaning {
           : 'a rule must name a tool, as in Bash(…)',
     };
   }
-  if (tool.startsWith('mcp__'))
+  if (tool.startsWith('mcp__')) {
     return written === undefined
       ? mcpMeaning(tool, effect)
       : { dead: 'an MCP rule takes no brackets' };
-  if (tool.includes('*'))
+  }
+  if (tool.includes('*')) {
     return effect === 'allow'
       ? { dead: 'an allow must name its tool' }
       : {
           rule: { type: 'whole', tools: piecesOf(tool) },
           targets: Object.values(everything).flat(),
         };
-  if (written === '')
+  }
+  if (written === '') {
     return { dead: `empty brackets match nothing; ${tool} alone names the whole tool` };
+  }
   const content = written?.replace(/\\([()\\])/g, '$1');
   const targets = WHOLE_TOOLS.get(tool);
   if (!targets) return otherMeaning(tool, content);
-  if (tool === 'Read' || tool === 'Edit')
+  if (tool === 'Read' || tool === 'Edit') {
     return content === undefined
       ? { rule: { type: 'whole', tools: [tool] }, targets }
       : pathMeaning(tool, content, effect, anchor);
-  if (content === undefined || content === '*')
+  }
+  if (content === undefined || content === '*') {
     return { rule: { type: 'whole', tools: [tool] }, targets };
+  }
   return tool === 'WebFetch'
     ? hostMeaning(content)
     : shellMeaning(tool === 'Bash' ? 'Bash' : 'PowerShell', content);
 }
 
 function otherMeaning(tool: string, content: string | undefined): Meaning {
-  if (FREE_TOOLS.has(tool))
+  if (FREE_TOOLS.has(tool)) {
     return { concern: { risk: 'safe', reason: 'The tool runs unasked anyway' } };
-  if (/^(Write|MultiEdit|NotebookEdit)$/.test(tool) && content !== undefined && content !== '*')
+  }
+  if (/^(Write|MultiEdit|NotebookEdit)$/.test(tool) && content !== undefined && content !== '*') {
     return { dead: `Claude Code checks paths only in Edit rules: write Edit(${content})` };
-  if (tool === 'Write')
+  }
+  if (tool === 'Write') {
     return {
       concern: {
         risk: 'high',
@@ -126,9 +133,11 @@ function otherMeaning(tool: string, content: string | undefined): Meaning {
         unrestricted: true,
       },
     };
+  }
   const meant = KNOWN_TOOLS.includes(tool) ? undefined : nearest(tool, KNOWN_TOOLS, 1);
-  if (meant ?? (OTHER_AGENTS_TOOLS.test(tool) || /^[^A-Z]/.test(tool)))
+  if (meant ?? (OTHER_AGENTS_TOOLS.test(tool) || /^[^A-Z]/.test(tool))) {
     return { dead: `Claude Code has no tool named ${tool}${meant ? `: write ${meant}` : ''}` };
+  }
   return { concern: { risk: 'low', reason: `Uses ${tool} without asking` } };
 }
 
@@ -139,26 +148,30 @@ function shellMeaning(tool: 'Bash' | 'PowerShell', written: string): Meaning {
   if (
     /^\S+( \S+)*:\* \S/.test(content) &&
     !/\b(run|make|yarn|pnpm|rake|rails|task|artisan) \S+:\* |\/\S*:\* /.test(content)
-  )
+  ) {
     return { dead: ':* works only at the end of a rule; elsewhere write a space and *' };
+  }
   const stem = content.slice(0, -2);
   const pieces = content.split(/(?<!\\)\*+/).map((piece) => piece.replaceAll('\\*', '*'));
   const isPrefix = content.endsWith(':*') || (content.endsWith(' *') && pieces.length === 2);
   const shapes = isPrefix ? [[`${stem} `, ''], [stem]] : [pieces];
-  if (content.endsWith(':*') && stem.includes('*') && !/["']/.test(stem))
+  if (content.endsWith(':*') && stem.includes('*') && !/["']/.test(stem)) {
     return {
       dead: 'before :*, another * is taken as a literal star; end the rule with a space and *',
     };
+  }
   if (
     /^\^|^[\w -]+\([\w -]+(\|[\w -]+)+\)|^\w+( \w+)* \.[*+]$|\\[sdw][+*]/.test(content) &&
     !/["']/.test(content)
-  )
+  ) {
     return { dead: 'rules are not regexes: only * is special' };
+  }
   if (
     /^[\w -]+(:\*| \*)?(, [\w -]+(:\*| \*)?)+$/.test(content) &&
     !/^(echo|printf|git commit) /.test(content)
-  )
+  ) {
     return { dead: 'a rule holds one command: write one rule for each' };
+  }
   return { rule: { type: 'shell', tool, shapes }, targets: shellTargets(...shapes) };
 }
 
@@ -170,12 +183,15 @@ function pathMeaning(
 ): Meaning {
   const exempts = content.startsWith('!');
   const written = exempts ? content.slice(1) : content;
-  if (/\$\{?\w+/.test(written) && /^\$/.test(written))
+  if (/\$\{?\w+/.test(written) && /^\$/.test(written)) {
     return { dead: 'variables are not expanded: write ~/ for the home folder' };
-  if (/^(\.\/)?\.\.(\/|$)/.test(written))
+  }
+  if (/^(\.\/)?\.\.(\/|$)/.test(written)) {
     return { dead: 'a path cannot leave the project with ../: write //absolute/path or ~/path' };
-  if (/\{[^}]*,[^}]*\}/.test(written))
+  }
+  if (/\{[^}]*,[^}]*\}/.test(written)) {
     return { dead: 'braces are not expanded: write one rule for each path' };
+  }
   const [lead = ''] = /^(\/\/|~\/|\.\/|\/|)/.exec(written) ?? [];
   if (written === '~/') return { dead: 'this names no file: write ~/** for the whole home folder' };
   const rest = written.slice(lead.length).replace(/\/\*\*$/, '');
@@ -208,19 +224,22 @@ function pathMeaning(
 
 function hostMeaning(content: string): Meaning {
   const host = /^domain:(.*)$/s.exec(content)?.[1]?.toLowerCase().replace(/\.$/, '');
-  if (host === undefined || /[/\s]/.test(host))
+  if (host === undefined || /[/\s]/.test(host)) {
     return {
       dead: `write WebFetch(domain:${content.replace(/^(domain:)?\s*(https?:\/\/)?|\/.*$/g, '')}), with a host and nothing else`,
     };
+  }
   return { rule: { type: 'host', host: piecesOf(host) }, targets: urlTargets(host) };
 }
 
 function mcpMeaning(name: string, effect: Verdict): Meaning {
   const [server = '', ...rest] = name.slice('mcp__'.length).split('__');
-  if (effect === 'allow' && server.includes('*'))
+  if (effect === 'allow' && server.includes('*')) {
     return { dead: 'an allow must name its server in full' };
-  if (/[.:]/.test(server))
+  }
+  if (/[.:]/.test(server)) {
     return { dead: `in a rule this server is spelt ${server.replace(/[.:]/g, '_')}` };
+  }
   const tool = rest.length > 0 ? piecesOf(rest.join('__')) : ANYTHING;
   return {
     rule: { type: 'whole', tools: piecesOf(`mcp__${server}__${tool.join('*')}`) },

@@ -66,13 +66,14 @@ export function checkSchema<R>(root: Node, reading: Reading<R>): void {
   }
   for (const [key, choices] of Object.entries(CHOICES)) {
     const node = at(root, key);
-    if (node && !wordList(choices).includes(node.string ?? ''))
+    if (node && !wordList(choices).includes(node.string ?? '')) {
       reading.problem(
         node,
         `${key} must be ${wordList(choices)
           .map((choice) => `"${choice}"`)
           .join(' or ')}`,
       );
+    }
   }
   for (const [key, demand, holds] of DEMANDS) {
     const node = at(root, key);
@@ -83,11 +84,12 @@ export function checkSchema<R>(root: Node, reading: Reading<R>): void {
     const malformed =
       groups &&
       (groups.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups);
-    if (malformed)
+    if (malformed) {
       reading.problem(
         malformed,
         `a ${event} hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list`,
       );
+    }
   }
 }
 

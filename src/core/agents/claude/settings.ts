@@ -235,13 +235,13 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   for (const effect of ['allow', 'ask', 'deny'] as const) {
     const key = `permissions.${effect}`;
     for (const item of permissions?.get(effect)?.items ?? []) {
-      if (item.string === undefined)
+      if (item.string === undefined) {
         reading.rule(item, effect, {
           key,
           text: JSON.stringify(item.plain()),
           dead: 'a rule must be a string',
         });
-      else readRule(item, item.string, effect, key, reading);
+      } else readRule(item, item.string, effect, key, reading);
     }
   }
   for (const item of permissions?.get('additionalDirectories')?.strings ?? []) {
@@ -285,12 +285,13 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
 
   for (const [key, home] of Object.entries(MISPLACED)) {
     const node = root.get(key);
-    if (node)
+    if (node) {
       reading.ignoredKey(
         node,
         'Claude Code ignores this key at the top level',
         `move it to ${home}`,
       );
+    }
   }
   reading.misspelt(root, [
     'permissions',
@@ -318,10 +319,12 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
 
 function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
   readHooks(root.get('hooks'), reading);
-  for (const key of HELPERS)
+  for (const key of HELPERS) {
     reading.with({ unit: root.get(key) }).program(root.get(key, 'command') ?? root.get(key), key);
-  for (const [name, node] of root.get('enabledPlugins')?.members ?? [])
+  }
+  for (const [name, node] of root.get('enabledPlugins')?.members ?? []) {
     if (node.value === true) reading.entry(node, PLUGINS, name);
+  }
   for (const [name, node] of root.get('extraKnownMarketplaces')?.members ?? []) {
     reading.entry(
       node,
@@ -329,8 +332,10 @@ function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
       `${name} ${(at(node, 'source.repo') ?? at(node, 'source.url'))?.string ?? ''}`.trim(),
     );
   }
-  for (const [name, node] of root.get('env')?.members ?? [])
-    if (RISKY_VARIABLE.test(name) || /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/.test(name))
+  for (const [name, node] of root.get('env')?.members ?? []) {
+    if (RISKY_VARIABLE.test(name) || /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/.test(name)) {
       reading.entry(node, inProject(reading.source) ? PROJECT_VARIABLES : VARIABLES, name);
+    }
+  }
   readSecrets(root.get('env'), 'env', reading);
 }

@@ -42,10 +42,11 @@ export function deniedFile({ rules }: Session, { files }: Part): Decision | unde
 function removesCritical(words: readonly Word[], place: Place, depth = 0): boolean {
   const [path = '', ...args] = withoutEnv(words).map(({ value }) => value);
   const program = basename(path);
-  if (/^(ba|z)?sh$/.test(program) && args[0] === '-c' && depth < 4)
+  if (/^(ba|z)?sh$/.test(program) && args[0] === '-c' && depth < 4) {
     return parseScript(args[1] ?? '').commands.some((inner) =>
       removesCritical(inner.words, place, depth + 1),
     );
+  }
   return (
     /^(rm|rmdir)$/.test(program) &&
     args
@@ -84,12 +85,15 @@ export function unclearPaths({ context }: Session, parts: readonly Part[]): Deci
   ).length;
   if (moves > 1) return byGuard('ask', 'a second cd asks');
   return first(parts, ({ program, words, files }) => {
-    if (moves > 0 && program === 'git')
+    if (moves > 0 && program === 'git') {
       return byGuard('ask', 'git with cd asks, since the other folder may have hooks');
-    if (moves > 0 && files.some(({ use }) => use === 'write'))
+    }
+    if (moves > 0 && files.some(({ use }) => use === 'write')) {
       return byGuard('ask', 'a write with cd asks');
-    if (/^(cp|mv)$/.test(program) && words.some(({ value }) => value.startsWith('-')))
+    }
+    if (/^(cp|mv)$/.test(program) && words.some(({ value }) => value.startsWith('-'))) {
       return byGuard('ask', `${program} with options asks, whatever rules allow`);
+    }
     return files.some(isGlobWrite)
       ? byGuard('ask', 'a write to a glob asks, whatever rules allow')
       : undefined;
@@ -102,13 +106,16 @@ export function outsidePath(session: Session, { files }: Part): Decision | undef
       if (
         !readable(session, path, ['Read']) &&
         !files.some((other) => other.use === 'write' && other.path === path)
-      )
+      ) {
         return byGuard('ask', 'it reads outside the working folders');
+      }
     } else if (redirected) {
-      if (written.startsWith('~') || !writable(session, path))
+      if (written.startsWith('~') || !writable(session, path)) {
         return byGuard('ask', 'a redirect is judged as an edit');
-    } else if (!writable(session, path) && !session.rules.working(path))
+      }
+    } else if (!writable(session, path) && !session.rules.working(path)) {
       return byGuard('ask', 'it writes outside the working folders');
+    }
   }
   return undefined;
 }

@@ -172,8 +172,9 @@ function sandboxed(session: Session, parts: readonly Part[]): Decision | undefin
     !sandbox ||
     session.switches.get('sandbox.autoAllowBashIfSandboxed')?.value === false ||
     session.context.platform === 'win32'
-  )
+  ) {
     return undefined;
+  }
   const excluded = session.grants.flatMap((grant) =>
     grant.role === 'entry' && grant.key === 'sandbox.excludedCommands'
       ? grant.value.replace(/[ :]\*$/, '')
@@ -183,8 +184,9 @@ function sandboxed(session: Session, parts: readonly Part[]): Decision | undefin
     parts.some(({ command }) =>
       excluded.some((prefix) => `${command.text} `.startsWith(`${prefix} `)),
     )
-  )
+  ) {
     return undefined;
+  }
   return depending(
     { verdict: 'allow', sandboxed: true, because: [sandbox] },
     'whether the sandbox can start on this machine',

@@ -20,33 +20,37 @@ export function slips(
     ];
     if (grant.role === 'rule' && grant.rule?.type === 'path') {
       const path = text.slice('Read('.length, -1);
-      if (LOOKS_ABSOLUTE.test(path) || path.startsWith(`${home}/`))
+      if (LOOKS_ABSOLUTE.test(path) || path.startsWith(`${home}/`)) {
         return slip(
           `one leading slash means ${inProject(source) ? 'the project' : 'the folder of this file'}, not the root of the disk`,
           `write ${grant.rule.tool}(/${path})`,
         );
-      if (/^\/[^/]/.test(path) && source.scope === 'user' && effect !== 'allow')
+      }
+      if (/^\/[^/]/.test(path) && source.scope === 'user' && effect !== 'allow') {
         return slip(
           'in this file one leading slash means ~/.claude, not the project',
           `write ${grant.rule.tool}(.${path})`,
         );
+      }
     }
     if (
       grant.role === 'rule' &&
       effect === 'allow' &&
       /^Edit\((\.?\/)?\.(claude|git|vscode|husky)\/(?!worktrees)/.test(text)
-    )
+    ) {
       return slip('an edit of a protected path asks, whatever rules allow', 'remove it');
+    }
     if (
       grant.role === 'rule' &&
       grant.rule?.type === 'shell' &&
       /^Bash\((\/.*\/|[\w -]+\.\*|\w+(\|\w+)+)\)$/.test(text) &&
       !/ \S*\.\*\)$/.test(text)
-    )
+    ) {
       return slip(
         'rules are not regexes: only * is special',
         'write one rule for each command, with * as the wildcard',
       );
+    }
     if (grant.role === 'rule' && effect === 'deny' && grant.rule?.type === 'host' && fetcher) {
       return [
         {

@@ -51,12 +51,13 @@ const unloadedSettings: SourceKind<ClaudeRule> = {
   locations: (machine) => [user(`${configFolder(machine)}/settings.local.json`, true)],
   read(root, reading) {
     const permissions = root.get('permissions');
-    if (permissions)
+    if (permissions) {
       reading.ignoredKey(
         permissions,
         'Claude Code loads this file only when it is started in the home folder itself',
         'move the rules to settings.json',
       );
+    }
   },
 };
 
@@ -102,12 +103,13 @@ const state: SourceKind<ClaudeRule> = {
         LISTS.filter(({ category }) => category === 'mcp'),
       );
       for (const stray of [node.get('permissions'), node.get('allowedTools')]) {
-        if (stray?.children.length)
+        if (stray?.children.length) {
           own.ignoredKey(
             stray,
             'Claude Code ignores rules in this file',
             'move them to a settings.json',
           );
+        }
       }
     }
   },
@@ -120,10 +122,12 @@ const subagent: SourceKind<ClaudeRule> = {
   read(root, reading) {
     const tools = root.get('tools');
     const members = toolsIn(tools, reading).map(({ text }) => text);
-    if (tools && (members.length > 0 || tools.kind === 'array') && !members.includes('*'))
+    if (tools && (members.length > 0 || tools.kind === 'array') && !members.includes('*')) {
       reading.limit(tools, 'tools', 'other', members);
-    for (const { node, text, span } of toolsIn(root.get('disallowedTools'), reading))
+    }
+    for (const { node, text, span } of toolsIn(root.get('disallowedTools'), reading)) {
       reading.with({ span }).entry(node, DISALLOWED, text);
+    }
     readMode(root.get('permissionMode'), reading, ['bypassPermissions'], {
       ...MODE,
       unset: 'default',
@@ -133,10 +137,11 @@ const subagent: SourceKind<ClaudeRule> = {
     const inline = root.get('mcpServers');
     for (const table of inline?.kind === 'array'
       ? inline.items.filter(({ kind }) => kind === 'object')
-      : [inline])
+      : [inline]) {
       readServers(table, reading);
+    }
     const stray = root.get('allowed-tools') ?? root.get('allowedTools');
-    if (stray && !tools)
+    if (stray && !tools) {
       reading.slip(
         stray.keySpan ?? stray.span,
         'medium',
@@ -144,6 +149,7 @@ const subagent: SourceKind<ClaudeRule> = {
         'a subagent ignores this key, and so has every tool',
         'spell it tools',
       );
+    }
   },
 };
 
@@ -152,8 +158,9 @@ const skill: SourceKind<ClaudeRule> = {
   onFault: 'tolerated',
   locations: bothScopes('commands/**/*.md', 'skills/*/SKILL.md'),
   read(root, reading) {
-    for (const { node, text, span } of toolsIn(root.get('allowed-tools'), reading))
+    for (const { node, text, span } of toolsIn(root.get('allowed-tools'), reading)) {
       readRule(node, text, 'allow', 'allowed-tools', reading, span);
+    }
     readHooks(root.get('hooks'), reading);
     reading.misspelt(root, ['allowed-tools']);
   },

@@ -25,24 +25,28 @@ export function opaque(line: string, { broken, constructs, commands }: Script): 
   const construct = UNCHECKED.find(([each]) => constructs.has(each));
   if (construct) return construct[1];
   if (constructs.has('arithmetic') && /\(\([^)]*[A-Za-z_$]/.test(line)) return 'arithmetic';
-  if (constructs.has('control') && /(^|[\s;&|])case\s/.test(unquoted(line)))
+  if (constructs.has('control') && /(^|[\s;&|])case\s/.test(unquoted(line))) {
     return 'a case statement';
-  if (line.includes('<<') && /(?<!<)<<-?\s*[A-Za-z]/.test(unquoted(line)))
+  }
+  if (line.includes('<<') && /(?<!<)<<-?\s*[A-Za-z]/.test(unquoted(line))) {
     return 'a here-document with an unquoted end marker';
+  }
   if (/^[^\n]*<<-?\s*(['"])\w+\1[^\n]*\|/.test(line)) return 'a pipe after a here-document';
   if (
     commands.some(({ redirects }) =>
       redirects.some(({ operator, input }) => operator === '<<<' && input?.includes('$')),
     )
-  )
+  ) {
     return 'a variable';
+  }
   if (
     commands.some(
       ({ assignments, words }) =>
         words.length > 0 && assignments.some(({ text }) => /[$`]/.test(text)),
     )
-  )
+  ) {
     return 'a variable';
+  }
   const assigned = new Set(
     commands.flatMap(({ words, assignments }) =>
       words.length === 0 ? assignments.map(({ name }) => name) : [],
@@ -63,8 +67,9 @@ function opaqueWord(word: Word, assigned: ReadonlySet<string>): string | undefin
   if (word.inner.length > 0 && !isSentence(word)) return 'a substitution';
   const isKnown = (name: string): boolean =>
     name === 'HOME' || (isSentence(word) && (KNOWN_VARIABLES.has(name) || assigned.has(name)));
-  if (word.variables.length > 0 && (word.text.includes('${') || !word.variables.every(isKnown)))
+  if (word.variables.length > 0 && (word.text.includes('${') || !word.variables.every(isKnown))) {
     return 'a variable';
+  }
   if (word.braces) return 'a brace expansion';
   if (/^[^"']*\\\s/.test(word.text)) return 'an escaped space';
   return /^(\$'|=\w)|\n\s*#/.test(word.text)

@@ -72,8 +72,9 @@ function read(
       });
     };
     if (list?.value === true) approve(list);
-    for (const item of list?.items ?? [])
+    for (const item of list?.items ?? []) {
       if (item.string !== undefined) approve(item, item.string === '*' ? undefined : item.string);
+    }
     for (const item of node.get('disabledTools')?.strings ?? []) {
       const targets = [toolTarget(server, item.value)];
       own.rule(item, 'deny', {
@@ -121,17 +122,19 @@ function readPermissions(table: Node | undefined, reading: Reading<ClientRule>):
 }
 
 function covers(target: Target, action: Action): boolean {
-  if (action.kind === 'mcp')
+  if (action.kind === 'mcp') {
     return (
       target.kind === 'mcp' &&
       target.server === action.server &&
       matchesPieces(target.pieces, action.tool)
     );
+  }
   if (target.kind !== action.kind) return false;
-  if ('glob' in target)
+  if ('glob' in target) {
     return (
       'path' in action && matchesWildcard(target.glob.replace(/^\.?\/\*\*$/, '*'), action.path)
     );
+  }
   return (
     target === everything.fetch[0] ||
     matchesPieces(

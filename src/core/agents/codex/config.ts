@@ -163,8 +163,9 @@ export function readConfig(root: Node, reading: CodexReading): void {
   reading.switches(root, SWITCHES);
   reading.lists(root, LISTS);
   readRoots(at(root, 'sandbox_workspace_write.writable_roots'), reading);
-  for (const [name, profile] of root.get('permissions')?.members ?? [])
+  for (const [name, profile] of root.get('permissions')?.members ?? []) {
     readPermissions(name, profile, reading);
+  }
   readServers(root.get('mcp_servers'), reading, readApprovals);
   readHooks(root.get('hooks'), reading);
   readSecrets(at(root, 'shell_environment_policy.set'), 'shell environment', reading);
@@ -207,15 +208,18 @@ function readModes(table: Node, reading: CodexReading): void {
       : approval?.value;
   const live = table.key === undefined;
   if (SANDBOX.order.includes(sandbox?.value ?? '')) reading.switch(sandbox, SANDBOX);
-  else if (sandbox && live)
+  else if (sandbox && live) {
     reading.problem(sandbox, `sandbox_mode must be one of ${SANDBOX.order.join(', ')}`);
+  }
   if (APPROVAL.order.includes(policy ?? '')) reading.switch(approval, APPROVAL, policy);
-  if (approval && live && (policy === 'untrusted' || !APPROVAL.order.includes(policy ?? '')))
+  if (approval && live && (policy === 'untrusted' || !APPROVAL.order.includes(policy ?? ''))) {
     reading.problem(approval, 'approval_policy must be on-request, never or granular');
+  }
   // It comes after sandbox_mode, since it wins in one file. The name of a profile is no mode to leave out.
   const name = permissions?.string;
-  if (name !== undefined)
+  if (name !== undefined) {
     reading.switch(permissions, { ...SANDBOX, mode: PRESETS.has(name) }, presetMode(name) ?? name);
+  }
 }
 
 function readRoots(list: Node | undefined, reading: CodexReading): void {
@@ -277,8 +281,9 @@ function readApprovals(node: Node, reading: CodexReading, server: string): void 
   for (const { mode, tool } of modes) {
     if (!mode) continue;
     const value = mode.string ?? '';
-    if (!TOOL_MODES.includes(value))
+    if (!TOOL_MODES.includes(value)) {
       reading.problem(mode, `${mode.key} must be one of ${TOOL_MODES.join(', ')}`);
+    }
     // `auto` is the default, so it guards only as an exception to the server's mode.
     const targets = value === 'auto' && tool === undefined ? [] : [toolTarget(server, tool)];
     reading.rule(mode, value === 'approve' ? 'allow' : 'ask', {
@@ -305,64 +310,74 @@ function readApprovals(node: Node, reading: CodexReading, server: string): void 
       ...meaning,
     });
   }
-  for (const stray of ['autoApprove', 'alwaysAllow', 'trust'].flatMap((key) => node.get(key) ?? []))
+  for (const stray of ['autoApprove', 'alwaysAllow', 'trust'].flatMap(
+    (key) => node.get(key) ?? [],
+  )) {
     reading.ignoredKey(stray, 'Codex does not know this key, and ignores it');
+  }
   reading.misspelt(node, ['enabled_tools', 'disabled_tools', 'default_tools_approval_mode']);
 }
 
 function readProjects(root: Node, reading: CodexReading): void {
   for (const [folder, table] of root.get('projects')?.members ?? []) {
     const level = table.get('trust_level');
-    if (level && !inProject(reading.source))
+    if (level && !inProject(reading.source)) {
       reading
         .with({ folder: portable(folder, 'win32') })
         .entry(level, level.value === 'untrusted' ? DISTRUST : TRUST, folder);
+    }
   }
 }
 
 function checkKeys(root: Node, reading: CodexReading): void {
   for (const [key, home] of Object.entries(HOMES)) {
     const stray = root.get(key);
-    if (stray)
+    if (stray) {
       reading.ignoredKey(
         stray,
         'Codex ignores this key at the top level',
         home.startsWith('[') ? `move it under ${home}` : `spell it ${home}`,
       );
+    }
   }
   const [mode, profile, table] = [
     root.get('sandbox_mode'),
     root.get('default_permissions'),
     root.get('sandbox_workspace_write'),
   ];
-  if (mode && profile)
+  if (mode && profile) {
     reading.ignoredKey(
       mode,
       'default_permissions wins over this in one file',
       'keep one of the two',
     );
-  if (table && (profile ?? mode?.value === 'read-only'))
+  }
+  if (table && (profile ?? mode?.value === 'read-only')) {
     reading.ignoredKey(
       table,
       `Codex ignores this table ${profile ? 'beside default_permissions' : 'in the read-only sandbox'}`,
     );
+  }
   for (const domains of root
     .get('permissions')
     ?.children.flatMap((each) => at(each, 'network.domains') ?? []) ?? []) {
-    if (!at(root, 'features.network_proxy'))
+    if (!at(root, 'features.network_proxy')) {
       reading.ignoredKey(domains, 'this does nothing unless features.network_proxy is on');
+    }
   }
   for (const stray of inProject(reading.source)
     ? wordList('model_provider model_providers openai_base_url chatgpt_base_url otel').flatMap(
         (key) => root.get(key) ?? [],
       )
-    : [])
+    : []) {
     reading.ignoredKey(stray, 'Codex ignores this key in a project');
+  }
   for (const stray of root.get('projects')?.children.filter(({ key = '' }) => /.\/$/.test(key)) ??
-    [])
+    []) {
     reading.ignoredKey(stray, 'with a slash at its end, this path matches no project');
+  }
   const hooks = at(root, 'features.hooks');
-  if (hooks?.value === false && inProject(reading.source))
+  if (hooks?.value === false && inProject(reading.source)) {
     reading.slip(
       hooks.label,
       'medium',
@@ -370,6 +385,7 @@ function checkKeys(root: Node, reading: CodexReading): void {
       "this also switches off the user's own hooks, and whatever they guard",
       'remove it',
     );
+  }
   reading.misspelt(root, TOP_KEYS);
   reading.misspelt(
     root.get('sandbox_workspace_write'),
@@ -400,7 +416,8 @@ export function readRequirements(root: Node, reading: CodexReading): void {
     'allowed_approval_policies',
     'allowed_sandbox_modes',
     'allowed_web_search_modes',
-  ])
+  ]) {
     reading.limit(root.get(key), key, 'mode');
+  }
   readHooks(root.get('hooks'), reading);
 }

@@ -35,8 +35,9 @@ export function compile(all: readonly Grant<CodexRule>[], context: Context): Dec
     const refuses =
       approval?.value === 'never' ||
       (kind && approval?.node.get('granular', kind)?.value === false);
-    if (approval && refuses)
+    if (approval && refuses) {
       return { ...decision, verdict: 'deny', because: [...decision.because, approval] };
+    }
     return switches.get('approvals_reviewer')?.value === 'auto_review'
       ? depending(decision, 'the model that answers in place of a person')
       : decision;
@@ -45,11 +46,12 @@ export function compile(all: readonly Grant<CodexRule>[], context: Context): Dec
   const decideCommand = (words: string[]): Decision => {
     const found = matching(words);
     const worst = strictest(found.map((grant) => byGrant(grant.effect, grant)));
-    if (worst)
+    if (worst) {
       return settle(
         worst.verdict === 'allow' ? { ...worst, sandboxed: sandbox.hidesPaths } : worst,
         'rules',
       );
+    }
     if (forcesRemoval(words)) return settle(byGuard('ask', 'rm with -f always asks'));
     if (untrusted) return byGrant('ask', untrusted);
     return {
@@ -93,12 +95,13 @@ export function compile(all: readonly Grant<CodexRule>[], context: Context): Dec
       case 'edit': {
         const { access, because, isProtected } = sandbox.accessTo(resolve(action.path, context));
         if (untrusted) return byGrant('ask', untrusted);
-        if (access === 'write')
+        if (access === 'write') {
           return {
             verdict: 'allow',
             because,
             builtIn: because.length > 0 ? undefined : 'the sandbox can write to the project',
           };
+        }
         return settle(
           {
             verdict: 'ask',

@@ -68,11 +68,12 @@ const hooks: SourceKind<CodexRule> = {
   locations: inEachLayer('hooks.json'),
   read(root, reading) {
     const stray = root.children.find(({ key }) => key !== 'hooks' && key !== 'description');
-    if (stray)
+    if (stray) {
       reading.problem(
         stray,
         `only hooks and description may stand at the top level, not ${stray.key}`,
       );
+    }
     readHooks(root.get('hooks'), reading);
   },
 };
@@ -84,8 +85,9 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
       sources.flatMap(({ grants }) => grants),
       context,
     )
-  )
+  ) {
     return 'the project is marked as untrusted';
+  }
   return source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other))
     ? 'an error in one rules file drops the rules of all'
     : undefined;

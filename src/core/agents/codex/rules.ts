@@ -38,16 +38,18 @@ export function* readRules(root: Node, reading: Reading<CodexRule>): Steps<void>
   for (const call of root.get('calls')?.items ?? []) {
     const called = call.get('function')?.value;
     if (called === 'prefix_rule') readPrefixRule(call, reading);
-    if (called === 'network_rule')
+    if (called === 'network_rule') {
       reading.entry(
         call,
         call.get('decision')?.value === 'allow' ? HOSTS : BLOCKED_HOSTS,
         call.get('host')?.string ?? '',
       );
-    if (called === 'host_executable')
+    }
+    if (called === 'host_executable') {
       reading
         .with({ owner: call.get('name')?.string })
         .limit(call, 'host_executable', 'terminal', valuesOf(call.get('paths')));
+    }
     yield;
   }
 }
@@ -55,7 +57,7 @@ export function* readRules(root: Node, reading: Reading<CodexRule>): Steps<void>
 export function readStrayRules(root: Node, reading: Reading<CodexRule>): void {
   const calls = root.get('calls')?.items ?? [];
   const guards = calls.some((call) => (call.get('decision')?.value ?? 'allow') !== 'allow');
-  if (calls[0])
+  if (calls[0]) {
     reading.slip(
       calls[0].span,
       guards ? 'medium' : 'low',
@@ -63,6 +65,7 @@ export function readStrayRules(root: Node, reading: Reading<CodexRule>): void {
       'Codex reads no subfolder of rules',
       'move it up into rules/',
     );
+  }
 }
 
 function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
@@ -73,12 +76,15 @@ function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
   ];
   const pattern = list?.items.map((item) => valuesOf(item)) ?? [];
   const effect = VERDICTS.get(decision?.value ?? 'allow');
-  if (pattern.length === 0 || pattern.some((choices) => choices.length === 0))
+  if (pattern.length === 0 || pattern.some((choices) => choices.length === 0)) {
     return reading.problem(list ?? call, 'pattern must be a list of words that is not empty');
-  if (!effect)
+  }
+  if (!effect) {
     return reading.problem(decision ?? call, 'decision must be "allow", "prompt" or "forbidden"');
-  if (justification?.string?.trim() === '')
+  }
+  if (justification?.string?.trim() === '') {
     reading.problem(justification, 'justification cannot be empty');
+  }
   for (const key of ['match', 'not_match']) {
     const wordsOf = (example: Node): string[] =>
       example.kind === 'array'
@@ -89,11 +95,12 @@ function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
     const wrong = call
       .get(key)
       ?.items.find((example) => matchesPattern(pattern, wordsOf(example)) !== (key === 'match'));
-    if (wrong)
+    if (wrong) {
       reading.problem(
         wrong,
         `this example ${key === 'match' ? 'does not match' : 'matches'} the pattern`,
       );
+    }
   }
 
   // Masking finds a secret in the first of several choices only.

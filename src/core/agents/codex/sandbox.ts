@@ -52,13 +52,15 @@ export class Sandbox {
     };
     if (mode === 'workspace-write') {
       add('.', 'write', this.because);
-      if (switches.get('sandbox_workspace_write.exclude_slash_tmp')?.value !== true)
+      if (switches.get('sandbox_workspace_write.exclude_slash_tmp')?.value !== true) {
         add('/tmp', 'write', this.because);
+      }
     }
     for (const grant of rules) {
       if (grant.rule.type === 'root' && usesTable) add(grant.rule.path, 'write', [grant]);
-      if (grant.rule.type === 'access' && profiles.includes(grant.rule.profile))
+      if (grant.rule.type === 'access' && profiles.includes(grant.rule.profile)) {
         add(grant.rule.path, grant.rule.access, [grant]);
+      }
     }
     const keys = usesTable
       ? ['sandbox_workspace_write.network_access']
@@ -94,8 +96,9 @@ export class Sandbox {
             )),
       ) ?? matching.sort((a, b) => a.path.length - b.path.length).at(-1);
     if (!area) return { access: 'read', because: this.because };
-    if (area.access !== 'write')
+    if (area.access !== 'write') {
       return { access: area.access === 'read' ? 'read' : 'deny', because: area.because };
+    }
     return PROTECTED.test(below(area.path, path) ?? '')
       ? { access: 'read', because: [], isProtected: true }
       : { access: 'write', because: area.because };

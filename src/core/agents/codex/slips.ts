@@ -52,7 +52,7 @@ function unmatchedProfiles(grants: readonly Grant[]): Placed[] {
     ({ node, ignored }) => node.key === 'default_permissions' && !ignored,
   );
   const defined = grants.find(({ key }) => key.startsWith('permissions.'));
-  if (!chosen)
+  if (!chosen) {
     return defined
       ? [
           slip(
@@ -63,6 +63,7 @@ function unmatchedProfiles(grants: readonly Grant[]): Placed[] {
           ),
         ]
       : [];
+  }
   const name = chosen.node.string ?? '';
   // A project may choose a table of the user's, whose files an audit can leave out.
   const isUndefined =

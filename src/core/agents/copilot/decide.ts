@@ -43,8 +43,9 @@ export function compile(all: readonly Grant<CopilotRule>[], context: Context): D
       contains(context.folder, absolute) ||
       contains('/tmp', absolute) ||
       absolute === '/dev/null'
-    )
+    ) {
       return byDefault('allow', 'a path in the project');
+    }
     const openers = others.filter(
       ({ rule }) => rule.type === 'folder' && contains(resolve(rule.path, context), absolute),
     );
@@ -131,8 +132,9 @@ function matchesUrl(pattern: string, text: string): boolean {
   const wild = /^\w+:\/\/\*\./.test(pattern);
   const [wanted, url] = [parseUrl(pattern.replace('://*.', '://')), parseUrl(text)];
   if (!wanted || wanted.protocol !== url?.protocol || wanted.port !== url.port) return false;
-  if (url.hostname !== wanted.hostname && !(wild && url.hostname.endsWith(`.${wanted.hostname}`)))
+  if (url.hostname !== wanted.hostname && !(wild && url.hostname.endsWith(`.${wanted.hostname}`))) {
     return false;
+  }
   const own = url.pathname.replace(/\/$/, '');
   return (
     wanted.pathname === '/' ||

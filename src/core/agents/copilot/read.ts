@@ -101,18 +101,21 @@ export function readSettings(root: Node, reading: CopilotReading): void {
   }
   readHooks(root.get('hooks'), reading);
   reading.program(at(root, 'statusLine.command'), 'statusLine');
-  for (const [name, node] of root.get('enabledPlugins')?.members ?? [])
+  for (const [name, node] of root.get('enabledPlugins')?.members ?? []) {
     if (node.value === true) reading.entry(node, PLUGINS, name);
+  }
 
   if (reading.source.scope === 'managed') reading.lists(root, MANAGED_LISTS);
-  else
-    for (const list of MANAGED_LISTS.flatMap(({ key }) => at(root, key) ?? []))
+  else {
+    for (const list of MANAGED_LISTS.flatMap(({ key }) => at(root, key) ?? [])) {
       reading.ignoredKey(
         list,
         "Copilot CLI reads this list only in an administrator's managed-settings.json",
       );
+    }
+  }
   const hooksOff = root.get('disableAllHooks');
-  if (shared && hooksOff?.value === true)
+  if (shared && hooksOff?.value === true) {
     reading.slip(
       hooksOff.label,
       'medium',
@@ -120,14 +123,16 @@ export function readSettings(root: Node, reading: CopilotReading): void {
       "this also switches off the user's own hooks, and whatever they guard",
       'remove it',
     );
+  }
   reading.misspelt(root, ['allowedUrls', 'deniedUrls', MODE.key, 'disabledMcpServers']);
   const stray = root.get('denyUrls') ?? root.get('blockedUrls');
-  if (stray)
+  if (stray) {
     reading.ignoredKey(
       stray,
       'Copilot CLI does not know this key, and ignores it',
       'spell it deniedUrls',
     );
+  }
   reading.duplicates(root.get('deniedUrls'));
 }
 
@@ -149,14 +154,18 @@ function readUrls(list: Node | undefined, effect: Verdict, reading: CopilotReadi
 }
 
 export function readState(root: Node, reading: CopilotReading): void {
-  for (const item of root.get('trustedFolders')?.strings ?? [])
+  for (const item of root.get('trustedFolders')?.strings ?? []) {
     reading.with({ folder: portable(item.value, 'win32') }).entry(item, TRUSTED, item.value);
-  for (const stray of ['deniedUrls', 'allowedUrls', MODE.key].flatMap((key) => root.get(key) ?? []))
+  }
+  for (const stray of ['deniedUrls', 'allowedUrls', MODE.key].flatMap(
+    (key) => root.get(key) ?? [],
+  )) {
     reading.ignoredKey(
       stray,
       'Copilot CLI ignores settings in this file',
       'move it to settings.json',
     );
+  }
 }
 
 export function readApprovals(root: Node, reading: CopilotReading): void {
@@ -192,26 +201,29 @@ function readApproval(approval: Node, reading: CopilotReading): void {
     approval.get('serverName')?.string,
     approval.get('toolName')?.string,
   ];
-  if (kind === 'write')
+  if (kind === 'write') {
     reading.rule(approval, 'allow', {
       key,
       text: 'write',
       targets: everything.edit,
       rule: { type: 'write' },
     });
-  if (kind === 'mcp')
+  }
+  if (kind === 'mcp') {
     reading.rule(approval, 'allow', {
       key,
       text: `${server}: ${tool ?? 'every tool'}`,
       targets: [toolTarget(server, tool)],
       rule: { type: 'tool', server, tool },
     });
-  if (OTHER_KINDS.has(kind))
+  }
+  if (OTHER_KINDS.has(kind)) {
     reading.rule(approval, 'allow', {
       key,
       text: `${kind} ${server}`.trim(),
       concern: { risk: 'low', reason: `Approves ${kind} without asking` },
     });
+  }
   for (const item of kind === 'commands'
     ? (approval.get('commandIdentifiers')?.strings ?? [])
     : []) {

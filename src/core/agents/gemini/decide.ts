@@ -64,7 +64,7 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
         (matchesTool(rule, call) || (rule.server === undefined && rule.tool === call.bare)),
     ) ??
     limits.find(({ key, owner, members }) => {
-      if (call.server === undefined)
+      if (call.server === undefined) {
         return (
           key === 'tools.core' &&
           !members.some(
@@ -73,6 +73,7 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
               name.toLowerCase() === `${call.tool.replace(/run_|_command|_/g, '')}tool`,
           )
         );
+      }
       return key === 'mcp.allowed'
         ? !members.includes(call.server)
         : key === 'includeTools' && owner === call.server && !members.includes(call.bare ?? '');
@@ -85,14 +86,18 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
       : folders.find((folder) => contains(folder.path, path));
     const relative = below(opener?.path ?? context.folder, path);
     if (ruled.verdict === 'deny') return ruled;
-    if (relative === undefined)
+    if (relative === undefined) {
       return byGuard('deny', 'file tools stay within the project and its included folders');
-    if (OFF_LIMITS.test(relative))
+    }
+    if (OFF_LIMITS.test(relative)) {
       return byGuard('deny', 'file tools never touch .git, node_modules or .env');
-    if (kind === 'read' && !opener && ignored().test(relative))
+    }
+    if (kind === 'read' && !opener && ignored().test(relative)) {
       return byGuard('deny', 'the path is in .gitignore or .geminiignore');
-    if (kind === 'edit' && BUILD_FILE.test(basename(path)))
+    }
+    if (kind === 'edit' && BUILD_FILE.test(basename(path))) {
       return byGuard('ask', 'an edit of a build file always asks');
+    }
     return opener ? { ...ruled, because: [...ruled.because, opener.grant] } : ruled;
   };
 

@@ -64,16 +64,18 @@ function safe(tokens: readonly string[], context: Context): boolean {
     return !/[$`]|^~[^/]/.test(path) && contains(context.folder, resolve(path, context));
   };
   if (dangerous(tokens)) return false;
-  if (/^(ba|z)sh$/.test(program) && args.length === 2 && /^-l?c$/.test(args[0] ?? ''))
+  if (/^(ba|z)sh$/.test(program) && args.length === 2 && /^-l?c$/.test(args[0] ?? '')) {
     return isSafeScript(args[1] ?? '', context);
+  }
   if (program === 'git') return gitOnlyReads(args) === true;
-  if (program === 'sed')
+  if (program === 'sed') {
     return (
       args.length <= 3 &&
       args[0] === '-n' &&
       /^\d+(,\d+)?p$/.test(args[1] ?? '') &&
       args.every(isInside)
     );
+  }
   if (program === 'cd' && args.every((arg) => arg.startsWith('-'))) return false;
   return (
     SAFE.has(program) ||

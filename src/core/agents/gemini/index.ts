@@ -42,9 +42,11 @@ const settings: SourceKind<GeminiRule> = {
   ],
   read(root, reading) {
     readSettings(root, reading);
-    for (const grant of reading.source.grants)
-      if (grant.role === 'entry' && /olicyPaths$/.test(grant.key))
+    for (const grant of reading.source.grants) {
+      if (grant.role === 'entry' && /olicyPaths$/.test(grant.key)) {
         reading.source.includes.push({ path: grant.value, kind: policy });
+      }
+    }
   },
 };
 
@@ -56,8 +58,9 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
     policyPathsIn(grants, 'adminPolicyPaths', context),
   ];
   if ([...own, ...admin].some((path) => contains(path, source.path))) return undefined;
-  if (inProject(source) || !/\/\.gemini\/policies\/[^/]+$/.test(source.path))
+  if (inProject(source) || !/\/\.gemini\/policies\/[^/]+$/.test(source.path)) {
     return "Gemini CLI does not load a project's policies unless policyPaths names them";
+  }
   return own.length > 0 ? "policyPaths loads other policies in place of the user's own" : undefined;
 }
 

@@ -26,10 +26,12 @@ type Meaning = Partial<Pick<RuleGrant, 'targets' | 'dead' | 'inexact'>> &
 
 export function* readPolicy(root: Node, reading: Reading<GeminiRule>): Steps<void> {
   const [list, stray] = [root.get('rule'), root.get('rules')];
-  if (stray)
+  if (stray) {
     reading.ignoredKey(stray, 'Gemini CLI reads [[rule]], not [[rules]]', 'spell it [[rule]]');
-  if (list && list.kind !== 'array')
+  }
+  if (list && list.kind !== 'array') {
     reading.problem(list, 'each rule starts with [[rule]], in double brackets');
+  }
   yield* oneByOne(list?.items ?? [], (table) => readRule(table, reading));
 }
 
@@ -39,13 +41,16 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
   );
   const effect = VERDICTS.get(decision?.value);
   const level = priority?.value;
-  if (valuesOf(names).length === 0)
+  if (valuesOf(names).length === 0) {
     reading.problem(table, 'every rule needs a toolName, even beside mcpName');
+  }
   if (!effect) reading.problem(decision ?? table, 'decision must be allow, deny or ask_user');
-  if (typeof level !== 'number' || !Number.isInteger(level) || level < 0 || level > 999)
+  if (typeof level !== 'number' || !Number.isInteger(level) || level < 0 || level > 999) {
     reading.problem(priority ?? table, 'every rule needs a priority from 0 to 999');
-  if (valuesOf(modes).some((mode) => !MODES.includes(mode)))
+  }
+  if (valuesOf(modes).some((mode) => !MODES.includes(mode))) {
     reading.problem(modes ?? table, `modes must be among ${MODES.join(', ')}`);
+  }
   for (const member of table.children.filter(({ key = '' }) => !KEYS.includes(key))) {
     reading.slip(
       member.label,
@@ -138,16 +143,19 @@ function readRule(table: Node, reading: Reading<GeminiRule>): void {
 }
 
 function patternMeaning(source: string, isCommand: boolean, tool: string): Meaning {
-  if (/\(\?<?[=!]|\\[1-9]/.test(source))
+  if (/\(\?<?[=!]|\\[1-9]/.test(source)) {
     return { dead: 'Gemini CLI uses RE2, which has no lookaround and no back-references' };
-  if (isCommand && /^\^|(?<!\\)\$$/.test(source) && !source.includes('|'))
+  }
+  if (isCommand && /^\^|(?<!\\)\$$/.test(source) && !source.includes('|')) {
     return {
       dead: 'commandRegex is tried inside JSON, so ^ and $ never match: leave out ^, and write " for $',
     };
-  if (!isCommand && /^\^\w|^"\w+": /.test(source) && !source.includes('|'))
+  }
+  if (!isCommand && /^\^\w|^"\w+": /.test(source) && !source.includes('|')) {
     return {
       dead: 'argsPattern is tried against JSON with no spaces, such as {"command":"rm x"}, so this never matches',
     };
+  }
   const body = source.replaceAll('(?P<', '(?<').replace('(?i)', '');
   const flags = source.includes('(?i)') ? 'i' : '';
   let regex: RegExp;
@@ -160,13 +168,14 @@ function patternMeaning(source: string, isCommand: boolean, tool: string): Meani
   const kind = kindOfTool(tool) ?? 'shell';
   const targets = values.flatMap((pieces): Target[] => {
     if (kind === 'shell') return shellTargets(pieces);
-    if (kind === 'fetch')
+    if (kind === 'fetch') {
       return [
         {
           kind,
           pieces: /^https?:/.test(pieces[0] ?? '') ? pieces : ['https://example.com/', ...pieces],
         },
       ];
+    }
     return [
       { kind: kind === 'read' ? 'read' : 'edit', glob: pieces.join('*').replace(/^\* ?/, '**/*') },
     ];

@@ -49,12 +49,13 @@ export const isPatterned = ({ prefix, pattern }: Matcher): boolean =>
   prefix !== undefined || pattern !== undefined;
 
 export function matchesTool({ tool, server }: Matcher, call: Call): boolean {
-  if (server !== undefined)
+  if (server !== undefined) {
     return (
       call.server !== undefined &&
       (server === '*' || server === call.server) &&
       (tool === '*' || tool === call.bare || tool === call.tool)
     );
+  }
   return (
     tool === '*' ||
     tool === call.tool ||
@@ -64,12 +65,13 @@ export function matchesTool({ tool, server }: Matcher, call: Call): boolean {
 
 function matches(rule: Matcher, call: Call): boolean {
   if (!matchesTool(rule, call)) return false;
-  if (rule.prefix !== undefined)
+  if (rule.prefix !== undefined) {
     return (
       call.command !== undefined &&
       call.command.startsWith(rule.prefix) &&
       /^[ "]?$/.test(call.command.charAt(rule.prefix.length))
     );
+  }
   return rule.pattern?.test(call.json) ?? true;
 }
 
@@ -93,8 +95,9 @@ export function rank(
       rule.type === 'folder' ||
       rule.type === 'removal' ||
       (rule.modes && !rule.modes.includes(mode))
-    )
+    ) {
       continue;
+    }
     if (rule.type === 'setting') add({ ...rule, verdict, because: [grant] });
     else if (!(dropsSaved && rule.priority === SAVED_APPROVAL && verdict === 'allow')) {
       const tier =
@@ -108,7 +111,7 @@ export function rank(
     ({ key, rule }) =>
       key === 'tools.allowed' && rule.type === 'setting' && rule.prefix !== undefined,
   );
-  if (narrowing)
+  if (narrowing) {
     add({
       tool: SHELL,
       rank: RANKS.otherCommands,
@@ -116,8 +119,9 @@ export function rank(
       because: [narrowing],
       builtIn: 'one command in tools.allowed denies all others',
     });
+  }
   const core = grants.find(({ role, key }) => role === 'limit' && key === 'tools.core');
-  if (core)
+  if (core) {
     add({
       tool: '*',
       rank: RANKS.otherTools,
@@ -125,6 +129,7 @@ export function rank(
       because: [core],
       builtIn: 'tools.core denies what it does not list',
     });
+  }
 
   return (call) =>
     index
@@ -136,9 +141,11 @@ export function rank(
 }
 
 function builtIn({ tool }: Call, mode: string, modeGrants: Grant[]): Ranked {
-  if (tool === 'read_file')
+  if (tool === 'read_file') {
     return { tool, rank: 1, verdict: 'allow', because: [], builtIn: 'reading is allowed' };
-  if (mode === 'plan' && tool !== 'web_fetch')
+  }
+  if (mode === 'plan' && tool !== 'web_fetch') {
     return { tool, rank: 1, verdict: 'deny', because: modeGrants, builtIn: 'the plan mode' };
+  }
   return { tool, rank: 1, verdict: 'ask', because: [], builtIn: 'no rule allows it' };
 }

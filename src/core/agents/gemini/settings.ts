@@ -120,15 +120,16 @@ const MOVED: Record<string, string> = {
 
 export function readSettings(root: Node, reading: GeminiReading): void {
   for (const node of [at(root, 'tools.approvalMode'), at(root, MODE.key)]) {
-    if (node && !MODE.order.includes(node.value ?? ''))
+    if (node && !MODE.order.includes(node.value ?? '')) {
       reading.problem(node, `${node.key} must be plan, default or auto_edit`);
-    else
+    } else {
       reading.switch(node, MODE, node?.value, {
         ignored:
           node?.value === 'yolo'
             ? 'Gemini CLI takes this mode only from the --yolo flag'
             : undefined,
       });
+    }
   }
   reading.switches(root, SWITCHES);
   const sandbox = at(root, SANDBOX.key);
@@ -153,8 +154,9 @@ export function readSettings(root: Node, reading: GeminiReading): void {
   }
   readMcp(root, reading);
   readHooks(root.get('hooks'), reading);
-  for (const key of ['mcp.serverCommand', 'tools.discoveryCommand', 'tools.callCommand'])
+  for (const key of ['mcp.serverCommand', 'tools.discoveryCommand', 'tools.callCommand']) {
     reading.program(at(root, key), key);
+  }
   checkKeys(root, reading);
 }
 
@@ -166,16 +168,17 @@ function readToolList(
   reading: GeminiReading,
 ): void {
   const list = at(root, key);
-  if (list && list.kind !== 'array')
+  if (list && list.kind !== 'array') {
     return reading.ignoredKey(list, 'Gemini CLI ignores this key unless it is a list');
-  if (key === 'tools.core')
+  }
+  if (key === 'tools.core') {
     reading.limit(
       list,
       key,
       'other',
       valuesOf(list).map((entry) => entry.replace(/\(.*/s, '')),
     );
-  else reading.marker(list, key);
+  } else reading.marker(list, key);
   for (const item of list?.strings ?? []) {
     const [, name = item.value, args] = /^([^()]+)\((.*)\)$/s.exec(item.value) ?? [];
     const tool = name === 'ShellTool' ? SHELL : name;
@@ -193,14 +196,14 @@ function readToolList(
     } as const;
     const targets = prefix === undefined ? toolTargets(tool) : prefixTargets(prefix);
     if (dead) reading.rule(item, effect, { ...common, dead });
-    else if (prefix?.includes('*'))
+    else if (prefix?.includes('*')) {
       reading.rule(item, effect, {
         ...common,
         rule,
         category: 'terminal',
         dead: `* is a literal character here, so no real command matches: write ${SHELL}(${prefix.replace(/[ :]?\*/g, '')})`,
       });
-    else
+    } else {
       reading.rule(item, effect, {
         ...common,
         rule,
@@ -213,7 +216,8 @@ function readToolList(
                 reason: `Uses ${tool} without asking`,
               },
       });
-    if (!dead && args !== undefined && tool !== SHELL)
+    }
+    if (!dead && args !== undefined && tool !== SHELL) {
       reading.slip(
         item.span,
         'medium',
@@ -221,6 +225,7 @@ function readToolList(
         `the part in brackets is dropped, so this covers every call of ${tool}`,
         'use a policy rule with argsPattern',
       );
+    }
   }
 }
 
@@ -261,13 +266,14 @@ function readMcp(root: Node, reading: GeminiReading): void {
   });
   readServers(root.get('mcpServers'), reading, (node, own, server) => {
     const trust = node.get('trust');
-    if (trust?.value === true)
+    if (trust?.value === true) {
       own.rule(trust, 'allow', {
         key: 'trust',
         text: `${server}: trust`,
         targets: [toolTarget(server)],
         rule: whole(server, RANKS.trust),
       });
+    }
     own.limit(node.get('includeTools'), 'includeTools', 'mcp');
     for (const item of node.get('excludeTools')?.strings ?? []) {
       own.rule(item, 'deny', {
@@ -301,18 +307,20 @@ function readMcp(root: Node, reading: GeminiReading): void {
 function checkKeys(root: Node, reading: GeminiReading): void {
   for (const [key, home] of Object.entries(MOVED)) {
     const stray = root.get(key);
-    if (stray)
+    if (stray) {
       reading.ignoredKey(
         stray,
         'Gemini CLI ignores this key at the top level',
         `write it as ${home}`,
       );
+    }
   }
   for (const key of wordList(`autoAccept tools.autoAccept yolo permissions shell.allow shell.deny tools.deny tools.disabled tools.allow hooks.enabled hooks.disabled hooks.PreToolUse
     disableYoloMode security.disableYolo`)) {
     const stray = at(root, key);
-    if (stray && (stray.value !== false || key === 'hooks.enabled'))
+    if (stray && (stray.value !== false || key === 'hooks.enabled')) {
       reading.ignoredKey(stray, 'Gemini CLI does not know this key, and ignores it');
+    }
   }
   reading.misspelt(root, ['mcpServers', 'security', 'policyPaths']);
   reading.misspelt(root.get('tools'), wordList('allowed exclude confirmationRequired sandbox'));

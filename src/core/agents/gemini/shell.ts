@@ -45,8 +45,9 @@ function judge(line: string, engine: Engine, withHeuristics: boolean, depth: num
     broken ||
     depth > MAX_DEPTH ||
     (commands.every(({ words }) => words.length === 0) && !constructs.has('test'))
-  )
+  ) {
     return byGuard('ask', 'a command that cannot be parsed asks');
+  }
 
   const patterned = isPatterned(rule);
   const dangerous = !patterned && isDangerous(line);
@@ -99,8 +100,9 @@ function judge(line: string, engine: Engine, withHeuristics: boolean, depth: num
 function raisedBy(line: string, rule: Ranked, { autoEdit }: Engine): string | undefined {
   const { commands, constructs } = parseScript(line);
   const allowsRedirects = rule.allowsRedirects === true || (autoEdit && !isPatterned(rule));
-  if (!allowsRedirects && commands.some(({ redirects }) => redirects.length > 0))
+  if (!allowsRedirects && commands.some(({ redirects }) => redirects.length > 0)) {
     return 'a redirect asks unless the rule permits it';
+  }
   const substitutes =
     constructs.has('substitution') ||
     line.replace(/'[^']*'/g, '').includes('$((') ||

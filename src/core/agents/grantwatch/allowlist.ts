@@ -57,7 +57,7 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
     ({ key, value, hides }) =>
       hides ?? (key !== 'servers' && !(isOurs && key === 'version' && value === ALLOWLIST_VERSION)),
   );
-  if (stray)
+  if (stray) {
     reading.problem(
       stray,
       stray.hides
@@ -66,11 +66,13 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
           ? 'this version of the allowlist is not known'
           : `unknown key ${stray.key}`,
     );
-  if (list?.kind !== 'array' || list.items.length > MAX_ENTRIES)
+  }
+  if (list?.kind !== 'array' || list.items.length > MAX_ENTRIES) {
     return reading.problem(
       list ?? root,
       `servers must be a list of at most ${MAX_ENTRIES} entries`,
     );
+  }
   listings.set(
     reading.source,
     list.items.flatMap((item) => {
@@ -104,12 +106,14 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
 
 function faultIn(item: Node, isOurs: boolean): string | undefined {
   const fits = (member: Node): boolean => {
-    if (/^(env|headers)$/.test(member.key ?? ''))
+    if (/^(env|headers)$/.test(member.key ?? '')) {
       return (
         member.kind === 'object' && member.children.every(({ string }) => string !== undefined)
       );
-    if (member.key === 'args')
+    }
+    if (member.key === 'args') {
       return isOurs && member.kind === 'array' && valuesOf(member).length === member.items.length;
+    }
     return (
       /^(name|launcher|spec|url_host|cwd|envFile|type)$/.test(member.key ?? '') &&
       member.string !== undefined
@@ -118,8 +122,9 @@ function faultIn(item: Node, isOurs: boolean): string | undefined {
   const wrong = item.children.find((member) => member.hides ?? !fits(member));
   if (wrong) return `${wrong.key ?? 'the entry'} is unknown, repeated, or of the wrong type`;
   const host = item.get('url_host')?.string;
-  if (!item.get('name') || !item.get('launcher') === !host)
+  if (!item.get('name') || !item.get('launcher') === !host) {
     return 'an entry needs a name, and either a launcher or a url_host';
+  }
   return host !== undefined &&
     (!/^(\*\.(?=.+\..))?[^*/@\s]+$/.test(host) || !hostOf(`https://${host.replace('*.', '')}`))
     ? 'url_host must be a host, or *. and a domain'
@@ -170,15 +175,17 @@ function differenceFrom(listing: Listing, server: Server): string | undefined {
     listing.launcher === undefined
       ? !server.urls.every(({ value }) => hostFits(value))
       : server.urls.length > 0
-  )
+  ) {
     return 'URL';
+  }
   if (
     launcher !== undefined &&
     (listing.args
       ? JSON.stringify(args) !== JSON.stringify(listing.args)
       : args.join(' ') !== (listing.spec ?? ''))
-  )
+  ) {
     return 'arguments';
+  }
   if (canonical(env) !== canonical(listing.env)) return 'env';
   if (canonical(headers) !== canonical(listing.headers)) return 'headers';
   if (cwd !== listing.cwd) return 'cwd';

@@ -113,8 +113,9 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
 
   checkKeys(root, ['$schema', 'version', ...Object.keys(LISTS)]);
   const version = root.get('version');
-  if (version && version.value !== CONFIG_VERSION)
+  if (version && version.value !== CONFIG_VERSION) {
     complain(version, `version must be ${CONFIG_VERSION}; a higher one needs a newer Grantwatch`);
+  }
 
   const ignore = itemsOf('ignore', 'object').flatMap((item): Ignore | [] => {
     const [rule, path, text] = [
@@ -123,12 +124,14 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
       item.get('text')?.string,
     ];
     // A path or text that we skipped would widen the entry to every finding of its rule.
-    if (!checkKeys(item, ['rule', 'path', 'text', 'reason']) || !item.children.every(isText))
+    if (!checkKeys(item, ['rule', 'path', 'text', 'reason']) || !item.children.every(isText)) {
       return [];
+    }
     if (!rule) return complain(item, 'each entry of ignore needs a rule') ?? [];
     if (!oneOf(rule, 'rule', RULE_IDS)) return [];
-    if (!item.get('reason')?.string?.trim())
+    if (!item.get('reason')?.string?.trim()) {
       return complain(item, 'each entry of ignore needs a reason') ?? [];
+    }
     reading.entry(item, LISTS.ignore, [rule.string, path, text].filter(Boolean).join(' '));
     return { rule: rule.string as RuleId, path, text };
   });
@@ -141,27 +144,30 @@ export function readConfig(root: Node, reading: Reading<never>, agentIds: readon
     ];
     if (!checkKeys(item, ['action', 'decision', 'agents', 'reason'])) return [];
     const kind = action?.get('kind');
-    if (!action || !kind)
+    if (!action || !kind) {
       return (
         complain(
           action ?? item,
           'action must be like { "kind": "shell", "command": "…" }; the kinds are shell, read, edit, fetch and mcp',
         ) ?? []
       );
+    }
     const fields =
       isText(kind) && oneOf(kind, 'kind', [...ACTION_FIELDS.keys()])
         ? ACTION_FIELDS.get(kind.string ?? '')
         : undefined;
     if (!fields) return [];
     const missing = fields.find((field) => !action.get(field)?.string);
-    if (missing)
+    if (missing) {
       return (
         (checkKeys(action, ['kind', ...fields])
           ? complain(action, `this action needs a ${missing}`)
           : undefined) ?? []
       );
-    if (!decision?.strings.length)
+    }
+    if (!decision?.strings.length) {
       return complain(item, 'decision must be allow, ask or deny, or a list of them') ?? [];
+    }
     if (!allOf(decision, 'decision', VERDICTS) || !allOf(agents, 'agent', agentIds)) return [];
     reading.entry(
       item,

@@ -37,8 +37,9 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
 
   const approvals = (action: Action): Grant[] =>
     rules.filter(({ rule, targets }) => {
-      if (action.kind !== 'mcp')
+      if (action.kind !== 'mcp') {
         return rule.type === 'tool' && builtInKind(rule.id) === action.kind;
+      }
       if (rule.type === 'server') return rule.server === action.server;
       const [target] = targets;
       return (
@@ -57,8 +58,11 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
           ? { ...byGrant('allow', sandbox), sandboxed: true }
           : terminal()(action.command);
       case 'fetch': {
-        if (/^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(parseUrl(action.url)?.hostname ?? ''))
+        if (
+          /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(parseUrl(action.url)?.hostname ?? '')
+        ) {
           return byDefault('allow', 'this machine is always trusted');
+        }
         const [entry] = urls()(action.url);
         const decision = entry ? decisionOf([entry]) : byDefault('ask', 'no rule approves it');
         return decision.verdict === 'ask'
@@ -80,8 +84,9 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
       }
       case 'read': {
         const path = resolve(action.path, context);
-        if (contains(context.folder, path))
+        if (contains(context.folder, path)) {
           return byDefault('allow', 'reading in the workspace is allowed');
+        }
         const openers = rules.filter(
           ({ rule }) => rule.type === 'folder' && contains(resolve(rule.path, context), path),
         );
@@ -111,17 +116,19 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
       );
     if (off) return byGrant('deny', off);
     const global = switches.get(GLOBAL.key);
-    if (global?.value === true)
+    if (global?.value === true) {
       return depending(
         byGrant('allow', global),
         'the one-time warning, which the user must have accepted',
       );
+    }
     const approved = approvals(action);
-    if (approved.length > 0)
+    if (approved.length > 0) {
       return {
         ...byGrant('allow', ...approved),
         sandboxed: approved.every(({ key }) => key === 'sandboxEnabled'),
       };
+    }
     const decision = byRules(action);
     return decision.verdict === 'ask' && !decision.dependsOn
       ? depending(

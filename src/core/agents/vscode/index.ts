@@ -59,13 +59,14 @@ const servers: SourceKind<VscodeRule> = {
   read(root, reading) {
     readServers(root.get('servers') ?? root.get('mcpServers'), reading, (node, own, server) => {
       const sandboxed = node.get('sandboxEnabled');
-      if (sandboxed?.value === true)
+      if (sandboxed?.value === true) {
         own.rule(sandboxed, 'allow', {
           key: 'sandboxEnabled',
           text: `${server}: sandboxEnabled`,
           targets: [toolTarget(server)],
           rule: { type: 'server', server, sandboxed: true },
         });
+      }
     });
   },
 };

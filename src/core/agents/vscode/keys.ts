@@ -42,8 +42,9 @@ function terminalKey(key: string, builtIn = false): Key {
     return never('this is not a valid regex, so it never matches');
   }
   const test = builtIn ? new BoundedTest((text) => regex.test(text), -1) : boundedRegex(regex);
-  if (test.test('') && !MATCH_ALL.includes(body))
+  if (test.test('') && !MATCH_ALL.includes(body)) {
     return never('VS Code discards a regex that matches the empty string');
+  }
   const prefix =
     regex.ignoreCase || regex.multiline || /^[^(]*\||\)[^(]*\|/.test(body)
       ? ''
@@ -58,12 +59,13 @@ function terminalKey(key: string, builtIn = false): Key {
 }
 
 function literalKey(key: string): Key {
-  if (key === '' || key.includes('*'))
+  if (key === '' || key.includes('*')) {
     return never(
       key === ''
         ? 'an empty key never matches'
         : '* is a literal character here: leave it out, or write a /regex/',
     );
+  }
   if (key.startsWith('^')) return never('a regex must stand between slashes');
   const isPath = /[/\\]/.test(key);
   const stem = key.replaceAll('\\', '/');

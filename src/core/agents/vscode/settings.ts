@@ -181,26 +181,31 @@ export function readSettings(root: Node, reading: VscodeReading): void {
       reading.duplicates(node);
       if (node.kind === 'object') continue;
       reading.marker(node, `${setting} wiped`);
-      if (node.value !== null && node.value !== false)
+      if (node.value !== null && node.value !== false) {
         reading.slip(
           node.label,
           'low',
           setting,
           'this must be an object of rules; any other value approves nothing, and wipes the built-in rules too',
         );
+      }
     }
     for (const [key, node] of entries(setting)) readKey(setting, table, key, node, reading);
   }
-  for (const row of [...SWITCHES, REPLIES])
-    for (const node of find(row.key))
+  for (const row of [...SWITCHES, REPLIES]) {
+    for (const node of find(row.key)) {
       if (row.order.includes(node.value ?? '')) reading.switch(node, row);
+    }
+  }
   for (const node of find(GLOBAL.key)) readGlobal(node, reading);
-  for (const node of find(LEGACY_GLOBAL.key))
-    if (node.value === true)
+  for (const node of find(LEGACY_GLOBAL.key)) {
+    if (node.value === true) {
       reading.switch(node, LEGACY_GLOBAL, true, {
         ignored: `VS Code 1.114 reads ${GLOBAL.key} instead`,
       });
-  for (const [tool, node] of entries(ELIGIBLE))
+    }
+  }
+  for (const [tool, node] of entries(ELIGIBLE)) {
     reading.switch(node, {
       key: `${ELIGIBLE}.${tool}`,
       order: [false, true],
@@ -208,6 +213,7 @@ export function readSettings(root: Node, reading: VscodeReading): void {
       loosened: `${tool} can be approved automatically`,
       risk: 'medium',
     });
+  }
   for (const item of find(READ_PATHS).flatMap((list) => list.strings)) {
     reading.rule(item, 'allow', {
       key: READ_PATHS,
@@ -218,12 +224,13 @@ export function readSettings(root: Node, reading: VscodeReading): void {
   }
   for (const table of find('mcp.servers')) readServers(table, reading);
 
-  for (const node of RETIRED.flatMap(find))
+  for (const node of RETIRED.flatMap(find)) {
     reading.ignoredKey(
       node,
       'VS Code no longer reads this setting',
       `move the entries to ${TERMINAL}.autoApprove`,
     );
+  }
   for (const top of root.children) checkSpelling(top, reading);
 }
 
@@ -234,13 +241,14 @@ function readGlobal(node: Node, reading: VscodeReading): void {
       : undefined;
   if (typeof node.value === 'boolean') reading.switch(node, GLOBAL, node.value, { ignored });
   for (const [id, member] of node.members) {
-    if (member.value === true)
+    if (member.value === true) {
       reading.rule(member, 'allow', {
         key: GLOBAL.key,
         ignored,
         ...toolMeaning(id, []),
         rule: { type: 'tool', id },
       });
+    }
   }
 }
 
@@ -255,18 +263,20 @@ function readKey(
     node.kind === 'object'
       ? node.get(table === 'url' ? 'approveRequest' : 'approve')?.value
       : node.value;
-  if (node.get('approveResponse')?.value === true && approves !== true)
+  if (node.get('approveResponse')?.value === true && approves !== true) {
     reading.entry(node, NO_REVIEW, key);
+  }
   if (typeof approves !== 'boolean') {
     // Any other value takes away the rule with this key, be it built in or from a weaker file.
     reading.with({ owner: key, category: 'terminal' }).marker(node, `${setting} removed`);
-    if (node.value !== null && table !== 'url')
+    if (node.value !== null && table !== 'url') {
       reading.slip(
         node.label,
         node.value === 'false' ? 'medium' : 'low',
         key,
         'the value must be true, false or { "approve": … }, so this is no rule',
       );
+    }
     return;
   }
   const { match, targets } = usersKey(table, key);
@@ -296,7 +306,7 @@ function checkSpelling(top: Node, reading: VscodeReading): void {
       ? KNOWN.includes(member.key ?? '')
       : member.key?.includes('.') && KNOWN.includes(`${key}.${member.key}`),
   );
-  if (inner)
+  if (inner) {
     reading.ignoredKey(
       inner,
       key.startsWith('[')
@@ -304,12 +314,14 @@ function checkSpelling(top: Node, reading: VscodeReading): void {
         : 'only keys at the top level are split at their dots',
       'write the whole key at the top level',
     );
+  }
   const meant =
     key.startsWith('chat.') && !KNOWN.includes(key) ? nearest(key, KNOWN, 2) : undefined;
-  if (meant)
+  if (meant) {
     reading.ignoredKey(
       top,
       'VS Code does not know this setting, and ignores it',
       `spell it ${meant}`,
     );
+  }
 }

@@ -81,21 +81,21 @@ export function readState(root: Node, reading: Reading<VscodeRule>): void {
           };
       const common = { key, identity: id, category: meaning.category };
       const label = node.string ?? node.get('label')?.string;
-      if (key.endsWith('-post'))
+      if (key.endsWith('-post')) {
         reading.rule(node, 'allow', {
           ...common,
           text: `${meaning.text} (results)`,
           phase: 'result',
           concern: UNREVIEWED,
         });
-      else if (key.endsWith('-combination'))
+      } else if (key.endsWith('-combination')) {
         reading.rule(node, 'allow', {
           ...common,
           text: `${meaning.text}: ${label ?? 'one input'}`,
           phase: 'call',
           concern: { risk: 'low', reason: 'Runs unasked for one exact input' },
         });
-      else reading.rule(node, 'allow', { ...common, ...meaning, phase: 'call' });
+      } else reading.rule(node, 'allow', { ...common, ...meaning, phase: 'call' });
     }
   }
   for (const node of root.get(FOLDERS_ROW)?.strings ?? []) {
@@ -111,8 +111,9 @@ export function readState(root: Node, reading: Reading<VscodeRule>): void {
   const states = (list: Node | undefined, nameOf: (id: string) => string): void => {
     for (const pair of list?.items ?? []) {
       const [id = '', on] = [pair.items[0]?.string, pair.items[1]?.value];
-      if (id.startsWith('mcp') || list?.key === 'mcp.enablement')
+      if (id.startsWith('mcp') || list?.key === 'mcp.enablement') {
         reading.entry(pair, on === false ? DISABLED : ENABLED, nameOf(id));
+      }
     }
   };
   states(root.get('mcp.enablement'), (id) => `server ${serverName(id)}`);

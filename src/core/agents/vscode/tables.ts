@@ -40,8 +40,9 @@ export function mergeTable(
     const into = setting.startsWith('chat.agent') ? legacy : merged;
     if (event === 'wiped') into.clear();
     if (event === 'removed') into.set(grant.owner ?? '', undefined);
-    if (grant.role === 'rule' && grant.rule?.type === 'key')
+    if (grant.role === 'rule' && grant.rule?.type === 'key') {
       into.set(grant.rule.key, { ...grant.rule, approves: grant.effect === 'allow', grant });
+    }
   }
   for (const [key, entry] of legacy) merged.set(key, entry);
   return [...merged.values()].filter((entry) => entry !== undefined);

@@ -88,8 +88,9 @@ export function compileTerminal(
       ({ verdict, because, guarded }) => verdict === 'ask' && (because.length > 0 || guarded),
     );
     if (refusal) return refusal;
-    if (whole.some(({ approves }) => !approves))
+    if (whole.some(({ approves }) => !approves)) {
       return decisionOf(whole.filter(({ approves }) => !approves));
+    }
     const byParts = strictest(parts);
     if (!byParts) return byDefault('ask', 'a line with no command asks');
     const decision =

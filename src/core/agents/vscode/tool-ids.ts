@@ -35,13 +35,14 @@ export function toolMeaning(
   servers: readonly string[],
 ): Pick<RuleGrant, 'concern' | 'category' | 'targets'> & { text: string } {
   const kind = builtInKind(id);
-  if (kind)
+  if (kind) {
     return {
       text: id,
       targets: everything[kind],
       category: kind === 'shell' ? 'terminal' : kind === 'fetch' ? 'url' : 'file',
     };
-  if (!id.startsWith('mcp_'))
+  }
+  if (!id.startsWith('mcp_')) {
     return {
       text: id,
       targets: [],
@@ -51,6 +52,7 @@ export function toolMeaning(
         reason: `Uses the tool ${id} without asking`,
       },
     };
+  }
   const fitting = servers.flatMap((server) => {
     const prefix = serverPrefix(server);
     const [, collision, tool] =
@@ -62,12 +64,13 @@ export function toolMeaning(
   // Servers with one prefix are numbered in the order in which they loaded, which is usually the order in the file.
   const likely = best[Number(best[0]?.collision || 1) - 1] ?? best[0];
   const [, guessedServer = '', guessedTool = ''] = /^mcp_([^_]*)_(.*)$/.exec(id) ?? [];
-  if (!likely)
+  if (!likely) {
     return {
       text: `${id} (server not found)`,
       category: 'mcp',
       targets: [toolTarget(guessedServer, guessedTool)],
     };
+  }
   const others = best.filter((each) => each !== likely).map(({ server }) => server);
   const text = `${likely.server}: ${likely.tool}${id.length >= MAX_ID ? '…' : ''}${others.length > 0 ? ` (ambiguous: or ${others.join(', ')})` : ''}`;
   return { text, category: 'mcp', targets: [toolTarget(likely.server, likely.tool)] };

@@ -42,10 +42,11 @@ export const accountOf = (home: string): Account | undefined =>
 
 export function signedIn(home: string): Account {
   const account = accountOf(home);
-  if (!account)
+  if (!account) {
     throw new UserError(
       'Sign in to a relay first: grantwatch login URL --token TOKEN. To start one of your own: grantwatch relay',
     );
+  }
   return account;
 }
 
@@ -55,7 +56,8 @@ export const forgetAccount = (home: string): void => rmSync(pathOf(home), { forc
 
 export function switchPhone(home: string, on: boolean): void {
   const account = accountOf(home);
-  if (on && !account?.phones.length)
+  if (on && !account?.phones.length) {
     throw new UserError('No phone is paired. Run: grantwatch pair');
+  }
   if (account) saveAccount(home, { ...account, on });
 }

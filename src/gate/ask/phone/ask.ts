@@ -74,8 +74,9 @@ export async function askPhones(
     // The relay keeps it a little longer than we wait, so that silence ends as a timeout.
     const body: NewRequest = { seconds: seconds + 5, boxes: Object.fromEntries(boxes) };
     const delivered = await callRelay<Delivered>(relay, 'PUT', path, { body, signal });
-    if (!delivered?.channels?.length)
+    if (!delivered?.channels?.length) {
       return { fault: 'The relay knows none of the paired phones.' };
+    }
     return await judged(await answerTo(relay, path, signal), artifact, stillPaired());
   } catch (error) {
     return {

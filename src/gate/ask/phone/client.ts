@@ -91,15 +91,17 @@ export async function callRelay<T = object>(
   });
   if (status === 204) return undefined;
   const answer = parseJson(text);
-  if (typeof answer !== 'object' || answer === null)
+  if (typeof answer !== 'object' || answer === null) {
     throw new RelayError(
       `${relay.url} does not answer as a Grantwatch relay does (HTTP ${status}).`,
       status,
     );
-  if (status >= 300)
+  }
+  if (status >= 300) {
     throw new RelayError(
       `The relay at ${relay.url} refused: ${clip(String((answer as Partial<Refusal>).message ?? status), 200)}`,
       status,
     );
+  }
   return answer;
 }

@@ -28,8 +28,9 @@ export const describePhone = ({ name, keyId, pairedAt }: Phone): string =>
 
 function obstacleTo(address: string): string | undefined {
   const { protocol, hostname: host } = new URL(address);
-  if (isLoopback(host))
+  if (isLoopback(host)) {
     return `A phone cannot reach ${address}, which is on this computer alone. ${HTTPS_ADVICE}`;
+  }
   return protocol === 'https:'
     ? undefined
     : `A phone cannot pair over ${address}: browsers offer encryption only over HTTPS. ${HTTPS_ADVICE}`;

@@ -15,10 +15,11 @@ export function checkedUrl(text: string): string {
     url.password ||
     url.search ||
     url.hash
-  )
+  ) {
     throw new UserError(
       'The URL must be like https://relay.example.com, with no user, query or fragment.',
     );
+  }
   return url.href.replace(/\/+$/, '');
 }
 
@@ -39,14 +40,16 @@ export async function signIn(
   { caFile, insecure }: { caFile?: string; insecure?: boolean } = {},
 ): Promise<string> {
   const [url, before] = [checkedUrl(address), accountOf(home)];
-  if (!/^[\x21-\x7e]+$/.test(token))
+  if (!/^[\x21-\x7e]+$/.test(token)) {
     throw new UserError('Give the sign-in token that the relay prints at its start.');
+  }
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
   await callRelay(relay, 'GET', '/v1/me');
-  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token))
+  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token)) {
     throw new UserError(
       `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
     );
+  }
   saveAccount(home, { on: false, phones: [], ...before, relay });
   return url;
 }
