@@ -81,9 +81,7 @@ export const mcpCommands: Command[] = [
           );
       const listed: string[] = [];
       for (const grant of chosen.filter(({ server }) => objection(server, listingsIn(current)))) {
-        const secret = grant.source.secrets.find(({ place }) =>
-          place.endsWith(` of the server ${name}`),
-        );
+        const secret = grant.source.secrets.find(({ server }) => server === name);
         if (secret) {
           throw new UserError(
             `${whereOf(locate({ source: grant.source, span: secret.span }, project.context))}: ${secret.place} is a literal credential. Refer to a variable in its place, then try again.`,

@@ -29,7 +29,7 @@ export const canHoldServers = (placed: Placed): boolean =>
 export const hidesServers = ({ trouble, kind: { format }, text, problems }: Source): boolean =>
   trouble !== undefined ||
   (format.id === 'json' ? jsonc : format).parse(text).fault !== undefined ||
-  problems.some(({ message }) => message.startsWith('the server '));
+  problems.some(({ hidesServer }) => hidesServer);
 
 export const refuses = ({ rule }: Finding): boolean =>
   rule === 'mcp-not-allowed' || rule === 'unreadable';

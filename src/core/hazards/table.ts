@@ -7,6 +7,7 @@ import { fileHazards } from './files.ts';
 import { gitHazards } from './git.ts';
 import type { Hazard } from './hazard.ts';
 import { cloudHazards, clusterHazards, containerHazards } from './infrastructure.ts';
+import { launchHazards } from './launches.ts';
 import { publishingHazards } from './publishing.ts';
 import { secretHazards } from './secrets.ts';
 import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts';
@@ -25,6 +26,7 @@ export const hazards: readonly Hazard[] = [
   remoteHazards,
   persistenceHazards,
   privilegeHazards,
+  launchHazards,
   codeHazards,
   windowsHazards,
 ].flat();

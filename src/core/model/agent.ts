@@ -21,6 +21,8 @@ export interface Decision {
   builtIn?: string;
   /** A built-in guard caused it, which no ordinary allow would lift. */
   guarded?: boolean;
+  /** The built-in behaviour is a rule in a table that the user's own rules share. */
+  byBuiltInRule?: boolean;
   /** The part of a compound command that decided. */
   part?: string;
   /** What we cannot see, and could change the answer. */

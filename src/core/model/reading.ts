@@ -188,13 +188,15 @@ export class Reading<R> {
       /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(
         meant,
       );
-    this.slip(
-      node.keySpan ?? node.span,
-      guards ? 'medium' : 'low',
-      node.path.join('.'),
+    this.source.slips.push({
+      span: node.keySpan ?? node.span,
+      risk: guards ? 'medium' : 'low',
+      title: node.path.join('.'),
       detail,
       safer,
-    );
+      folder: this.shared.folder,
+      keys: node.path,
+    });
   }
 
   /** Reports the members that look like a slip for a known key. In a `closed` table, every unknown one. */
@@ -226,7 +228,8 @@ export class Reading<R> {
   }
 
   secret(node: Node, place: string): void {
-    this.source.secrets.push({ span: node.label, place, folder: this.shared.folder });
+    const { folder, owner: server } = this.shared;
+    this.source.secrets.push({ span: node.label, place, folder, server });
   }
 
   private common(
@@ -238,7 +241,9 @@ export class Reading<R> {
     findsSecrets = true,
   ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
     const text = mask(raw);
-    if (findsSecrets && text !== raw && findSecrets(raw).length > 0) this.secret(node, text);
+    if (findsSecrets && text !== raw && findSecrets(raw).length > 0) {
+      this.source.secrets.push({ span: node.label, place: text, folder: this.shared.folder });
+    }
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);
     return {

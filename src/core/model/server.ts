@@ -82,7 +82,12 @@ export function readServers<R>(
     const name = node.key ?? node.get('name')?.string ?? 'unnamed';
     if (node.kind !== 'object') {
       if (!/^([$_#]|\/\/)/.test(name)) {
-        reading.problem(node, `the server ${name} must be an object`, 'tolerated');
+        reading.source.problems.push({
+          span: node.label,
+          message: `the server ${name} must be an object`,
+          outcome: 'tolerated',
+          hidesServer: true,
+        });
       }
       continue;
     }

@@ -69,6 +69,8 @@ export interface Problem extends Fault {
   outcome?: Outcome;
   /** It is a slip in Grantwatch's own settings. */
   usage?: boolean;
+  /** It keeps us from telling what an MCP server runs. */
+  hidesServer?: boolean;
 }
 
 /** Something that does nothing, or less than it seems to. */
@@ -79,6 +81,17 @@ export interface Slip {
   risk: Risk;
   safer?: string;
   folder?: string;
+  /** The keys that lead to it, where it is a key that the agent ignores. */
+  keys?: readonly string[];
+}
+
+/** Where a literal credential stands. */
+export interface Secret {
+  span: Span;
+  place: string;
+  folder?: string;
+  /** The MCP server whose own entry holds it. */
+  server?: string;
 }
 
 export interface Source extends SourceFile {
@@ -86,7 +99,7 @@ export interface Source extends SourceFile {
   grants: Grant[];
   problems: Problem[];
   slips: Slip[];
-  secrets: { span: Span; place: string; folder?: string }[];
+  secrets: Secret[];
   /** The entries by which it calls the gate. They are no grants. */
   ownHooks: Node[];
   /** Further files or folders of policy that it tells the agent to load. */

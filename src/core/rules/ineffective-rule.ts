@@ -149,10 +149,9 @@ function overruled(grant: RuleGrant, scene: Scene): Remark | undefined {
   };
 
   if (grant.effect === 'allow') {
-    const isHeld = ({ verdict, because, guarded, builtIn }: Decision): boolean =>
+    const isHeld = ({ verdict, because, guarded, byBuiltInRule }: Decision): boolean =>
       verdict !== 'allow' &&
-      (because.some(isGuardRule) ||
-        (guarded === true && builtIn?.startsWith('the built-in rule') === true));
+      (because.some(isGuardRule) || (guarded === true && byBuiltInRule === true));
     if (decisions.every(isHeld)) {
       return {
         risk: 'low',

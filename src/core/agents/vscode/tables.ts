@@ -62,6 +62,7 @@ export function decisionOf(entries: readonly Entry[]): Decision {
     verdict: approves ? 'allow' : 'ask',
     because: entries.flatMap(({ grant }) => grant ?? []),
     builtIn: builtIn && `the built-in rule ${builtIn.key}`,
+    byBuiltInRule: builtIn !== undefined,
     guarded: builtIn && !approves,
   };
 }
