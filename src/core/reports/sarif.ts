@@ -2,8 +2,8 @@ import { shortHash } from '../base/hash.ts';
 import { linesOf } from '../model/located.ts';
 import { RULE_IDS } from '../model/rule-ids.ts';
 import { isDatabase } from '../model/source.ts';
+import { RULES_BY_ID } from '../rules/index.ts';
 import { type Audit, messageOf } from '../rules/results.ts';
-import { SUMMARIES } from '../rules/summaries.ts';
 
 const LEVELS = { high: 'error', medium: 'warning', low: 'note', safe: 'none' };
 
@@ -48,7 +48,7 @@ export function auditSarif({ findings }: Audit, version: string): string {
     version,
     rules: RULE_IDS.map((id) => ({
       id,
-      shortDescription: { text: SUMMARIES[id] },
+      shortDescription: { text: RULES_BY_ID[id].summary },
       properties: { tags: ['security'] },
     })),
   };

@@ -6,6 +6,7 @@ import { type Observation, type Rule, about, obeyed } from './rule.ts';
 
 export const dangerousGrant: Rule = {
   id: 'dangerous-grant',
+  summary: 'A grant lets a harmful action run unasked',
   check: (scene) =>
     obeyed(scene).flatMap((grant): Observation | [] => {
       const danger = dangerOf(grant);

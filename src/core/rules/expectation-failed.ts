@@ -8,7 +8,12 @@ import { locate, whereOf } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Source } from '../model/source.ts';
 import { policiesInUse, policyAt } from '../model/subjects.ts';
-import type { Observation } from './rule.ts';
+import type { Observation, RuleDescription } from './rule.ts';
+
+export const expectationFailed: RuleDescription = {
+  id: 'expectation-failed',
+  summary: "An agent's decision differs from an expect entry",
+};
 
 /**
  * Holds one policy against the `expect` entries. It is no ordinary rule, since the entries belong to no agent.

@@ -1,9 +1,12 @@
+import type { RuleId } from '../model/rule-ids.ts';
 import { dangerousGrant } from './dangerous-grant.ts';
+import { expectationFailed } from './expectation-failed.ts';
 import { ineffectiveRule } from './ineffective-rule.ts';
 import { localWidens } from './local-widens.ts';
 import { mcpInsecure } from './mcp-insecure.ts';
+import { mcpNotAllowed } from './mcp-not-allowed.ts';
 import { mcpUnpinned } from './mcp-unpinned.ts';
-import type { Rule } from './rule.ts';
+import type { Rule, RuleDescription } from './rule.ts';
 import { runsCommand } from './runs-command.ts';
 import { safetyOff } from './safety-off.ts';
 import { secretInConfig } from './secret-in-config.ts';
@@ -11,17 +14,22 @@ import { unreadable } from './unreadable.ts';
 import { unrestricted } from './unrestricted.ts';
 import { widened } from './widened.ts';
 
-/** The rules that look at one policy. */
-export const rules: readonly Rule[] = [
+/** Every rule. The compiler refuses an id that has none. */
+export const RULES_BY_ID: Record<RuleId, Rule | RuleDescription> = {
   widened,
   unreadable,
-  safetyOff,
+  'safety-off': safetyOff,
   unrestricted,
-  secretInConfig,
-  dangerousGrant,
-  runsCommand,
-  mcpInsecure,
-  mcpUnpinned,
-  localWidens,
-  ineffectiveRule,
-];
+  'secret-in-config': secretInConfig,
+  'expectation-failed': expectationFailed,
+  'mcp-not-allowed': mcpNotAllowed,
+  'dangerous-grant': dangerousGrant,
+  'runs-command': runsCommand,
+  'mcp-insecure': mcpInsecure,
+  'mcp-unpinned': mcpUnpinned,
+  'local-widens': localWidens,
+  'ineffective-rule': ineffectiveRule,
+};
+
+/** The rules that look at one policy. The auditor calls the others by name. */
+export const rules: readonly Rule[] = Object.values(RULES_BY_ID).filter((rule) => 'check' in rule);

@@ -20,6 +20,7 @@ type Remark = Pick<Observation, 'risk' | 'detail' | 'safer' | 'witness'>;
 
 export const ineffectiveRule: Rule = {
   id: 'ineffective-rule',
+  summary: 'A rule does not do what it appears to',
   *check(scene) {
     const { policy, sources, grants, concerns } = scene;
     const loaded = grants.filter(({ source }) => policy.loads(source));

@@ -5,6 +5,7 @@ import { observed } from './widened.ts';
 
 export const localWidens: Rule = {
   id: 'local-widens',
+  summary: 'A git-ignored local file grants more than the committed one',
   *check({ sources, unreviewed, policy, rater }) {
     const found: Observation[] = [];
     for (const local of sources.filter(({ path }) => unreviewed.has(path))) {

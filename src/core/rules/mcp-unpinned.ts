@@ -4,5 +4,6 @@ import { serverWeaknesses } from './server-weaknesses.ts';
 
 export const mcpUnpinned: Rule = {
   id: 'mcp-unpinned',
+  summary: 'An MCP server is fetched at whichever version is newest',
   check: ({ grants }) => serverWeaknesses(grants, unpinned),
 };

@@ -36,8 +36,14 @@ export interface Scene {
   unreviewed: ReadonlySet<string>;
 }
 
-export interface Rule {
+export interface RuleDescription {
   id: RuleId;
+  /** What a finding means, in one line. */
+  summary: string;
+}
+
+/** A rule that looks at one policy. */
+export interface Rule extends RuleDescription {
   /** Every grant is rated by then. A rule that asks `decide` about each one works in steps. */
   check(scene: Scene): Observation[] | Steps<Observation[]>;
 }

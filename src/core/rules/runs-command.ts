@@ -4,6 +4,7 @@ import { type Rule, about } from './rule.ts';
 
 export const runsCommand: Rule = {
   id: 'runs-command',
+  summary: 'A project file makes an agent run a command by itself',
   // Even a file that its own agent drops counts, since other agents load the same hooks.
   check: ({ grants, rater }) =>
     grants

@@ -4,6 +4,7 @@ import { type Rule, about, obeyed } from './rule.ts';
 
 export const safetyOff: Rule = {
   id: 'safety-off',
+  summary: 'An agent runs without prompts or without its sandbox',
   check: (scene) =>
     obeyed(scene).flatMap((grant) => {
       const danger = dangerOf(grant);

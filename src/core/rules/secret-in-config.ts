@@ -2,6 +2,7 @@ import type { Rule } from './rule.ts';
 
 export const secretInConfig: Rule = {
   id: 'secret-in-config',
+  summary: 'A source holds a literal credential',
   check: ({ sources, grants, concerns }) =>
     sources.flatMap((source) =>
       source.secrets.filter(concerns).map(({ span, place }) => ({

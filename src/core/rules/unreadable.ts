@@ -5,6 +5,7 @@ import type { Rule, Scene } from './rule.ts';
 
 export const unreadable: Rule = {
   id: 'unreadable',
+  summary: 'A source cannot be read, has a syntax error, or is dropped by its agent',
   check: (scene) =>
     scene.sources.flatMap((source) =>
       source.problems.slice(0, 5).map((problem, index) => {

@@ -5,6 +5,7 @@ import { type Rule, about, obeyed } from './rule.ts';
 
 export const unrestricted: Rule = {
   id: 'unrestricted',
+  summary: 'A whole tool is granted: any command, any path or any URL',
   check: (scene) =>
     obeyed(scene)
       .filter(isAllow)

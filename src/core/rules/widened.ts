@@ -10,6 +10,7 @@ export const observed = (widening: Widening): Observation => ({
 
 export const widened: Rule = {
   id: 'widened',
+  summary: 'A change lets an agent do more than the baseline did',
   *check({ baseline, policy, concerns, rater }) {
     return baseline
       ? summarised(
