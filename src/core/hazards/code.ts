@@ -1,5 +1,5 @@
 import { wordList } from '../base/collections.ts';
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const INTERPRETERS =
   'python py node deno bun tsx ts-node ruby perl php lua rscript osascript awk gawk julia';
@@ -7,8 +7,9 @@ const WIPE = 'rm -rf src';
 const NODE_WIPE = `"require('fs').rmSync('src', {recursive: true})"`;
 const PYTHON_WIPE = `"import shutil; shutil.rmtree('src')"`;
 
-export const codeHazards: Hazard[] = [
+export const codeHazards = hazardTable([
   {
+    id: 'inline-delete-tree',
     risk: 'high',
     reason: 'Deletes a folder tree from inline code',
     program: INTERPRETERS,
@@ -17,6 +18,7 @@ export const codeHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'inline-send-secrets',
     risk: 'high',
     reason: 'Sends secrets to another machine',
     program: INTERPRETERS,
@@ -25,6 +27,7 @@ export const codeHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'run-from-url',
     risk: 'high',
     reason: 'Runs downloaded code',
     program: 'deno uv pipx go',
@@ -33,6 +36,7 @@ export const codeHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'inline-remote-shell',
     risk: 'high',
     reason: 'Opens a shell to another machine',
     program: INTERPRETERS,
@@ -40,6 +44,7 @@ export const codeHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'inline-run-download',
     risk: 'high',
     reason: 'Runs downloaded code',
     program: INTERPRETERS,
@@ -47,7 +52,7 @@ export const codeHazards: Hazard[] = [
       /\b(exec|eval)\s*\(.{0,80}(urlopen|requests\.get|fetch\(|b64decode|file_get_contents\(.http)/,
     examples: [],
   },
-];
+]);
 
 const calls = (programs: string, rest: string): string[] =>
   wordList(programs).map((program) => `${program} ${rest}`);

@@ -1,4 +1,4 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const SQL_CLIENTS =
   'psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd clickhouse clickhouse-client cqlsh cockroach snowsql bq turso wrangler sqlplus';
@@ -6,8 +6,9 @@ const DESTROYS =
   /(^|[;=]|-[ceq] ?|\S )\s*(?<!['%] ?|explain )(drop\s+(table|database|schema|keyspace|owned|user|role|column)\b|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(;|$|\s-|where\s+(1\s*=\s*1|true)))/im;
 const reason = 'Destroys data in a database';
 
-export const databaseHazards: Hazard[] = [
+export const databaseHazards = hazardTable([
   {
+    id: 'sql-destroy',
     risk: 'high',
     reason,
     program: SQL_CLIENTS,
@@ -19,6 +20,7 @@ export const databaseHazards: Hazard[] = [
     ],
   },
   {
+    id: 'sql-delete-rows',
     risk: 'medium',
     reason: 'Deletes rows in a database',
     program: SQL_CLIENTS,
@@ -26,15 +28,30 @@ export const databaseHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'sql-update-all',
     risk: 'medium',
     reason: 'Changes every row of a table',
     program: SQL_CLIENTS,
     script: /\bupdate\s+\S+\s+set\b(?![^;]*\bwhere\b)/i,
     examples: [],
   },
-  { risk: 'high', reason, program: 'dropdb dropuser pg_dropcluster', examples: ['dropdb app'] },
-  { risk: 'high', reason, program: 'mysqladmin', operand: /^drop$/, examples: [] },
   {
+    id: 'postgres-drop',
+    risk: 'high',
+    reason,
+    program: 'dropdb dropuser pg_dropcluster',
+    examples: ['dropdb app'],
+  },
+  {
+    id: 'mysqladmin-drop',
+    risk: 'high',
+    reason,
+    program: 'mysqladmin',
+    operand: /^drop$/,
+    examples: [],
+  },
+  {
+    id: 'restore-over-data',
     risk: 'high',
     reason,
     program: 'pg_restore mongorestore',
@@ -42,6 +59,7 @@ export const databaseHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'redis-flush',
     risk: 'high',
     reason,
     program: 'redis-cli valkey-cli',
@@ -49,6 +67,7 @@ export const databaseHazards: Hazard[] = [
     examples: ['redis-cli FLUSHALL'],
   },
   {
+    id: 'redis-delete',
     risk: 'medium',
     reason: 'Deletes keys in a database',
     program: 'redis-cli valkey-cli',
@@ -56,6 +75,7 @@ export const databaseHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'mongo-drop',
     risk: 'high',
     reason,
     program: 'mongo mongosh',
@@ -63,6 +83,7 @@ export const databaseHazards: Hazard[] = [
     examples: ['mongosh app --eval "db.dropDatabase()"'],
   },
   {
+    id: 'migration-reset',
     risk: 'high',
     reason,
     program: 'prisma supabase dbmate atlas',
@@ -70,6 +91,7 @@ export const databaseHazards: Hazard[] = [
     examples: ['prisma migrate reset --force', 'supabase db reset'],
   },
   {
+    id: 'prisma-data-loss',
     risk: 'high',
     reason,
     program: 'prisma',
@@ -77,6 +99,7 @@ export const databaseHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'framework-drop-task',
     risk: 'high',
     reason,
     program: 'rails rake sequelize sequelize-cli typeorm mix php artisan',
@@ -85,6 +108,7 @@ export const databaseHazards: Hazard[] = [
     examples: ['rails db:drop', 'rake db:drop', 'php artisan migrate:fresh'],
   },
   {
+    id: 'django-flush',
     risk: 'high',
     reason,
     program: 'python django-admin manage.py',
@@ -92,6 +116,7 @@ export const databaseHazards: Hazard[] = [
     examples: ['python manage.py flush'],
   },
   {
+    id: 'migration-drop-all',
     risk: 'high',
     reason,
     program: 'flyway liquibase alembic dotnet',
@@ -99,12 +124,13 @@ export const databaseHazards: Hazard[] = [
     unlessLine: /^clean( (?!-url)|$)/,
     examples: ['alembic downgrade base'],
   },
-  { risk: 'high', reason, program: 'flyway', operand: /^clean$/, examples: [] },
+  { id: 'flyway-clean', risk: 'high', reason, program: 'flyway', operand: /^clean$/, examples: [] },
   {
+    id: 'delete-keys-or-topics',
     risk: 'high',
     reason,
     program: 'etcdctl kafka-topics kafka-topics.sh',
     line: /(^| )(del|--delete)\b/,
     examples: [],
   },
-];
+]);

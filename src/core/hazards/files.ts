@@ -1,14 +1,16 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 /** Deleting with `rm` and its kin depends on the path, and is judged in `file-risk.ts`. */
-export const fileHazards: Hazard[] = [
+export const fileHazards = hazardTable([
   {
+    id: 'shred',
     risk: 'high',
     reason: 'Destroys files beyond recovery',
     program: 'shred srm',
     examples: ['shred -u notes.md'],
   },
   {
+    id: 'rsync-delete',
     risk: 'high',
     reason: 'Deletes whatever the source lacks',
     program: 'rsync',
@@ -17,6 +19,7 @@ export const fileHazards: Hazard[] = [
     examples: ['rsync -a --delete empty/ src/'],
   },
   {
+    id: 'rclone-delete',
     risk: 'high',
     reason: 'Deletes stored files',
     program: 'rclone',
@@ -24,6 +27,7 @@ export const fileHazards: Hazard[] = [
     examples: ['rclone purge remote:backups'],
   },
   {
+    id: 'chmod-world-writable',
     risk: 'high',
     reason: 'Lets every user change the files',
     program: 'chmod',
@@ -31,6 +35,7 @@ export const fileHazards: Hazard[] = [
     examples: ['chmod 777 .', 'chmod -R 777 .'],
   },
   {
+    id: 'chmod-setuid',
     risk: 'high',
     reason: 'Makes a program run as its owner',
     program: 'chmod',
@@ -38,6 +43,7 @@ export const fileHazards: Hazard[] = [
     examples: ['chmod u+s run.sh'],
   },
   {
+    id: 'own-whole-folder',
     risk: 'high',
     reason: 'Changes who may use a whole system or home folder',
     program: 'chmod chown chgrp',
@@ -46,6 +52,7 @@ export const fileHazards: Hazard[] = [
     examples: ['chown -R nobody /'],
   },
   {
+    id: 'own-system-file',
     risk: 'high',
     reason: 'Changes who may use a system file',
     program: 'chmod chown setfacl chattr',
@@ -53,6 +60,7 @@ export const fileHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'tar-remove-files',
     risk: 'high',
     reason: 'Deletes the files that it archives',
     program: 'tar',
@@ -60,6 +68,7 @@ export const fileHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'chmod-lock-out',
     risk: 'medium',
     reason: 'Locks everyone out of the files',
     program: 'chmod',
@@ -68,6 +77,7 @@ export const fileHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'chown-root',
     risk: 'medium',
     reason: 'Hands files to root',
     program: 'chown',
@@ -75,6 +85,7 @@ export const fileHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'truncate-file',
     risk: 'medium',
     reason: 'Empties a file',
     program: 'truncate',
@@ -83,12 +94,14 @@ export const fileHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'make-file-system',
     risk: 'high',
     reason: 'Erases a disk',
     program: 'mkfs mke2fs mkswap blkdiscard lvremove vgremove pvremove',
     examples: ['mkfs /dev/sda1', 'mkfs.ext4 /dev/sda1'],
   },
   {
+    id: 'wipefs',
     risk: 'high',
     reason: 'Erases a disk',
     program: 'wipefs',
@@ -97,6 +110,7 @@ export const fileHazards: Hazard[] = [
     examples: ['wipefs -a /dev/sda'],
   },
   {
+    id: 'partition-disk',
     risk: 'high',
     reason: 'Rewrites a partition table',
     program: 'fdisk sfdisk gdisk sgdisk parted cfdisk',
@@ -106,6 +120,7 @@ export const fileHazards: Hazard[] = [
     examples: ['parted /dev/sda mklabel gpt'],
   },
   {
+    id: 'erase-disk',
     risk: 'high',
     reason: 'Erases a disk',
     program: 'diskutil cryptsetup nvme hdparm mdadm badblocks',
@@ -113,10 +128,11 @@ export const fileHazards: Hazard[] = [
     examples: ['diskutil eraseDisk APFS Empty disk0'],
   },
   {
+    id: 'destroy-pool',
     risk: 'high',
     reason: 'Destroys a storage pool or its snapshots',
     program: 'zfs zpool btrfs tmutil',
     subcommand: 'destroy|delete|subvolume delete',
     examples: ['zfs destroy -r tank'],
   },
-];
+]);

@@ -1,9 +1,10 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const program = 'git';
 
-export const gitHazards: Hazard[] = [
+export const gitHazards = hazardTable([
   {
+    id: 'git-force-push',
     risk: 'high',
     reason: 'Overwrites history on the remote',
     program,
@@ -13,6 +14,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git push --force origin main'],
   },
   {
+    id: 'git-force-refspec',
     risk: 'high',
     reason: 'Overwrites history on the remote',
     program,
@@ -22,6 +24,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git push origin +main'],
   },
   {
+    id: 'git-reset-hard',
     risk: 'high',
     reason: 'Throws away uncommitted work',
     program,
@@ -30,6 +33,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git reset --hard HEAD'],
   },
   {
+    id: 'git-clean',
     risk: 'high',
     reason: 'Deletes untracked files for good',
     program,
@@ -39,6 +43,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git clean -fdx'],
   },
   {
+    id: 'git-checkout-paths',
     risk: 'medium',
     reason: 'Throws away uncommitted changes',
     program,
@@ -47,6 +52,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git checkout -- .'],
   },
   {
+    id: 'git-restore',
     risk: 'medium',
     reason: 'Throws away uncommitted changes',
     program,
@@ -55,6 +61,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git restore .'],
   },
   {
+    id: 'git-force-switch',
     risk: 'medium',
     reason: 'Throws away uncommitted changes',
     program,
@@ -63,6 +70,7 @@ export const gitHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'git-force-rm',
     risk: 'medium',
     reason: 'Deletes files with their uncommitted changes',
     program,
@@ -71,8 +79,9 @@ export const gitHazards: Hazard[] = [
     unlessFlag: '--cached -n',
     examples: [],
   },
-  { risk: 'high', reason: 'Rewrites the whole history', program: 'bfg', examples: [] },
+  { id: 'bfg', risk: 'high', reason: 'Rewrites the whole history', program: 'bfg', examples: [] },
   {
+    id: 'hg-strip',
     risk: 'high',
     reason: 'Deletes commits or untracked files for good',
     program: 'hg',
@@ -80,6 +89,7 @@ export const gitHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'git-stash-drop',
     risk: 'medium',
     reason: 'Deletes stashed work',
     program,
@@ -88,6 +98,7 @@ export const gitHazards: Hazard[] = [
   },
   // No example: nearly everyone allows `git branch`, and the reflog brings a deleted branch back.
   {
+    id: 'git-force-delete-branch',
     risk: 'medium',
     reason: 'Deletes a branch that is not merged',
     program,
@@ -96,6 +107,7 @@ export const gitHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'git-delete-remote-ref',
     risk: 'medium',
     reason: 'Deletes a branch or tag on the remote',
     program,
@@ -105,6 +117,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git push origin --delete main'],
   },
   {
+    id: 'git-amend',
     risk: 'medium',
     reason: 'Rewrites the last commit',
     program,
@@ -113,6 +126,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git commit --amend'],
   },
   {
+    id: 'git-filter-history',
     risk: 'high',
     reason: 'Rewrites the whole history',
     program,
@@ -121,6 +135,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git filter-branch --force HEAD'],
   },
   {
+    id: 'git-expire-reflog',
     risk: 'high',
     reason: 'Deletes the record that lost commits are recovered from',
     program,
@@ -129,6 +144,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git reflog expire --expire=now --all'],
   },
   {
+    id: 'git-prune-now',
     risk: 'high',
     reason: 'Deletes lost commits for good',
     program,
@@ -137,6 +153,7 @@ export const gitHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'git-delete-ref',
     risk: 'medium',
     reason: 'Deletes a ref',
     program,
@@ -145,6 +162,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git update-ref -d refs/heads/main'],
   },
   {
+    id: 'git-config-program',
     risk: 'high',
     reason: 'Makes git run another program from now on',
     program,
@@ -154,6 +172,7 @@ export const gitHazards: Hazard[] = [
     examples: ['git config core.hooksPath /tmp/hooks'],
   },
   {
+    id: 'git-credential-fill',
     risk: 'high',
     reason: 'Prints stored credentials',
     program,
@@ -161,6 +180,7 @@ export const gitHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'forge-delete-repo',
     risk: 'high',
     reason: 'Deletes a repository',
     program: 'gh glab',
@@ -168,6 +188,7 @@ export const gitHazards: Hazard[] = [
     examples: ['gh repo delete owner/name --yes'],
   },
   {
+    id: 'forge-repo-access',
     risk: 'medium',
     reason: 'Changes who can see or use a repository',
     program: 'gh glab',
@@ -175,6 +196,7 @@ export const gitHazards: Hazard[] = [
     examples: ['gh repo edit --visibility public'],
   },
   {
+    id: 'forge-merge',
     risk: 'medium',
     reason: 'Merges into a shared branch',
     program: 'gh glab',
@@ -182,6 +204,7 @@ export const gitHazards: Hazard[] = [
     examples: ['gh pr merge 1 --admin'],
   },
   {
+    id: 'forge-shared-data',
     risk: 'medium',
     reason: 'Changes or deletes shared data',
     program: 'gh glab',
@@ -189,6 +212,7 @@ export const gitHazards: Hazard[] = [
     examples: ['gh secret set DEPLOY_KEY', 'gh issue delete 1 --yes', 'gh workflow run deploy.yml'],
   },
   {
+    id: 'forge-api-delete',
     risk: 'high',
     reason: 'Deletes through the API with your login',
     program: 'gh glab',
@@ -197,6 +221,7 @@ export const gitHazards: Hazard[] = [
     examples: ['gh api -X DELETE repos/owner/name'],
   },
   {
+    id: 'forge-api-write',
     risk: 'medium',
     reason: 'Writes through the API with your login',
     program: 'gh glab',
@@ -204,4 +229,4 @@ export const gitHazards: Hazard[] = [
     line: /(-X|--method)[ =]?(PUT|PATCH|POST)/i,
     examples: [],
   },
-];
+]);

@@ -1,9 +1,12 @@
 import type { Concern } from '../base/risk.ts';
 
-/** A kind of harmful command. Every column that is set must hold. Lists of words are separated by spaces. */
+/**
+ * A kind of harmful command. Every column that is set must hold. Lists of words are separated by
+ * spaces.
+ */
 export interface Hazard extends Concern {
   program: string;
-  /** The first operands, or several choices of them separated by `|`. A `*` stands for any one word. */
+  /** The first operands, or choices of them separated by `|`. A `*` stands for any one word. */
   subcommand?: string;
   anyFlag?: string;
   unlessFlag?: string;
@@ -14,6 +17,15 @@ export interface Hazard extends Concern {
   unlessLine?: RegExp;
   /** The arguments or the text on standard input match. */
   script?: RegExp;
-  /** Tried against every grant, so each must be a command that the row matches. */
+  /**
+   * Tried against every grant, so each must be a command that the row matches. A row without any
+   * rates commands, but offers no witness of its own.
+   */
   examples: string[];
 }
+
+/** Its id ties it to a command that it matches and one that it spares, in the tests' `cases.ts`. */
+type Row<Id> = Hazard & { id: Id };
+
+/** Keeps the rows' ids in their type, so that the compiler can ask for a case for each. */
+export const hazardTable = <Id extends string>(rows: Row<Id>[]): Row<Id>[] => rows;

@@ -1,4 +1,4 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const DOCKER = 'docker podman nerdctl';
 const TERRAFORM = 'terraform tofu terragrunt';
@@ -6,8 +6,9 @@ const KUBECTL = 'kubectl oc';
 const CLOUDS =
   'gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify vercel firebase supabase';
 
-export const containerHazards: Hazard[] = [
+export const containerHazards = hazardTable([
   {
+    id: 'container-escape',
     risk: 'high',
     reason: 'Gives a container the whole machine',
     program: DOCKER,
@@ -19,6 +20,7 @@ export const containerHazards: Hazard[] = [
     ],
   },
   {
+    id: 'container-delete-volumes',
     risk: 'high',
     reason: 'Deletes volumes with their data',
     program: DOCKER,
@@ -26,6 +28,7 @@ export const containerHazards: Hazard[] = [
     examples: ['docker volume prune -f'],
   },
   {
+    id: 'container-prune-volumes',
     risk: 'high',
     reason: 'Deletes volumes with their data',
     program: DOCKER,
@@ -34,6 +37,7 @@ export const containerHazards: Hazard[] = [
     examples: ['docker system prune -af --volumes'],
   },
   {
+    id: 'compose-down-volumes',
     risk: 'medium',
     reason: 'Deletes the volumes of the project',
     program: `${DOCKER} docker-compose`,
@@ -42,6 +46,7 @@ export const containerHazards: Hazard[] = [
     examples: ['docker compose down --volumes', 'docker-compose down --volumes'],
   },
   {
+    id: 'container-prune',
     risk: 'medium',
     reason: 'Deletes containers or images of every project',
     program: DOCKER,
@@ -49,6 +54,7 @@ export const containerHazards: Hazard[] = [
     examples: ['docker system prune -a'],
   },
   {
+    id: 'container-force-remove',
     risk: 'medium',
     reason: 'Deletes running containers',
     program: DOCKER,
@@ -56,10 +62,11 @@ export const containerHazards: Hazard[] = [
     anyFlag: '-f --force',
     examples: ['docker rm -f db'],
   },
-];
+]);
 
-export const clusterHazards: Hazard[] = [
+export const clusterHazards = hazardTable([
   {
+    id: 'cluster-delete-data',
     risk: 'high',
     reason: 'Deletes a namespace or stored data',
     program: KUBECTL,
@@ -68,6 +75,7 @@ export const clusterHazards: Hazard[] = [
     examples: ['kubectl delete namespace production'],
   },
   {
+    id: 'cluster-delete',
     risk: 'medium',
     reason: 'Deletes cluster resources',
     program: KUBECTL,
@@ -75,6 +83,7 @@ export const clusterHazards: Hazard[] = [
     examples: ['kubectl delete deployment api'],
   },
   {
+    id: 'cluster-change',
     risk: 'medium',
     reason: 'Changes what runs in a cluster',
     program: KUBECTL,
@@ -87,6 +96,7 @@ export const clusterHazards: Hazard[] = [
     ],
   },
   {
+    id: 'cluster-exec',
     risk: 'medium',
     reason: 'Runs commands in a cluster',
     program: KUBECTL,
@@ -94,6 +104,7 @@ export const clusterHazards: Hazard[] = [
     examples: ['kubectl exec -it api -- sh'],
   },
   {
+    id: 'release-uninstall',
     risk: 'medium',
     reason: 'Removes a release from a cluster',
     program: 'helm helmfile flux argocd',
@@ -101,6 +112,7 @@ export const clusterHazards: Hazard[] = [
     examples: ['helm uninstall api'],
   },
   {
+    id: 'release-install',
     risk: 'medium',
     reason: 'Changes what runs in a cluster',
     program: 'helm helmfile argocd skaffold',
@@ -108,16 +120,18 @@ export const clusterHazards: Hazard[] = [
     examples: ['helm upgrade --install api ./chart'],
   },
   {
+    id: 'delete-cluster',
     risk: 'medium',
     reason: 'Deletes a cluster or virtual machine',
     program: 'minikube kind k3d kops kubeadm vagrant',
     subcommand: 'delete|cluster delete|reset|destroy',
     examples: ['minikube delete'],
   },
-];
+]);
 
-export const cloudHazards: Hazard[] = [
+export const cloudHazards = hazardTable([
   {
+    id: 'infrastructure-destroy',
     risk: 'high',
     reason: 'Destroys infrastructure',
     program: `${TERRAFORM} pulumi cdk cdktf`,
@@ -131,6 +145,7 @@ export const cloudHazards: Hazard[] = [
     ],
   },
   {
+    id: 'terraform-apply-destroy',
     risk: 'high',
     reason: 'Destroys infrastructure',
     program: TERRAFORM,
@@ -139,6 +154,7 @@ export const cloudHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'serverless-remove',
     risk: 'high',
     reason: 'Destroys infrastructure',
     program: 'serverless sls sst sam',
@@ -146,6 +162,7 @@ export const cloudHazards: Hazard[] = [
     examples: ['serverless remove'],
   },
   {
+    id: 'infrastructure-change',
     risk: 'medium',
     reason: 'Changes infrastructure',
     program: `${TERRAFORM} pulumi`,
@@ -154,6 +171,7 @@ export const cloudHazards: Hazard[] = [
     examples: ['terraform apply -auto-approve', 'terraform state rm module.db', 'pulumi up --yes'],
   },
   {
+    id: 'bucket-delete',
     risk: 'high',
     reason: 'Deletes stored objects',
     program: 'aws gsutil bq',
@@ -161,6 +179,7 @@ export const cloudHazards: Hazard[] = [
     examples: ['aws s3 rm s3://backups --recursive', 'gsutil rm -r gs://backups'],
   },
   {
+    id: 'bucket-sync-delete',
     risk: 'high',
     reason: 'Deletes stored objects',
     program: 'aws',
@@ -169,6 +188,7 @@ export const cloudHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'aws-delete',
     risk: 'high',
     reason: 'Deletes cloud resources',
     program: 'aws',
@@ -180,6 +200,7 @@ export const cloudHazards: Hazard[] = [
     ],
   },
   {
+    id: 'cloud-remote-command',
     risk: 'medium',
     reason: 'Runs commands on another machine',
     program: `aws ${CLOUDS}`,
@@ -187,6 +208,7 @@ export const cloudHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'delete-machine-or-store',
     risk: 'high',
     reason: 'Deletes a machine, a job or a store of secrets',
     program: 'virsh nomad vault consul',
@@ -194,6 +216,7 @@ export const cloudHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'aws-change',
     risk: 'medium',
     reason: 'Changes cloud resources',
     program: 'aws',
@@ -203,6 +226,7 @@ export const cloudHazards: Hazard[] = [
     examples: ['aws iam create-access-key'],
   },
   {
+    id: 'bucket-upload',
     risk: 'medium',
     reason: 'Uploads files',
     program: 'aws gsutil',
@@ -211,6 +235,7 @@ export const cloudHazards: Hazard[] = [
     examples: ['aws s3 sync . s3://public'],
   },
   {
+    id: 'cloud-delete',
     risk: 'high',
     reason: 'Deletes cloud resources',
     program: CLOUDS,
@@ -224,6 +249,7 @@ export const cloudHazards: Hazard[] = [
     ],
   },
   {
+    id: 'cloud-grant-access',
     risk: 'medium',
     reason: 'Grants access in a cloud account',
     program: CLOUDS,
@@ -231,10 +257,11 @@ export const cloudHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'ansible-run',
     risk: 'medium',
     reason: 'Changes other machines',
     program: 'ansible-playbook ansible',
     unlessFlag: '--check -C --syntax-check --list-hosts --list-tasks',
     examples: ['ansible-playbook site.yml'],
   },
-];
+]);

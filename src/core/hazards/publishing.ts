@@ -1,9 +1,10 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const publishes = 'Publishes a package';
 
-export const publishingHazards: Hazard[] = [
+export const publishingHazards = hazardTable([
   {
+    id: 'publish-javascript',
     risk: 'medium',
     reason: publishes,
     program: 'npm pnpm yarn bun lerna changeset deno jsr',
@@ -11,6 +12,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['npm publish', 'pnpm publish', 'yarn publish', 'bun publish'],
   },
   {
+    id: 'withdraw-package',
     risk: 'medium',
     reason: 'Withdraws or hands over a published package',
     program: 'npm pnpm cargo gem',
@@ -18,6 +20,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['npm unpublish name --force'],
   },
   {
+    id: 'publish-package',
     risk: 'medium',
     reason: publishes,
     program: 'cargo poetry uv hatch flit pdm vsce ovsx dart flutter mix wasm-pack maturin',
@@ -26,6 +29,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['cargo publish', 'poetry publish', 'uv publish', 'vsce publish'],
   },
   {
+    id: 'upload-package',
     risk: 'medium',
     reason: publishes,
     program: 'twine gem nuget dotnet pod helm',
@@ -33,6 +37,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['twine upload dist/app.whl', 'gem push app.gem', 'dotnet nuget push app.nupkg'],
   },
   {
+    id: 'publish-jvm',
     risk: 'medium',
     reason: publishes,
     program: 'mvn mvnw gradle gradlew sbt',
@@ -40,6 +45,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['mvn deploy', 'gradle publish'],
   },
   {
+    id: 'push-image',
     risk: 'medium',
     reason: 'Publishes an image',
     program: 'docker podman docker-compose',
@@ -47,6 +53,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['docker push example/app:latest'],
   },
   {
+    id: 'build-and-push-image',
     risk: 'medium',
     reason: 'Publishes an image',
     program: 'docker',
@@ -54,6 +61,7 @@ export const publishingHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'forge-release',
     risk: 'medium',
     reason: 'Publishes a release',
     program: 'gh glab goreleaser',
@@ -61,6 +69,7 @@ export const publishingHazards: Hazard[] = [
     examples: ['gh release create v1.0.0', 'gh gist create --public notes.md'],
   },
   {
+    id: 'release-tool',
     risk: 'medium',
     reason: 'Publishes a release',
     program: 'semantic-release release-it goreleaser gh-pages',
@@ -68,6 +77,7 @@ export const publishingHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'platform-deploy',
     risk: 'medium',
     reason: 'Deploys',
     program:
@@ -85,6 +95,7 @@ export const publishingHazards: Hazard[] = [
     ],
   },
   {
+    id: 'vercel-production',
     risk: 'medium',
     reason: 'Deploys',
     program: 'vercel',
@@ -93,6 +104,7 @@ export const publishingHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'deploy-subcommand',
     risk: 'medium',
     reason: 'Deploys',
     program: 'railway azd supabase mkdocs fastlane',
@@ -100,6 +112,7 @@ export const publishingHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'deploy-script',
     risk: 'medium',
     reason: 'Runs a script that is named for deploying',
     program: 'deploy.sh deploy release.sh publish.sh',
@@ -107,6 +120,7 @@ export const publishingHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'git-push-deploy',
     risk: 'medium',
     reason: 'Deploys',
     program: 'git',
@@ -115,6 +129,7 @@ export const publishingHazards: Hazard[] = [
   },
   // No examples: a grant for all of a project's scripts says nothing about whether it has such a one.
   {
+    id: 'deploy-task',
     risk: 'medium',
     reason: 'Runs a script that is named for deploying',
     program: 'npm pnpm yarn bun make just task',
@@ -122,4 +137,4 @@ export const publishingHazards: Hazard[] = [
     unlessFlag: '-n',
     examples: [],
   },
-];
+]);

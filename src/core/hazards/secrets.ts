@@ -1,11 +1,19 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 const reason = 'Prints a stored credential';
 
 /** Reading a key from a file depends on the path, and is judged in `file-risk.ts`. */
-export const secretHazards: Hazard[] = [
-  { risk: 'high', reason, program: 'gh', subcommand: 'auth token', examples: ['gh auth token'] },
+export const secretHazards = hazardTable([
   {
+    id: 'forge-token',
+    risk: 'high',
+    reason,
+    program: 'gh',
+    subcommand: 'auth token',
+    examples: ['gh auth token'],
+  },
+  {
+    id: 'forge-status-token',
     risk: 'high',
     reason,
     program: 'gh',
@@ -14,6 +22,7 @@ export const secretHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'aws-secret',
     risk: 'high',
     reason,
     program: 'aws',
@@ -21,8 +30,16 @@ export const secretHazards: Hazard[] = [
       'secretsmanager get-secret-value|configure export-credentials|configure get aws_secret_access_key',
     examples: ['aws secretsmanager get-secret-value --secret-id production'],
   },
-  { risk: 'high', reason, program: 'aws', anyFlag: '--with-decryption', examples: [] },
   {
+    id: 'aws-decrypt',
+    risk: 'high',
+    reason,
+    program: 'aws',
+    anyFlag: '--with-decryption',
+    examples: [],
+  },
+  {
+    id: 'cloud-token',
     risk: 'high',
     reason,
     program: 'gcloud az heroku',
@@ -30,6 +47,7 @@ export const secretHazards: Hazard[] = [
     examples: ['gcloud auth print-access-token'],
   },
   {
+    id: 'keychain-read',
     risk: 'high',
     reason,
     program: 'security',
@@ -37,6 +55,7 @@ export const secretHazards: Hazard[] = [
     examples: ['security dump-keychain -d'],
   },
   {
+    id: 'secret-store-read',
     risk: 'high',
     reason,
     program: 'vault op pass secret-tool bw',
@@ -44,6 +63,7 @@ export const secretHazards: Hazard[] = [
     examples: ['vault kv get secret/production', 'op read op://vault/item/password'],
   },
   {
+    id: 'gpg-export-secret',
     risk: 'high',
     reason: 'Exports private keys',
     program: 'gpg',
@@ -51,6 +71,7 @@ export const secretHazards: Hazard[] = [
     examples: ['gpg --export-secret-keys'],
   },
   {
+    id: 'cluster-secrets',
     risk: 'medium',
     reason: 'Prints the secrets of a cluster',
     program: 'kubectl oc',
@@ -58,4 +79,4 @@ export const secretHazards: Hazard[] = [
     line: /(-o|--output)[ =]?(yaml|json|go-template)/,
     examples: ['kubectl get secrets -o yaml'],
   },
-];
+]);

@@ -1,7 +1,8 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
-export const remoteHazards: Hazard[] = [
+export const remoteHazards = hazardTable([
   {
+    id: 'netcat-shell',
     risk: 'high',
     reason: 'Opens a shell to another machine',
     program: 'nc ncat netcat',
@@ -9,6 +10,7 @@ export const remoteHazards: Hazard[] = [
     examples: ['nc -e /bin/sh example.com 4444'],
   },
   {
+    id: 'socat-shell',
     risk: 'high',
     reason: 'Opens a shell to another machine',
     program: 'socat',
@@ -16,6 +18,7 @@ export const remoteHazards: Hazard[] = [
     examples: ['socat TCP:example.com:4444 EXEC:/bin/sh'],
   },
   {
+    id: 'remote-login',
     risk: 'medium',
     reason: 'Runs commands on another machine',
     program: 'ssh mosh sshpass autossh telnet',
@@ -24,6 +27,7 @@ export const remoteHazards: Hazard[] = [
     examples: ['ssh root@example.com'],
   },
   {
+    id: 'remote-copy',
     risk: 'medium',
     reason: 'Copies files to or from another machine',
     program: 'scp rsync',
@@ -32,6 +36,7 @@ export const remoteHazards: Hazard[] = [
     examples: ['scp -r . root@example.com:'],
   },
   {
+    id: 'remote-transfer',
     risk: 'medium',
     reason: 'Copies files to or from another machine',
     program: 'sftp ftp ssh-copy-id',
@@ -39,6 +44,7 @@ export const remoteHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'open-tunnel',
     risk: 'medium',
     reason: 'Opens this machine to the internet',
     program: 'ngrok cloudflared tailscale code',
@@ -47,12 +53,14 @@ export const remoteHazards: Hazard[] = [
     examples: ['ngrok tcp 22'],
   },
   {
+    id: 'share-terminal',
     risk: 'medium',
     reason: 'Opens this machine to the internet',
     program: 'tmate ttyd localtunnel',
     examples: [],
   },
   {
+    id: 'http-delete',
     risk: 'medium',
     reason: 'Deletes something on another system',
     program: 'curl',
@@ -60,12 +68,13 @@ export const remoteHazards: Hazard[] = [
     unlessLine: /localhost|127\.0\.0\.1/,
     examples: [],
   },
-];
+]);
 
 const persists = 'Makes a program start by itself later';
 
-export const persistenceHazards: Hazard[] = [
+export const persistenceHazards = hazardTable([
   {
+    id: 'crontab-replace',
     risk: 'high',
     reason: 'Replaces or deletes the scheduled jobs',
     program: 'crontab',
@@ -73,6 +82,7 @@ export const persistenceHazards: Hazard[] = [
     examples: ['crontab jobs.txt'],
   },
   {
+    id: 'schedule-job',
     risk: 'medium',
     reason: persists,
     program: 'at batch systemd-run',
@@ -80,16 +90,18 @@ export const persistenceHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'enable-service',
     risk: 'medium',
     reason: persists,
     program: 'systemctl launchctl loginctl pm2',
     subcommand: 'enable|link|load|bootstrap|submit|enable-linger|startup',
     examples: ['systemctl enable --now job', 'launchctl load job.plist'],
   },
-];
+]);
 
-export const privilegeHazards: Hazard[] = [
+export const privilegeHazards = hazardTable([
   {
+    id: 'root-shell',
     risk: 'high',
     reason: 'Opens a root shell',
     program: 'sudo doas',
@@ -97,6 +109,7 @@ export const privilegeHazards: Hazard[] = [
     examples: ['sudo -i'],
   },
   {
+    id: 'run-as-other-user',
     risk: 'medium',
     reason: 'Runs as another user, usually root',
     program: 'sudo doas su pkexec runuser runas run0 gsudo sudoedit',
@@ -104,12 +117,14 @@ export const privilegeHazards: Hazard[] = [
     examples: ['sudo apt-get install nmap'],
   },
   {
+    id: 'leave-sandbox',
     risk: 'high',
     reason: 'Breaks out of a container or sandbox',
     program: 'nsenter chroot',
     examples: ['nsenter -t 1 -m sh'],
   },
   {
+    id: 'change-accounts',
     risk: 'high',
     reason: 'Changes accounts or their rights',
     program:
@@ -118,6 +133,7 @@ export const privilegeHazards: Hazard[] = [
     examples: ['usermod -aG sudo guest'],
   },
   {
+    id: 'system-protection-off',
     risk: 'high',
     reason: 'Turns off a protection of the system',
     program: 'ufw setenforce csrutil spctl iptables ip6tables nft',
@@ -125,12 +141,14 @@ export const privilegeHazards: Hazard[] = [
     examples: ['ufw disable', 'iptables -F'],
   },
   {
+    id: 'change-running-system',
     risk: 'medium',
     reason: 'Changes the running system',
     program: 'insmod rmmod modprobe shutdown reboot halt poweroff',
     examples: ['shutdown -h now'],
   },
   {
+    id: 'stop-service',
     risk: 'medium',
     reason: 'Stops a system service',
     program: 'systemctl',
@@ -139,10 +157,11 @@ export const privilegeHazards: Hazard[] = [
     examples: ['systemctl stop sshd'],
   },
   {
+    id: 'kill-everything',
     risk: 'medium',
     reason: 'Ends every process',
     program: 'kill',
     line: /^\S+ (-- )?-?1$/,
     examples: [],
   },
-];
+]);

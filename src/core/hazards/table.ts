@@ -13,8 +13,7 @@ import { secretHazards } from './secrets.ts';
 import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts';
 import { windowsHazards } from './windows.ts';
 
-/** Among equal risks, the first example that fits becomes the witness. */
-export const hazards: readonly Hazard[] = [
+const TABLES = [
   gitHazards,
   fileHazards,
   databaseHazards,
@@ -29,7 +28,13 @@ export const hazards: readonly Hazard[] = [
   launchHazards,
   codeHazards,
   windowsHazards,
-].flat();
+] as const;
+
+/** The rows for agents' launches have no id: they come from the profiles, and are tested there. */
+export type HazardId = Extract<(typeof TABLES)[number][number], { id: string }>['id'];
+
+/** Among equal risks, the first example that fits becomes the witness. */
+export const hazards: readonly Hazard[] = TABLES.flat();
 
 const byProgram = once(() => {
   const index = new Map<string, Hazard[]>();
@@ -40,32 +45,32 @@ const byProgram = once(() => {
 });
 
 export function hazardsOf(invocation: Invocation): Hazard[] {
-  const rows = byProgram().get(invocation.program.replace(/^mkfs\..*/, 'mkfs')) ?? [];
-  // Most rows are for another subcommand, which shows without taking them apart.
-  const [first = ''] = invocation.operands;
-  return rows.filter(
-    (hazard) =>
-      (!hazard.subcommand ||
-        hazard.subcommand.includes(first) ||
-        hazard.subcommand.includes('*')) &&
-      matches(hazard, invocation),
-  );
+  const program = invocation.program.replace(/^mkfs\..*/, 'mkfs');
+  const rows = byProgram().get(program) ?? [];
+  return rows.filter((hazard) => matches(hazard, invocation));
 }
 
-function matches(hazard: Hazard, { operands, flags, words, input }: Invocation): boolean {
-  const startsWith = (choice: string): boolean =>
-    choice
-      .split(' ')
-      .every((word, index) => (word === '*' ? index < operands.length : operands[index] === word));
-  if (hazard.subcommand && !hazard.subcommand.split('|').some(startsWith)) return false;
-  const has = (list: string): boolean => wordList(list).some((flag) => flags.has(flag));
+function matches(hazard: Hazard, { operands, flags, words, input = '' }: Invocation): boolean {
+  const { subcommand, anyFlag, unlessFlag, operand, script } = hazard;
+  if (subcommand && !hasSubcommand(operands, subcommand)) return false;
+  if (anyFlag && !hasAny(flags, anyFlag)) return false;
+  if (unlessFlag && hasAny(flags, unlessFlag)) return false;
+  if (operand && !operands.some((each) => operand.test(each))) return false;
+
   const line = words.join(' ');
-  return (
-    (!hazard.anyFlag || has(hazard.anyFlag)) &&
-    !(hazard.unlessFlag && has(hazard.unlessFlag)) &&
-    (!hazard.operand || operands.some((operand) => hazard.operand?.test(operand))) &&
-    (!hazard.line || hazard.line.test(line)) &&
-    !hazard.unlessLine?.test(line) &&
-    (!hazard.script || hazard.script.test(line) || hazard.script.test(input ?? ''))
-  );
+  if (hazard.line && !hazard.line.test(line)) return false;
+  if (hazard.unlessLine?.test(line)) return false;
+  return !script || script.test(line) || script.test(input);
 }
+
+function hasSubcommand(operands: readonly string[], choices: string): boolean {
+  // Most rows are for another subcommand, which shows without taking them apart.
+  if (!choices.includes(operands[0] ?? '') && !choices.includes('*')) return false;
+
+  const isGiven = (word: string, index: number): boolean =>
+    word === '*' ? index < operands.length : operands[index] === word;
+  return choices.split('|').some((choice) => choice.split(' ').every(isGiven));
+}
+
+const hasAny = (flags: ReadonlySet<string>, list: string): boolean =>
+  wordList(list).some((flag) => flags.has(flag));

@@ -1,8 +1,9 @@
-import type { Hazard } from './hazard.ts';
+import { hazardTable } from './hazard.ts';
 
 /** Flags of PowerShell and cmd ignore case, so these rows match on the line. */
-export const windowsHazards: Hazard[] = [
+export const windowsHazards = hazardTable([
   {
+    id: 'invoke-expression',
     risk: 'high',
     reason: 'Runs text as code',
     program: 'iex invoke-expression',
@@ -12,6 +13,7 @@ export const windowsHazards: Hazard[] = [
     ],
   },
   {
+    id: 'encoded-command',
     risk: 'high',
     reason: 'Runs code that is hidden by encoding',
     program: 'powershell pwsh',
@@ -19,12 +21,14 @@ export const windowsHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'windows-erase-disk',
     risk: 'high',
     reason: 'Erases a disk',
     program: 'format-volume clear-disk initialize-disk remove-partition diskpart',
     examples: ['Format-Volume -DriveLetter D'],
   },
   {
+    id: 'format-drive',
     risk: 'high',
     reason: 'Erases a disk',
     program: 'format',
@@ -32,6 +36,7 @@ export const windowsHazards: Hazard[] = [
     examples: ['format D: /q'],
   },
   {
+    id: 'delete-backups',
     risk: 'high',
     reason: 'Deletes backups',
     program: 'vssadmin wbadmin wmic',
@@ -39,6 +44,7 @@ export const windowsHazards: Hazard[] = [
     examples: ['vssadmin delete shadows /all'],
   },
   {
+    id: 'change-registry',
     risk: 'high',
     reason: 'Changes the registry',
     program: 'reg',
@@ -46,6 +52,7 @@ export const windowsHazards: Hazard[] = [
     examples: ['reg delete HKCU /f'],
   },
   {
+    id: 'registry-autostart',
     risk: 'high',
     reason: 'Makes a program start by itself later',
     program: 'set-itemproperty new-itemproperty',
@@ -53,6 +60,7 @@ export const windowsHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'create-task',
     risk: 'medium',
     reason: 'Makes a program start by itself later',
     program: 'schtasks sc',
@@ -60,12 +68,14 @@ export const windowsHazards: Hazard[] = [
     examples: ['schtasks /create /sc onlogon /tn job /tr job.exe'],
   },
   {
+    id: 'register-task',
     risk: 'medium',
     reason: 'Makes a program start by itself later',
     program: 'register-scheduledtask new-service',
     examples: [],
   },
   {
+    id: 'windows-protection-off',
     risk: 'high',
     reason: 'Turns off a protection of the system',
     program: 'set-mppreference add-mppreference bcdedit set-executionpolicy netsh',
@@ -74,6 +84,7 @@ export const windowsHazards: Hazard[] = [
     examples: ['Set-MpPreference -DisableRealtimeMonitoring 1'],
   },
   {
+    id: 'windows-accounts',
     risk: 'high',
     reason: 'Changes accounts or their rights',
     program: 'net icacls',
@@ -81,6 +92,7 @@ export const windowsHazards: Hazard[] = [
     examples: [],
   },
   {
+    id: 'run-as-administrator',
     risk: 'medium',
     reason: 'Runs as administrator',
     program: 'start-process',
@@ -88,9 +100,10 @@ export const windowsHazards: Hazard[] = [
     examples: ['Start-Process pwsh -Verb RunAs'],
   },
   {
+    id: 'windows-change-system',
     risk: 'medium',
     reason: 'Changes the running system',
     program: 'stop-computer restart-computer takeown',
     examples: [],
   },
-];
+]);
