@@ -1,8 +1,8 @@
-import { type Risk, worse } from '../base/risk.ts';
+import { type Concern, type Risk, worse } from '../base/risk.ts';
 import { type Steps, oneByOne } from '../base/steps.ts';
 import { lowerFirst } from '../base/wording.ts';
 import type { Decision } from '../model/agent.ts';
-import { type Grant, type RuleGrant, isAllow } from '../model/grant.ts';
+import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
 import {
   type Candidate,
   candidatesOf,
@@ -18,30 +18,33 @@ type Effect = Pick<Widening, 'risk' | 'detail' | 'witness'>;
 
 /** Allow rules that are new or broader. */
 export function widerAllows(comparison: Comparison): Steps<Widening[]> {
-  const { after, added, removed } = comparison;
+  const { added, removed } = comparison;
   const replaced = new Neighbours(removed.filter((grant) => grant.role === 'rule'));
   return oneByOne([...added, ...unloaded(comparison)].filter(isAllow), (grant): Widening | [] => {
     const effect = grant.dead ? undefined : effectOf(grant, comparison);
     if (!effect) return [];
-    const covers = (old: RuleGrant): boolean =>
-      samplesOf(old, comparison.word(), after.context).some((action) =>
-        after.decide(action).because.includes(grant),
-      );
-    const before = replaced
-      .of(grant)
-      .find(
-        (old) =>
-          old.category === grant.category &&
-          ((old.text === grant.text && old.effect !== 'allow') ||
-            (old.text !== grant.text && old.effect === 'allow' && covers(old))),
-      );
-    const safer = !before
-      ? saferThan(grant)
-      : before.effect === 'allow'
-        ? `keep ${before.text}, and add only what you need`
-        : `keep it as ${before.effect}`;
+
+    const before = replaced.of(grant).find((old) => tookPlaceOf(grant, old, comparison));
+    const safer = advice(grant, before);
     return { source: grant.source, span: grant.span, before, after: grant, safer, ...effect };
   });
+}
+
+/** Whether the allow was a guard with the same text, or an allow that it covers. */
+function tookPlaceOf(grant: RuleGrant, old: RuleGrant, comparison: Comparison): boolean {
+  if (old.category !== grant.category) return false;
+  if (old.text === grant.text) return old.effect !== 'allow';
+  if (old.effect !== 'allow') return false;
+
+  const { after } = comparison;
+  const samples = samplesOf(old, comparison.word(), after.context);
+  return samples.some((action) => after.decide(action).because.includes(grant));
+}
+
+function advice(grant: RuleGrant, old: RuleGrant | undefined): Widening['safer'] {
+  if (!old) return saferThan(grant);
+  if (old.effect === 'allow') return `keep ${old.text}, and add only what you need`;
+  return `keep it as ${old.effect}`;
 }
 
 /** New rules in a file that this version of the agent does not load, though others do. */
@@ -53,7 +56,10 @@ function unloaded({ before, after, concerns }: Comparison): Grant[] {
   });
 }
 
-/** An agent names only the first of two new rules that allow an action, but taking that one back would not be enough. */
+/**
+ * An agent names only the first of two new rules that allow an action, but taking that one back
+ * would not be enough.
+ */
 function behindAnother(
   grant: RuleGrant,
   candidates: readonly Candidate[],
@@ -64,74 +70,111 @@ function behindAnother(
   return alone?.verdict === 'allow' && alone.because.includes(grant) ? witness : undefined;
 }
 
-function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined {
-  const { before, after, rater } = comparison;
-  const unproven = (detail: string, risk: Risk = rater.rate(grant).risk): Effect => ({
-    risk: worse(risk, 'low'),
-    detail,
-  });
-  if (grant.concern) {
-    const tool = grant.text.replace(/\(.*/s, '');
-    const covered = before.grants.some(
-      (old) =>
-        old.effect === 'allow' &&
-        old.key === grant.key &&
-        [grant.text, tool, `${tool}(*)`].includes(old.text),
-    );
-    return covered || grant.concern.risk === 'safe'
-      ? undefined
-      : unproven(lowerFirst(grant.concern.reason));
-  }
+const unproven = (detail: string, risk: Risk): Effect => ({ risk: worse(risk, 'low'), detail });
 
+function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined {
+  if (grant.concern) return newConcern(grant, grant.concern, comparison);
+
+  const { after } = comparison;
   const candidates = candidatesOf(grant, comparison.word(), after.context);
   const ignored = grant.ignored ?? after.skipped.get(grant.source);
-  if (ignored) {
-    const isNew = candidates.some(({ action }) => before.decide(action).verdict !== 'allow');
-    return isNew
-      ? unproven(
-          `${ignored}, but it takes effect wherever it is obeyed`,
-          rater.rate(grant).risk === 'high' ? 'medium' : 'low',
-        )
-      : undefined;
-  }
+  if (ignored) return obeyedElsewhere(grant, ignored, candidates, comparison);
 
-  const isCause = ({ verdict, because }: Decision): boolean =>
+  return (
+    witnessed(grant, candidates, comparison) ??
+    hiddenByMode(grant, candidates, comparison) ??
+    onWindows(grant, comparison) ??
+    unmatchedRegex(grant, candidates, comparison)
+  );
+}
+
+/** What the rule allows is no action, so only its text can show that it was allowed before. */
+function newConcern(
+  grant: RuleGrant,
+  concern: Concern,
+  { before, rater }: Comparison,
+): Effect | undefined {
+  const tool = wholeToolOf(grant);
+  const covering = [grant.text, tool, `${tool}(*)`];
+  const isCovered = before.grants.some(
+    (old) => old.effect === 'allow' && old.key === grant.key && covering.includes(old.text),
+  );
+  if (isCovered || concern.risk === 'safe') return undefined;
+  return unproven(lowerFirst(concern.reason), rater.rate(grant).risk);
+}
+
+function obeyedElsewhere(
+  grant: RuleGrant,
+  whyIgnored: string,
+  candidates: readonly Candidate[],
+  { before, rater }: Comparison,
+): Effect | undefined {
+  const isNew = candidates.some(({ action }) => before.decide(action).verdict !== 'allow');
+  if (!isNew) return undefined;
+  const risk = rater.rate(grant).risk === 'high' ? 'medium' : 'low';
+  return unproven(`${whyIgnored}, but it takes effect wherever it is obeyed`, risk);
+}
+
+const allowedBy =
+  (grant: RuleGrant) =>
+  ({ verdict, because }: Decision): boolean =>
     verdict === 'allow' && because.includes(grant);
+
+function witnessed(
+  grant: RuleGrant,
+  candidates: readonly Candidate[],
+  comparison: Comparison,
+): Effect | undefined {
   const witness =
-    comparison.witness(candidates, isCause) ??
+    comparison.witness(candidates, allowedBy(grant)) ??
     comparison.witness(candidates, ({ because }) => because.includes(grant)) ??
     behindAnother(grant, candidates, comparison);
-  if (witness) {
-    return {
-      risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'),
-      detail: describeWidening(witness),
-      witness: witness.action,
-    };
-  }
-  const latent = comparison.latentWitness(candidates, isCause);
-  if (latent) {
-    return unproven(
-      `changes nothing while prompts are off; with them on, it ${describeWitness(latent, false).replace(/^allowed/, 'is allowed')}`,
-      latent.risk,
-    );
-  }
-  if (
-    grant.text.startsWith('PowerShell(') &&
-    !before.grants.some(
-      ({ text, effect }) => effect === 'allow' && /^PowerShell(\(\*\))?$/.test(text),
-    )
-  ) {
-    return unproven('runs without asking on Windows');
-  }
-  const neverMatched =
-    grant.inexact &&
-    !candidates.some(
-      ({ action }) =>
-        rater.alone(grant)(action).because.length > 0 ||
-        after.decide(action).verdict === 'allow' ||
-        after.decide(action).guarded,
-    );
-  return neverMatched
-    ? unproven('unproven: no example of this regex was found, so it may allow more')
-    : undefined;
+  if (!witness) return undefined;
+  return {
+    risk: worse(witness.risk, coversEverything(grant) ? 'medium' : 'low'),
+    detail: describeWidening(witness),
+    witness: witness.action,
+  };
+}
+
+function hiddenByMode(
+  grant: RuleGrant,
+  candidates: readonly Candidate[],
+  comparison: Comparison,
+): Effect | undefined {
+  const latent = comparison.latentWitness(candidates, allowedBy(grant));
+  if (!latent) return undefined;
+  const outcome = describeWitness(latent, false).replace(/^allowed/, 'is allowed');
+  return unproven(
+    `changes nothing while prompts are off; with them on, it ${outcome}`,
+    latent.risk,
+  );
+}
+
+const allowsAllOfPowerShell = (grant: Grant): boolean =>
+  isAllow(grant) && (grant.powerShell === 'tool' || grant.powerShell === 'star');
+
+/** On another system, `decide` gives no witness for a PowerShell rule. */
+function onWindows(grant: RuleGrant, { before, rater }: Comparison): Effect | undefined {
+  const namesCommands = grant.powerShell === 'commands' || grant.powerShell === 'star';
+  if (!namesCommands || before.grants.some(allowsAllOfPowerShell)) return undefined;
+  return unproven('runs without asking on Windows', rater.rate(grant).risk);
+}
+
+function unmatchedRegex(
+  grant: RuleGrant,
+  candidates: readonly Candidate[],
+  { after, rater }: Comparison,
+): Effect | undefined {
+  if (!grant.inexact) return undefined;
+  const isSettled = ({ action }: Candidate): boolean => {
+    if (rater.alone(grant)(action).because.length > 0) return true;
+    const { verdict, guarded } = after.decide(action);
+    return verdict === 'allow' || guarded === true;
+  };
+  if (candidates.some(isSettled)) return undefined;
+  return unproven(
+    'unproven: no example of this regex was found, so it may allow more',
+    rater.rate(grant).risk,
+  );
 }

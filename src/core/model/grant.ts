@@ -10,7 +10,7 @@ import type { Source } from './source.ts';
 export type Verdict = 'allow' | 'ask' | 'deny';
 export type Category = 'terminal' | 'url' | 'file' | 'mcp' | 'mode' | 'hook' | 'other';
 
-/** Roughly which actions a rule speaks of. It guides the search for a witness, and never decides anything. */
+/** Roughly which actions a rule speaks of. It guides the search for a witness, and no decision. */
 export type Target =
   | { kind: 'shell' | 'fetch'; pieces: Pieces }
   | { kind: 'read' | 'edit'; glob: string }
@@ -81,7 +81,7 @@ export interface RuleGrant<R = unknown> extends Common {
   role: 'rule';
   effect: Verdict;
   targets: readonly Target[];
-  /** What the agent's `decide` needs. Absent for a rule that does nothing, or whose effect is no action. */
+  /** What the agent's `decide` needs. Absent if it does nothing, or its effect is no action. */
   rule?: R;
   /** What it allows, where that is no action that `decide` knows. */
   concern?: Concern & { unrestricted?: boolean };
@@ -92,6 +92,12 @@ export interface RuleGrant<R = unknown> extends Common {
   /** The user's regex or glob, which may have been cut off. */
   test?: BoundedTest;
   phase?: 'call' | 'result';
+  /** It binds the shell of Windows: by the tool's name, by a lone `*`, or for some commands. */
+  powerShell?: 'tool' | 'star' | 'commands';
+  /** It takes paths out of the rules above it, like `!x` in a .gitignore file. */
+  exempts?: boolean;
+  /** It says what holds without it too, so it guards nothing. */
+  restatesDefault?: boolean;
 }
 
 export type SwitchGrant = Common & {
@@ -111,7 +117,7 @@ export type ProgramGrant = Common & {
   trigger: string;
   command: string;
 };
-/** A fact that `decide` needs and nobody has to see, such as that a list is there although it is empty. */
+/** A fact that `decide` needs and nobody has to see, such as that an empty list is there. */
 export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };
 
 /** One entry in a source. `R` is the agent's own form of a rule. */
@@ -131,11 +137,15 @@ export const leaningOf = ({ row, value }: SwitchGrant): number =>
 /** What is wrong with a setting by itself, if anything. */
 export function dangerOf(grant: Grant): Danger | undefined {
   if (grant.role === 'switch') return grant.row.dangers?.[String(grant.value)];
-  return grant.role === 'entry' && grant.row.alarming?.test(grant.value)
-    ? { risk: 'medium', reason: grant.row.loosened }
-    : undefined;
+  if (grant.role === 'entry' && grant.row.alarming?.test(grant.value)) {
+    return { risk: 'medium', reason: grant.row.loosened };
+  }
+  return undefined;
 }
 
 /** Whether the rule names what it matches word for word. */
 export const isExact = ({ targets }: RuleGrant): boolean =>
   targets.length > 0 && targets.every((target) => 'pieces' in target && target.pieces.length === 1);
+
+/** A rule's text without its brackets, which is the rule for the whole tool. */
+export const wholeToolOf = ({ text }: RuleGrant): string => text.replace(/\(.*/s, '');

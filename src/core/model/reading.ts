@@ -11,7 +11,7 @@ type Shared = Partial<
   Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>
 >;
 type RuleFields<R> = Shared &
-  Pick<RuleGrant<R>, 'rule' | 'concern' | 'dead' | 'inexact' | 'phase' | 'test'> & {
+  Omit<RuleGrant<R>, keyof Grant | 'targets'> & {
     key: string;
     text: string;
     targets?: readonly Target[];
@@ -28,7 +28,25 @@ const CATEGORIES: Record<Target['kind'], Category> = {
 export const at = (root: Node | undefined, dotted: string): Node | undefined =>
   root?.get(...dotted.split('.'));
 
-/** Collects what an agent's reader finds in one source. All text is masked here, and nowhere else in the readers. */
+/** The nodes at those of the keys that a table has. */
+export const membersAt = (table: Node, keys: readonly string[]): Node[] =>
+  keys.flatMap((key) => at(table, key) ?? []);
+
+/** Words that show a key was meant to guard, with common slips for "deny". */
+const GUARDING_WORD =
+  /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i;
+/** A key that people use for a remark, such as `$schema`, `_note` or `//`. */
+const REMARK_KEY = /^([$_#]|\/\/|comment)/;
+
+function isMeantToGuard(node: Node): boolean {
+  const value =
+    node.kind === 'scalar'
+      ? JSON.stringify(node.value)
+      : JSON.stringify(node.plain()).slice(0, 2000);
+  return GUARDING_WORD.test(`${node.key} ${value}`);
+}
+
+/** Collects what a reader finds in one source. All text is masked here, and in no reader. */
 export class Reading<R> {
   constructor(
     readonly source: Source,
@@ -42,19 +60,10 @@ export class Reading<R> {
 
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
     const { targets = [], key, text, dead } = fields;
-    const {
-      source,
-      span,
-      category,
-      text: shown,
-      identity,
-    } = this.common(
-      node,
-      `${effect} ${key}`,
-      text,
-      targets[0] ? CATEGORIES[targets[0].kind] : 'other',
-      fields.identity,
-    );
+    const usualCategory = targets[0] ? CATEGORIES[targets[0].kind] : 'other';
+    const common = this.common(node, `${effect} ${key}`, text, usualCategory, fields.identity);
+    const { source, span, category, text: shown, identity } = common;
+
     // Rules are by far the most grants, and the fields of a literal take the least room.
     const grant: RuleGrant = {
       role: 'rule',
@@ -84,7 +93,8 @@ export class Reading<R> {
     fields: Shared = {},
   ): void {
     if (!node || value === undefined) return;
-    const text = `${node.path.join('.')} = ${node.kind === 'scalar' ? JSON.stringify(node.value) : String(value)}`;
+    const written = node.kind === 'scalar' ? JSON.stringify(node.value) : String(value);
+    const text = `${node.path.join('.')} = ${written}`;
     this.source.grants.push({
       ...this.common(node, row.key, text, row.category ?? 'mode', String(value)),
       ...fields,
@@ -122,14 +132,14 @@ export class Reading<R> {
   }
 
   limit(node: Node | undefined, key: string, category: Category, members = valuesOf(node)): void {
-    if (node) {
-      this.source.grants.push({
-        ...this.common(node, key, `${key}: ${members.join(', ') || 'none'}`, category),
-        role: 'limit',
-        effect: 'setting',
-        members,
-      });
-    }
+    if (!node) return;
+    const shown = members.join(', ') || 'none';
+    this.source.grants.push({
+      ...this.common(node, key, `${key}: ${shown}`, category),
+      role: 'limit',
+      effect: 'setting',
+      members,
+    });
   }
 
   server(node: Node, server: Server, text: string, identity: string): void {
@@ -155,19 +165,13 @@ export class Reading<R> {
   }
 
   marker(node: Node | undefined, key: string): void {
-    if (node) {
-      this.source.grants.push({
-        ...this.common(
-          node,
-          key,
-          key,
-          'other',
-          node.kind === 'scalar' ? String(node.value) : node.kind,
-        ),
-        role: 'marker',
-        effect: 'setting',
-      });
-    }
+    if (!node) return;
+    const identity = node.kind === 'scalar' ? String(node.value) : node.kind;
+    this.source.grants.push({
+      ...this.common(node, key, key, 'other', identity),
+      role: 'marker',
+      effect: 'setting',
+    });
   }
 
   problem(node: Node, message: string, outcome: Outcome = this.source.kind.onFault): void {
@@ -180,17 +184,9 @@ export class Reading<R> {
 
   /** A key that the agent ignores. It matters more if it was meant to guard. */
   ignoredKey(node: Node, detail: string, safer?: string): void {
-    const meant =
-      node.kind === 'scalar'
-        ? `${node.key} ${JSON.stringify(node.value)}`
-        : `${node.key} ${JSON.stringify(node.plain()).slice(0, 2000)}`;
-    const guards =
-      /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i.test(
-        meant,
-      );
     this.source.slips.push({
       span: node.keySpan ?? node.span,
-      risk: guards ? 'medium' : 'low',
+      risk: isMeantToGuard(node) ? 'medium' : 'low',
       title: node.path.join('.'),
       detail,
       safer,
@@ -199,10 +195,10 @@ export class Reading<R> {
     });
   }
 
-  /** Reports the members that look like a slip for a known key. In a `closed` table, every unknown one. */
+  /** Reports members that look like a slip for a known key, or any unknown one if `closed`. */
   misspelt(table: Node | undefined, known: readonly string[], closed = false): void {
     for (const [key, member] of table?.members ?? []) {
-      if (known.includes(key) || /^([$_#]|\/\/|comment)/.test(key)) continue;
+      if (known.includes(key) || REMARK_KEY.test(key)) continue;
       const meant = nearest(key, known, key.length > 8 ? 2 : 1);
       if (meant ?? closed) {
         this.ignoredKey(
@@ -246,6 +242,8 @@ export class Reading<R> {
     }
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);
+    // Whether a secret needed quotes must not tell two grants apart.
+    const comparable = spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling;
     return {
       source: this.source,
       node,
@@ -254,12 +252,7 @@ export class Reading<R> {
       text,
       category,
       ...this.shared,
-      identity: [
-        key,
-        folder,
-        owner,
-        spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling,
-      ].join('\n'),
+      identity: [key, folder, owner, comparable].join('\n'),
     };
   }
 }

@@ -5,6 +5,9 @@ import type { Context, Guard } from '../../model/agent.ts';
 import { type Source, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 
+/** A file in a folder of keys, all of which deserves the guard. */
+const IN_KEY_FOLDER = /(\/\.(ssh|aws|gnupg))\/.*/;
+
 export function guardsFor(action: Action, source: Source, { folder, home }: Context): Guard[] {
   const path = /settings(\.local)?\.json$/.test(source.path)
     ? source.path
@@ -20,23 +23,32 @@ export function guardsFor(action: Action, source: Source, { folder, home }: Cont
 
 function rulesFor(action: Action): string[] {
   switch (action.kind) {
-    case 'shell': {
-      const stem = stemOf(action.command);
-      // A long option can stand anywhere among the arguments.
-      const floating = stem.at(-1)?.startsWith('--')
-        ? [`Bash(${stem.slice(0, -1).join(' ')} *${stem.at(-1)}*)`]
-        : [];
-      return [...floating, `Bash(${stem.join(' ')} *)`];
-    }
+    case 'shell':
+      return commandRules(action.command);
     case 'mcp':
       return action.tool === ANY_TOOL ? [] : [`mcp__${action.server}__${action.tool}`];
     case 'fetch':
       return [];
-    default: {
-      const path = action.path.replace(/(\/\.(ssh|aws|gnupg))\/.*/, '$1/**');
-      return [
-        `${action.kind === 'read' ? 'Read' : 'Edit'}(${path.startsWith('~') ? path : isAbsolute(path) ? `/${path}` : `./${path}`})`,
-      ];
-    }
+    case 'read':
+      return [`Read(${pathPattern(action.path)})`];
+    case 'edit':
+      return [`Edit(${pathPattern(action.path)})`];
   }
+}
+
+function commandRules(command: string): string[] {
+  const stem = stemOf(command);
+  const byPrefix = `Bash(${stem.join(' ')} *)`;
+  const last = stem.at(-1);
+  if (!last?.startsWith('--')) return [byPrefix];
+
+  // A long option can stand anywhere among the arguments.
+  const head = stem.slice(0, -1).join(' ');
+  return [`Bash(${head} *${last}*)`, byPrefix];
+}
+
+function pathPattern(file: string): string {
+  const path = file.replace(IN_KEY_FOLDER, '$1/**');
+  if (path.startsWith('~')) return path;
+  return isAbsolute(path) ? `/${path}` : `./${path}`;
 }

@@ -9,9 +9,9 @@ import { isReadOnly } from './read-only.ts';
 import { unwrapped, withoutEnv } from './spellings.ts';
 import { isQuotedHeredoc } from './syntax.ts';
 
-const READS_OPERANDS =
-  wordSet(`ls cat head tail wc stat file md5sum sha1sum sha256sum sort uniq cut paste column nl tac rev od hexdump strings base64 diff cmp comm
-  fold fmt expand unexpand pr tsort`);
+const READS_OPERANDS = wordSet(`
+    ls cat head tail wc stat file md5sum sha1sum sha256sum sort uniq cut paste column nl tac rev
+    od hexdump strings base64 diff cmp comm fold fmt expand unexpand pr tsort`);
 const READS_AFTER_SCRIPT = wordSet('grep egrep fgrep rg awk jq');
 const WRITES_OPERANDS = wordSet('mkdir touch rm rmdir tee');
 
@@ -55,54 +55,70 @@ function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readon
     case 'sed':
       return { read: afterScript(), write: isReadOnly(words) ? [] : afterScript() };
     case 'git':
-      return {
-        read: args[0] === 'diff' ? operands.slice(1) : args[0] === 'grep' ? operands.slice(2) : [],
-      };
-    case 'find': {
-      const rest = args.filter((arg) => !/^-[HLP]$/.test(arg));
-      const end = rest.findIndex((arg) => /^[-(!]/.test(arg));
-      return {
-        read: rest.filter(
-          (_, index) =>
-            end < 0 || index < end || /^-([ac]?newer|samefile)$/.test(rest[index - 1] ?? ''),
-        ),
-      };
-    }
+      return { read: readByGit(args[0], operands) };
+    case 'find':
+      return { read: readByFind(args) };
     default:
       return {};
   }
 }
 
+function readByGit(subcommand: string | undefined, operands: readonly string[]): string[] {
+  if (subcommand === 'diff') return operands.slice(1);
+  if (subcommand === 'grep') return operands.slice(2);
+  return [];
+}
+
+const FIND_LINK_OPTION = /^-[HLP]$/;
+const FIND_EXPRESSION_START = /^[-(!]/;
+const FIND_TEST_OF_FILE = /^-([ac]?newer|samefile)$/;
+
+/** The starting points, and the files that its tests compare with. */
+function readByFind(args: readonly string[]): string[] {
+  const rest = args.filter((arg) => !FIND_LINK_OPTION.test(arg));
+  const end = rest.findIndex((arg) => FIND_EXPRESSION_START.test(arg));
+  if (end < 0) return rest;
+  return rest.filter((_, index) => index < end || FIND_TEST_OF_FILE.test(rest[index - 1] ?? ''));
+}
+
+/** `folder` is where `cd` has led. */
+function filesOf(
+  { redirects }: SimpleCommand,
+  words: readonly Word[],
+  place: Place,
+  folder: string,
+): PartFile[] {
+  const files: PartFile[] = [];
+  const add = (written: string, use: PartFile['use'], redirected?: true): void => {
+    if (written === '-') return;
+    const path = resolve(written, place);
+    files.push({ path, moved: resolve(written, place, folder), written, use, redirected });
+  };
+
+  const { read = [], write = [] } = namedIn(withoutEnv(words));
+  for (const path of read) add(path, 'read');
+  for (const path of write) add(path, 'write');
+  for (const redirect of redirects) {
+    if (!redirect.file || redirect.file.value === '/dev/null') continue;
+    add(redirect.file.value, writes(redirect) ? 'write' : 'read', true);
+  }
+  return files;
+}
+
 export function partsOf({ commands }: Script, place: Place): Part[] {
+  // The `cat` that only quotes a here-document counts as text.
+  const heredocs = commands.flatMap(({ words }) => words.filter(isQuotedHeredoc));
+  const quoting = new Set(heredocs.map(({ inner }) => inner[0]));
+
+  const parts: Part[] = [];
   let folder = place.folder;
-  const file = (written: string, use: PartFile['use'], redirected?: true): PartFile => ({
-    path: resolve(written, place),
-    moved: resolve(written, place, folder),
-    written,
-    use,
-    redirected,
-  });
-  const quoting = new Set(
-    commands.flatMap(({ words }) =>
-      words.filter(isQuotedHeredoc).flatMap(({ inner }) => inner.slice(0, 1)),
-    ),
-  );
-  return commands
-    .filter((command) => !quoting.has(command))
-    .map((command) => {
-      const words = unwrapped(command.words);
-      const named = namedIn(withoutEnv(words));
-      const files = [
-        ...(['read', 'write'] as const).flatMap((use) =>
-          (named[use] ?? []).map((path) => file(path, use)),
-        ),
-        ...command.redirects.flatMap((redirect) =>
-          redirect.file && redirect.file.value !== '/dev/null'
-            ? file(redirect.file.value, writes(redirect) ? 'write' : 'read', true)
-            : [],
-        ),
-      ].filter(({ written }) => written !== '-');
-      if (words[0]?.value === 'cd') folder = files[0]?.moved ?? folder;
-      return { command, words, program: words[0]?.value ?? '', files };
-    });
+  for (const command of commands) {
+    if (quoting.has(command)) continue;
+    const words = unwrapped(command.words);
+    const program = words[0]?.value ?? '';
+    const files = filesOf(command, words, place, folder);
+    if (program === 'cd') folder = files[0]?.moved ?? folder;
+    parts.push({ command, words, program, files });
+  }
+  return parts;
 }

@@ -1,17 +1,21 @@
-// The commands that Claude Code runs with no rule, provided that their paths are in a working folder.
+// The commands that Claude Code runs with no rule, if their paths are in a working folder.
 import { wordSet } from '../../base/collections.ts';
 import type { Word } from '../../shell/parse.ts';
 
 /** No argument makes these write or run anything, so a glob may stand among them. */
-const ANY_ARGUMENTS =
-  wordSet(`ls cat head tail wc stat du df diff cmp comm cut tr nl tac rev paste column od hexdump strings basename dirname realpath readlink cd echo
-  test true false seq expr sleep which type id uname uptime free cal nproc groups locale fold expand unexpand fmt numfmt pr tsort md5sum sha1sum sha256sum`);
+const ANY_ARGUMENTS = wordSet(`
+    ls cat head tail wc stat du df diff cmp comm cut tr nl tac rev paste column od hexdump
+    strings basename dirname realpath readlink cd echo test true false seq expr sleep which type
+    id uname uptime free cal nproc groups locale fold expand unexpand fmt numfmt pr tsort md5sum
+    sha1sum sha256sum`);
 /** Claude Code checks each argument of these, and gives up at a `$`. */
 const CHECKED = wordSet(
   'grep egrep fgrep rg fd fdfind sort tree file base64 date man help hostname ps pgrep lsof netstat ss tput git docker sed',
 );
+/** Commands that are read-only in just these forms. */
 const WHOLE_LINE =
   /^(pwd|whoami|arch|history( \d+)?|ifconfig( \w+)?|ip addr|xargs|node (-v|--version)|python3? --version|claude (-h|--help)|uniq( -\S+)*)$/;
+/** `xargs` with harmless options, and a program that only prints. */
 const AFTER_XARGS = /^xargs( -[0rt]| -[nPL] \d+)* (echo|printf|wc|grep|head|tail)( |$)/;
 
 /** Arguments that no wildcard rule allows. */
@@ -38,11 +42,18 @@ const NEEDS_RULE = new Map([
   ['git', /^--(output|ext-diff|textconv|exec-path|open-files-in-pager)\b|^-(O|[nU]\d)/],
 ]);
 
+/** What follows `git` in a subcommand that only reads. */
 const GIT_READS =
   /^(status|log|diff|show|blame|grep|describe|shortlog|rev-parse|rev-list|ls-files|ls-remote$|cat-file|merge-base|for-each-ref|reflog(?! (expire|delete))|stash (list|show)|worktree list|config --get|remote( -v| --verbose| show -n \w+)?$)( |$)/;
+/** `branch` or `tag`, with only the options that list. */
 const GIT_LISTINGS =
   /^(branch|tag)( (-[arvl]+|-n\d*|--(all|remotes|verbose|show-current|color|no-color|list)|--(sort|format)=\S+|--(no-)?(merged|contains|points-at)( [^-]\S*)?|(-l|--list) \S+))*$/;
+/** Arguments of sed that print lines by number, as in `-n 1,5p file`. */
 const SED_PRINTS = /^(-[Er] )?-n \d+(,\d+)?p(;\d+(,\d+)?p)*( [^-]\S*)*$/;
+const DOCKER_READS = /^(ps|images|logs|inspect)( |$)/;
+/** Read-only unless an argument is in one of the tables above, even with a `$`. */
+const READS_UNLESS_LISTED = /^(find|jq|printf)$/;
+/** One `s/a/b/`, with no flag that writes or runs. */
 const SUBSTITUTION = /^s\/[^/;]*\/[^/;]*\/[gip\d]*$/;
 
 const has = (table: ReadonlyMap<string, RegExp>, words: readonly Word[]): boolean => {
@@ -68,19 +79,20 @@ export function isReadOnly(words: readonly Word[]): boolean {
   const rest = args.join(' ');
   const line = `${program} ${rest}`.trimEnd();
   if (ANY_ARGUMENTS.has(program) || WHOLE_LINE.test(line) || AFTER_XARGS.test(line)) return true;
-  if (
-    runsOrWrites(words) ||
-    has(NEEDS_RULE, words) ||
-    (!program.endsWith('grep') && words.some(({ glob }) => glob))
-  ) {
-    return false;
+  if (runsOrWrites(words) || has(NEEDS_RULE, words)) return false;
+  if (!program.endsWith('grep') && words.some(({ glob }) => glob)) return false;
+  if (!CHECKED.has(program) || rest.includes('$')) return READS_UNLESS_LISTED.test(program);
+
+  switch (program) {
+    case 'git':
+      return GIT_READS.test(rest) || GIT_LISTINGS.test(rest);
+    case 'sed':
+      return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
+    case 'docker':
+      return DOCKER_READS.test(rest);
+    default:
+      return true;
   }
-  if (!CHECKED.has(program) || rest.includes('$')) return /^(find|jq|printf)$/.test(program);
-  if (program === 'git') return GIT_READS.test(rest) || GIT_LISTINGS.test(rest);
-  if (program === 'sed') {
-    return SED_PRINTS.test(rest) || substitutedFiles(args, /^-[Er]$/)?.length === 0;
-  }
-  return program !== 'docker' || /^(ps|images|logs|inspect)( |$)/.test(rest);
 }
 
 /** What the acceptEdits mode runs. */

@@ -4,6 +4,7 @@ import { type Pieces, matchesPieces } from '../../matching/wildcard.ts';
 import type { Grant, Verdict } from '../../model/grant.ts';
 import { looksLikeWindows } from '../../shell/windows.ts';
 import { type Live, liveRules } from '../merging.ts';
+import { under } from './path-rule.ts';
 import type { ClaudeRule } from './rules.ts';
 
 type Rule = Live<ClaudeRule>;
@@ -34,16 +35,29 @@ export class Rulebook {
     private readonly place: Place,
   ) {
     const bases = new Map<string, string>();
-    for (const grant of liveRules(grants)) {
-      const { rule } = grant;
-      if (rule.type === 'whole') this.tools.add(rule.tools[0] ?? '', grant);
-      if (rule.type === 'shell') this.commands.add(rule.shapes.at(-1)?.[0] ?? '', grant);
-      if (rule.type === 'host') this.hosts.add(rule.host[0] ?? '', grant);
-      if (rule.type === 'folder') this.folders.push({ grant, path: resolve(rule.path, place) });
-      if (rule.type === 'path') {
-        const base = bases.get(rule.base) ?? posix(resolve(rule.base, place));
+    for (const grant of liveRules(grants)) this.add(grant, bases);
+  }
+
+  /** `bases` keeps the folders that were resolved, since many rules share each. */
+  private add(grant: Rule, bases: Map<string, string>): void {
+    const { rule } = grant;
+    switch (rule.type) {
+      case 'whole':
+        this.tools.add(rule.tools[0] ?? '', grant);
+        break;
+      case 'shell':
+        this.commands.add(rule.shapes.at(-1)?.[0] ?? '', grant);
+        break;
+      case 'host':
+        this.hosts.add(rule.host[0] ?? '', grant);
+        break;
+      case 'folder':
+        this.folders.push({ grant, path: resolve(rule.path, this.place) });
+        break;
+      case 'path': {
+        const base = bases.get(rule.base) ?? posix(resolve(rule.base, this.place));
         bases.set(rule.base, base);
-        this.paths.add(`${base === '/' ? '' : base}/${rule.prefix}`.toLowerCase(), { grant, base });
+        this.paths.add(under(base, rule.prefix).toLowerCase(), { grant, base });
       }
     }
   }
@@ -82,15 +96,15 @@ export class Rulebook {
   }
 
   forPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
+    const direct = this.atPath(effect, tool, absolute);
+    if (effect !== 'deny' || contains(this.place.folder, absolute)) return direct;
+
     // A deny such as `.env`, which is tied to no folder, holds in the additional directories too.
-    const inside =
-      effect === 'deny' && !contains(this.place.folder, absolute)
-        ? this.folders.flatMap(({ path }) => below(path, absolute) ?? [])
-        : [];
-    const floating = inside
+    const floating = this.folders
+      .flatMap(({ path }) => below(path, absolute) ?? [])
       .flatMap((relative) => this.atPath(effect, tool, `${this.place.folder}/${relative}`))
       .filter(({ rule }) => rule.type === 'path' && rule.base === '.' && rule.prefix === '');
-    return [...this.atPath(effect, tool, absolute), ...floating];
+    return [...direct, ...floating];
   }
 
   private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
@@ -106,9 +120,8 @@ export class Rulebook {
           : [],
       );
     // As in a .gitignore file, `!x` exempts from the rules above it.
-    return matching.slice(
-      matching.findLastIndex(({ rule }) => rule.type === 'path' && rule.exempts) + 1,
-    );
+    const lastExemption = matching.findLastIndex(({ exempts }) => exempts);
+    return matching.slice(lastExemption + 1);
   }
 
   forHost(effect: Verdict, host: string): Rule[] {
@@ -122,7 +135,10 @@ export class Rulebook {
       );
   }
 
-  /** The grants that make a path part of a working folder: none for the project itself, undefined for a path outside all. */
+  /**
+   * The grants that make a path part of a working folder: none for the project itself, undefined
+   * for a path outside all.
+   */
   working(path: string): Grant[] | undefined {
     if (contains(this.place.folder, path)) return [];
     const grants = this.folders

@@ -5,12 +5,13 @@ import { dirname } from '../../base/paths.ts';
 import { nearest } from '../../base/wording.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { BoundedTest } from '../../matching/bounded.ts';
-import { gitignoreTest, literalPrefix } from '../../matching/glob.ts';
 import { ANYTHING, type Pieces, piecesOf } from '../../matching/wildcard.ts';
 import type { RuleGrant, Target, Verdict } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
-import { everything, shellTargets, urlTargets } from '../../model/targets.ts';
+import { everything, urlTargets } from '../../model/targets.ts';
+import { pathMeaning } from './path-rule.ts';
+import { shellMeaning } from './shell-rule.ts';
 
 export interface PathRule {
   type: 'path';
@@ -20,7 +21,6 @@ export interface PathRule {
   /** What every matching path starts with, below the base. */
   prefix: string;
   test: BoundedTest;
-  exempts: boolean;
 }
 
 export type ClaudeRule =
@@ -30,7 +30,11 @@ export type ClaudeRule =
   | { type: 'host'; host: Pieces }
   | { type: 'folder'; path: string };
 
-type Meaning = Pick<RuleGrant<ClaudeRule>, 'rule' | 'concern' | 'dead'> & {
+/** What the text of a rule comes to. */
+export type Meaning = Pick<
+  RuleGrant<ClaudeRule>,
+  'rule' | 'concern' | 'dead' | 'powerShell' | 'exempts'
+> & {
   targets?: readonly Target[];
 };
 
@@ -50,8 +54,17 @@ const KNOWN_TOOLS = [
   ...FREE_TOOLS,
   ...wordList('Write MultiEdit NotebookEdit WebSearch Skill SlashCommand Monitor'),
 ];
+/** Names that people bring from other agents, or guess. */
 const OTHER_AGENTS_TOOLS =
   /^(Shell|Terminal|Exec|Run|Command|Fetch|Git|Search|List|Delete|Create|Update|MCP|View)$/i;
+
+/** Tools that write files, but whose rules take no path. */
+const PATHLESS_WRITERS = /^(Write|MultiEdit|NotebookEdit)$/;
+/** `Tool` or `Tool(content)`. */
+const RULE = /^([\w*.:-]+)(?:\((.*)\))?$/s;
+const ESCAPED_BRACKET = /\\([()\\])/g;
+/** What stands before and after the host in a URL that was written in place of one. */
+const AROUND_HOST = /^(domain:)?\s*(https?:\/\/)?|\/.*$/g;
 
 export function readRule(
   node: Node,
@@ -62,12 +75,8 @@ export function readRule(
   span = node.label,
 ): void {
   const { source } = reading;
-  reading.rule(node, effect, {
-    key,
-    text,
-    span,
-    ...knownMeaning(effect, inProject(source) ? '.' : dirname(source.path), text.trimEnd()),
-  });
+  const anchor = inProject(source) ? '.' : dirname(source.path);
+  reading.rule(node, effect, { key, text, span, ...knownMeaning(effect, anchor, text.trimEnd()) });
 }
 
 /** Most rules recur: in the next package, in the baseline, and after a keystroke. */
@@ -75,54 +84,68 @@ const knownMeaning = memoize(meaningOf);
 
 /** `anchor` is the folder that one leading slash stands for. */
 function meaningOf(effect: Verdict, anchor: string, text: string): Meaning {
-  const [, tool, written] = /^([\w*.:-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
-  if (tool === undefined) {
-    if (/^\s/.test(text)) return { dead: 'no space may stand before the tool' };
-    return {
-      dead: /^\w+\(/.test(text)
-        ? 'the closing bracket is missing or not last'
-        : /^\w+ +\(/.test(text)
-          ? 'no space may stand before the bracket'
-          : 'a rule must name a tool, as in Bash(…)',
-    };
-  }
+  const [, tool, written] = RULE.exec(text) ?? [];
+  if (tool === undefined) return { dead: whyMalformed(text) };
   if (tool.startsWith('mcp__')) {
-    return written === undefined
-      ? mcpMeaning(tool, effect)
-      : { dead: 'an MCP rule takes no brackets' };
+    if (written !== undefined) return { dead: 'an MCP rule takes no brackets' };
+    return mcpMeaning(tool, effect);
   }
-  if (tool.includes('*')) {
-    return effect === 'allow'
-      ? { dead: 'an allow must name its tool' }
-      : {
-          rule: { type: 'whole', tools: piecesOf(tool) },
-          targets: Object.values(everything).flat(),
-        };
-  }
+  if (tool.includes('*')) return wildcardMeaning(tool, effect);
   if (written === '') {
     return { dead: `empty brackets match nothing; ${tool} alone names the whole tool` };
   }
-  const content = written?.replace(/\\([()\\])/g, '$1');
-  const targets = WHOLE_TOOLS.get(tool);
-  if (!targets) return otherMeaning(tool, content);
-  if (tool === 'Read' || tool === 'Edit') {
-    return content === undefined
-      ? { rule: { type: 'whole', tools: [tool] }, targets }
-      : pathMeaning(tool, content, effect, anchor);
+
+  const content = written?.replace(ESCAPED_BRACKET, '$1');
+  switch (tool) {
+    case 'Read':
+    case 'Edit':
+      return content === undefined ? wholeTool(tool) : pathMeaning(tool, content, effect, anchor);
+    case 'WebFetch':
+      return isEverything(content) ? wholeTool(tool) : hostMeaning(content);
+    case 'Bash':
+      return isEverything(content) ? wholeTool(tool) : shellMeaning(tool, content);
+    case 'PowerShell':
+      return powerShellMeaning(content);
+    default:
+      return otherMeaning(tool, content);
   }
-  if (content === undefined || content === '*') {
-    return { rule: { type: 'whole', tools: [tool] }, targets };
-  }
-  return tool === 'WebFetch'
-    ? hostMeaning(content)
-    : shellMeaning(tool === 'Bash' ? 'Bash' : 'PowerShell', content);
+}
+
+function whyMalformed(text: string): string {
+  if (/^\s/.test(text)) return 'no space may stand before the tool';
+  if (/^\w+\(/.test(text)) return 'the closing bracket is missing or not last';
+  if (/^\w+ +\(/.test(text)) return 'no space may stand before the bracket';
+  return 'a rule must name a tool, as in Bash(…)';
+}
+
+const isEverything = (content: string | undefined): content is '*' | undefined =>
+  content === undefined || content === '*';
+
+const wholeTool = (tool: string): Meaning => ({
+  rule: { type: 'whole', tools: [tool] },
+  targets: WHOLE_TOOLS.get(tool),
+});
+
+function wildcardMeaning(tool: string, effect: Verdict): Meaning {
+  if (effect === 'allow') return { dead: 'an allow must name its tool' };
+  return {
+    rule: { type: 'whole', tools: piecesOf(tool) },
+    targets: Object.values(everything).flat(),
+    powerShell: tool.startsWith('PowerShell') ? 'tool' : undefined,
+  };
+}
+
+function powerShellMeaning(content: string | undefined): Meaning {
+  if (content === undefined) return { ...wholeTool('PowerShell'), powerShell: 'tool' };
+  if (content === '*') return { ...wholeTool('PowerShell'), powerShell: 'star' };
+  return { ...shellMeaning('PowerShell', content), powerShell: 'commands' };
 }
 
 function otherMeaning(tool: string, content: string | undefined): Meaning {
   if (FREE_TOOLS.has(tool)) {
     return { concern: { risk: 'safe', reason: 'The tool runs unasked anyway' } };
   }
-  if (/^(Write|MultiEdit|NotebookEdit)$/.test(tool) && content !== undefined && content !== '*') {
+  if (PATHLESS_WRITERS.test(tool) && !isEverything(content)) {
     return { dead: `Claude Code checks paths only in Edit rules: write Edit(${content})` };
   }
   if (tool === 'Write') {
@@ -135,99 +158,18 @@ function otherMeaning(tool: string, content: string | undefined): Meaning {
     };
   }
   const meant = KNOWN_TOOLS.includes(tool) ? undefined : nearest(tool, KNOWN_TOOLS, 1);
-  if (meant ?? (OTHER_AGENTS_TOOLS.test(tool) || /^[^A-Z]/.test(tool))) {
-    return { dead: `Claude Code has no tool named ${tool}${meant ? `: write ${meant}` : ''}` };
+  if (meant) return { dead: `Claude Code has no tool named ${tool}: write ${meant}` };
+  if (OTHER_AGENTS_TOOLS.test(tool) || /^[^A-Z]/.test(tool)) {
+    return { dead: `Claude Code has no tool named ${tool}` };
   }
   return { concern: { risk: 'low', reason: `Uses ${tool} without asking` } };
-}
-
-function shellMeaning(tool: 'Bash' | 'PowerShell', written: string): Meaning {
-  const content = written.includes('*') ? written.replace(/[ \t]+/g, ' ') : written;
-  if (content === ':*') return { dead: 'there is no command before :*' };
-  if (/\s:\*$/.test(content)) return { dead: 'the space before :* makes it match nothing' };
-  if (
-    /^\S+( \S+)*:\* \S/.test(content) &&
-    !/\b(run|make|yarn|pnpm|rake|rails|task|artisan) \S+:\* |\/\S*:\* /.test(content)
-  ) {
-    return { dead: ':* works only at the end of a rule; elsewhere write a space and *' };
-  }
-  const stem = content.slice(0, -2);
-  const pieces = content.split(/(?<!\\)\*+/).map((piece) => piece.replaceAll('\\*', '*'));
-  const isPrefix = content.endsWith(':*') || (content.endsWith(' *') && pieces.length === 2);
-  const shapes = isPrefix ? [[`${stem} `, ''], [stem]] : [pieces];
-  if (content.endsWith(':*') && stem.includes('*') && !/["']/.test(stem)) {
-    return {
-      dead: 'before :*, another * is taken as a literal star; end the rule with a space and *',
-    };
-  }
-  if (
-    /^\^|^[\w -]+\([\w -]+(\|[\w -]+)+\)|^\w+( \w+)* \.[*+]$|\\[sdw][+*]/.test(content) &&
-    !/["']/.test(content)
-  ) {
-    return { dead: 'rules are not regexes: only * is special' };
-  }
-  if (
-    /^[\w -]+(:\*| \*)?(, [\w -]+(:\*| \*)?)+$/.test(content) &&
-    !/^(echo|printf|git commit) /.test(content)
-  ) {
-    return { dead: 'a rule holds one command: write one rule for each' };
-  }
-  return { rule: { type: 'shell', tool, shapes }, targets: shellTargets(...shapes) };
-}
-
-function pathMeaning(
-  tool: 'Read' | 'Edit',
-  content: string,
-  effect: Verdict,
-  anchor: string,
-): Meaning {
-  const exempts = content.startsWith('!');
-  const written = exempts ? content.slice(1) : content;
-  if (/\$\{?\w+/.test(written) && /^\$/.test(written)) {
-    return { dead: 'variables are not expanded: write ~/ for the home folder' };
-  }
-  if (/^(\.\/)?\.\.(\/|$)/.test(written)) {
-    return { dead: 'a path cannot leave the project with ../: write //absolute/path or ~/path' };
-  }
-  if (/\{[^}]*,[^}]*\}/.test(written)) {
-    return { dead: 'braces are not expanded: write one rule for each path' };
-  }
-  const [lead = ''] = /^(\/\/|~\/|\.\/|\/|)/.exec(written) ?? [];
-  if (written === '~/') return { dead: 'this names no file: write ~/** for the whole home folder' };
-  const rest = written.slice(lead.length).replace(/\/\*\*$/, '');
-  const base = lead === '//' ? '/' : lead === '~/' ? '~' : lead === '/' ? anchor : '.';
-  const floats =
-    (lead === '' || lead === './') &&
-    !rest.replace(/\/$/, '').includes('/') &&
-    (effect !== 'allow' || !written.endsWith('/**'));
-  const glob = `${base === '/' ? '' : base}/${floats ? '**/' : ''}${rest.replace(/\/$/, '')}`;
-  const kinds = tool === 'Edit' ? (['edit'] as const) : (['read'] as const);
-  return {
-    rule: {
-      type: 'path',
-      tool,
-      base,
-      exempts,
-      prefix: floats ? '' : literalPrefix(rest).replace(/\/$/, ''),
-      test: gitignoreTest(floats ? rest : `/${rest || '**'}`, true),
-    },
-    targets: kinds.flatMap((kind) =>
-      written.endsWith('/**') || written.endsWith('/')
-        ? [{ kind, glob: `${glob}/**` }]
-        : [
-            { kind, glob },
-            { kind, glob: `${glob}/**` },
-          ],
-    ),
-  };
 }
 
 function hostMeaning(content: string): Meaning {
   const host = /^domain:(.*)$/s.exec(content)?.[1]?.toLowerCase().replace(/\.$/, '');
   if (host === undefined || /[/\s]/.test(host)) {
-    return {
-      dead: `write WebFetch(domain:${content.replace(/^(domain:)?\s*(https?:\/\/)?|\/.*$/g, '')}), with a host and nothing else`,
-    };
+    const meant = content.replace(AROUND_HOST, '');
+    return { dead: `write WebFetch(domain:${meant}), with a host and nothing else` };
   }
   return { rule: { type: 'host', host: piecesOf(host) }, targets: urlTargets(host) };
 }

@@ -6,11 +6,16 @@ import { type Reading, at } from '../../model/reading.ts';
 const TYPES: Record<string, string> = {
   object:
     'permissions sandbox env statusLine enabledPlugins autoMode sandbox.network sandbox.filesystem',
-  array: `permissions.allow permissions.ask permissions.deny permissions.additionalDirectories companyAnnouncements
-    sandbox.excludedCommands sandbox.network.allowedDomains sandbox.filesystem.allowWrite sandbox.filesystem.denyRead sandbox.filesystem.denyWrite`,
-  boolean: `enableAllProjectMcpServers disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled respectGitignore spinnerTipsEnabled verbose skipDangerousModePermissionPrompt
-    permissions.denyInsteadOfPrompting permissions.blockReadsOutsideWorkingDirectories permissions.blockWritesOutsideWorkingDirectories
-    sandbox.enabled sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands`,
+  array: `
+    permissions.allow permissions.ask permissions.deny permissions.additionalDirectories
+    companyAnnouncements sandbox.excludedCommands sandbox.network.allowedDomains
+    sandbox.filesystem.allowWrite sandbox.filesystem.denyRead sandbox.filesystem.denyWrite`,
+  boolean: `
+    enableAllProjectMcpServers disableAllHooks includeCoAuthoredBy alwaysThinkingEnabled
+    respectGitignore spinnerTipsEnabled verbose skipDangerousModePermissionPrompt
+    permissions.denyInsteadOfPrompting permissions.blockReadsOutsideWorkingDirectories
+    permissions.blockWritesOutsideWorkingDirectories sandbox.enabled
+    sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands`,
   number: 'cleanupPeriodDays',
   string:
     '$schema model apiKeyHelper outputStyle language statusLine.command attribution.commit attribution.pr',
@@ -56,52 +61,68 @@ const CHECKS = Object.entries(TYPES).flatMap(([type, keys]) =>
   wordList(keys).map((key) => ({ type, key })),
 );
 
-const typeOf = (node: Node): string =>
-  node.kind !== 'scalar' ? node.kind : node.value === null ? 'null' : typeof node.value;
+const HOOK_TYPE = /^(command|prompt|agent|http|mcp_tool)$/;
 
 export function checkSchema<R>(root: Node, reading: Reading<R>): void {
+  checkTypes(root, reading);
+  checkChoices(root, reading);
+  checkDemands(root, reading);
+  checkHooks(root, reading);
+}
+
+function typeOf({ kind, value }: Node): string {
+  if (kind !== 'scalar') return kind;
+  return value === null ? 'null' : typeof value;
+}
+
+function checkTypes<R>(root: Node, reading: Reading<R>): void {
   for (const { key, type } of CHECKS) {
     const node = at(root, key);
     if (node && typeOf(node) !== type) reading.problem(node, `${key} must be ${NOUNS[type]}`);
   }
-  for (const [key, choices] of Object.entries(CHOICES)) {
+}
+
+function checkChoices<R>(root: Node, reading: Reading<R>): void {
+  for (const [key, words] of Object.entries(CHOICES)) {
     const node = at(root, key);
-    if (node && !wordList(choices).includes(node.string ?? '')) {
-      reading.problem(
-        node,
-        `${key} must be ${wordList(choices)
-          .map((choice) => `"${choice}"`)
-          .join(' or ')}`,
-      );
-    }
+    if (!node) continue;
+    const choices = wordList(words);
+    if (choices.includes(node.string ?? '')) continue;
+    const shown = choices.map((choice) => `"${choice}"`).join(' or ');
+    reading.problem(node, `${key} must be ${shown}`);
   }
+}
+
+function checkDemands<R>(root: Node, reading: Reading<R>): void {
   for (const [key, demand, holds] of DEMANDS) {
     const node = at(root, key);
     if (node && !holds(node)) reading.problem(node, `${key} must ${demand}`);
   }
+}
+
+function checkHooks<R>(root: Node, reading: Reading<R>): void {
   for (const event of ['PreToolUse', 'PermissionRequest']) {
     const groups = root.get('hooks', event);
     const malformed =
-      groups &&
-      (groups.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups);
-    if (malformed) {
-      reading.problem(
-        malformed,
-        `a ${event} hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list`,
-      );
-    }
+      groups?.kind === 'array' ? groups.items.find((group) => !isHookGroup(group)) : groups;
+    if (!malformed) continue;
+    reading.problem(
+      malformed,
+      `a ${event} hook must be { "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }, in a list`,
+    );
   }
 }
 
 function isHookGroup(group: Node): boolean {
-  const [matcher, hooks] = [group.get('matcher'), group.get('hooks')];
-  const isHook = (hook: Node): boolean =>
-    /^(command|prompt|agent|http|mcp_tool)$/.test(hook.get('type')?.string ?? '') &&
-    typeof (hook.get('timeout')?.value ?? 0) === 'number' &&
-    (hook.get('type')?.value !== 'command' || hook.get('command')?.string !== undefined);
-  return (
-    (!matcher || matcher.string !== undefined) &&
-    hooks?.kind === 'array' &&
-    hooks.items.every(isHook)
-  );
+  const matcher = group.get('matcher');
+  if (matcher && matcher.string === undefined) return false;
+  const hooks = group.get('hooks');
+  return hooks?.kind === 'array' && hooks.items.every(isHook);
+}
+
+function isHook(hook: Node): boolean {
+  const type = hook.get('type')?.string ?? '';
+  const timeout = hook.get('timeout')?.value ?? 0;
+  if (!HOOK_TYPE.test(type) || typeof timeout !== 'number') return false;
+  return type !== 'command' || hook.get('command')?.string !== undefined;
 }

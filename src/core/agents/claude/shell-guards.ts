@@ -9,12 +9,20 @@ import { type Session, ruled, switchedOn } from './session.ts';
 import { withoutEnv } from './spellings.ts';
 
 const RUNS_OTHERS = /^(eval|source|\.|exec|watch|setsid|flock|ionice|trap)$/;
+/** A shell or interpreter that is given its code in the line, or `xargs`. */
 const INLINE_CODE =
   /^((ba|z)?sh|python3?) (.* )?-c |^(node|perl|ruby) (.* )?(-e|--eval|-p) |^xargs( |$)/;
+
+/** `$PWD`, `${PWD}` or `$(pwd)` at the start of a path. */
+const CURRENT_FOLDER = /^(\$\{?PWD\}?|\$\(pwd\))/;
+const LAST_STAR = /(^|\/)\*$/;
+/** `$DIR/*`, which is all of the root when the variable is empty. */
+const ALL_IN_VARIABLE = /^\$\{?\w+\}?\/\*$/;
 
 const isGlobWrite = ({ use, written }: PartFile): boolean =>
   use === 'write' && /[*?[]/.test(written);
 
+/** The decision for the first part that gets one. */
 export function first(
   parts: readonly Part[],
   judge: (part: Part) => Decision | undefined,
@@ -47,23 +55,15 @@ function removesCritical(words: readonly Word[], place: Place, depth = 0): boole
       removesCritical(inner.words, place, depth + 1),
     );
   }
-  return (
-    /^(rm|rmdir)$/.test(program) &&
-    args
-      .filter((arg) => !arg.startsWith('-'))
-      .some((written) => {
-        const target = resolve(
-          written.replace(/^(\$\{?PWD\}?|\$\(pwd\))/, '.').replace(/(^|\/)\*$/, '$1.'),
-          place,
-        );
-        return (
-          contains(target, place.home) ||
-          contains(target, place.folder) ||
-          dirname(target) === '/' ||
-          /^\$\{?\w+\}?\/\*$/.test(written)
-        );
-      })
-  );
+  if (program !== 'rm' && program !== 'rmdir') return false;
+  return args.some((arg) => !arg.startsWith('-') && isCritical(arg, place));
+}
+
+function isCritical(written: string, place: Place): boolean {
+  if (ALL_IN_VARIABLE.test(written)) return true;
+  const folder = written.replace(CURRENT_FOLDER, '.').replace(LAST_STAR, '$1.');
+  const target = resolve(folder, place);
+  return contains(target, place.home) || contains(target, place.folder) || dirname(target) === '/';
 }
 
 export const criticalRemoval = ({ context }: Session, { words }: Part): Decision | undefined =>
@@ -78,7 +78,7 @@ export function uncheckedUse({ program, words }: Part): Decision | undefined {
     : undefined;
 }
 
-/** Where Claude Code cannot tell which files are meant. Only a rule for all of Bash lifts these. */
+/** Where Claude Code cannot tell which files are meant. Only a rule for all of Bash lifts it. */
 export function unclearPaths({ context }: Session, parts: readonly Part[]): Decision | undefined {
   const moves = parts.filter(
     ({ program, files }) => program === 'cd' && files.some(({ path }) => path !== context.folder),
@@ -101,26 +101,32 @@ export function unclearPaths({ context }: Session, parts: readonly Part[]): Deci
 }
 
 export function outsidePath(session: Session, { files }: Part): Decision | undefined {
-  for (const { path, written, use, redirected } of files) {
-    if (use === 'read') {
-      if (
-        !readable(session, path, ['Read']) &&
-        !files.some((other) => other.use === 'write' && other.path === path)
-      ) {
-        return byGuard('ask', 'it reads outside the working folders');
-      }
-    } else if (redirected) {
-      if (written.startsWith('~') || !writable(session, path)) {
-        return byGuard('ask', 'a redirect is judged as an edit');
-      }
-    } else if (!writable(session, path) && !session.rules.working(path)) {
-      return byGuard('ask', 'it writes outside the working folders');
-    }
+  for (const file of files) {
+    const reason = whyOutside(session, file, files);
+    if (reason) return byGuard('ask', reason);
   }
   return undefined;
 }
 
-/** Where reads outside are blocked, a command asks in every mode if it makes one, or if Claude Code cannot tell. */
+function whyOutside(
+  session: Session,
+  { path, written, use, redirected }: PartFile,
+  files: readonly PartFile[],
+): string | undefined {
+  if (use === 'read') {
+    if (readable(session, path, ['Read'])) return undefined;
+    const isAlsoWritten = files.some((other) => other.use === 'write' && other.path === path);
+    return isAlsoWritten ? undefined : 'it reads outside the working folders';
+  }
+  if (redirected) {
+    const isOpen = !written.startsWith('~') && writable(session, path);
+    return isOpen ? undefined : 'a redirect is judged as an edit';
+  }
+  if (writable(session, path) || session.rules.working(path)) return undefined;
+  return 'it writes outside the working folders';
+}
+
+/** Where reads outside are blocked, a command that may make one asks in every mode. */
 export function blockedRead(
   session: Session,
   parts: readonly Part[],
@@ -128,19 +134,20 @@ export function blockedRead(
 ): Decision | undefined {
   const block = switchedOn(session, 'permissions.blockReadsOutsideWorkingDirectories');
   if (!block) return undefined;
-  const mayRead = (part: Part): boolean => {
-    const values = part.words.map(({ value }) => value);
-    const moved =
-      values[0] === 'git' && values[1] === '-C' ? [resolve(values[2] ?? '', session.context)] : [];
-    return (
-      uncheckedUse(part) !== undefined ||
-      INLINE_CODE.test(values.join(' ')) ||
-      (part.program === 'sed' && part.files.some(({ use }) => use === 'write')) ||
-      (part.program === 'git' && parts.some(({ program }) => program === 'cd')) ||
-      [...moved, ...part.files.flatMap(({ use, path }) => (use === 'read' ? path : []))].some(
-        (path) => !session.rules.working(path),
-      )
-    );
-  };
-  return hidden || parts.some(mayRead) ? byGrant('ask', block) : undefined;
+  const mayRead = hidden || parts.some((part) => mayReadOutside(session, part, parts));
+  return mayRead ? byGrant('ask', block) : undefined;
+}
+
+function mayReadOutside(session: Session, part: Part, parts: readonly Part[]): boolean {
+  const { program, files } = part;
+  const values = part.words.map(({ value }) => value);
+  if (uncheckedUse(part) || INLINE_CODE.test(values.join(' '))) return true;
+  if (program === 'sed' && files.some(({ use }) => use === 'write')) return true;
+  if (program === 'git' && parts.some((other) => other.program === 'cd')) return true;
+
+  const paths = files.filter(({ use }) => use === 'read').map(({ path }) => path);
+  if (program === 'git' && values[1] === '-C') {
+    paths.push(resolve(values[2] ?? '', session.context));
+  }
+  return paths.some((path) => !session.rules.working(path));
 }

@@ -1,97 +1,141 @@
 import { unique } from '../../base/collections.ts';
 import { type Decision, byDefault, byGuard, depending, strictest } from '../../model/agent.ts';
-import type { Grant } from '../../model/grant.ts';
+import type { Grant, Verdict } from '../../model/grant.ts';
 import { type Script, parseScript } from '../../shell/parse.ts';
-import { protectedPath, readable, writable } from './files.ts';
+import { protectedPath } from './files.ts';
 import { type Part, partsOf } from './parts.ts';
-import { isReadOnly, isSimpleEdit } from './read-only.ts';
-import { type Session, byMode, ruled, switchedOn } from './session.ts';
+import { isReadOnly } from './read-only.ts';
+import { type Session, bypassed, ruled, switchedOn } from './session.ts';
 import {
   blockedRead,
   criticalRemoval,
   deniedFile,
   first,
   outsidePath,
-  uncheckedUse,
   unclearPaths,
 } from './shell-guards.ts';
-import { allowSpellings, guardSpellings, lineSpellings, withoutTimeout } from './spellings.ts';
+import { decidePart, honoured } from './shell-part.ts';
+import { guardSpellings, lineSpellings } from './spellings.ts';
 import { detached, hasPipe, isPlain, opaque } from './syntax.ts';
 
-/** Where a classifier answers, allow rules that amount to any code are set aside. */
-const ANY_CODE_RULE =
-  /^Bash$|^Bash\(((python3?|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(npm|yarn|pnpm|bun) run|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)( -\w+( \w+)?)?[ :]?)?\*\)$/;
-/** Set by itself, such a variable changes what later commands run. */
-const STEERING_VARIABLE = /PATH$|^(LD|DYLD|GIT|BASH|NODE|PYTHON)_(?!ENV$)|^(IFS|ENV|HOME|PS4)$/;
+/** A command line, as Claude Code sees it. */
+interface Line {
+  text: string;
+  script: Script;
+  parts: readonly Part[];
+  /** What keeps Claude Code from seeing its commands and files, if anything. */
+  hidden?: string;
+}
 
-export function decideShell(session: Session, text: string): Decision {
-  const line = text.trim();
-  const script = parseScript(line);
+const OPERATOR = /[|;&]/;
+
+export function decideShell(session: Session, command: string): Decision {
+  const text = command.trim();
+  const script = parseScript(text);
   const parts = partsOf(script, session.context);
-  const hidden = opaque(line, script);
-  const { rules, mode } = session;
-  const whole = (effect: 'allow' | 'ask' | 'deny'): Grant[] =>
-    rules.shellTools(line).flatMap((tool) => rules.forTool(effect, tool));
-  // A rule reaches across the commands of a line only if it has an operator of its own, or if Claude Code cannot split the line.
-  const guarded = (effect: 'ask' | 'deny'): Decision | undefined =>
-    first(parts, (part) =>
-      ruled(
-        effect,
-        guardSpellings(part.command, script).flatMap((spelling) =>
-          rules.forCommand(effect, spelling),
-        ),
-      ),
-    ) ??
-    ruled(
-      effect,
-      lineSpellings(line)
-        .flatMap((spelling) => rules.forCommand(effect, spelling))
-        .filter((grant) => hidden ?? (line.startsWith('time ') || /[|;&]/.test(grant.text))),
-    );
+  const line = { text, script, parts, hidden: opaque(text, script) };
+  return inEveryMode(session, line) ?? bypassed(session) ?? byAllowRules(session, line);
+}
 
-  const stopped =
-    ruled('deny', whole('deny')) ??
-    guarded('deny') ??
-    (hidden ? undefined : first(parts, (part) => deniedFile(session, part))) ??
-    guarded('ask') ??
+/** The checks that come before the mode, in Claude Code's order. */
+function inEveryMode(session: Session, line: Line): Decision | undefined {
+  const { script, parts, hidden } = line;
+  return (
+    ruled('deny', toolRules(session, 'deny', line)) ??
+    byGuardRules(session, 'deny', line) ??
+    byDeniedFiles(session, line) ??
+    byGuardRules(session, 'ask', line) ??
     first(parts, (part) => criticalRemoval(session, part)) ??
     blockedRead(session, parts, hidden !== undefined || script.constructs.has('subshell')) ??
     sandboxed(session, parts) ??
-    ruled('ask', whole('ask'));
-  if (stopped) return stopped;
-  if (mode === 'bypassPermissions') return byMode(session, 'allow');
-
-  const exact = ruled('allow', honoured(session, rules.forCommand('allow', line, true)));
-  const byParts = (): Decision | undefined =>
-    strictest(
-      parts.map((part) => ({
-        ...decidePart(session, part, line, isPlain(line, script)),
-        part: part.command.text,
-      })),
-    );
-  const asks = (what: string | undefined): Decision | undefined =>
-    what ? byGuard('ask', `${what} asks, whatever wildcard rules allow`) : undefined;
-  // The first check that asks hides the later ones, so a rule for all of Bash lifts the protected paths along with it.
-  const unclear = hidden
-    ? (exact ?? asks(hidden))
-    : (asks(detached(script)) ?? unclearPaths(session, parts));
-  return (
-    (unclear
-      ? undefined
-      : first(parts, ({ files }) =>
-          files
-            .map(({ path, use }) => (use === 'write' ? protectedPath(path) : undefined))
-            .find(Boolean),
-        )) ??
-    readOnlyInBackground(script, parts, hidden) ??
-    ruled('allow', honoured(session, whole('allow'))) ??
-    unclear ??
-    first(parts, (part) => outsidePath(session, part)) ??
-    (hasPipe(line) ? undefined : exact && alongWith(exact, byParts())) ??
-    (script.constructs.has('test') ? byDefault('ask', 'no rule allows a [[ ]] test') : undefined) ??
-    byParts() ??
-    byDefault('ask', 'there is no command')
+    ruled('ask', toolRules(session, 'ask', line))
   );
+}
+
+/** The rules for all of a tool that could run the line. */
+const toolRules = ({ rules }: Session, effect: Verdict, { text }: Line): Grant[] =>
+  rules.shellTools(text).flatMap((tool) => rules.forTool(effect, tool));
+
+function byGuardRules(
+  { rules }: Session,
+  effect: 'ask' | 'deny',
+  { text, script, parts, hidden }: Line,
+): Decision | undefined {
+  const matching = (spellings: string[]): Grant[] =>
+    spellings.flatMap((spelling) => rules.forCommand(effect, spelling));
+  const byPart = first(parts, ({ command }) =>
+    ruled(effect, matching(guardSpellings(command, script))),
+  );
+  if (byPart) return byPart;
+
+  // A rule reaches across the commands of a line only if it has an operator of its own, or if
+  // Claude Code cannot split the line.
+  const isUnsplit = hidden !== undefined || text.startsWith('time ');
+  const reaching = matching(lineSpellings(text)).filter(
+    (grant) => isUnsplit || OPERATOR.test(grant.text),
+  );
+  return ruled(effect, reaching);
+}
+
+const byDeniedFiles = (session: Session, { parts, hidden }: Line): Decision | undefined =>
+  hidden ? undefined : first(parts, (part) => deniedFile(session, part));
+
+function byAllowRules(session: Session, line: Line): Decision {
+  const exactRules = session.rules.forCommand('allow', line.text, true);
+  const exact = ruled('allow', honoured(session, exactRules));
+  const unclear = whenUnclear(session, line, exact);
+
+  // The first check that asks hides the later ones, so a rule for all of Bash that lifts an
+  // unclear line lifts the protected paths along with it.
+  const protectedFile = unclear ? undefined : first(line.parts, protectedWrite);
+  return (
+    protectedFile ??
+    readOnlyInBackground(line) ??
+    ruled('allow', honoured(session, toolRules(session, 'allow', line))) ??
+    unclear ??
+    first(line.parts, (part) => outsidePath(session, part)) ??
+    byCommands(session, line, exact)
+  );
+}
+
+const beyondWildcards = (what: string): Decision =>
+  byGuard('ask', `${what} asks, whatever wildcard rules allow`);
+
+function whenUnclear(
+  session: Session,
+  { script, parts, hidden }: Line,
+  exact: Decision | undefined,
+): Decision | undefined {
+  if (hidden) return exact ?? beyondWildcards(hidden);
+  const job = detached(script);
+  return job ? beyondWildcards(job) : unclearPaths(session, parts);
+}
+
+const protectedWrite = ({ files }: Part): Decision | undefined =>
+  files
+    .filter(({ use }) => use === 'write')
+    .map(({ path }) => protectedPath(path))
+    .find(Boolean);
+
+function readOnlyInBackground({ script, parts, hidden }: Line): Decision | undefined {
+  if (hidden || !script.constructs.has('background')) return undefined;
+  if (!parts.every(({ words }) => isReadOnly(words))) return undefined;
+  return byGuard('ask', 'a read-only command in the background asks');
+}
+
+function byCommands(session: Session, line: Line, exact: Decision | undefined): Decision {
+  if (exact && !hasPipe(line.text)) return alongWith(exact, byParts(session, line));
+  if (line.script.constructs.has('test')) return byDefault('ask', 'no rule allows a [[ ]] test');
+  return byParts(session, line) ?? byDefault('ask', 'there is no command');
+}
+
+function byParts(session: Session, { text, script, parts }: Line): Decision | undefined {
+  const plain = isPlain(text, script);
+  const decisions = parts.map((part) => ({
+    ...decidePart(session, part, text, plain),
+    part: part.command.text,
+  }));
+  return strictest(decisions);
 }
 
 /** Claude Code stops at an exact rule, but taking that one back would leave the wider ones. */
@@ -100,95 +144,21 @@ const alongWith = (exact: Decision, wider: Decision | undefined): Decision =>
     ? { ...exact, because: unique([...exact.because, ...wider.because]) }
     : exact;
 
-const honoured = ({ classifies }: Session, grants: Grant[]): Grant[] =>
-  classifies ? grants.filter(({ text }) => !ANY_CODE_RULE.test(text)) : grants;
-
-const readOnlyInBackground = (
-  { constructs }: Script,
-  parts: readonly Part[],
-  hidden?: string,
-): Decision | undefined =>
-  !hidden && constructs.has('background') && parts.every(({ words }) => isReadOnly(words))
-    ? byGuard('ask', 'a read-only command in the background asks')
-    : undefined;
-
-function decidePart(session: Session, part: Part, line: string, plain: boolean): Decision {
-  const { command, words, files } = part;
-  const opened = files.flatMap(
-    ({ path, use, redirected }) =>
-      (use === 'write'
-        ? redirected
-          ? writable(session, path)
-          : undefined
-        : readable(session, path, ['Read'])
-      )?.because ?? [],
-  );
-  const allowed = (decision: Decision): Decision => ({
-    ...decision,
-    because: [...decision.because, ...opened],
-  });
-  if (words.length === 0) {
-    return command.assignments.some(({ name }) => STEERING_VARIABLE.test(name))
-      ? byDefault('ask', 'setting this variable asks')
-      : allowed(byDefault('allow', 'runs no program'));
-  }
-  const unchecked = uncheckedUse(part);
-  if (unchecked) return unchecked;
-
-  const byRule = ruled(
-    'allow',
-    honoured(session, [
-      ...new Set(
-        allowSpellings(command, line).flatMap(({ text, reach }) =>
-          session.rules
-            .forCommand('allow', text)
-            .filter(
-              ({ rule }) =>
-                reach !== 'wildcard' ||
-                (rule.type === 'shell' && rule.shapes.some((shape) => shape.length > 1)),
-            ),
-        ),
-      ),
-    ]),
-  );
-  if (byRule) return allowed(byRule);
-  const builtIn = isReadOnly(withoutTimeout(command.words))
-    ? byDefault('allow', 'a read-only command')
-    : (session.mode === 'acceptEdits' || session.mode === 'auto') && isSimpleEdit(words)
-      ? byMode(session, 'allow')
-      : undefined;
-  if (!builtIn) return byDefault('ask', 'no rule allows it');
-  return plain
-    ? allowed(builtIn)
-    : depending(
-        byDefault('ask', 'the line is not all plain words'),
-        'whether an app answers the prompts: without one, it may run unasked',
-      );
-}
-
 function sandboxed(session: Session, parts: readonly Part[]): Decision | undefined {
   const sandbox = switchedOn(session, 'sandbox.enabled');
-  if (
-    !sandbox ||
-    session.switches.get('sandbox.autoAllowBashIfSandboxed')?.value === false ||
-    session.context.platform === 'win32'
-  ) {
-    return undefined;
-  }
-  const excluded = session.grants.flatMap((grant) =>
-    grant.role === 'entry' && grant.key === 'sandbox.excludedCommands'
-      ? grant.value.replace(/[ :]\*$/, '')
-      : [],
-  );
-  if (
-    parts.some(({ command }) =>
-      excluded.some((prefix) => `${command.text} `.startsWith(`${prefix} `)),
-    )
-  ) {
-    return undefined;
-  }
+  if (!sandbox || session.context.platform === 'win32') return undefined;
+  if (session.switches.get('sandbox.autoAllowBashIfSandboxed')?.value === false) return undefined;
+  if (leavesSandbox(session, parts)) return undefined;
   return depending(
     { verdict: 'allow', sandboxed: true, because: [sandbox] },
     'whether the sandbox can start on this machine',
   );
+}
+
+function leavesSandbox({ grants }: Session, parts: readonly Part[]): boolean {
+  return grants.some((grant) => {
+    if (grant.role !== 'entry' || grant.key !== 'sandbox.excludedCommands') return false;
+    const prefix = grant.value.replace(/[ :]\*$/, '');
+    return parts.some(({ command }) => `${command.text} `.startsWith(`${prefix} `));
+  });
 }

@@ -1,13 +1,17 @@
 // The forms of a command that Claude Code holds against its rules.
-import { wordSet } from '../../base/collections.ts';
+import { unique, wordSet } from '../../base/collections.ts';
 import { basename } from '../../base/paths.ts';
 import type { Script, SimpleCommand, Word } from '../../shell/parse.ts';
 import { findWrapped } from '../../shell/wrappers.ts';
+import { loneAssignments } from './syntax.ts';
 
-const SAFE_VARIABLES =
-  wordSet(`NODE_ENV CI TZ LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME CHARSET TERM COLORTERM NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLUMNS LINES
-  RUST_LOG RUST_BACKTRACE GOOS GOARCH GOEXPERIMENT GO111MODULE CGO_ENABLED PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTEST_DEBUG
-  LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS GCC_COLORS TIME_STYLE BLOCK_SIZE BLOCKSIZE DEBIAN_FRONTEND GIT_TERMINAL_PROMPT ANTHROPIC_API_KEY`);
+const SAFE_VARIABLES = wordSet(`
+    NODE_ENV CI TZ LANG LANGUAGE LC_ALL LC_CTYPE LC_TIME CHARSET TERM COLORTERM NO_COLOR
+    FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLUMNS LINES RUST_LOG RUST_BACKTRACE GOOS GOARCH
+    GOEXPERIMENT GO111MODULE CGO_ENABLED PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTEST_DEBUG LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS
+    GCC_COLORS TIME_STYLE BLOCK_SIZE BLOCKSIZE DEBIAN_FRONTEND GIT_TERMINAL_PROMPT
+    ANTHROPIC_API_KEY`);
 const HARMLESS = 'timeout time nice nohup stdbuf command builtin noglob';
 const ALLOW_SEES_THROUGH = wordSet(HARMLESS);
 const FILES_SEEN_THROUGH = wordSet(`${HARMLESS} env`);
@@ -42,63 +46,54 @@ export const unwrapped = through(ALLOW_SEES_THROUGH);
 export const withoutEnv = through(FILES_SEEN_THROUGH);
 export const withoutTimeout = through(READ_ONLY_THROUGH);
 
-/** `reach` tells which rules a spelling is held against. Exact rules do not forgive extra spaces, or `xargs`. */
-export function allowSpellings(
-  command: SimpleCommand,
-  line: string,
-): { text: string; reach: 'wildcard' | 'all' }[] {
-  const spell = (words: readonly Word[]): string =>
-    words.map((word, index) => (index === 0 ? word.value : word.text)).join(' ');
-  const unsafeFrom = command.assignments.findIndex(
-    ({ name, text }) => !SAFE_VARIABLES.has(name) || !/=[\w./:-]+$/.test(text),
-  );
-  const core = unwrapped(command.words);
-  const bare =
-    unsafeFrom >= 0
-      ? [
-          [
-            ...command.assignments.slice(unsafeFrom).map(({ text }) => text),
-            spell(command.words),
-          ].join(' '),
-        ]
-      : [spell(command.words), spell(core)];
-  const afterXargs =
-    unsafeFrom < 0 && core[0]?.value === 'xargs' && !NOT_AFTER_XARGS.test(core[1]?.value ?? '-')
-      ? [spell(core.slice(1))]
-      : [];
-  // The parser takes a leading `time` for syntax.
-  const timed = line.includes(`time ${command.text}`) ? [`time ${command.text}`] : [];
-  const reach = /\s\s/.test(command.text) ? 'wildcard' : 'all';
-  return [
-    ...[command.text, ...timed].map((text) => ({ text, reach: 'all' as const })),
-    ...[...new Set(bare)]
-      .filter((text) => text !== command.text)
-      .map((text) => ({ text, reach }) as const),
-    ...afterXargs.map((text) => ({ text, reach: 'wildcard' as const })),
-  ];
+interface Spelling {
+  text: string;
+  /** The rules that it is held against. Exact rules do not forgive extra spaces, or `xargs`. */
+  reach: 'wildcard' | 'all';
 }
 
-/** `script` gives the variables that the line itself sets, as in `G=git; $G push`. */
+/** An assignment whose value needs no shell to be read. */
+const PLAIN_VALUE = /=[\w./:-]+$/;
+
+/** The program loses its quotes, and the arguments keep theirs. */
+const spell = (words: readonly Word[]): string =>
+  words.map((word, index) => (index === 0 ? word.value : word.text)).join(' ');
+
+export function allowSpellings(command: SimpleCommand, line: string): Spelling[] {
+  const spellings: Spelling[] = [{ text: command.text, reach: 'all' }];
+  // The parser takes a leading `time` for syntax.
+  const timed = `time ${command.text}`;
+  if (line.includes(timed)) spellings.push({ text: timed, reach: 'all' });
+
+  const reach = /\s\s/.test(command.text) ? 'wildcard' : 'all';
+  const kept = keptAssignments(command);
+  const core = unwrapped(command.words);
+  const bare = [...kept, spell(command.words)].join(' ');
+  if (bare !== command.text) spellings.push({ text: bare, reach });
+  if (kept.length > 0) return spellings;
+
+  const innermost = spell(core);
+  if (innermost !== command.text && innermost !== bare) spellings.push({ text: innermost, reach });
+  if (core[0]?.value === 'xargs' && !NOT_AFTER_XARGS.test(core[1]?.value ?? '-')) {
+    spellings.push({ text: spell(core.slice(1)), reach: 'wildcard' });
+  }
+  return spellings;
+}
+
+/** Claude Code drops the assignments before a command, up to the first that is not safe. */
+function keptAssignments({ assignments }: SimpleCommand): string[] {
+  const firstUnsafe = assignments.findIndex(
+    ({ name, text }) => !SAFE_VARIABLES.has(name) || !PLAIN_VALUE.test(text),
+  );
+  return firstUnsafe < 0 ? [] : assignments.slice(firstUnsafe).map(({ text }) => text);
+}
+
 export function guardSpellings(command: SimpleCommand, script: Script): string[] {
-  const valueOf = (name: string): string | undefined =>
-    script.commands
-      .flatMap(({ words, assignments }) => (words.length > 0 ? [] : assignments))
-      .findLast((each) => each.name === name)?.value;
-  const spellings = [
-    command.text,
-    command.words
-      .map(({ value, variables }) =>
-        variables.length > 0
-          ? value.replace(/\$(\w+)/g, (text, name: string) => valueOf(name) ?? text)
-          : value,
-      )
-      .join(' '),
-  ];
-  for (
-    let words: readonly Word[] | undefined = command.words;
-    words;
-    words = inner(words, DENY_SEES_THROUGH)
-  ) {
+  const expanded = command.words.map((word) => withVariables(word, script));
+  const spellings = [command.text, expanded.join(' ')];
+
+  let words: readonly Word[] | undefined = command.words;
+  while (words) {
     const [program = '', ...args] = words.map(({ value }) => value);
     spellings.push(
       words.map(({ text }) => text).join(' '),
@@ -106,8 +101,19 @@ export function guardSpellings(command: SimpleCommand, script: Script): string[]
       [basename(program), ...args].join(' '),
     );
     if (program === 'env' && args[0] === '-S') spellings.push(args.slice(1).join(' '));
+    words = inner(words, DENY_SEES_THROUGH);
   }
-  return [...new Set(spellings)];
+  return unique(spellings);
+}
+
+/** Fills in the variables that the line itself sets, as in `G=git; $G push`. */
+function withVariables({ value, variables }: Word, { commands }: Script): string {
+  if (variables.length === 0) return value;
+  const assigned = loneAssignments(commands);
+  return value.replace(
+    /\$(\w+)/g,
+    (text, name: string) => assigned.findLast((each) => each.name === name)?.value ?? text,
+  );
 }
 
 /** The whole line as written, and with single spaces around its operators. */

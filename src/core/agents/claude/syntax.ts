@@ -1,15 +1,30 @@
-// The two limits that Claude Code puts on the syntax of a command line: one for wildcard rules, and a narrower one for what needs no rule.
+// The two limits that Claude Code puts on the syntax of a command line: one for wildcard rules,
+// and a narrower one for what needs no rule.
 import { wordSet } from '../../base/collections.ts';
-import type { Construct, Script, Word } from '../../shell/parse.ts';
+import type { Script, SimpleCommand, Word } from '../../shell/parse.ts';
 
-const UNCHECKED: readonly [Construct, string][] = [
-  ['group', 'a { } group'],
-  ['function', 'a function'],
-];
 const KNOWN_VARIABLES = wordSet(
   '? HOME PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO TMPDIR BASH_VERSION',
 );
+
+/** An escaped character, or a string in single or double quotes. */
 const QUOTED = /\\[^\n]|'[^']*'|"(?:[^"\\]|\\[^])*"/g;
+/** `$(…)`, `$NAME` or `$?`. */
+const EXPANSION = /\$\([^]*?\)|\$[\w?]+/g;
+/** `((…))` with more than numbers in it. */
+const ARITHMETIC_ON_NAME = /\(\([^)]*[A-Za-z_$]/;
+const CASE_KEYWORD = /(^|[\s;&|])case\s/;
+/** `<<EOF`, whose text the shell expands. */
+const UNQUOTED_HEREDOC = /(?<!<)<<-?\s*[A-Za-z]/;
+/** `<<'EOF' … |` in the first line. */
+const PIPED_HEREDOC = /^[^\n]*<<-?\s*(['"])\w+\1[^\n]*\|/;
+const ESCAPED_SPACE = /^[^"']*\\\s/;
+/** `$'…'`, zsh's `=program`, or a line in the word that looks like a comment. */
+const AMBIGUOUS_WORD = /^(\$'|=\w)|\n\s*#/;
+/** A `|` that is no part of `||` or `>|`. */
+const PIPE = /(?<![|>])\|(?!\|)/;
+/** Other than printable ASCII, a brace, a leading `#` or `~`, `&>`, `<<`, or a last `;`. */
+const NOT_PLAIN = /[^\t -~]|[{}]|(^|\s)[#~]|&>|<<|;$/;
 
 const unquoted = (line: string): string => line.replace(QUOTED, '_');
 /** `"$(cat <<'EOF' … EOF)"`, which Claude Code takes for its text. */
@@ -17,47 +32,49 @@ export const isQuotedHeredoc = ({ text, inner }: Word): boolean =>
   inner.length === 1 && /^"\$\(cat <<-?\s*(['"]|\\)/.test(text);
 /** A string with text of its own, which no expansion in it can turn into an option or a path. */
 const isSentence = ({ text }: Word): boolean =>
-  /^"[^`]*"$/.test(text) && /[^\s"]/.test(text.replace(/\$\([^]*?\)|\$[\w?]+/g, ''));
+  /^"[^`]*"$/.test(text) && /[^\s"]/.test(text.replace(EXPANSION, ''));
+
+/** The assignments that stand by themselves, and so last for the rest of the line. */
+export const loneAssignments = (commands: Script['commands']): SimpleCommand['assignments'] =>
+  commands.flatMap(({ words, assignments }) => (words.length === 0 ? assignments : []));
 
 /** What keeps Claude Code from seeing the commands and files of a line. */
-export function opaque(line: string, { broken, constructs, commands }: Script): string | undefined {
-  if (broken) return 'a command that cannot be parsed';
-  const construct = UNCHECKED.find(([each]) => constructs.has(each));
-  if (construct) return construct[1];
-  if (constructs.has('arithmetic') && /\(\([^)]*[A-Za-z_$]/.test(line)) return 'arithmetic';
-  if (constructs.has('control') && /(^|[\s;&|])case\s/.test(unquoted(line))) {
-    return 'a case statement';
-  }
-  if (line.includes('<<') && /(?<!<)<<-?\s*[A-Za-z]/.test(unquoted(line))) {
-    return 'a here-document with an unquoted end marker';
-  }
-  if (/^[^\n]*<<-?\s*(['"])\w+\1[^\n]*\|/.test(line)) return 'a pipe after a here-document';
-  if (
-    commands.some(({ redirects }) =>
-      redirects.some(({ operator, input }) => operator === '<<<' && input?.includes('$')),
-    )
-  ) {
-    return 'a variable';
-  }
-  if (
-    commands.some(
-      ({ assignments, words }) =>
-        words.length > 0 && assignments.some(({ text }) => /[$`]/.test(text)),
-    )
-  ) {
-    return 'a variable';
-  }
-  const assigned = new Set(
-    commands.flatMap(({ words, assignments }) =>
-      words.length === 0 ? assignments.map(({ name }) => name) : [],
-    ),
-  );
-  for (const word of commands.flatMap(({ words, redirects }) => [
-    ...words,
-    ...redirects.flatMap(({ file }) => file ?? []),
-  ])) {
-    const reason = opaqueWord(word, assigned);
-    if (reason) return reason;
+export function opaque(line: string, script: Script): string | undefined {
+  if (script.broken) return 'a command that cannot be parsed';
+  return opaqueConstruct(line, script) ?? opaqueHeredoc(line) ?? opaqueCommands(script);
+}
+
+function opaqueConstruct(line: string, { constructs }: Script): string | undefined {
+  if (constructs.has('group')) return 'a { } group';
+  if (constructs.has('function')) return 'a function';
+  if (constructs.has('arithmetic') && ARITHMETIC_ON_NAME.test(line)) return 'arithmetic';
+  if (constructs.has('control') && CASE_KEYWORD.test(unquoted(line))) return 'a case statement';
+  return undefined;
+}
+
+function opaqueHeredoc(line: string): string | undefined {
+  if (!line.includes('<<')) return undefined;
+  if (UNQUOTED_HEREDOC.test(unquoted(line))) return 'a here-document with an unquoted end marker';
+  if (PIPED_HEREDOC.test(line)) return 'a pipe after a here-document';
+  return undefined;
+}
+
+const expandsInput = ({ redirects }: SimpleCommand): boolean =>
+  redirects.some(({ operator, input }) => operator === '<<<' && input?.includes('$'));
+
+const expandsEnvironment = ({ assignments, words }: SimpleCommand): boolean =>
+  words.length > 0 && assignments.some(({ text }) => /[$`]/.test(text));
+
+function opaqueCommands({ commands }: Script): string | undefined {
+  if (commands.some(expandsInput) || commands.some(expandsEnvironment)) return 'a variable';
+
+  const assigned = new Set(loneAssignments(commands).map(({ name }) => name));
+  for (const { words, redirects } of commands) {
+    const files = redirects.flatMap(({ file }) => file ?? []);
+    for (const word of [...words, ...files]) {
+      const reason = opaqueWord(word, assigned);
+      if (reason) return reason;
+    }
   }
   return undefined;
 }
@@ -71,32 +88,30 @@ function opaqueWord(word: Word, assigned: ReadonlySet<string>): string | undefin
     return 'a variable';
   }
   if (word.braces) return 'a brace expansion';
-  if (/^[^"']*\\\s/.test(word.text)) return 'an escaped space';
-  return /^(\$'|=\w)|\n\s*#/.test(word.text)
-    ? 'a word that the shell may read in another way'
-    : undefined;
+  if (ESCAPED_SPACE.test(word.text)) return 'an escaped space';
+  if (AMBIGUOUS_WORD.test(word.text)) return 'a word that the shell may read in another way';
+  return undefined;
 }
 
 /** Claude Code sees into these, but no allow rule covers them. */
-export const detached = ({ constructs }: Script): string | undefined =>
-  constructs.has('subshell')
-    ? 'a subshell'
-    : constructs.has('background')
-      ? 'a background job'
-      : undefined;
+export function detached({ constructs }: Script): string | undefined {
+  if (constructs.has('subshell')) return 'a subshell';
+  if (constructs.has('background')) return 'a background job';
+  return undefined;
+}
 
-export const hasPipe = (line: string): boolean => /(?<![|>])\|(?!\|)/.test(unquoted(line));
+export const hasPipe = (line: string): boolean => PIPE.test(unquoted(line));
 
-/** Where an app answers the prompts, a command runs by default or by mode only in such a line: words, quotes, globs, `&& || ; |` and ordinary redirects. */
+/**
+ * Where an app answers the prompts, a command runs by default or by mode only in such a line:
+ * words, quotes, globs, `&& || ; |` and ordinary redirects.
+ */
 export function isPlain(line: string, { constructs, commands }: Script): boolean {
-  return (
-    constructs.size === 0 &&
-    !/[^\t -~]|[{}]|(^|\s)[#~]|&>|<<|;$/.test(unquoted(line)) &&
-    commands.every(
-      ({ assignments, words }) =>
-        assignments.length === 0 &&
-        words[0]?.text !== '[' &&
-        words.every(({ variables }) => variables.length === 0),
-    )
+  if (constructs.size > 0 || NOT_PLAIN.test(unquoted(line))) return false;
+  return commands.every(
+    ({ assignments, words }) =>
+      assignments.length === 0 &&
+      words[0]?.text !== '[' &&
+      words.every(({ variables }) => variables.length === 0),
   );
 }

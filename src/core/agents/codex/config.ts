@@ -291,6 +291,7 @@ function readApprovals(node: Node, reading: CodexReading, server: string): void 
       category: 'mcp',
       text: `${server}: ${tool ?? 'every tool'} = ${value}`,
       targets,
+      restatesDefault: value === 'auto' && tool === undefined,
       rule: { type: 'tool', server, tool, mode: value },
     });
   }

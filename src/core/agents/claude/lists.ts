@@ -1,0 +1,90 @@
+// The settings of Claude Code that are lists, other than its rules.
+import type { List } from '../../model/grant.ts';
+
+export const LISTS: List[] = [
+  {
+    key: 'enabledMcpjsonServers',
+    coveredBy: 'enableAllProjectMcpServers',
+    loosened: 'This server starts without asking',
+    category: 'mcp',
+  },
+  {
+    key: 'disabledMcpjsonServers',
+    guards: true,
+    loosened: 'This server can start',
+    category: 'mcp',
+  },
+  {
+    key: 'sandbox.excludedCommands',
+    loosened: 'This command runs outside the sandbox',
+    risk: 'medium',
+  },
+  {
+    key: 'sandbox.filesystem.allowWrite',
+    // The root, the home folder, /etc, or a file of keys or of shell start-up.
+    alarming: /^(\/\/?|~\/?|\/\/?etc|~\/\.\w*(ssh|rc|aws))(\/?\*+)?$/,
+    loosened: 'Sandboxed commands can write here',
+  },
+  { key: 'sandbox.filesystem.allowRead', loosened: 'Sandboxed commands can read here' },
+  {
+    key: 'sandbox.network.allowedDomains',
+    // Every host, or all of a top-level domain.
+    alarming: /^\*(\.\w+)?$/,
+    loosened: 'Sandboxed commands can reach this host',
+  },
+  {
+    key: 'sandbox.network.allowUnixSockets',
+    alarming: /docker\.sock$/,
+    loosened: 'Sandboxed commands can reach this service',
+    risk: 'medium',
+  },
+  {
+    key: 'sandbox.filesystem.denyRead',
+    guards: true,
+    loosened: 'Sandboxed commands can read here',
+  },
+  {
+    key: 'sandbox.filesystem.denyWrite',
+    guards: true,
+    loosened: 'Sandboxed commands can write here',
+  },
+  {
+    key: 'sandbox.network.deniedDomains',
+    guards: true,
+    loosened: 'Sandboxed commands can reach this host',
+  },
+  { key: 'autoMode.allow', loosened: 'The classifier is told to approve this' },
+  {
+    key: 'autoMode.soft_deny',
+    guards: true,
+    loosened: 'The classifier is no longer told to refuse this',
+  },
+];
+
+export const PLUGINS: List = {
+  key: 'enabledPlugins',
+  loosened: 'The hooks and servers of this plugin start by themselves',
+  category: 'hook',
+};
+export const MARKETPLACES: List = {
+  key: 'extraKnownMarketplaces',
+  loosened: 'Plugins can come from here',
+  category: 'hook',
+};
+export const VARIABLES: List = {
+  key: 'env',
+  loosened: 'This variable changes what Claude Code loads or whom it talks to',
+  risk: 'medium',
+  category: 'hook',
+};
+// Set by a project, these send the user's key elsewhere or load code into every command.
+export const PROJECT_VARIABLES: List = {
+  ...VARIABLES,
+  alarming: /BASE_URL$|PRELOAD|^BASH_ENV$|^CLAUDE_CODE_SHELL/,
+};
+export const DENIED_SERVERS: List = {
+  key: 'deniedMcpServers',
+  guards: true,
+  loosened: 'This server can start',
+  category: 'mcp',
+};
