@@ -54,6 +54,30 @@ describe('drift', () => {
     assert.deepEqual([title, witness], ['- ask Bash(git push *)', undefined]);
   });
 
+  it('reports a PowerShell allow on any system, unless all of PowerShell was allowed', () => {
+    const rule = 'PowerShell(mytool *)';
+    const [{ detail }] = drift(claude({}), claude({ allow: [rule] }));
+    assert.match(detail, /runs without asking on Windows/);
+    for (const whole of ['PowerShell', 'PowerShell(*)']) {
+      assert.deepEqual(titles(claude({ allow: [whole] }), claude({ allow: [whole, rule] })), []);
+    }
+  });
+
+  it('reports a lost PowerShell guard on any system', () => {
+    assert.deepEqual(titles(claude({ deny: ['PowerShell(mytool *)'] }), claude({})), [
+      '- deny PowerShell(mytool *)',
+    ]);
+  });
+
+  it('is silent when a Codex server loses a mode that restated the default', () => {
+    const server = '[mcp_servers.docs]\ncommand = "./docs"\n';
+    const withMode = (mode) => codex(`${server}default_tools_approval_mode = "${mode}"\n`);
+    assert.deepEqual(titles(withMode('auto'), codex(server)), []);
+    assert.deepEqual(titles(withMode('prompt'), codex(server)), [
+      '- ask docs: every tool = prompt',
+    ]);
+  });
+
   it('reports a new allow even while prompts are off, without calling it proof', () => {
     const off = {
       '~/.claude/settings.json': { permissions: { defaultMode: 'bypassPermissions' } },

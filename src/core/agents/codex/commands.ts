@@ -1,37 +1,43 @@
 // How Codex splits a script before it looks at any rule.
 import { basename } from '../../base/paths.ts';
-import { type Word, parseScript } from '../../shell/parse.ts';
+import { type SimpleCommand, type Word, parseScript } from '../../shell/parse.ts';
 
+/** Made of ordinary characters and of quoted strings with nothing to expand. No `=` starts it. */
 const PLAIN_WORD = /^(?!=)(?:[^\s"'\\$`*?[\]{}~^#<>()]|'[^']*'|"(?:[^"\\$`]|\\[^"\\$`\n])*")+$/;
+/** A quoted program, or a word that declares variables and so is syntax. */
+const NOT_A_PROGRAM = /["']|^(export|declare|typeset|readonly|local|unset)$/;
+const QUOTED = /'[^']*'|"[^"]*"/g;
+const FORCE_FLAG = /^(--force$|-[^-]*f)/;
+/** What may stand between `env` and its program. */
+const ENV_ARGUMENT = /^(\w+=|-i$|--ignore-environment$|--$)/;
+
+function isPlain({ assignments, redirects, words }: SimpleCommand): boolean {
+  const [program] = words;
+  if (!program || NOT_A_PROGRAM.test(program.text)) return false;
+  if (assignments.length > 0 || redirects.length > 0) return false;
+  return words.every(({ text }) => PLAIN_WORD.test(text));
+}
 
 /** The commands of a script that is all plain words, or undefined for any other. */
 export function plainCommands(line: string): string[][] | undefined {
   const { commands, constructs, broken } = parseScript(line);
-  const hasComment = line.replace(/'[^']*'|"[^"]*"/g, '').includes('#');
-  const isPlain =
-    !broken &&
-    !hasComment &&
-    constructs.size === 0 &&
-    commands.length > 0 &&
-    commands.every(
-      ({ assignments, redirects, words }) =>
-        assignments.length === 0 &&
-        redirects.length === 0 &&
-        !/["']|^(export|declare|typeset|readonly|local|unset)$/.test(words[0]?.text ?? '"') &&
-        words.every(({ text }) => PLAIN_WORD.test(text)),
-    );
-  return isPlain ? commands.map(({ words }) => words.map(({ value }) => value)) : undefined;
+  const hasComment = line.replace(QUOTED, '').includes('#');
+  if (broken || hasComment || constructs.size > 0) return undefined;
+  if (commands.length === 0 || !commands.every(isPlain)) return undefined;
+  return commands.map(({ words }) => words.map(({ value }) => value));
 }
 
-/** The commands of any script, without the words that need a shell to be read. To Codex, `time` is a program. */
+/** The commands of any script, without the words that need a shell to be read. */
 function literalCommands(script: string): string[][] {
   const { commands, broken } = parseScript(script);
+  if (broken) return [];
   const isLiteral = ({ text, variables, inner }: Word): boolean =>
     variables.length + inner.length === 0 && !text.startsWith('\\');
+  // To Codex, `time` is a program, which hides the one after it.
   return commands
     .filter(
       ({ text, words: [program] }) =>
-        !broken && program && isLiteral(program) && !script.includes(`time ${text}`),
+        program && isLiteral(program) && !script.includes(`time ${text}`),
     )
     .map(({ words }) => words.filter(isLiteral).map(({ value }) => value));
 }
@@ -42,17 +48,16 @@ export function forcesRemoval([first = '', ...args]: readonly string[], depth = 
     literalCommands(script).some((words) => forcesRemoval(words, depth + 1));
   if (depth > 8) return true;
   switch (basename(first)) {
-    case 'rm':
-      return args
-        .slice(0, args.includes('--') ? args.indexOf('--') : undefined)
-        .some((arg) => /^(--force$|-[^-]*f)/.test(arg));
+    case 'rm': {
+      const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+      return options.some((arg) => FORCE_FLAG.test(arg));
+    }
     case 'sudo':
       return forcesRemoval(args, depth + 1);
-    case 'env':
-      return forcesRemoval(
-        args.slice(args.findIndex((arg) => !/^(\w+=|-i$|--ignore-environment$|--$)/.test(arg))),
-        depth + 1,
-      );
+    case 'env': {
+      const start = args.findIndex((arg) => !ENV_ARGUMENT.test(arg));
+      return forcesRemoval(args.slice(start), depth + 1);
+    }
     case 'trap':
       return inScript(args[0]);
     case 'bash':

@@ -3,13 +3,14 @@ import type { Steps } from '../../base/steps.ts';
 import { formatOf } from '../../formats/index.ts';
 import { parseStarlark } from '../../formats/starlark.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
-import type { List, Verdict } from '../../model/grant.ts';
+import type { List, Target, Verdict } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
 import { withoutSecret } from '../../model/server.ts';
 import { prefixTargets } from '../../model/targets.ts';
 import { parseScript } from '../../shell/parse.ts';
 import { quote } from '../../shell/quote.ts';
 import type { CodexRule } from './config.ts';
+import { matchesPattern } from './prefixes.ts';
 
 const BUILTINS = new Map([
   ['prefix_rule', wordList('pattern decision match not_match justification canonical_matching')],
@@ -31,26 +32,27 @@ const MAX_SPELLINGS = 1000;
 
 export const rulesFormat = formatOf('rules', (text) => parseStarlark(text, BUILTINS));
 
-export const matchesPattern = (pattern: readonly string[][], words: readonly string[]): boolean =>
-  pattern.every((choices, index) => index < words.length && choices.includes(words[index] ?? ''));
-
 export function* readRules(root: Node, reading: Reading<CodexRule>): Steps<void> {
   for (const call of root.get('calls')?.items ?? []) {
-    const called = call.get('function')?.value;
-    if (called === 'prefix_rule') readPrefixRule(call, reading);
-    if (called === 'network_rule') {
-      reading.entry(
-        call,
-        call.get('decision')?.value === 'allow' ? HOSTS : BLOCKED_HOSTS,
-        call.get('host')?.string ?? '',
-      );
-    }
-    if (called === 'host_executable') {
-      reading
-        .with({ owner: call.get('name')?.string })
-        .limit(call, 'host_executable', 'terminal', valuesOf(call.get('paths')));
-    }
+    readCall(call, reading);
     yield;
+  }
+}
+
+function readCall(call: Node, reading: Reading<CodexRule>): void {
+  switch (call.get('function')?.value) {
+    case 'prefix_rule':
+      readPrefixRule(call, reading);
+      break;
+    case 'network_rule': {
+      const row = call.get('decision')?.value === 'allow' ? HOSTS : BLOCKED_HOSTS;
+      reading.entry(call, row, call.get('host')?.string ?? '');
+      break;
+    }
+    case 'host_executable': {
+      const own = reading.with({ owner: call.get('name')?.string });
+      own.limit(call, 'host_executable', 'terminal', valuesOf(call.get('paths')));
+    }
   }
 }
 
@@ -69,73 +71,84 @@ export function readStrayRules(root: Node, reading: Reading<CodexRule>): void {
 }
 
 function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
-  const [list, decision, justification] = [
-    call.get('pattern'),
-    call.get('decision'),
-    call.get('justification'),
-  ];
-  const pattern = list?.items.map((item) => valuesOf(item)) ?? [];
-  const effect = VERDICTS.get(decision?.value ?? 'allow');
+  const list = call.get('pattern');
+  const pattern = list?.items.map(valuesOf) ?? [];
   if (pattern.length === 0 || pattern.some((choices) => choices.length === 0)) {
-    return reading.problem(list ?? call, 'pattern must be a list of words that is not empty');
+    reading.problem(list ?? call, 'pattern must be a list of words that is not empty');
+    return;
   }
+
+  const decision = call.get('decision');
+  const effect = VERDICTS.get(decision?.value ?? 'allow');
   if (!effect) {
-    return reading.problem(decision ?? call, 'decision must be "allow", "prompt" or "forbidden"');
+    reading.problem(decision ?? call, 'decision must be "allow", "prompt" or "forbidden"');
+    return;
   }
+
+  const justification = call.get('justification');
   if (justification?.string?.trim() === '') {
     reading.problem(justification, 'justification cannot be empty');
   }
-  for (const key of ['match', 'not_match']) {
-    const wordsOf = (example: Node): string[] =>
-      example.kind === 'array'
-        ? valuesOf(example)
-        : (parseScript(example.string ?? '')
-            .commands.at(-1)
-            ?.words.map(({ value }) => value) ?? []);
-    const wrong = call
-      .get(key)
-      ?.items.find((example) => matchesPattern(pattern, wordsOf(example)) !== (key === 'match'));
-    if (wrong) {
-      reading.problem(
-        wrong,
-        `this example ${key === 'match' ? 'does not match' : 'matches'} the pattern`,
-      );
-    }
-  }
+  checkExamples(call, pattern, reading);
 
-  // Masking finds a secret in the first of several choices only.
-  const shown = pattern.map((choices, index) =>
-    choices
-      .map((word, place) =>
-        quote(place === 0 ? word : withoutSecret(word, pattern[index - 1]?.[0])),
-      )
-      .join('|'),
-  );
-  const text = `prefix_rule(${shown.join(' ')})`;
-  const dead = pattern.slice(0, 2).some((choices) => choices.every((word) => word === '*'))
-    ? 'a pattern has no wildcards, and covers whatever follows it anyway'
-    : pattern[0]?.every((word) => /^\w+ /.test(word))
-      ? 'each word of a command must be a string of its own'
-      : undefined;
-  const spellings = pattern.reduce(
-    (heads, choices) =>
-      heads
-        .slice(0, Math.ceil(MAX_SPELLINGS / choices.length))
-        .flatMap((head) => choices.map((word) => `${head} ${quote(word)}`)),
-    [''],
-  );
-  const meaning = {
-    rule: {
-      type: 'prefix',
-      pattern,
-      anyCase: call.get('canonical_matching')?.value === true,
-    } as const,
-    targets: spellings.flatMap((spelling) => prefixTargets(spelling.slice(1))),
-  };
+  const common = { key: 'prefix_rule', category: 'terminal', text: textOf(pattern) } as const;
+  const dead = whyDead(pattern);
+  if (dead) {
+    reading.rule(call, effect, { ...common, dead });
+    return;
+  }
+  const anyCase = call.get('canonical_matching')?.value === true;
   reading.rule(call, effect, {
-    key: 'prefix_rule',
-    category: 'terminal',
-    text,
-    ...(dead ? { dead } : meaning),
+    ...common,
+    rule: { type: 'prefix', pattern, anyCase },
+    targets: targetsOf(pattern),
   });
+}
+
+function wordsOf(example: Node): string[] {
+  if (example.kind === 'array') return valuesOf(example);
+  const command = parseScript(example.string ?? '').commands.at(-1);
+  return command?.words.map(({ value }) => value) ?? [];
+}
+
+function checkExamples(call: Node, pattern: string[][], reading: Reading<CodexRule>): void {
+  const matches = (example: Node): boolean => matchesPattern(pattern, wordsOf(example));
+
+  const missed = call.get('match')?.items.find((example) => !matches(example));
+  if (missed) reading.problem(missed, 'this example does not match the pattern');
+
+  const caught = call.get('not_match')?.items.find(matches);
+  if (caught) reading.problem(caught, 'this example matches the pattern');
+}
+
+function textOf(pattern: string[][]): string {
+  const shown = pattern.map((choices, index) => {
+    const previous = pattern[index - 1]?.[0];
+    // Masking finds a secret in the first of several choices only.
+    const words = choices.map((word, place) =>
+      place === 0 ? word : withoutSecret(word, previous),
+    );
+    return words.map(quote).join('|');
+  });
+  return `prefix_rule(${shown.join(' ')})`;
+}
+
+function whyDead(pattern: string[][]): string | undefined {
+  if (pattern.slice(0, 2).some((choices) => choices.every((word) => word === '*'))) {
+    return 'a pattern has no wildcards, and covers whatever follows it anyway';
+  }
+  if (pattern[0]?.every((word) => /^\w+ /.test(word))) {
+    return 'each word of a command must be a string of its own';
+  }
+  return undefined;
+}
+
+/** Spells out the choices, up to about MAX_SPELLINGS commands. */
+function targetsOf(pattern: string[][]): Target[] {
+  let spellings = [''];
+  for (const choices of pattern) {
+    const heads = spellings.slice(0, Math.ceil(MAX_SPELLINGS / choices.length));
+    spellings = heads.flatMap((head) => choices.map((word) => `${head} ${quote(word)}`));
+  }
+  return spellings.flatMap((spelling) => prefixTargets(spelling.slice(1)));
 }

@@ -3,7 +3,7 @@ import { listSome } from '../../base/wording.ts';
 import { valuesOf } from '../../formats/tree.ts';
 import type { Grant } from '../../model/grant.ts';
 import { type Slip, type Source, inProject } from '../../model/source.ts';
-import { presetMode } from './config.ts';
+import { presetMode } from './switches.ts';
 
 type Placed = Slip & { source: Source };
 
@@ -24,64 +24,53 @@ export const slips = (grants: readonly Grant[]): Placed[] => [
 
 /** A project's list takes the place of the user's. */
 function replacedLists(grants: readonly Grant[]): Placed[] {
-  return grants
-    .filter(
-      ({ role, key, source }) => role === 'marker' && key === 'disabled_tools' && inProject(source),
-    )
-    .flatMap((list) => {
-      const lost = grants.filter(
-        (other) =>
-          other.role === 'rule' &&
-          other.key === 'disabled_tools' &&
-          other.owner === list.owner &&
-          !inProject(other.source) &&
-          !valuesOf(list.node).includes(other.node.string ?? ''),
-      );
-      return lost.length > 0
-        ? slip(
-            list,
-            'disabled_tools',
-            `this replaces the user's own list, and so switches off ${listSome(lost.map(({ text }) => text))}`,
-          )
-        : [];
-    });
+  const disabling = grants.filter(({ key }) => key === 'disabled_tools');
+  const projectLists = disabling.filter(
+    ({ role, source }) => role === 'marker' && inProject(source),
+  );
+  const userRules = disabling.filter(({ role, source }) => role === 'rule' && !inProject(source));
+
+  return projectLists.flatMap((list) => {
+    const kept = valuesOf(list.node);
+    const lost = userRules.filter(
+      ({ owner, node }) => owner === list.owner && !kept.includes(node.string ?? ''),
+    );
+    if (lost.length === 0) return [];
+    const names = listSome(lost.map(({ text }) => text));
+    return slip(
+      list,
+      'disabled_tools',
+      `this replaces the user's own list, and so switches off ${names}`,
+    );
+  });
 }
 
 function unmatchedProfiles(grants: readonly Grant[]): Placed[] {
   const chosen = grants.findLast(
     ({ node, ignored }) => node.key === 'default_permissions' && !ignored,
   );
-  const defined = grants.find(({ key }) => key.startsWith('permissions.'));
-  if (!chosen) {
-    return defined
-      ? [
-          slip(
-            defined,
-            '[permissions]',
-            'Codex does not start unless default_permissions chooses one of these tables',
-            'set default_permissions',
-          ),
-        ]
-      : [];
-  }
-  const name = chosen.node.string ?? '';
-  // A project may choose a table of the user's, whose files an audit can leave out.
-  const isUndefined =
-    !presetMode(name) &&
-    !inProject(chosen.source) &&
-    !grants.some(({ source }) => source.root?.get('permissions', name));
-  return isUndefined
-    ? [
-        slip(
-          chosen,
-          chosen.text,
-          `Codex does not start, since there is no table [permissions.${name}]`,
-        ),
-      ]
-    : [];
+  return chosen ? undefinedProfile(chosen, grants) : unchosenProfile(grants);
 }
 
-/** A project's table may only adjust a server of the user's, whose files an audit can leave out. */
+function unchosenProfile(grants: readonly Grant[]): Placed[] {
+  const defined = grants.find(({ key }) => key.startsWith('permissions.'));
+  if (!defined) return [];
+  const detail = 'Codex does not start unless default_permissions chooses one of these tables';
+  return [slip(defined, '[permissions]', detail, 'set default_permissions')];
+}
+
+function undefinedProfile(chosen: Grant, grants: readonly Grant[]): Placed[] {
+  // A project may choose a table of the user's, whose files an audit can leave out.
+  if (inProject(chosen.source)) return [];
+  const name = chosen.node.string ?? '';
+  if (presetMode(name)) return [];
+  if (grants.some(({ source }) => source.root?.get('permissions', name))) return [];
+
+  const detail = `Codex does not start, since there is no table [permissions.${name}]`;
+  return [slip(chosen, chosen.text, detail)];
+}
+
+/** A project's table may just adjust a user's server, whose files an audit can leave out. */
 function serversWithNoTransport(grants: readonly Grant[]): Placed[] {
   const servers = grants.filter((grant) => grant.role === 'server');
   const defined = new Set(
