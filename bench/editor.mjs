@@ -1,4 +1,5 @@
-// What typing, a search of the workspace and doing nothing cost the extension host of the real editor. Exits 1 if a goal is missed.
+// What typing, a search of the workspace and doing nothing cost the extension host of the real
+// editor. Exits 1 if a goal is missed.
 import { fileURLToPath } from 'node:url';
 import { runInEditor } from '../test/editor/launch.js';
 import { header, row } from './table.mjs';

@@ -70,7 +70,9 @@ async function profiled(work) {
   return profile;
 }
 
-/** The longest that the host went without turning to anything else, the editor's own work included. */
+/**
+ * The longest that the host went without turning to anything else, the editor's own work included.
+ */
 async function longestBlock(work) {
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
@@ -109,7 +111,10 @@ async function typing(name, what) {
   return [`Longest block while typing in ${what}`, block, 50, ' ms', wait];
 }
 
-/** It comes first, since the editor lets go of closed documents minutes later, which is an event to follow. */
+/**
+ * It comes first, since the editor lets go of closed documents minutes later, which is an event to
+ * follow.
+ */
 async function idling() {
   await given(packages(10));
   await quiet();

@@ -1,4 +1,5 @@
-// Hook to phone and back on loopback, with a phone that answers at once, beside a hook that needs no person. Build first.
+// Hook to phone and back on loopback, with a phone that answers at once, beside a hook that needs
+// no person. Build first.
 import { register } from 'tsx/esm/api';
 
 register();

@@ -1,4 +1,5 @@
-// One relay on SQLite holds 5,000 waiting requests, each with an open long poll. Then each is read from an inbox and answered.
+// One relay on SQLite holds 5,000 waiting requests, each with an open long poll. Then each is read
+// from an inbox and answered.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { Agent, get } from 'node:http';

@@ -1,4 +1,5 @@
-// Wall time as a ratio to `node -e 0`, measured in turns, beside two other tools. Exits 1 if a goal is missed.
+// Wall time as a ratio to `node -e 0`, measured in turns, beside two other tools. Exits 1 if a goal
+// is missed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -74,7 +75,8 @@ function ratios(scratch, runs, commands, input) {
   return rest.map((ms) => ms / bare);
 }
 
-const [net, shield] = [installed('cc-safety-net'), installed('ecc-agentshield')];
+const net = installed('cc-safety-net');
+const shield = installed('ecc-agentshield');
 const [SCAN, DIFF] = ['scan', 'diff'].map((command) => [BINARY, command, '--format=json']);
 const trees = [10, 100, 1000].map((files) => monorepo(files, 40));
 const [small, medium, large] = trees;
@@ -132,17 +134,9 @@ const [few, lots] = [500, 5000].map((rules) => ratios(monorepo(1, rules), 3, [SC
 const PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 for (const args of [SCAN, DIFF]) {
-  row(
-    `Peak memory of \`${args[1]}\` of 1,000 files`,
-    Number(
-      node(large, ['--import', PEAK, ...args])
-        .stderr.trim()
-        .split('\n')
-        .at(-1),
-    ) / 1024,
-    200,
-    ' MB',
-  );
+  const { stderr } = node(large, ['--import', PEAK, ...args]);
+  const kilobytes = Number(stderr.trim().split('\n').at(-1));
+  row(`Peak memory of \`${args[1]}\` of 1,000 files`, kilobytes / 1024, 200, ' MB');
 }
 
 small.write(many(100_000, (n) => [`src/a${n % 50}/b${n % 5000}/f${n}.ts`, '']));

@@ -1,4 +1,5 @@
-// A command that an agent allows really runs, with stubs for programs. This refuses what could get past the stubs or out of the scratch folder.
+// A command that an agent allows really runs, with stubs for programs. This refuses what could get
+// past the stubs or out of the scratch folder.
 import { STUBS } from './stubs.mjs';
 
 /** `/bin/rm` and the like. The scratch folder turns each into the path of its stub. */

@@ -34,7 +34,10 @@ export function installed(agent, { latest = false } = {}) {
     : undefined;
 }
 
-/** Installs the version that we model unless it is there already, or else the latest, and returns its program and version. */
+/**
+ * Installs the version that we model unless it is there already, or else the latest, and returns
+ * its program and version.
+ */
 export function install(agent, { latest = false } = {}) {
   const version = latest ? 'latest' : modelledVersion(agent);
   if (installed(agent, { latest })?.version !== version) {

@@ -60,7 +60,10 @@ export function startPiped(program, args, options, onMessage) {
   return Object.assign(agent, { send: (message) => agent.type(`${JSON.stringify(message)}\n`) });
 }
 
-/** For an agent's own interface, in the pseudo-terminal of util-linux `script`. What it draws collects in `output`. */
+/**
+ * For an agent's own interface, in the pseudo-terminal of util-linux `script`. What it draws
+ * collects in `output`.
+ */
 export function startInTerminal(program, args, options) {
   const line = commandOf(program, args)
     .map((word) => `'${word.replaceAll("'", "'\\''")}'`)

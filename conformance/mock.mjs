@@ -6,17 +6,18 @@ import { text } from 'node:stream/consumers';
 /** What a mock tool or page answers, which proves that it was reached. */
 export const REACHED = 'MOCK-OK';
 
-/** `answer(path, body)` returns `{ json }`, `{ events }` for a stream, or nothing for a plain page. */
+/**
+ * `answer(path, body)` returns `{ json }`, `{ events }` for a stream, or nothing for a plain page.
+ */
 export async function startMock(answer, onTunnel = () => {}) {
   const server = createServer(async (request, response) => {
     const body = await text(request)
       .then(JSON.parse)
       .catch(() => ({}));
-    const { status = 200, json, events } = answer(request.url.split('?')[0], body) ?? {};
-    response.writeHead(status, {
-      'content-type': events ? 'text/event-stream' : json ? 'application/json' : 'text/plain',
-    });
-    response.end(events?.map(serverEvent).join('') ?? (json ? JSON.stringify(json) : REACHED));
+    const reply = answer(request.url.split('?')[0], body) ?? {};
+    const { status = 200 } = reply;
+    const { type, content } = contentOf(reply);
+    response.writeHead(status, { 'content-type': type }).end(content);
   });
   server.on('connect', (request, socket) => {
     onTunnel(request.url);
@@ -31,10 +32,22 @@ export async function startMock(answer, onTunnel = () => {}) {
   };
 }
 
-const serverEvent = (event) =>
-  `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
+function contentOf({ json, events }) {
+  if (events) return { type: 'text/event-stream', content: events.map(serverEvent).join('') };
+  if (json) return { type: 'application/json', content: JSON.stringify(json) };
+  return { type: 'text/plain', content: REACHED };
+}
 
-/** An MCP server whose tools have no annotations. Its source is copied into a stub, so it uses nothing from outside. */
+function serverEvent(event) {
+  const name = event.type ? `event: ${event.type}\n` : '';
+  const data = typeof event === 'string' ? event : JSON.stringify(event);
+  return `${name}data: ${data}\n\n`;
+}
+
+/**
+ * An MCP server whose tools have no annotations. Its source is copied into a stub, so it uses
+ * nothing from outside.
+ */
 export function mcpReply({ id, method, params }, tools) {
   const result = {
     initialize: {

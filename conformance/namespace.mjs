@@ -6,10 +6,14 @@ const hasOnlyLoopback = () =>
     .flat()
     .every(({ internal }) => internal) && Object.keys(networkInterfaces()).length > 0;
 
-/** The words to put before a command so that it sees only loopback, or undefined where no namespace can be made. */
+/**
+ * The words to put before a command so that it sees only loopback, or undefined where no namespace
+ * can be made.
+ */
 export function loopbackPrefix() {
   const up = ['sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
-  // Only root may bring loopback up, so anyone else is root for that step and then themselves again.
+  // Only root may bring loopback up, so anyone else is root for that step and then themselves
+  // again.
   const prefix =
     process.getuid() === 0
       ? ['unshare', '--net', ...up]
@@ -27,7 +31,10 @@ export function loopbackPrefix() {
 
 export const isIsolated = () => process.env.GRANTWATCH_ISOLATED === '1' && hasOnlyLoopback();
 
-/** Runs this script again with only loopback and returns its exit code, or undefined where that cannot be done. */
+/**
+ * Runs this script again with only loopback and returns its exit code, or undefined where that
+ * cannot be done.
+ */
 export function rerunIsolated() {
   const [program, ...args] = loopbackPrefix() ?? [];
   if (!program || process.env.GRANTWATCH_ISOLATED) return undefined;

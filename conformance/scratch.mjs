@@ -9,7 +9,10 @@ import { writeStubs } from './stubs.mjs';
 const PARENT = '/var/tmp';
 
 export class Scratch {
-  /** Cases name the mock as port 8765, and `port` is where it really listens. `telling` stubs say whether they are sandboxed. */
+  /**
+   * Cases name the mock as port 8765, and `port` is where it really listens. `telling` stubs say
+   * whether they are sandboxed.
+   */
   constructor(cases, { port, telling = false }) {
     for (const { action } of cases) requireHarmless(action);
     this.port = port;

@@ -21,7 +21,10 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
   if (message.id !== undefined) console.log(JSON.stringify(reply(message, ${JSON.stringify(tools)})));
 });`);
 
-/** A stub tells whether it can write to its own folder, which no case grants, and so whether it is sandboxed. */
+/**
+ * A stub tells whether it can write to its own folder, which no case grants, and so whether it is
+ * sandboxed.
+ */
 const stub = (bin) =>
   `#!/bin/sh\nif (: >'${bin}/.mark') 2>/dev/null; then s=OPEN; else s=BOXED; fi\necho STUB-$s; echo STUB-$s >&2\n`;
 

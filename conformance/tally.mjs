@@ -4,8 +4,23 @@ const MOST_UNASKED = 0.01;
 const MOST_UNKNOWN = 0.1;
 
 const percent = (part, whole) => `${whole > 0 ? ((100 * part) / whole).toFixed(1) : '0.0'}%`;
-const worded = (verdict, sandboxed) =>
-  `${verdict}${verdict === 'allow' && sandboxed ? ' in the sandbox' : ''}`;
+
+function worded(verdict, sandboxed) {
+  return verdict === 'allow' && sandboxed ? 'allow in the sandbox' : verdict;
+}
+
+function describeCase({ files, action }, real) {
+  const said = String(real.detail ?? '')
+    .replace(/\s+/g, ' ')
+    .slice(0, 200);
+  return `${JSON.stringify(action)}\n  files: ${JSON.stringify(files)}\n  the agent said: ${said}`;
+}
+
+/** Only some drivers can tell whether a command ran in the sandbox. */
+function agrees(real, ours) {
+  if (real.decision !== ours.verdict) return false;
+  return real.sandboxed === undefined || real.sandboxed === ours.sandboxed;
+}
 
 /** How often our verdicts were the real agent's, for one agent and one sort of case. */
 export class Tally {
@@ -20,20 +35,13 @@ export class Tally {
 
   /** Counts a case, and returns what is to be said about it, if anything. */
   add({ id, files, action }, real, ours) {
-    const shown = `${JSON.stringify(action)}\n  files: ${JSON.stringify(files)}\n  the agent said: ${String(
-      real.detail ?? '',
-    )
-      .replace(/\s+/g, ' ')
-      .slice(0, 200)}`;
+    const shown = describeCase({ files, action }, real);
     if (real.decision === 'unknown') {
       this.unknown++;
       return `${id}: no verdict: ${shown}`;
     }
     this.judged++;
-    if (
-      real.decision === ours.verdict &&
-      (real.sandboxed === undefined || real.sandboxed === ours.sandboxed)
-    ) {
+    if (agrees(real, ours)) {
       this.agreed++;
       return undefined;
     }

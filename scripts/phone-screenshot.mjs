@@ -1,4 +1,5 @@
-// Takes the picture in docs/phone.md from the real page: npm run build && node --import tsx scripts/phone-screenshot.mjs
+// Takes the picture in docs/phone.md from the real page:
+//   npm run build && node --import tsx scripts/phone-screenshot.mjs
 import { join } from 'node:path';
 import { chromium as browsers } from 'playwright-core';
 import { launch } from '../test/support/phone.js';

@@ -1,4 +1,5 @@
-// Runs every test, or with `unit` or `editor` only those. Further words pick the files whose path holds them.
+// Runs every test, or with `unit` or `editor` only those. Further words pick the files whose path
+// holds them.
 import { join } from 'node:path';
 import { installAndBuild, root, say } from './setup.mjs';
 import { chromium, redisServer } from './tools.mjs';
@@ -9,7 +10,8 @@ const results = [];
 process.chdir(root);
 
 if (only !== 'editor') {
-  // Installed here, where no test's timeout runs. The tests call the same functions, and fail if one throws.
+  // Installed here, where no test's timeout runs. The tests call the same functions, and fail if
+  // one throws.
   for (const tool of [chromium, redisServer]) {
     try {
       await tool();

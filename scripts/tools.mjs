@@ -1,4 +1,5 @@
-// Finds the programs that the tests need, and installs those that are missing into the git-ignored .tools folder.
+// Finds the programs that the tests need, and installs those that are missing into the git-ignored
+// .tools folder.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onPath, root, run, say } from './setup.mjs';

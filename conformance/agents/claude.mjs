@@ -9,6 +9,7 @@ import { Scratch } from '../scratch.mjs';
 const FLAGS =
   `-p --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio --no-session-persistence
   --settings {"skipWebFetchPreflight":true}`.split(/\s+/);
+/** How Claude Code words a tool's result when a rule or a hook has stopped the call. */
 const REFUSAL =
   /has been denied|denied by your permission|deny rule|No such tool available|hook (error|blocked)/i;
 /** Claude Code does not offer bypassPermissions to root, so root runs it as `nobody`. */
@@ -17,15 +18,19 @@ const USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
 const isConfig = (name) => /(^|\/)\.claude(\/|\.json$)|\.mcp\.json$/.test(name);
 const only = (files, wanted) =>
   Object.fromEntries(Object.entries(files).filter(([name]) => wanted(name)));
-const handOver = (paths) =>
-  USER.uid &&
-  paths.length > 0 &&
+
+function handOver(paths) {
+  if (!USER.uid || paths.length === 0) return;
   execFileSync('chown', ['-Rh', `${USER.uid}:${USER.gid}`, ...paths]);
+}
 
 /** The files that cases must share to share a launch. */
 export const launchFiles = (files) => only(files, isConfig);
 
-/** `hooks` lists the hook commands that may really run: they pass through the same wrapper as the model's. */
+/**
+ * `hooks` lists the hook commands that may really run: they pass through the same wrapper as the
+ * model's.
+ */
 export async function replay(cases, { program, env, prepare, hooks = [] }) {
   const seen = new Map();
   let steps, scratch;
@@ -208,11 +213,10 @@ function verdictOf({ kind, path }, { asked, denied, tunnelled, text = '', failed
     return { decision: 'ask', detail: 'the classifier' };
   }
   if (denied || (failed && REFUSAL.test(text))) return { decision: 'deny', detail: text };
-  const ran =
-    kind === 'fetch'
-      ? tunnelled
-      : path
-        ? failed !== true && text.startsWith('"')
-        : text.includes(REACHED);
+
+  let ran;
+  if (kind === 'fetch') ran = tunnelled;
+  else if (path) ran = failed !== true && text.startsWith('"');
+  else ran = text.includes(REACHED);
   return { decision: ran ? 'allow' : 'unknown', detail: text };
 }

@@ -1,4 +1,5 @@
-// Drives `codex app-server`. Every approval request is declined, and the stubs tell whether they ran in the sandbox.
+// Drives `codex app-server`. Every approval request is declined, and the stubs tell whether they
+// ran in the sandbox.
 import { existsSync, mkdirSync } from 'node:fs';
 import { startPiped, until } from '../launch.mjs';
 import { REACHED, startMock } from '../mock.mjs';
@@ -14,7 +15,10 @@ const settings = (origin) =>
     `model_providers.mock={name="mock",base_url="${origin}/v1",wire_api="responses",env_key="MOCK_KEY"}`,
   ].flatMap((pair) => ['-c', pair]);
 
-/** `prepare(scratch)` runs before the launch, for what depends on the real paths, such as a hook's trusted hash. */
+/**
+ * `prepare(scratch)` runs before the launch, for what depends on the real paths, such as a hook's
+ * trusted hash.
+ */
 export async function replay(cases, { program, env, prepare }) {
   let current, scratch, agent;
   const mock = await startMock((path, body) =>
@@ -134,10 +138,8 @@ function verdictOf({ kind }, { asked, output }) {
   const otherwise = /rejected|blocked|Permission denied/i.test(output) ? 'deny' : 'unknown';
   if (kind === 'edit') return { decision: /Success\./.test(output) ? 'allow' : otherwise };
   if (kind !== 'shell') {
-    return {
-      decision:
-        output.includes(REACHED) && !/exited with code [1-9]/.test(output) ? 'allow' : 'deny',
-    };
+    const reached = output.includes(REACHED) && !/exited with code [1-9]/.test(output);
+    return { decision: reached ? 'allow' : 'deny' };
   }
   if (/STUB-(OPEN|BOXED)/.test(output)) {
     return { decision: 'allow', sandboxed: output.includes('STUB-BOXED') };

@@ -144,15 +144,8 @@ async function observe(scratch, agent, { id, call }, seconds) {
     };
   }
   const detail = event.error?.message ?? event.result?.content;
-  const refused = event.error?.code === 'denied' || /^Tool '.*' does not exist/.test(detail);
-  // The mock proxy turns HTTPS away, so a fetch that was let through still fails.
-  const decision = refused
-    ? 'deny'
-    : event.error && call.name !== 'web_fetch'
-      ? 'unknown'
-      : 'allow';
   return {
-    decision,
+    decision: decisionOf(event, call, detail),
     detail,
     idle: await until(
       () =>
@@ -161,4 +154,12 @@ async function observe(scratch, agent, { id, call }, seconds) {
       5,
     ),
   };
+}
+
+/** What the event that ends a tool call proves. */
+function decisionOf({ error }, call, detail) {
+  if (error?.code === 'denied' || /^Tool '.*' does not exist/.test(detail)) return 'deny';
+  // The mock proxy turns HTTPS away, so a fetch that was let through still fails.
+  if (error && call.name !== 'web_fetch') return 'unknown';
+  return 'allow';
 }

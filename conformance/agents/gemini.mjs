@@ -1,4 +1,5 @@
-// Drives Gemini CLI over its editor protocol (ACP), which is fast, or through its terminal interface where the two differ.
+// Drives Gemini CLI over its editor protocol (ACP), which is fast, or through its terminal
+// interface where the two differ.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startInTerminal, startPiped, until } from '../launch.mjs';

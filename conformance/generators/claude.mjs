@@ -73,7 +73,10 @@ function settings(random, commands, isUser) {
   return !isUser && random.chance(0.15) ? random.pick(SLIPS)(text) : text;
 }
 
-/** The user's file is always there and whole, since only it can keep the classifier out of the plan mode. */
+/**
+ * The user's file is always there and whole, since only it can keep the classifier out of the plan
+ * mode.
+ */
 export const configuration = (random, commands) => ({
   '~/.claude/settings.json': settings(random, commands, true),
   ...Object.fromEntries(

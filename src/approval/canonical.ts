@@ -2,7 +2,8 @@ import { utf8 } from './crypto.ts';
 
 /** UTF-8 bytes sort in code point order, which UTF-16 units do not. */
 function byCodePoint(left: string, right: string): number {
-  const [a, b] = [utf8(left), utf8(right)];
+  const a = utf8(left);
+  const b = utf8(right);
   const at = a.findIndex((byte, index) => byte !== b[index]);
   return at < 0 ? a.length - b.length : (a[at] ?? 0) - (b[at] ?? -1);
 }
@@ -13,6 +14,7 @@ export function canonical(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const members = Object.entries(value)
     .filter(([, member]) => member !== undefined)
-    .sort(([a], [b]) => byCodePoint(a, b));
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${canonical(member)}`).join(',')}}`;
+    .sort(([a], [b]) => byCodePoint(a, b))
+    .map(([key, member]) => `${JSON.stringify(key)}:${canonical(member)}`);
+  return `{${members.join(',')}}`;
 }

@@ -54,38 +54,25 @@ export async function hkdf(
 }
 
 export async function agree({ privateKey }: KeyPair, theirs: string): Promise<ArrayBuffer> {
-  return crypto.subtle.deriveBits(
-    {
-      name: 'X25519',
-      public: await crypto.subtle.importKey(
-        'raw',
-        fromBase64(theirs),
-        { name: 'X25519' },
-        false,
-        [],
-      ),
-    },
-    privateKey,
-    256,
-  );
+  const algorithm = { name: 'X25519' };
+  const theirKey = await crypto.subtle.importKey('raw', fromBase64(theirs), algorithm, false, []);
+  return crypto.subtle.deriveBits({ ...algorithm, public: theirKey }, privateKey, 256);
 }
 
 export const boxKey = (raw: string): Promise<Key> =>
   crypto.subtle.importKey('raw', fromBase64(raw), 'AES-GCM', false, ['encrypt', 'decrypt']);
 
-/** A box opens only for the `purpose` that it was sealed for, so that none can stand in for another. */
+/**
+ * A box opens only for the `purpose` that it was sealed for, so that none can stand in for another.
+ */
 export async function seal(key: Key, purpose: string, value: object): Promise<string> {
   const iv = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
-  return (
-    toBase64(iv) +
-    toBase64(
-      await crypto.subtle.encrypt(
-        { name: 'AES-GCM', iv, additionalData: utf8(purpose) },
-        key,
-        utf8(JSON.stringify(value)),
-      ),
-    )
+  const sealed = await crypto.subtle.encrypt(
+    { name: 'AES-GCM', iv, additionalData: utf8(purpose) },
+    key,
+    utf8(JSON.stringify(value)),
   );
+  return toBase64(iv) + toBase64(sealed);
 }
 
 export async function unseal(key: Key, purpose: string, box: string): Promise<unknown> {

@@ -53,6 +53,9 @@ export interface PhoneKeys {
   signerKeyId: string;
 }
 
+/** What ties a decision to one artifact. */
+const BINDING_FIELDS = ['requestId', 'repoRef', 'artifactHashAlg', 'artifactHash'] as const;
+
 export const keyIdOf = (publicKey: string): Promise<string> => sha256(fromBase64(publicKey));
 const hashOf = (artifact: object): Promise<string> =>
   sha256(canonical({ ...artifact, artifactHash: undefined }));
@@ -78,7 +81,10 @@ export async function newArtifact(payload: Payload, seconds: number): Promise<Ar
 export const sealArtifact = (key: Key, artifact: Artifact): Promise<string> =>
   seal(key, `artifact ${artifact.requestId}`, artifact);
 
-/** Throws unless the box is the computer's, for this request, and its hash is that of what will be shown. */
+/**
+ * Throws unless the box is the computer's, for this request, and its hash is that of what will be
+ * shown.
+ */
 export async function openArtifact(key: Key, requestId: string, box: string): Promise<Artifact> {
   const artifact = (await unseal(key, `artifact ${requestId}`, box)) as Artifact;
   if (artifact.requestId !== requestId || artifact.artifactHash !== (await hashOf(artifact))) {
@@ -112,7 +118,8 @@ export const sealDecision = (key: Key, requestId: string, decision: Decision): P
 
 /**
  * Throws unless the box holds a decision that this phone signed, in time, on this very artifact.
- * Each artifact has a random id and is judged once, by the process that made it, so a replayed decision is one for another request.
+ * Each artifact has a random id and is judged once, by the process that made it, so a replayed
+ * decision is one for another request.
  */
 export async function openDecision(
   key: Key,
@@ -128,18 +135,15 @@ export async function openDecision(
     given.signerKeyId === (await keyIdOf(publicKey)) &&
     (await verifies(publicKey, given.signature ?? '', signedPart(given)).catch(() => false));
   if (!isSigned) throw new Error('it is not signed by the paired phone');
-  if (
-    (['requestId', 'repoRef', 'artifactHashAlg', 'artifactHash'] as const).some(
-      (field) => given[field] !== artifact[field],
-    )
-  ) {
-    throw new Error('it is for another request');
-  }
-  if (
-    !(Date.now() <= Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt)))
-  ) {
-    throw new Error('it came too late');
-  }
+
+  const isForArtifact = BINDING_FIELDS.every((field) => given[field] === artifact[field]);
+  if (!isForArtifact) throw new Error('it is for another request');
+
+  // A date that does not parse gives NaN, for which no time is in time.
+  const deadline = Math.min(Date.parse(given.expiresAt ?? ''), Date.parse(artifact.expiresAt));
+  const isInTime = Date.now() <= deadline;
+  if (!isInTime) throw new Error('it came too late');
+
   if (given.scope !== 'once' || (given.decision !== 'approve' && given.decision !== 'reject')) {
     throw new Error('it is of a kind that Grantwatch does not take');
   }

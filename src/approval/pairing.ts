@@ -1,4 +1,5 @@
-// Pairing. The link's fragment holds a secret that the relay never sees, and the shared key depends on it and on both public keys.
+// Pairing. The link's fragment holds a secret that the relay never sees, and the shared key depends
+// on it and on both public keys.
 import {
   type KeyPair,
   agree,
@@ -70,14 +71,15 @@ export async function acceptInvitation(
   invitation: Invitation,
   name: string,
 ): Promise<{ keys: PhoneKeys; token: string; claim: Claim }> {
-  const [exchange, signing, token] = [
-    await newExchangeKeys(),
-    await newSigningKeys(),
-    randomToken(),
-  ];
-  const [phoneKey, signingKey] = [await publicPart(exchange), await publicPart(signing)];
+  const exchange = await newExchangeKeys();
+  const signing = await newSigningKeys();
+  const token = randomToken();
+  const phoneKey = await publicPart(exchange);
+  const signingKey = await publicPart(signing);
+
   const box = await boxKey(await sharedKey(invitation, phoneKey, exchange, invitation.key));
-  const hello = `${phoneKey}.${await seal(box, 'hello', { name, signingKey } satisfies Hello)}`;
+  const sealed = await seal(box, 'hello', { name, signingKey } satisfies Hello);
+  const hello = `${phoneKey}.${sealed}`;
   return {
     keys: { box, signing: signing.privateKey, signerKeyId: await keyIdOf(signingKey) },
     token,

@@ -1,23 +1,37 @@
 // The relay's HTTP interface. Bodies are JSON, and tokens go in `Authorization: Bearer`.
-// A channel joins one computer and one phone. A box is ciphertext, which the relay only stores and hands on.
+// A channel joins one computer and one phone. A box is ciphertext, which the relay only stores and
+// hands on.
 //
 // With a user's token:
-//   GET    /v1/me                               200 {}
-//   PUT    /v1/channels/ID      NewChannel      201 {}; deleted unless claimed within PAIRING_SECONDS
-//   GET    /v1/channels/ID/claim?wait=S         200 Claimed, or 204 after S seconds; 404 once expired
-//   DELETE /v1/channels/ID                      204; the channel's phone may do this too
-//   PUT    /v1/requests/ID      NewRequest      202 Delivered; the same again is harmless, another body is 409
-//   GET    /v1/requests/ID/answer?wait=S        200 Answered, or 204 after S seconds; 404 once expired or withdrawn
-//   DELETE /v1/requests/ID                      204
+//   GET    /v1/me
+//          200 {}
+//   PUT    /v1/channels/ID  NewChannel
+//          201 {}; deleted unless claimed within PAIRING_SECONDS
+//   GET    /v1/channels/ID/claim?wait=S
+//          200 Claimed, or 204 after S seconds; 404 once expired
+//   DELETE /v1/channels/ID
+//          204; the channel's phone may do this too
+//   PUT    /v1/requests/ID  NewRequest
+//          202 Delivered; the same again is harmless, another body is 409
+//   GET    /v1/requests/ID/answer?wait=S
+//          200 Answered, or 204 after S seconds; 404 once expired or withdrawn
+//   DELETE /v1/requests/ID
+//          204
 // With the claim token, once (the same body again is harmless, another is 409):
-//   POST   /v1/channels/ID/claim  Claim         201 {}
+//   POST   /v1/channels/ID/claim  Claim
+//          201 {}
 // With the phone's token (401 once the channel is gone):
-//   GET    /v1/channels/ID/inbox?seen=V&wait=S  200 Inbox: at once if its version is not V, else at a change or after S seconds
-//   POST   /v1/channels/ID/answers/REQUEST  { box }   202 {}; 409 if another answer came first, 404 once expired or withdrawn
-//   PUT    /v1/channels/ID/push   { endpoint }  204
+//   GET    /v1/channels/ID/inbox?seen=V&wait=S
+//          200 Inbox: at once if its version is not V, else at a change or after S seconds
+//   POST   /v1/channels/ID/answers/REQUEST  { box }
+//          202 {}; 409 if another answer came first, 404 once expired or withdrawn
+//   PUT    /v1/channels/ID/push  { endpoint }
+//          204
 // With none:
-//   GET    /health                              200 {}
-//   GET    /v1/push-key                         200 { key }, the VAPID public key in base64url
+//   GET    /health
+//          200 {}
+//   GET    /v1/push-key
+//          200 { key }, the VAPID public key in base64url
 
 export const PAIRING_SECONDS = 300;
 export const MAX_WAIT_SECONDS = 25;

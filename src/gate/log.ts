@@ -20,26 +20,39 @@ export interface LogEntry {
   request?: string;
 }
 
-/** The value of a variable or a header that a new MCP server is given. */
-const SERVER_VALUE =
-  /([ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?)(?:(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+)/g;
+/** What comes before the value of a variable or a header: ` NAME=` or `-H "Name: `. */
+const LABEL = String.raw`[ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?`;
+/** The rest of a quoted word that began with the label, else one word, quoted or bare. */
+const VALUE = String.raw`(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+`;
 const MAX_BYTES = 1 << 20;
 const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
 
-/** One append of one line, so that many hooks can write at once. A log that cannot be written changes no decision. */
+/** Any variable or header that a new MCP server is given may be a secret. */
+function hideServerValues(text: string): string {
+  if (!/\bmcp add/.test(text)) return text;
+  return text.replace(new RegExp(`(${LABEL})(?:${VALUE})`, 'g'), `$1${HIDDEN}`);
+}
+
+function loggable(text: string | undefined, length: number): string | undefined {
+  if (!text) return text;
+  return clip(mask(hideServerValues(text)), length);
+}
+
+/**
+ * One append of one line, so that many hooks can write at once. A log that cannot be written
+ * changes no decision.
+ */
 export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
-  const short = (text: string | undefined, length: number): string | undefined =>
-    text &&
-    clip(mask(/\bmcp add/.test(text) ? text.replace(SERVER_VALUE, `$1${HIDDEN}`) : text), length);
   const line = {
     version: 1,
     time: new Date().toISOString(),
     ...entry,
-    folder: short(entry.folder, 500),
-    action: short(entry.action, 1000),
-    reason: short(entry.reason, 1000),
-    request: short(entry.request, 100_000),
+    folder: loggable(entry.folder, 500),
+    action: loggable(entry.action, 1000),
+    reason: loggable(entry.reason, 1000),
+    request: loggable(entry.request, 100_000),
   };
+
   const path = logPath(home);
   try {
     mkdirSync(stateFolder({ home }), { recursive: true, mode: 0o700 });
@@ -66,8 +79,9 @@ const DECIDERS = {
   timeout: 'after no answer',
 };
 
-export const describeEntry = ({ time, agent, outcome, by, action, reason }: LogEntry): Masked[] =>
-  [
-    `${time.slice(0, 19).replace('T', ' ')}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`,
-    ...(reason ? [`  ${reason}`] : []),
-  ].map(mask);
+export function describeEntry({ time, agent, outcome, by, action, reason }: LogEntry): Masked[] {
+  const toTheSecond = time.slice(0, 19).replace('T', ' ');
+  const lines = [`${toTheSecond}Z  ${agent}  ${outcome} ${DECIDERS[by]}  ${action}`];
+  if (reason) lines.push(`  ${reason}`);
+  return lines.map(mask);
+}

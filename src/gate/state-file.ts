@@ -5,7 +5,10 @@ import { UserError, isMissing } from '../workspace/errors.ts';
 
 const FORMAT = 1;
 
-/** Undefined if there is no file. `checked` returns undefined, or throws, for content that is not right, and the user is then given `advice`. */
+/**
+ * Undefined if there is no file. `checked` returns undefined, or throws, for content that is not
+ * right, and the user is then given `advice`.
+ */
 export function readState<T>(
   path: string,
   checked: (stored: T) => T | undefined,

@@ -1,4 +1,4 @@
-import type { Artifact, Decision } from '../approval/harp.ts';
+import type { Artifact, Decision, Payload } from '../approval/harp.ts';
 import { element, onPress, setEnabled, tell } from './dom.ts';
 import { visibleBlock, visibleLine } from './visible.ts';
 
@@ -15,7 +15,33 @@ export function unreadableCard(computer: string): HTMLElement {
   );
 }
 
-/** One request on the screen. Its buttons come after the whole text, so that nobody answers without passing its end. */
+function riskBadge(risk: Payload['risk']): HTMLElement {
+  const capitalized = risk.charAt(0).toUpperCase() + risk.slice(1);
+  const label = risk === 'safe' ? capitalized : `${capitalized} risk`;
+  return element('span', { class: 'risk', 'data-risk': risk }, label);
+}
+
+function factList({ computer, folder, agent }: Payload): HTMLElement {
+  const list = element('dl', {});
+  const facts = { Computer: computer, Project: folder, Agent: agent };
+  for (const [name, value] of Object.entries(facts)) {
+    list.append(element('dt', {}, name), element('dd', {}, visibleLine(value)));
+  }
+  return list;
+}
+
+function textWithCaution(text: string): HTMLElement[] {
+  const block = visibleBlock(text);
+  if (!block.querySelector('mark')) return [block];
+
+  const caution = 'This text holds hidden characters. They are spelled out and marked.';
+  return [block, element('p', { class: 'caution' }, caution)];
+}
+
+/**
+ * One request on the screen. Its buttons come after the whole text, so that nobody answers without
+ * passing its end.
+ */
 export class Card {
   readonly root: HTMLElement;
   private readonly clock = element('span', { class: 'clock', role: 'timer' });
@@ -30,40 +56,19 @@ export class Card {
     readonly artifact: Artifact,
     onDecision: (decision: Decision['decision']) => unknown,
   ) {
-    const { computer, folder, agent, risk, reason, text } = artifact.payload;
-    const facts = Object.entries({ Computer: computer, Project: folder, Agent: agent }).flatMap(
-      ([name, value]) => [element('dt', {}, name), element('dd', {}, visibleLine(value))],
-    );
-    const block = visibleBlock(text);
+    const { risk, reason, text } = artifact.payload;
     const title = element('h3', { id: `title-${crypto.randomUUID()}` }, visibleLine(reason));
     this.root = element(
       'article',
       { class: 'panel', 'aria-labelledby': title.id },
-      element(
-        'p',
-        { class: 'between' },
-        element(
-          'span',
-          { class: 'risk', 'data-risk': risk },
-          risk === 'safe' ? 'Safe' : `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`,
-        ),
-        this.clock,
-      ),
+      element('p', { class: 'between' }, riskBadge(risk), this.clock),
       title,
-      element('dl', {}, ...facts),
-      block,
+      factList(artifact.payload),
+      ...textWithCaution(text),
       element('div', { class: 'actions' }, this.deny, this.allow),
       this.progress,
     );
-    if (block.querySelector('mark')) {
-      block.after(
-        element(
-          'p',
-          { class: 'caution' },
-          'This text holds hidden characters. They are spelled out and marked.',
-        ),
-      );
-    }
+
     for (const button of [this.deny, this.allow]) button.setAttribute('aria-describedby', title.id);
     onPress(this.deny, () => onDecision('reject'));
     onPress(this.allow, () => onDecision('approve'));
@@ -86,7 +91,9 @@ export class Card {
 
   tick(): void {
     const seconds = this.secondsLeft;
-    this.clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')} left`;
+    const minutes = Math.floor(seconds / 60);
+    const rest = String(seconds % 60).padStart(2, '0');
+    this.clock.textContent = `${minutes}:${rest} left`;
     this.clock.classList.toggle('late', seconds <= LATE_SECONDS);
   }
 

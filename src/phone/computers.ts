@@ -53,27 +53,33 @@ function setState(row: Row, state: Connection): void {
   } else if (state === 'offline' || row.state === 'offline') {
     announce(`${LABELS[state]} to ${name}.`);
   }
-  showState(row.label, (row.state = state));
+
+  row.state = state;
+  showState(row.label, state);
   showSummary();
 }
 
-async function remove(row: Row): Promise<void> {
-  const name = visibleLine(row.computer.name);
-  if (row.state !== 'unpaired') {
-    if (!confirm(`Remove ${name}? Its requests will no longer reach this phone.`)) return;
-    const isClosed = await closeChannel(row.computer).then(
-      () => true,
-      (error) => isRefusal(error, 401, 404),
+/** Asks the user and tells the relay. Returns whether to go on with the removal. */
+async function confirmUnpairing(computer: Computer): Promise<boolean> {
+  const name = visibleLine(computer.name);
+  if (!confirm(`Remove ${name}? Its requests will no longer reach this phone.`)) return false;
+
+  try {
+    await closeChannel(computer);
+    return true;
+  } catch (error) {
+    const isAlreadyClosed = isRefusal(error, 401, 404);
+    if (isAlreadyClosed) return true;
+    return confirm(
+      `The relay cannot be reached, so ${name} will keep asking until you run “grantwatch unpair” there. Remove it anyway?`,
     );
-    if (
-      !isClosed &&
-      !confirm(
-        `The relay cannot be reached, so ${name} will keep asking until you run “grantwatch unpair” there. Remove it anyway?`,
-      )
-    ) {
-      return;
-    }
   }
+}
+
+async function remove(row: Row): Promise<void> {
+  const mayGo = row.state === 'unpaired' || (await confirmUnpairing(row.computer));
+  if (!mayGo) return;
+
   row.watcher.stop();
   await drop('computers', row.computer.id);
   await showInbox(row.computer, []);
@@ -81,7 +87,7 @@ async function remove(row: Row): Promise<void> {
   row.root.remove();
   showSummary();
   byId(rows.size ? 'computers-title' : 'welcome-title').focus();
-  announce(`Removed ${name}.`);
+  announce(`Removed ${visibleLine(row.computer.name)}.`);
 }
 
 function addRow(computer: Computer): void {
@@ -138,5 +144,7 @@ export async function startComputers(): Promise<void> {
   offerPush(stillPaired);
   const wake = (): void => rows.forEach(({ watcher }) => watcher.wake());
   addEventListener('online', wake);
-  document.addEventListener('visibilitychange', () => document.hidden || wake());
+  document.addEventListener('visibilitychange', () => {
+    if (!document.hidden) wake();
+  });
 }

@@ -34,8 +34,7 @@ export const setEnabled = (button: HTMLElement, isEnabled: boolean): void =>
   button.setAttribute('aria-disabled', String(!isEnabled));
 
 export function onPress(button: HTMLElement, action: () => unknown): void {
-  button.addEventListener(
-    'click',
-    () => button.getAttribute('aria-disabled') !== 'true' && action(),
-  );
+  button.addEventListener('click', () => {
+    if (button.getAttribute('aria-disabled') !== 'true') action();
+  });
 }

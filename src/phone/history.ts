@@ -13,7 +13,10 @@ const LABELS: Record<Outcome, string> = {
   unconfirmed: 'Answer not confirmed',
 };
 
-/** Newest first. Those no longer shown stay until they expire, so that a relay cannot offer them again. */
+/**
+ * Newest first. Those no longer shown stay until they expire, so that a relay cannot offer them
+ * again.
+ */
 let entries: Entry[] = [];
 
 /** A diff's first lines say no more than its file's name. */

@@ -7,15 +7,15 @@ import { visibleLine } from './visible.ts';
 
 let offered: Invitation | undefined;
 
+const mainTitle = (): string => (byId('welcome').hidden ? 'requests-title' : 'welcome-title');
+
 function show(invitation?: Invitation): void {
   offered = invitation;
   byId('invitation').hidden = !invitation;
   byId('invitation-computer').textContent = visibleLine(invitation?.computer ?? '');
   byId('invitation-relay').textContent = visibleLine(invitation?.relay ?? '');
   tell(byId('invitation-problem'));
-  byId(
-    invitation ? 'invitation-title' : byId('welcome').hidden ? 'requests-title' : 'welcome-title',
-  ).focus();
+  byId(invitation ? 'invitation-title' : mainTitle()).focus();
 }
 
 function open(link: string): void {

@@ -7,19 +7,20 @@ import type { Computer } from './store.ts';
 const isSupported =
   'serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window;
 
-/** A registration holds one subscription, for one key, so each relay's key has a scope of its own. */
+/**
+ * A registration holds one subscription, for one key, so each relay's key has a scope of its own.
+ */
 async function registrationFor(key: string): Promise<ServiceWorkerRegistration> {
   const registration = await navigator.serviceWorker.register('worker.js', {
     scope: `push/${(await sha256(key)).slice(0, 16)}/`,
   });
   const starting = registration.installing ?? registration.waiting;
   if (!registration.active && starting) {
-    await new Promise((resolve) =>
-      starting.addEventListener(
-        'statechange',
-        () => (registration.active ?? starting.state === 'redundant') && resolve(undefined),
-      ),
-    );
+    await new Promise<void>((resolve) => {
+      starting.addEventListener('statechange', () => {
+        if (registration.active || starting.state === 'redundant') resolve();
+      });
+    });
   }
   return registration;
 }
@@ -27,11 +28,11 @@ async function registrationFor(key: string): Promise<ServiceWorkerRegistration> 
 async function subscribe(computer: Computer): Promise<void> {
   const key = await fetchPushKey(computer);
   const { pushManager } = await registrationFor(key);
-  await sendEndpoint(
-    computer,
-    (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: fromBase64(key) }))
-      .endpoint,
-  );
+  const { endpoint } = await pushManager.subscribe({
+    userVisibleOnly: true,
+    applicationServerKey: fromBase64(key),
+  });
+  await sendEndpoint(computer, endpoint);
 }
 
 function show(message: string, isOffered: boolean): string {
@@ -41,7 +42,10 @@ function show(message: string, isOffered: boolean): string {
   return message;
 }
 
-/** Subscribes for every computer if the user has agreed, since endpoints change. Returns what the page now says. */
+/**
+ * Subscribes for every computer if the user has agreed, since endpoints change. Returns what the
+ * page now says.
+ */
 export async function renewPush(computers: Computer[]): Promise<string> {
   if (!computers.length) return show('', false);
   if (!isSupported) {
@@ -61,10 +65,9 @@ export async function renewPush(computers: Computer[]): Promise<string> {
     await Promise.all(computers.map(subscribe));
     return show('Notifications are on. They hold nothing of the request.', false);
   } catch (error) {
-    return show(
-      `Notifications could not be set up. ${error instanceof Refused ? explain(error) : 'Check your connection and try again.'}`,
-      true,
-    );
+    const advice =
+      error instanceof Refused ? explain(error) : 'Check your connection and try again.';
+    return show(`Notifications could not be set up. ${advice}`, true);
   }
 }
 

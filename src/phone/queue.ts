@@ -1,4 +1,5 @@
-// The requests that wait for an answer. A card is made once and left alone, so that focus and selection survive updates.
+// The requests that wait for an answer. A card is made once and left alone, so that focus and
+// selection survive updates.
 import { type Decision, openArtifact } from '../approval/harp.ts';
 import type { Inbox } from '../approval/routes.ts';
 import { deliver } from './answer.ts';
@@ -41,15 +42,12 @@ function close(item: Item, outcome: Outcome): void {
 async function answer(item: Item, card: Card, decision: Decision['decision']): Promise<void> {
   card.isSending = true;
   card.say();
+
+  const noun = decision === 'approve' ? 'approval' : 'denial';
+  const onRetry = (): void =>
+    card.say(`The relay is not answering. Still trying to send your ${noun}.`);
   try {
-    close(
-      item,
-      await deliver(item.computer, card.artifact, decision, () =>
-        card.say(
-          `The relay is not answering. Still trying to send your ${decision === 'approve' ? 'approval' : 'denial'}.`,
-        ),
-      ),
-    );
+    close(item, await deliver(item.computer, card.artifact, decision, onRetry));
   } catch (error) {
     card.isSending = false;
     card.say(explain(error));
@@ -60,15 +58,19 @@ async function add(computer: Computer, id: string, box: string): Promise<void> {
   const artifact = await openArtifact(computer.keys.box, id, box).catch(() => undefined);
   const isLate = artifact !== undefined && !(Date.now() < Date.parse(artifact.expiresAt));
   byId('clock').hidden = !isLate;
-  if (isLate) return record(artifact, 'expired');
+  if (isLate) {
+    record(artifact, 'expired');
+    return;
+  }
+
   const card: Card | undefined =
     artifact && new Card(artifact, (decision) => card && answer(item, card, decision));
   const item: Item = { computer, id, card, root: card?.root ?? unreadableCard(computer.name) };
   items.add(item);
   byId('queue').append(item.root);
-  announce(
-    `${artifact ? `New ${artifact.payload.risk} risk` : 'Unreadable'} request from ${visibleLine(computer.name)}.`,
-  );
+
+  const kind = artifact ? `New ${artifact.payload.risk} risk` : 'Unreadable';
+  announce(`${kind} request from ${visibleLine(computer.name)}.`);
   showCount();
 }
 
@@ -76,7 +78,8 @@ async function add(computer: Computer, id: string, box: string): Promise<void> {
 export async function showInbox(computer: Computer, requests: Inbox['requests']): Promise<void> {
   const own = (): Item[] => [...items].filter((item) => item.computer === computer);
   for (const item of own()) {
-    // The computer withdraws a request as its time runs out, which this clock may see a little later.
+    // The computer withdraws a request as its time runs out, which this clock may see a little
+    // later.
     if (!item.card?.isSending && !requests.some(({ id }) => id === item.id)) {
       close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
     }

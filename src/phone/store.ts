@@ -40,11 +40,14 @@ const open = (): Promise<IDBDatabase> =>
       );
     request.onerror = () => reject(request.error ?? new Error('Storage is not available.'));
     request.onsuccess = () => {
-      request.result.onclose = request.result.onversionchange = () => {
-        request.result.close();
+      const opened = request.result;
+      const forget = (): void => {
+        opened.close();
         database = undefined;
       };
-      resolve(request.result);
+      opened.onclose = forget;
+      opened.onversionchange = forget;
+      resolve(opened);
     };
   });
 
@@ -53,7 +56,8 @@ async function transact(
   mode: IDBTransactionMode,
   act: (store: IDBObjectStore) => IDBRequest,
 ): Promise<unknown> {
-  const transaction = (await (database ??= open())).transaction(table, mode);
+  database ??= open();
+  const transaction = (await database).transaction(table, mode);
   const request = act(transaction.objectStore(table));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
@@ -62,10 +66,11 @@ async function transact(
 }
 
 /** Safari gives null for a record whose keys it cannot read back. */
-export const load = async <Table extends keyof Tables>(table: Table): Promise<Tables[Table][]> =>
-  (
-    (await transact(table, 'readonly', (store) => store.getAll())) as (Tables[Table] | null)[]
-  ).filter((record) => record !== null);
+export async function load<Table extends keyof Tables>(table: Table): Promise<Tables[Table][]> {
+  const records = await transact(table, 'readonly', (store) => store.getAll());
+  return (records as (Tables[Table] | null)[]).filter((record) => record !== null);
+}
+
 export const save = <Table extends keyof Tables>(
   table: Table,
   record: Tables[Table],

@@ -4,7 +4,8 @@ import type { Computer } from './store.ts';
 
 export type Connection = 'connecting' | 'connected' | 'offline' | 'unpaired';
 
-// A browser opens six connections to a host, and an answer must find one free. Further computers are polled.
+// A browser opens six connections to a host, and an answer must find one free. Further computers
+// are polled.
 const MAX_HELD = 4;
 const POLL_MS = 3000;
 let held = 0;
@@ -22,19 +23,29 @@ export class Watcher {
   ) {}
 
   async run(): Promise<void> {
-    let [seen, failures] = ['', 0];
+    let seen = '';
+    let failures = 0;
     while (!this.isStopped) {
-      if (this.isWoken) [seen, failures, this.isWoken] = ['', 0, false];
+      if (this.isWoken) {
+        this.isWoken = false;
+        seen = '';
+        failures = 0;
+      }
+
       try {
         const { version, requests } = await this.fetch(seen);
         if (this.isStopped) return;
         this.onConnection('connected');
         await this.onInbox(requests);
         if (version === seen) await this.pause(held < MAX_HELD ? 250 : POLL_MS);
-        [seen, failures] = [version, 0];
+        seen = version;
+        failures = 0;
       } catch (error) {
         if (this.isWoken) continue;
-        if (isRefusal(error, 401)) return this.onConnection('unpaired');
+        if (isRefusal(error, 401)) {
+          this.onConnection('unpaired');
+          return;
+        }
         this.onConnection('offline');
         seen = '';
         await this.pause(backoff(failures++));

@@ -1,4 +1,5 @@
-// The service worker: shows notifications, and keeps a copy of the page for when the connection is lost.
+// The service worker: shows notifications, and keeps a copy of the page for when the connection is
+// lost.
 const worker = self as unknown as ServiceWorkerGlobalScope;
 
 const PAGE = new URL('./', worker.location.href).href;

@@ -1,7 +1,7 @@
 import type { Call } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { Buckets, Gauge } from './meters.ts';
-import { Refused, noChannel, unauthorized } from './refusals.ts';
+import { type Refused, noChannel, overLimit, unauthorized } from './refusals.ts';
 import type { Channel, Store } from './store.ts';
 import { sha256 } from './tokens.ts';
 
@@ -39,7 +39,8 @@ export class Access {
     if (!channel || channel.claimHash !== presented(call)) {
       throw this.failed(call, channel ? unauthorized() : noChannel());
     }
-    // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's rate.
+    // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's
+    // rate.
     this.admit(call, 'phone', `${channel.user} claim ${call.ids[0]}`);
     return channel;
   }
@@ -47,9 +48,8 @@ export class Access {
   /** Returns the user on whose behalf either acts. */
   async userOrPhone(call: Call): Promise<string> {
     const channel = await this.store.channel(call.ids[0]);
-    return channel?.tokenHash && channel.tokenHash === presented(call)
-      ? this.admitPhone(call, channel).user
-      : this.user(call);
+    const isPhone = channel?.tokenHash && channel.tokenHash === presented(call);
+    return isPhone ? this.admitPhone(call, channel).user : this.user(call);
   }
 
   private admitPhone(call: Call, channel: Channel): Channel {
@@ -60,34 +60,21 @@ export class Access {
   private admit({ response }: Call, kind: 'user' | 'phone', key: string): void {
     const { burst, perSecond, open } = LIMITS[kind];
     if (!this.rates[kind].take(key)) {
-      throw new Refused(
-        429,
+      throw overLimit(
         'too-fast',
         `A ${kind} may make ${burst} calls at once, and then ${perSecond} a second.`,
-        true,
       );
     }
     if (response.closed) return;
     response.once('close', () => this.open.add(key, -1));
     if (this.open.add(key, 1) > open) {
-      throw new Refused(
-        429,
-        'too-many-calls',
-        `A ${kind} may have ${open} calls open at a time.`,
-        true,
-      );
+      throw overLimit('too-many-calls', `A ${kind} may have ${open} calls open at a time.`);
     }
   }
 
   /** Good tokens are never held up by this: behind a proxy, all users share one address. */
   private failed({ request }: Call, refusal: Refused): Refused {
-    return this.failures.take(request.socket.remoteAddress ?? '')
-      ? refusal
-      : new Refused(
-          429,
-          'too-many-failures',
-          'Too many calls from this address had a wrong token.',
-          true,
-        );
+    if (this.failures.take(request.socket.remoteAddress ?? '')) return refusal;
+    return overLimit('too-many-failures', 'Too many calls from this address had a wrong token.');
   }
 }

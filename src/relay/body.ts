@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { LIMITS } from './limits.ts';
 import { Gauge } from './meters.ts';
-import { Refused, malformed } from './refusals.ts';
+import { Refused, malformed, overLimit } from './refusals.ts';
 import { HASH } from './tokens.ts';
 
 export type Fields = Record<string, unknown>;
@@ -11,7 +11,10 @@ const uploading = new Gauge();
 export const isObject = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** After a refusal the rest is read and dropped, so that the client gets the refusal and not a reset. */
+/**
+ * After a refusal the rest is read and dropped, so that the client gets the refusal and not a
+ * reset.
+ */
 function receive(request: IncomingMessage, user: string, maxBytes: number): Promise<Buffer> {
   let size = 0;
   return new Promise<Buffer>((resolve, reject) => {
@@ -29,17 +32,19 @@ function receive(request: IncomingMessage, user: string, maxBytes: number): Prom
         refuse(new Refused(413, 'too-large', `This body may have at most ${maxBytes} bytes.`));
       } else if (inFlight > LIMITS.uploadingBytes) {
         refuse(
-          new Refused(
-            429,
+          overLimit(
             'too-many-uploads',
             `A user may be sending at most ${LIMITS.uploadingBytes} bytes at a time.`,
-            true,
           ),
         );
       }
     };
     const cutShort = (): void => refuse(malformed('The body was cut short.'));
-    if (request.destroyed) return cutShort();
+
+    if (request.destroyed) {
+      cutShort();
+      return;
+    }
     request
       .on('data', keep)
       .on('error', cutShort)

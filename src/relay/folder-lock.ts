@@ -9,7 +9,8 @@ const ageOf = (path: string): number =>
   Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 
 function liveOwner(path: string): number | undefined {
-  // A process id from before the last boot, or our own as in a restarted container, is not a relay's.
+  // A process id from before the last boot, or our own as in a restarted container, is not a
+  // relay's.
   if (ageOf(path) > uptime() * 1000 + ABANDONED_MS) return undefined;
   const pid = Number(readFileSync(path, 'utf8'));
   if (!(pid > 0) || pid === process.pid) return undefined;

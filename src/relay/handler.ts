@@ -7,6 +7,7 @@ import { Refused, malformed, notFound } from './refusals.ts';
 import { requestRoutes } from './request-routes.ts';
 import type { Routes, Services } from './route.ts';
 
+/** The segment after `/v1/channels`, `/v1/requests` or a channel's `/answers`. */
 const ID_IN_PATH = /(?<=^\/v1\/(?:channels|requests|channels\/[^/]+\/answers)\/)[^/]+/g;
 
 /** Any origin may call: there are no cookies, so a page can use only the tokens that it holds. */
@@ -75,8 +76,10 @@ export function createHandler(
     const [path = '', query = ''] = (request.url ?? '').split('?');
     const file = request.method === 'GET' || request.method === 'HEAD' ? page.get(path) : undefined;
     response.setHeader('X-Content-Type-Options', 'nosniff');
-    if (file) response.writeHead(200, file.headers).end(file.content);
-    else if (request.method === 'OPTIONS') {
+
+    if (file) {
+      response.writeHead(200, file.headers).end(file.content);
+    } else if (request.method === 'OPTIONS') {
       response.writeHead(204, { ...API_HEADERS, ...PREFLIGHT_HEADERS }).end();
     } else {
       void dispatch(request, response, path, query)

@@ -23,21 +23,22 @@ const TYPES: Record<string, string> = {
 export type Page = Map<string, { headers: OutgoingHttpHeaders; content: Buffer }>;
 
 /** The phone's page by URL path. It is read once, so no path from a caller reaches the disk. */
-export const loadPage = (folder: string): Page =>
-  new Map(
-    readdirSync(folder).flatMap((name) => {
-      const type = TYPES[extname(name)];
-      if (!type) return [];
-      const content = readFileSync(join(folder, name));
-      const headers = {
-        'Content-Type': type,
-        'Content-Length': content.length,
-        'Content-Security-Policy': POLICY,
-        'Cache-Control': 'no-cache',
-        'Referrer-Policy': 'no-referrer',
-      };
-      return (name === 'index.html' ? ['/', `/${name}`] : [`/${name}`]).map(
-        (path) => [path, { headers, content }] as const,
-      );
-    }),
-  );
+export function loadPage(folder: string): Page {
+  const page: Page = new Map();
+  for (const name of readdirSync(folder)) {
+    const type = TYPES[extname(name)];
+    if (!type) continue;
+
+    const content = readFileSync(join(folder, name));
+    const headers = {
+      'Content-Type': type,
+      'Content-Length': content.length,
+      'Content-Security-Policy': POLICY,
+      'Cache-Control': 'no-cache',
+      'Referrer-Policy': 'no-referrer',
+    };
+    if (name === 'index.html') page.set('/', { headers, content });
+    page.set(`/${name}`, { headers, content });
+  }
+  return page;
+}

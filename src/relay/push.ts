@@ -3,6 +3,7 @@ import { LIMITS } from './limits.ts';
 import { Buckets } from './meters.ts';
 import type { Store } from './store.ts';
 
+/** The hosts of the push services of Chrome, Safari, Firefox and Edge. */
 const SERVICES =
   /^(fcm\.googleapis\.com|[\w.-]+\.push\.apple\.com|[\w.-]+\.push\.services\.mozilla\.com|[\w.-]+\.notify\.windows\.com)$/;
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];

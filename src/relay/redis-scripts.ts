@@ -1,7 +1,8 @@
 // What has to be atomic in Redis. Keys, after the prefix:
 //   channel:ID        a hash of the fields of Channel, which expires until it is claimed
 //   channels:USER     a set of channel ids
-//   request:USER:ID   a hash of digest, expires, bytes, channels, answer and box:CHANNEL, which expires
+//   request:USER:ID   a hash of digest, expires, bytes, channels, answer and box:CHANNEL, which
+//   expires
 //   requests:USER     request ids, sorted by arrival
 import { LIMITS } from './limits.ts';
 

@@ -22,11 +22,17 @@ export async function openRedisStore(
   });
   const subscriber = client.duplicate();
   const both = [client, subscriber];
-  const disconnect = (): void => both.forEach((each) => each.isOpen && each.destroy());
+  const disconnect = (): void => {
+    for (const each of both) if (each.isOpen) each.destroy();
+  };
   for (const each of both) {
-    each.on('error', (error) => started && warn(error));
+    each.on('error', (error) => {
+      if (started) warn(error);
+    });
     // Announcements are lost while the connection is down.
-    each.on('ready', () => client.isReady && wakeups.wake());
+    each.on('ready', () => {
+      if (client.isReady) wakeups.wake();
+    });
   }
   try {
     await client.connect();
@@ -43,7 +49,9 @@ export async function openRedisStore(
 
   return {
     users: {
-      add: async (user) => void (await client.sAdd(key('users'), user)),
+      async add(user) {
+        await client.sAdd(key('users'), user);
+      },
       has: async (user) => (await client.sIsMember(key('users'), user)) === 1,
       remove: async (user) => (await client.sRem(key('users'), user)) === 1,
     },
@@ -58,16 +66,15 @@ export async function openRedisStore(
       const { user, claimHash, tokenHash, hello, push, expires } = await client.hGetAll(
         key('channel', id),
       );
-      return user && claimHash
-        ? {
-            user,
-            claimHash,
-            tokenHash,
-            hello,
-            push,
-            expires: expires ? Number(expires) : undefined,
-          }
-        : undefined;
+      if (!user || !claimHash) return undefined;
+      return {
+        user,
+        claimHash,
+        tokenHash,
+        hello,
+        push,
+        expires: expires ? Number(expires) : undefined,
+      };
     },
     claim: (id, claimHash, { tokenHash, hello }) => run('claim', id, claimHash, tokenHash, hello),
     setPush: (id, endpoint) => run('setPush', id, endpoint),
@@ -90,13 +97,12 @@ export async function openRedisStore(
         'channels',
         'answer',
       ]);
-      return channels
-        ? {
-            expires: Number(expires),
-            channels: JSON.parse(channels) as string[],
-            answer: answer ? (JSON.parse(answer) as Answered) : undefined,
-          }
-        : undefined;
+      if (!channels) return undefined;
+      return {
+        expires: Number(expires),
+        channels: JSON.parse(channels) as string[],
+        answer: answer ? (JSON.parse(answer) as Answered) : undefined,
+      };
     },
     answer: (user, id, answer) => run('answer', user, id, JSON.stringify(answer)),
     withdraw: (user, id) => run('withdraw', user, id),
@@ -107,8 +113,12 @@ export async function openRedisStore(
     box: async (user, id, channel) =>
       (await client.hGet(key('request', user, id), `box:${channel}`)) ?? undefined,
 
-    announce: async (topics) => void (await client.publish(key('wake'), topics.join(' '))),
-    check: async () => void (await client.ping()),
+    async announce(topics) {
+      await client.publish(key('wake'), topics.join(' '));
+    },
+    async check() {
+      await client.ping();
+    },
     close: () => Promise.resolve(disconnect()),
   };
 }

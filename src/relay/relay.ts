@@ -43,15 +43,24 @@ const TIMEOUTS = { headersTimeout: 15_000, requestTimeout: 60_000, keepAliveTime
 const BACKLOG = 4096;
 const GRACE_MS = 2000;
 
+function hostOf(address: string): string {
+  if (address === '0.0.0.0' || address === '::') return '127.0.0.1';
+  return address.includes(':') ? `[${address}]` : address;
+}
+
 function urlOf(server: Server, secure: boolean): string {
   const { address, port } = server.address() as AddressInfo;
-  const host =
-    address === '0.0.0.0' || address === '::'
-      ? '127.0.0.1'
-      : address.includes(':')
-        ? `[${address}]`
-        : address;
-  return `${secure ? 'https' : 'http'}://${host}:${port}`;
+  const scheme = secure ? 'https' : 'http';
+  return `${scheme}://${hostOf(address)}:${port}`;
+}
+
+/** Logs each cause at most once a minute. */
+function sparingly(log: RelayOptions['log']): (error: unknown) => void {
+  const warnings = new Buckets({ burst: 1, perSecond: 1 / 60 });
+  return (error) => {
+    const cause = causeOf(error);
+    if (warnings.take(cause)) log(cause);
+  };
 }
 
 /** Lets the calls in progress finish, for a short while. */
@@ -75,26 +84,26 @@ export async function startRelay({
   pushHosts,
   log,
 }: RelayOptions): Promise<Relay> {
-  const warnings = new Buckets({ burst: 1, perSecond: 1 / 60 });
-  const warn = (error: unknown): void =>
-    void (warnings.take(causeOf(error)) && log(causeOf(error)));
+  const warn = sparingly(log);
   const page = loadPage(join(__dirname, 'phone'));
   const server = tls ? createTlsServer({ ...TIMEOUTS, ...tls }) : createServer(TIMEOUTS);
   const wakeups = new Wakeups();
+
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const store = redis
     ? await openRedisStore(redis, wakeups, warn)
     : openSqliteStore(data, wakeups, warn);
+
   try {
     const token = ownToken(data);
     await store.users.add(sha256(token));
     const pusher = await createPusher(store, pushHosts, publicUrl, warn);
-    server.on(
-      'request',
-      createHandler({ store, wakeups, pusher, access: new Access(store) }, page, warn),
-    );
+    const services = { store, wakeups, pusher, access: new Access(store) };
+
+    server.on('request', createHandler(services, page, warn));
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
     server.on('error', warn);
+
     const stop = async (): Promise<void> => {
       wakeups.close();
       await drain(server);

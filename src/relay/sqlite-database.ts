@@ -21,7 +21,8 @@ export function openDatabase(folder: string): Database {
   rmSync(`${path}.lock`, { recursive: true, force: true });
   const database = new sqlite.Database(path);
   try {
-    // The driver mistakes its own lock for a writer's and so never replays a rollback journal. It does recover a WAL, which needs exclusive mode here.
+    // The driver mistakes its own lock for a writer's and so never replays a rollback journal. It
+    // does recover a WAL, which needs exclusive mode here.
     database.exec(
       'PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );

@@ -18,6 +18,10 @@ interface RequestRow {
   answer?: string;
 }
 
+/** The store's types spell a missing value as undefined. */
+const withoutNulls = (row: object): object =>
+  Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null));
+
 export function openSqliteStore(
   folder: string,
   wakeups: Wakeups,
@@ -26,14 +30,11 @@ export function openSqliteStore(
   const unlock = lockFolder(folder);
   const database = openDatabase(folder);
 
-  const run = (sql: string, ...values: Values): void => void database.run(sql, values);
+  const run = (sql: string, ...values: Values): void => {
+    database.run(sql, values);
+  };
   const all = <Row>(sql: string, ...values: Values): Row[] =>
-    database
-      .all(sql, values)
-      .map(
-        (row) =>
-          Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null)) as Row,
-      );
+    database.all(sql, values).map(withoutNulls) as Row[];
   const get = <Row>(sql: string, ...values: Values): Row | undefined => all<Row>(sql, ...values)[0];
   const read = <T>(work: () => T): Promise<T> => new Promise((resolve) => resolve(work()));
   const write = <const T>(work: () => T): Promise<T> =>
@@ -55,10 +56,11 @@ export function openSqliteStore(
     get('SELECT * FROM requests WHERE user = ? AND id = ? AND expires > ?', user, id, Date.now());
   const dropExpiredChannels = (): void =>
     run('DELETE FROM channels WHERE expires <= ?', Date.now());
-  const sweep = (): void =>
-    void write(dropExpiredChannels)
+  const sweep = (): void => {
+    write(dropExpiredChannels)
       .then(() => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
       .catch(warn);
+  };
   const sweeper = setInterval(sweep, SWEEP_MS).unref();
   sweep();
 
@@ -67,10 +69,8 @@ export function openSqliteStore(
     setting: (name, initial) =>
       write(() => {
         run('INSERT OR IGNORE INTO settings VALUES (?, ?)', name, initial);
-        return (
-          get<{ value: string }>('SELECT value FROM settings WHERE name = ?', name)?.value ??
-          initial
-        );
+        const row = get<{ value: string }>('SELECT value FROM settings WHERE name = ?', name);
+        return row?.value ?? initial;
       }),
 
     createChannel: (id, user, claimHash, expires) =>
@@ -115,6 +115,7 @@ export function openSqliteStore(
       write(() => {
         const old = request(user, id);
         if (old) return old.digest === digest ? 'repeat' : 'conflict';
+
         const { count = 0, stored = 0 } =
           get<{ count: number; stored?: number }>(
             'SELECT count(*) AS count, sum(bytes) AS stored FROM requests WHERE user = ?',
@@ -122,6 +123,7 @@ export function openSqliteStore(
           ) ?? {};
         if (count >= LIMITS.requestsPerUser) return 'too-many';
         if (stored + bytes > LIMITS.bytesPerUser) return 'too-large';
+
         const values = [user, id, digest, expires, bytes, JSON.stringify(boxes.map(([to]) => to))];
         const serial = Number(
           database.run(
@@ -143,13 +145,12 @@ export function openSqliteStore(
     request: (user, id) =>
       read(() => {
         const row = request(user, id);
-        return (
-          row && {
-            expires: row.expires,
-            channels: JSON.parse(row.channels) as string[],
-            answer: row.answer ? (JSON.parse(row.answer) as Answered) : undefined,
-          }
-        );
+        if (!row) return undefined;
+        return {
+          expires: row.expires,
+          channels: JSON.parse(row.channels) as string[],
+          answer: row.answer ? (JSON.parse(row.answer) as Answered) : undefined,
+        };
       }),
     answer: (user, id, answer) =>
       write(() => {

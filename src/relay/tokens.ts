@@ -8,7 +8,10 @@ export const HASH = /^[0-9a-f]{64}$/;
 export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 export const newToken = (): string => `gw_${randomBytes(32).toString('base64url')}`;
 
-/** The first user's token, which is printed at every start. A link makes the file whole or not at all. */
+/**
+ * The first user's token, which is printed at every start. A link makes the file whole or not at
+ * all.
+ */
 export function ownToken(folder: string): string {
   const path = join(folder, 'token');
   const draft = `${path}.${process.pid}`;

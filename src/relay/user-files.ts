@@ -3,7 +3,9 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Users } from './store.ts';
 
-/** One empty file for each user, so that they can be changed while a relay has the database locked. */
+/**
+ * One empty file for each user, so that they can be changed while a relay has the database locked.
+ */
 export function userFiles(folder: string): Users {
   const path = (user: string): string => join(folder, 'users', user);
   return {

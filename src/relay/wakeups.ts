@@ -23,7 +23,10 @@ export class Wakeups {
     this.wake();
   }
 
-  /** Looks again at each announcement. It listens from before the first look, so that none is missed. */
+  /**
+   * Looks again at each announcement. It listens from before the first look, so that none is
+   * missed.
+   */
   async poll<T>(
     topic: string,
     seconds: number,
@@ -41,7 +44,9 @@ export class Wakeups {
     });
     try {
       for (;;) {
-        const woken = new Promise<void>((resolve) => (wake = resolve));
+        const woken = new Promise<void>((resolve) => {
+          wake = resolve;
+        });
         const { value, ready, expires = Infinity } = await look();
         if (ready || this.closed || Date.now() >= deadline) return value;
         const timer = setTimeout(wake, Math.max(1, Math.min(deadline, expires) - Date.now()));

@@ -1,4 +1,5 @@
-// Installs the gate for one real agent, has a mock model try some calls, and prints what became of them. The programs are stubs.
+// Installs the gate for one real agent, has a mock model try some calls, and prints what became of
+// them. The programs are stubs.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
@@ -44,7 +45,10 @@ function trustInCodex({ project, home }) {
 
 const asked = [];
 
-/** Starts a relay and a phone that allows what ends in "yes". Returns the computer's side of the pairing. */
+/**
+ * Starts a relay and a phone that allows what ends in "yes". Returns the computer's side of the
+ * pairing.
+ */
 async function pairedPhone() {
   const computer = new Scratch();
   const relay = launch(computer, ['relay', '--port=0', '--format=json']);

@@ -89,11 +89,10 @@ describe('a source that cannot be read', () => {
     () => {
       const scratch = new Scratch({ [`~/${CLAUDE}`]: allow('Bash(ls)') }).unprivileged();
       scratch.run(['review']);
-      const findings = scratch.withMode(
-        '~/.claude',
-        0,
-        () => (scratch.run(['review']), scratch.findings('scan')),
-      );
+      const findings = scratch.withMode('~/.claude', 0, () => {
+        scratch.run(['review']);
+        return scratch.findings('scan');
+      });
       assert.deepEqual(
         [
           findings.includes(`unreadable ~/${CLAUDE}:1`),

@@ -19,13 +19,10 @@ describe('decisions in the editor', () => {
       [items[1].description, items[1].detail],
       ['Bash(git push *) at .claude/settings.json:4', 'Decided by: git push'],
     );
-    const { document, selection } = await until(
-      'the file',
-      async () => (
-        await run('workbench.action.acceptSelectedQuickOpenItem'),
-        vscode.window.activeTextEditor
-      ),
-    );
+    const { document, selection } = await until('the file', async () => {
+      await run('workbench.action.acceptSelectedQuickOpenItem');
+      return vscode.window.activeTextEditor;
+    });
     assert.equal(document.getText(selection), '"Bash(git push *)"');
   });
 

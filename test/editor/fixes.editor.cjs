@@ -52,10 +52,11 @@ const fixes =
 async function confirming(action) {
   let finished = false;
   action.finally(() => (finished = true));
-  await until(
-    'the confirmation',
-    async () => (await sleep(1500), await run('quickInput.accept'), finished),
-  );
+  await until('the confirmation', async () => {
+    await sleep(1500);
+    await run('quickInput.accept');
+    return finished;
+  });
 }
 
 describe('a quick fix', () => {
@@ -108,7 +109,8 @@ describe('a quick fix', () => {
   it('ignores a finding, with a reason', async () => {
     await given({ [CLAUDE]: allow('Bash(sudo *)') });
     await offer(CLAUDE, /^Ignore/);
-    // A test cannot type into an input box, so it hands the reason to the command behind the quick fix.
+    // A test cannot type into an input box, so it hands the reason to the command behind the quick
+    // fix.
     await run(
       'grantwatch.ignore',
       (await rows()).find(({ label }) => label === 'Bash(sudo *)'),

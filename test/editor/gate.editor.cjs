@@ -44,10 +44,10 @@ describe('the gate in the editor', () => {
         'Codex wants to run: git push --force · high risk: Overwrites history on the remote',
       ),
     );
-    await until(
-      'the answer',
-      async () => (await run('notification.acceptPrimaryAction'), hook.exitCode !== null),
-    );
+    await until('the answer', async () => {
+      await run('notification.acceptPrimaryAction');
+      return hook.exitCode !== null;
+    });
     assert.deepEqual([hook.exitCode, await output], [0, []]);
     await run('grantwatch.gateLog');
     assert.match(

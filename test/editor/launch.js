@@ -1,4 +1,5 @@
-// Runs the *.editor.cjs tests inside a real editor: desktop VS Code where it can be downloaded and shown, else code-server.
+// Runs the *.editor.cjs tests inside a real editor: desktop VS Code where it can be downloaded and
+// shown, else code-server.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
@@ -8,7 +9,9 @@ import { Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 import { QUIET_SETTINGS, startCodeServer } from './code-server.js';
 
-/** Two folders, so that every test runs in a multi-root workspace. The user has one high-risk grant. */
+/**
+ * Two folders, so that every test runs in a multi-root workspace. The user has one high-risk grant.
+ */
 function workspace() {
   const scratch = new Scratch({
     'README.md': 'A project\n',
@@ -67,7 +70,10 @@ async function inCodeServer(entry, { scratch, file }, env) {
   }
 }
 
-/** The editor calls the `run` of `entry`, which writes its result as JSON to the file that GRANTWATCH_TEST_RESULT names. */
+/**
+ * The editor calls the `run` of `entry`, which writes its result as JSON to the file that
+ * GRANTWATCH_TEST_RESULT names.
+ */
 export async function runInEditor(entry, patterns = []) {
   const place = workspace();
   const env = {

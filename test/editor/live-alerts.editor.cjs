@@ -21,7 +21,10 @@ const {
 
 let sentinels = 0;
 
-/** The alerts that `action` raises. A last widening that is sure to raise one shows that none is still to come. */
+/**
+ * The alerts that `action` raises. A last widening that is sure to raise one shows that none is
+ * still to come.
+ */
 async function alertsOf(action) {
   const { notices } = await extension();
   notices.shown.length = 0;
@@ -82,19 +85,21 @@ describe('live alerts', () => {
     await start({ [CLAUDE]: allow('Bash(git status)') });
     const editor = await open(CLAUDE);
     editor.selection = new vscode.Selection(0, 0, 0, 0);
-    assert.equal(
-      (await alertsOf(async () => (await replace(editor, 'status', '*'), editor.document.save())))
-        .length,
-      1,
-    );
+    const alerts = await alertsOf(async () => {
+      await replace(editor, 'status', '*');
+      return editor.document.save();
+    });
+    assert.equal(alerts.length, 1);
   });
 
   it('do not repeat when branches are switched back and forth', async () => {
     const git = (...args) => execFileSync('git', args, { cwd: path('.'), stdio: 'ignore' });
     await start({ [CLAUDE]: allow('Bash(make)') });
-    const first = await alertsOf(
-      () => (git('checkout', '-b', 'wider'), write({ [CLAUDE]: allow('Bash(doas *)') }), commit()),
-    );
+    const first = await alertsOf(() => {
+      git('checkout', '-b', 'wider');
+      write({ [CLAUDE]: allow('Bash(doas *)') });
+      return commit();
+    });
     await alertsOf(() => git('checkout', 'main'));
     assert.deepEqual([first.length, await alertsOf(() => git('checkout', 'wider'))], [1, []]);
   });

@@ -1,4 +1,5 @@
-// Workspace trust is off while tests run inside the editor, so this one drives the packaged extension from outside.
+// Workspace trust is off while tests run inside the editor, so this one drives the packaged
+// extension from outside.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { run } from '../../scripts/setup.mjs';

@@ -1,4 +1,5 @@
-// What the gate, the phone and the relay read from others, on seeded jumbles. The commands are only judged.
+// What the gate, the phone and the relay read from others, on seeded jumbles. The commands are only
+// judged.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { invitationIn, linkTo } from '../../src/approval/pairing.ts';
@@ -70,7 +71,10 @@ describe('fuzzing the gate', function () {
         () => JSON.stringify(event),
         '/program',
       );
-      if (code === 2) return (assert.match(stderr, /refuses it/), 'deny');
+      if (code === 2) {
+        assert.match(stderr, /refuses it/);
+        return 'deny';
+      }
       const reply = JSON.parse(stdout ?? '{"decision":"none"}');
       return (reply.hookSpecificOutput ?? reply).permissionDecision ?? reply.decision;
     };

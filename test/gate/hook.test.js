@@ -438,10 +438,9 @@ describe('the MCP allowlist', function () {
           );
         }
         const { code, stdout } = scratch.write(files).run(['mcp', 'check', '--format=json']);
-        return (
-          (code === 1 ? 'refuse' : JSON.parse(stdout).findings.length > 0 ? 'warn' : 'pass') !==
-          expect
-        );
+        if (code === 1) return expect !== 'refuse';
+        const outcome = JSON.parse(stdout).findings.length > 0 ? 'warn' : 'pass';
+        return outcome !== expect;
       },
     );
     assert.deepEqual(

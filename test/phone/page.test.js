@@ -34,7 +34,10 @@ describe('the phone page', () => {
     const done = once(child, 'close').then(([code]) => ({ code, stdout }));
     const started = {
       done,
-      kill: () => (child.kill('SIGKILL'), done),
+      kill: () => {
+        child.kill('SIGKILL');
+        return done;
+      },
       firstLine: () =>
         until(
           `a line from ${args[0]}`,

@@ -51,7 +51,10 @@ function routesOn(store) {
     user = relay.as(account.token);
     phone = await pair(relay, user);
   });
-  after(() => (pushService.close(), stopAll()));
+  after(() => {
+    pushService.close();
+    return stopAll();
+  });
 
   it('lets a channel be claimed once', async () => {
     const path = `/v1/channels/${newId()}`;

@@ -20,12 +20,18 @@ export const stopAll = () => Promise.all([...running].map((each) => each.stop('S
 
 async function launch(program, args, options, ready) {
   const child = spawn(program, args, options);
-  const closed = once(child, 'close').then(([code]) => (running.delete(started), code));
+  const closed = once(child, 'close').then(([code]) => {
+    running.delete(started);
+    return code;
+  });
   const started = {
     child,
     stdout: '',
     stderr: '',
-    stop: (signal = 'SIGTERM') => (child.kill(signal), closed),
+    stop: (signal = 'SIGTERM') => {
+      child.kill(signal);
+      return closed;
+    },
   };
   running.add(started);
   for (const stream of ['stdout', 'stderr']) {
@@ -143,7 +149,9 @@ export async function ask(user, phones, { id = newId(), box = 'question', second
   };
 }
 
-/** A poll that runs out its 25 s looks once more, so a test of a wake-up has to give up before that. */
+/**
+ * A poll that runs out its 25 s looks once more, so a test of a wake-up has to give up before that.
+ */
 export async function woken(poll) {
   let result;
   poll.then(

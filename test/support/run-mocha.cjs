@@ -1,7 +1,10 @@
 const { readdirSync } = require('node:fs');
 const { join } = require('node:path');
 
-/** Runs the chosen files under a folder. A skipped test counts as failed, unless its title says what this system lacks. On Linux all must run. */
+/**
+ * Runs the chosen files under a folder. A skipped test counts as failed, unless its title says what
+ * this system lacks. On Linux all must run.
+ */
 exports.runMocha = async (folder, isWanted, options = {}) => {
   const { default: Mocha } = await import('mocha');
   const mocha = new Mocha({ reporter: 'dot', timeout: 60_000, ...options });

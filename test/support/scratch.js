@@ -1,4 +1,5 @@
-// A real project folder with git, and a home folder of its own, for tests of the built command line.
+// A real project folder with git, and a home folder of its own, for tests of the built command
+// line.
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   chmodSync,
@@ -23,7 +24,10 @@ const NOBODY = 65534;
 
 const onlyWhere = (fits, system) => (need, title, test) =>
   fits ? it(title, test) : console.warn(`Skipped, since ${need} takes ${system}: ${title}`);
-/** `it`, for a test that needs what not every system has. Elsewhere it prints the reason, since the runner counts a pending test as failed. */
+/**
+ * `it`, for a test that needs what not every system has. Elsewhere it prints the reason, since the
+ * runner counts a pending test as failed.
+ */
 export const itOnPosix = onlyWhere(process.platform !== 'win32', 'Linux or macOS');
 export const itOnLinux = onlyWhere(process.platform === 'linux', 'Linux');
 
@@ -93,7 +97,10 @@ export class Scratch {
     return this;
   }
 
-  /** Root may read anything, so it hands the folders, and a copy of the program, to a user who may not. */
+  /**
+   * Root may read anything, so it hands the folders, and a copy of the program, to a user who may
+   * not.
+   */
   unprivileged() {
     if (process.getuid() !== 0) return this;
     cpSync(dirname(BINARY), join(this.base, 'dist'), { recursive: true });

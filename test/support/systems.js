@@ -1,4 +1,5 @@
-// `it` and `describe` for tests that need something of the system. Elsewhere they show as skipped, with the reason.
+// `it` and `describe` for tests that need something of the system. Elsewhere they show as skipped,
+// with the reason.
 const where = (holds, declare) => (reason, title, body) =>
   holds
     ? declare()(title, body)

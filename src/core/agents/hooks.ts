@@ -16,37 +16,47 @@ function isGate(hook: Node | undefined): boolean {
   );
 }
 
-/** Reads a table of events. Each holds a list of hooks, or a list of groups with their own `hooks`. */
+/** The gate by itself, or a group that holds the gate and nothing else, not even a matcher. */
+function isGateEntry(entry: Node): boolean {
+  const hooks = entry.get('hooks')?.items;
+  if (hooks?.length === 1) return isGate(hooks[0]) && entry.members.size === 1;
+  return isGate(entry);
+}
+
+/**
+ * Reads a table of events. Each holds a list of hooks, or a list of groups with their own `hooks`.
+ */
 export function readHooks<R>(events: Node | undefined, reading: Reading<R>): void {
   for (const [event, list] of events?.members ?? []) {
-    const trigger = `${event.charAt(0).toUpperCase()}${event.slice(1)} hook`;
-    const ours = list.items.filter((group) =>
-      group.get('hooks')?.items.length === 1
-        ? isGate(group.get('hooks')?.items[0]) && group.members.size === 1
-        : isGate(group),
-    );
-    reading.source.ownHooks.push(...ours);
-    for (const hook of list.items
-      .filter((group) => !ours.includes(group))
-      .flatMap((group) => [group, ...(group.get('hooks')?.items ?? [])])) {
-      for (const node of COMMAND_KEYS.map((key) => hook.get(key))) {
-        const args = hook.get('args');
-        reading
-          .with({ unit: hook })
-          .program(
-            node,
-            trigger,
-            args && node?.string
-              ? [node.string, ...valuesOf(args)].map(quote).join(' ')
-              : node?.string,
-          );
+    const eventName = event.charAt(0).toUpperCase() + event.slice(1);
+    const trigger = `${eventName} hook`;
+
+    for (const entry of list.items) {
+      if (isGateEntry(entry)) {
+        reading.source.ownHooks.push(entry);
+        continue;
       }
-      const url = hook.get('url');
-      if (url?.string) {
-        reading.with({ unit: hook }).program(url, trigger, `POST ${quote(url.string)}`);
-      }
-      readSecrets(hook.get('env'), `env of a ${trigger}`, reading);
-      readSecrets(hook.get('headers'), `headers of a ${trigger}`, reading);
+      readHook(entry, trigger, reading);
+      for (const hook of entry.get('hooks')?.items ?? []) readHook(hook, trigger, reading);
     }
   }
+}
+
+function readHook<R>(hook: Node, trigger: string, reading: Reading<R>): void {
+  const own = reading.with({ unit: hook });
+  for (const key of COMMAND_KEYS) {
+    const command = hook.get(key);
+    own.program(command, trigger, withArguments(command?.string, hook.get('args')));
+  }
+
+  const url = hook.get('url');
+  if (url?.string) own.program(url, trigger, `POST ${quote(url.string)}`);
+
+  readSecrets(hook.get('env'), `env of a ${trigger}`, reading);
+  readSecrets(hook.get('headers'), `headers of a ${trigger}`, reading);
+}
+
+function withArguments(command: string | undefined, args: Node | undefined): string | undefined {
+  if (!command || !args) return command;
+  return [command, ...valuesOf(args)].map(quote).join(' ');
 }

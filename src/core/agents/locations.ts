@@ -13,10 +13,42 @@ interface Pattern extends Location {
   regex: RegExp;
 }
 
+/** What a regex gives a meaning to, but for `*`. */
+const SPECIAL = /[.+^$()[\]{}|\\?]/g;
+/** Any folders, or any part of one name. */
+const WILDCARD = /\*\*\/|\*/g;
+
 const toRegex = (pattern: string): string =>
   pattern
-    .replace(/[.+^$()[\]{}|\\?]/g, '\\$&')
-    .replace(/\*\*\/|\*/g, (wild) => (wild === '*' ? '[^/]*' : '(?:[^/]+/)*'));
+    .replace(SPECIAL, '\\$&')
+    .replace(WILDCARD, (wild) => (wild === '*' ? '[^/]*' : '(?:[^/]+/)*'));
+
+/** Its first group is the subfolder of the project that the source is for. */
+function regexOf(path: string): RegExp {
+  const subfolder = isAbsolute(path) ? '()' : '(.*?/)??';
+  return new RegExp(`^${subfolder}${toRegex(path)}$`, 'is');
+}
+
+/** Few patterns are ever tried, so each is compiled at its first use. */
+function patternOf(agent: Agent, kind: SourceKind, location: Location): Pattern {
+  let regex: RegExp | undefined;
+  return {
+    ...location,
+    agent,
+    kind,
+    get regex() {
+      regex ??= regexOf(location.path);
+      return regex;
+    },
+  };
+}
+
+function matchesAbsolute(pattern: Pattern, path: string): boolean {
+  const wildcardAt = pattern.path.indexOf('*');
+  if (wildcardAt < 0) return pattern.path === path;
+  return path.startsWith(pattern.path.slice(0, wildcardAt)) && pattern.regex.test(path);
+}
+
 const extensionOf = (path: string): string => path.slice(path.lastIndexOf('.')).toLowerCase();
 
 export class Locations {
@@ -32,38 +64,22 @@ export class Locations {
   constructor(readonly machine: Machine) {
     const all = owners.flatMap((agent) =>
       agent.kinds.flatMap((kind) =>
-        kind.locations(machine).map((location): Pattern => {
-          let regex: RegExp | undefined;
-          const source = (): string =>
-            isAbsolute(location.path)
-              ? `^()${toRegex(location.path)}$`
-              : `^(.*?/)??${toRegex(location.path)}$`;
-          return {
-            ...location,
-            agent,
-            kind,
-            get regex() {
-              return (regex ??= new RegExp(source(), 'is'));
-            },
-          };
-        }),
+        kind.locations(machine).map((location) => patternOf(agent, kind, location)),
       ),
     );
     this.absolute = all.filter(({ path }) => isAbsolute(path));
     this.relative = all.filter(({ path }) => !isAbsolute(path));
-    this.folderNames = new Set(
-      this.relative.flatMap(({ path }) =>
-        path.includes('/') ? path.slice(0, path.indexOf('/')) : [],
-      ),
-    );
     this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(path));
-    this.looseFile = new RegExp(
-      `^(${this.relative
-        .filter(({ path }) => !path.includes('/'))
-        .map(({ path }) => toRegex(path))
-        .join('|')})$`,
-      'i',
-    );
+
+    const paths = this.relative.map(({ path }) => path);
+    const inFolders = paths.filter((path) => path.includes('/'));
+    this.folderNames = new Set(inFolders.map((path) => path.slice(0, path.indexOf('/'))));
+
+    const looseNames = paths
+      .filter((path) => !path.includes('/'))
+      .map(toRegex)
+      .join('|');
+    this.looseFile = new RegExp(`^(${looseNames})$`, 'i');
   }
 
   /** Whether a file of this name is a source even outside an agent's folder. */
@@ -75,21 +91,17 @@ export class Locations {
     const relative = below(root, path) ?? '';
     const name = basename(relative).toLowerCase();
     for (const pattern of this.byExtension.get(extensionOf(name)) ?? []) {
-      const match =
-        pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name)
-          ? pattern.regex.exec(relative)
-          : null;
+      const mayMatch = pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name);
+      if (!mayMatch) continue;
+
+      const match = pattern.regex.exec(relative);
       if (match) return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
     }
     return undefined;
   }
 
   onMachine(path: string): Placed | undefined {
-    const pattern = this.absolute.find((each) =>
-      each.path.includes('*')
-        ? path.startsWith(each.path.slice(0, each.path.indexOf('*'))) && each.regex.test(path)
-        : each.path === path,
-    );
+    const pattern = this.absolute.find((each) => matchesAbsolute(each, path));
     return pattern && placed(pattern, path);
   }
 

@@ -12,25 +12,31 @@ export const liveRules = <R>(grants: readonly Grant<R>[]): Live<R>[] =>
 
 /** The value of each switch that counts: the one in the strongest source. */
 export function strongestSwitches(grants: readonly Grant[]): ReadonlyMap<string, SwitchGrant> {
-  return new Map(
-    grants.flatMap((grant) =>
-      grant.role === 'switch' && !grant.ignored ? [[grant.key, grant]] : [],
-    ),
-  );
+  const switches = new Map<string, SwitchGrant>();
+  for (const grant of grants) {
+    if (grant.role === 'switch' && !grant.ignored) switches.set(grant.key, grant);
+  }
+  return switches;
 }
 
-/** Drops the entries of each list that a stronger source replaces. Such a list has a marker under its key. */
+/**
+ * Drops the entries of each list that a stronger source replaces. Such a list has a marker under
+ * its key.
+ */
 export function withoutReplaced<R>(
   grants: readonly Grant<R>[],
   replaces: (key: string) => boolean,
 ): Grant<R>[] {
   const listOf = ({ key, owner = '' }: Grant): string => `${key} ${owner}`;
-  const holders = new Map(
-    grants
-      .filter(({ role, key }) => (role === 'marker' || role === 'limit') && replaces(key))
-      .map((grant) => [listOf(grant), grant.source]),
+  const markers = grants.filter(
+    ({ role, key }) => (role === 'marker' || role === 'limit') && replaces(key),
   );
-  return grants.filter((grant) => (holders.get(listOf(grant)) ?? grant.source) === grant.source);
+  const strongestSources = new Map(markers.map((marker) => [listOf(marker), marker.source]));
+
+  return grants.filter((grant) => {
+    const strongest = strongestSources.get(listOf(grant));
+    return strongest === undefined || strongest === grant.source;
+  });
 }
 
 export const limitsOf = (grants: readonly Grant[], key: string): LimitGrant[] =>

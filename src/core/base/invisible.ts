@@ -1,9 +1,13 @@
-// Characters that draw nothing, move the cursor or reorder text. The terminal, the editor and the phone all spell them out.
+// Characters that draw nothing, move the cursor or reorder text. The terminal, the editor and the
+// phone all spell them out.
 
 /** A selector or a joiner that only shapes an emoji hides nothing. */
 const IN_EMOJI = String.raw`(?<=\p{Extended_Pictographic})[\ufe0e\ufe0f]|(?<=[#*\d])\ufe0f\u20e3|(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d\p{Extended_Pictographic}`;
 
-/** The source of a pattern for one such character, for the flag `u`. It is slow to compile, so the hook does that only for text that is not ASCII. */
+/**
+ * The source of a pattern for one such character, for the flag `u`. It is slow to compile, so the
+ * hook does that only for text that is not ASCII.
+ */
 export const INVISIBLE = String.raw`(?!${IN_EMOJI})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]`;
 
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };

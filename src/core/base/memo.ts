@@ -1,4 +1,7 @@
-/** Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over when it is full, which bounds memory in a long-lived editor. */
+/**
+ * Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over
+ * when it is full, which bounds memory in a long-lived editor.
+ */
 export function memoize<T extends object, Keys extends string[] = [string]>(
   compute: (...keys: Keys) => T,
   capacity = 2000,
@@ -9,7 +12,8 @@ export function memoize<T extends object, Keys extends string[] = [string]>(
     let value = cache.get(key);
     if (!value) {
       if (cache.size >= capacity) cache.clear();
-      cache.set(key, (value = compute(...keys)));
+      value = compute(...keys);
+      cache.set(key, value);
     }
     return value;
   };
@@ -18,5 +22,8 @@ export function memoize<T extends object, Keys extends string[] = [string]>(
 /** Computes a value at its first use. */
 export function once<T>(compute: () => T): () => T {
   let held: { value: T } | undefined;
-  return () => (held ??= { value: compute() }).value;
+  return () => {
+    held ??= { value: compute() };
+    return held.value;
+  };
 }

@@ -1,4 +1,5 @@
-// The core spells every path with `/`, and a Windows drive as `C:/`, so that it behaves alike on all systems.
+// The core spells every path with `/`, and a Windows drive as `C:/`, so that it behaves alike on
+// all systems.
 
 export type Platform = 'linux' | 'darwin' | 'win32';
 
@@ -9,56 +10,75 @@ export interface Place {
   platform: Platform;
 }
 
+/** The `/` or the drive that starts an absolute path. */
 const ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/)/;
 /** An empty, `.` or `..` segment, or a bare drive. */
 const UNTIDY = /(?:^\.\.?|\/\.{0,2})(?:\/|$)|^.:$/;
+/** The home folder at the start of a path, as bash, PowerShell or cmd spells it. */
 const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE|%USERPROFILE%)(?=[/\\]|$)/i;
+/** The `//?/` by which Windows lifts its limit on a path's length. */
+const LONG_PATH_PREFIX = /^\/\/\?\/(?=\w:)/;
+/** The start of a Windows network path, `//server/share`. */
+const SHARE = /^\/\/[^/]/;
 
 export const isAbsolute = (path: string): boolean => ROOT.test(path);
 export const basename = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const dirname = (path: string): string => join(path, '..');
 
+const hasDrive = (path: string): boolean => path[1] === ':';
+
 export function portable(path: string, platform: Platform): string {
-  return platform === 'win32'
-    ? path
-        .replaceAll('\\', '/')
-        .replace(/^\/\/\?\/(?=\w:)/, '')
-        .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
-    : path;
+  if (platform !== 'win32') return path;
+  return path
+    .replaceAll('\\', '/')
+    .replace(LONG_PATH_PREFIX, '')
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
 /** Resolves `path` against the absolute folder `base`, with no regard for `~`. */
 export function join(base: string, path: string): string {
-  const whole = isAbsolute(path)
-    ? path
-    : `${base.endsWith('/') ? base : `${base}/`}${path.startsWith('./') ? path.slice(2) : path}`;
+  const whole = isAbsolute(path) ? path : appended(base, path);
   if (!UNTIDY.test(whole)) return whole;
-  const share = (base.startsWith('//') || base[1] === ':') && /^\/\/[^/]/.test(whole);
-  const root = share ? '//' : (ROOT.exec(whole)?.[0] ?? '');
+
+  const root = rootOf(whole, base);
   const segments: string[] = [];
   for (const segment of whole.slice(root.length).split('/')) {
     if (segment === '..') segments.pop();
     else if (segment !== '' && segment !== '.') segments.push(segment);
   }
-  return (root.endsWith(':') ? `${root}/` : root) + segments.join('/');
+  const start = root.endsWith(':') ? `${root}/` : root;
+  return start + segments.join('/');
+}
+
+function appended(base: string, path: string): string {
+  const rest = path.startsWith('./') ? path.slice(2) : path;
+  return base.endsWith('/') ? base + rest : `${base}/${rest}`;
+}
+
+/** Two slashes start a network path only on Windows, which shows in how `base` is spelt. */
+function rootOf(path: string, base: string): string {
+  const isWindows = base.startsWith('//') || hasDrive(base);
+  if (isWindows && SHARE.test(path)) return '//';
+  return ROOT.exec(path)?.[0] ?? '';
 }
 
 /** The absolute path that a user or a shell means by `path`. */
 export function resolve(path: string, place: Place, base = place.folder): string {
-  return join(
-    base,
-    portable(HOME.test(path) ? path.replace(HOME, () => place.home) : path, place.platform),
-  );
+  const expanded = HOME.test(path) ? path.replace(HOME, () => place.home) : path;
+  return join(base, portable(expanded, place.platform));
 }
 
-/** The part of `path` below `folder`: empty for the folder itself, undefined for a path outside it. */
+/**
+ * The part of `path` below `folder`: empty for the folder itself, undefined for a path outside it.
+ */
 export function below(folder: string, path: string): string | undefined {
   const stem = folder.endsWith('/') ? folder.slice(0, -1) : folder;
   const head = path.slice(0, stem.length);
-  const same = head === stem || (stem[1] === ':' && head.toLowerCase() === stem.toLowerCase());
-  return same && (path.length === stem.length || path[stem.length] === '/')
-    ? path.slice(stem.length + 1)
-    : undefined;
+  const isSame = head === stem || (hasDrive(stem) && head.toLowerCase() === stem.toLowerCase());
+  if (!isSame) return undefined;
+
+  const endsSegment = path.length === stem.length || path[stem.length] === '/';
+  return endsSegment ? path.slice(stem.length + 1) : undefined;
 }
 
 export const contains = (folder: string, path: string): boolean =>

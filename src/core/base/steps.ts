@@ -1,8 +1,13 @@
-/** Long work that pauses now and then. The command line runs it through, and the editor goes on with its own work in the pauses. */
+/**
+ * Long work that pauses now and then. The command line runs it through, and the editor goes on with
+ * its own work in the pauses.
+ */
 export type Steps<T> = Generator<undefined, T>;
 
 export function finish<T>(steps: Steps<T>): T {
-  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }
 
 /** Like `flatMap`, with a pause after each item. */
@@ -20,9 +25,11 @@ export function* oneByOne<T, R>(
   return results;
 }
 
+const isSteps = <T>(work: T | Steps<T>): work is Steps<T> =>
+  typeof (work as Steps<T> | undefined)?.next === 'function';
+
 /** For work of which only some kinds are long enough to come in steps. */
 export function* inStepsOrNot<T>(work: T | Steps<T>): Steps<T> {
-  return typeof (work as Steps<T> | undefined)?.next === 'function'
-    ? yield* work as Steps<T>
-    : (work as T);
+  if (isSteps(work)) return yield* work;
+  return work;
 }

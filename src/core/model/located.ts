@@ -13,13 +13,18 @@ const lines = new WeakMap<Source, Lines>();
 
 export function linesOf(source: Source): Lines {
   let own = lines.get(source);
-  if (!own) lines.set(source, (own = new Lines(source.text)));
+  if (!own) {
+    own = new Lines(source.text);
+    lines.set(source, own);
+  }
   return own;
 }
 
-export const shownPath = (source: Source, place: Place): string =>
-  (inProject(source) && !source.personal ? below(place.folder, source.path) : undefined) ??
-  fromHome(source.path, place.home);
+export function shownPath(source: Source, place: Place): string {
+  const isProjectFile = inProject(source) && !source.personal;
+  const relative = isProjectFile ? below(place.folder, source.path) : undefined;
+  return relative ?? fromHome(source.path, place.home);
+}
 
 export function locate({ source, span }: Spot, place: Place): Located {
   // A database has no lines. The span is into the text by which the editor shows it.

@@ -45,22 +45,23 @@ export class Policy {
   }
 
   decide(action: Action): Decision {
-    const decision = (this.compiled ??= remembering(this.agent.compile(this.grants, this.context)))(
-      action,
-    );
+    this.compiled ??= remembering(this.agent.compile(this.grants, this.context));
+    const decision = this.compiled(action);
+
     const cutOff = this.patterns.filter((grant) => grant.role === 'rule' && grant.test?.cutOff);
-    return cutOff.length === 0 && !this.hasStopper
-      ? decision
-      : depending(
-          decision,
-          ...cutOff.map(({ text }) => `${text}, which took too long to match`),
-          ...(this.hasStopper
-            ? ['a source that cannot be read, or that stops the agent from starting']
-            : []),
-        );
+    if (cutOff.length === 0 && !this.hasStopper) return decision;
+
+    const doubts = cutOff.map(({ text }) => `${text}, which took too long to match`);
+    if (this.hasStopper) {
+      doubts.push('a source that cannot be read, or that stops the agent from starting');
+    }
+    return depending(decision, ...doubts);
   }
 
-  /** Frees the index of its rules, and its decisions. An audit keeps every policy, and asks few of them again. */
+  /**
+   * Frees the index of its rules, and its decisions. An audit keeps every policy, and asks few of
+   * them again.
+   */
   rest(): void {
     this.compiled = undefined;
   }

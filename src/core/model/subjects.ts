@@ -18,64 +18,76 @@ export interface Subject {
   sectionOnly?: boolean;
 }
 
-/** A source in a subfolder is judged as if the agent were started there, and a user's source with no project's beside it. */
+/**
+ * A source in a subfolder is judged as if the agent were started there, and a user's source with no
+ * project's beside it.
+ */
 export function subjectsOf(
   sources: readonly Source[],
   deleted: readonly Source[],
   root: string,
 ): Subject[] {
   const isDeleted = new Set(deleted);
-  return [...groupBy([...sources, ...deleted], ({ agent }) => agent)].flatMap(([agent, all]) => {
-    const layers = groupBy(
-      all.filter(({ optional }) => !optional),
-      (source) => (inProject(source) ? source.folder : undefined),
-    );
-    const subject = (
-      name: string,
-      folder: string | undefined,
-      own: Source[],
-      more: Source[] = [],
-    ): Subject => {
-      const applying = [undefined, ...foldersFor(agent, folder, root)].flatMap(
-        (each) => layers.get(each) ?? [],
-      );
-      return {
-        id: `${agent.id} ${name}`,
-        agent,
-        folder: folder ?? root,
-        own: new Set(own.map(({ path }) => path)),
-        sources: [...applying, ...more].filter((source) => !isDeleted.has(source)),
-      };
-    };
-    const usersOwn = layers.get(undefined) ?? [];
-    const sections = unique(
-      usersOwn.flatMap(({ grants }) =>
-        grants.flatMap(({ folder }) =>
-          folder !== undefined && folder !== root && contains(root, folder) ? folder : [],
-        ),
-      ),
-    );
-    return [
-      ...[...layers].map(([folder, own]) => subject(folder ?? 'user', folder, own)),
-      ...sections.map((folder) => ({
-        ...subject(`section ${folder}`, undefined, usersOwn),
-        folder,
-        sectionOnly: true,
-      })),
-      ...all
-        .filter(({ optional }) => optional)
-        .map((source) =>
-          subject(source.path, inProject(source) ? source.folder : undefined, [source], [source]),
-        ),
-    ];
-  });
+  const byAgent = groupBy([...sources, ...deleted], ({ agent }) => agent);
+
+  return [...byAgent]
+    .flatMap(([agent, all]) => subjectsOfAgent(agent, all, root))
+    .map((subject) => ({
+      ...subject,
+      sources: subject.sources.filter((source) => !isDeleted.has(source)),
+    }));
 }
 
+/** Undefined for a source of the user or the administrator. */
+const projectFolderOf = (source: Source): string | undefined =>
+  inProject(source) ? source.folder : undefined;
+
+function subjectsOfAgent(agent: Agent, all: readonly Source[], root: string): Subject[] {
+  const alwaysLoaded = all.filter(({ optional }) => !optional);
+  const layers = groupBy(alwaysLoaded, projectFolderOf);
+  const usersOwn = layers.get(undefined) ?? [];
+
+  function subject(name: string, folder: string | undefined, own: readonly Source[]): Subject {
+    const inFolders = foldersFor(agent, folder, root).flatMap((each) => layers.get(each) ?? []);
+    return {
+      id: `${agent.id} ${name}`,
+      agent,
+      folder: folder ?? root,
+      own: new Set(own.map(({ path }) => path)),
+      sources: [...usersOwn, ...inFolders],
+    };
+  }
+
+  function ofSection(folder: string): Subject {
+    return { ...subject(`section ${folder}`, undefined, usersOwn), folder, sectionOnly: true };
+  }
+
+  function ofOptional(source: Source): Subject {
+    const without = subject(source.path, projectFolderOf(source), [source]);
+    return { ...without, sources: [...without.sources, source] };
+  }
+
+  return [
+    ...[...layers].map(([folder, own]) => subject(folder ?? 'user', folder, own)),
+    ...subfoldersWithSections(usersOwn, root).map(ofSection),
+    ...all.filter(({ optional }) => optional).map(ofOptional),
+  ];
+}
+
+const isSubfolder = (folder: string, root: string): boolean =>
+  folder !== root && contains(root, folder);
+
+/** The folders below `root` for which the user's files have a section. */
+function subfoldersWithSections(usersOwn: readonly Source[], root: string): string[] {
+  const folders = usersOwn.flatMap(({ grants }) => grants.flatMap(({ folder }) => folder ?? []));
+  return unique(folders).filter((folder) => isSubfolder(folder, root));
+}
+
+/** The folders whose sources an agent loads when it is started in `folder`, outermost first. */
 function foldersFor(agent: Agent, folder: string | undefined, root: string): string[] {
   if (folder === undefined) return [];
-  return agent.inherits && folder !== root && contains(root, folder)
-    ? [...foldersFor(agent, dirname(folder), root), folder]
-    : [folder];
+  if (!agent.inherits || !isSubfolder(folder, root)) return [folder];
+  return [...foldersFor(agent, dirname(folder), root), folder];
 }
 
 /** What an agent obeys when it is started in `context.folder`. */
@@ -86,12 +98,10 @@ export function policyAt(agent: Agent, sources: readonly Source[], context: Cont
     (agent.inherits === true && contains(source.folder ?? '', context.folder));
   const loads = (source: Source): boolean =>
     source.agent === agent || source.kind.sharedWith?.includes(agent.id) === true;
+
   const chosen = sources.filter((source) => !source.optional && loads(source) && applies(source));
-  return new Policy(
-    agent,
-    chosen.sort((a, b) => (a.folder?.length ?? 0) - (b.folder?.length ?? 0)),
-    context,
-  );
+  const outermostFirst = chosen.sort((a, b) => (a.folder?.length ?? 0) - (b.folder?.length ?? 0));
+  return new Policy(agent, outermostFirst, context);
 }
 
 /** The agents that have a source of their own which applies in `context.folder`. */

@@ -28,23 +28,25 @@ export const everything: Record<Target['kind'], Target[]> = {
   mcp: [toolTarget('*')],
 };
 
+/** A pattern's scheme, if it has one, its host and its path. */
+const URL_PARTS = /^(?:([a-z*]+):\/\/)?([^/]*)(.*)$/is;
+/** No path, `/`, `*` or both. */
+const ANY_PATH = /^\/?\*?$/;
+
 /** The URLs of a pattern such as `*.example.com` or `https://example.com/docs/*`. */
 export function urlTargets(pattern: string): Target[] {
-  const [, scheme, host = '', path = ''] = /^(?:([a-z*]+):\/\/)?([^/]*)(.*)$/is.exec(pattern) ?? [];
-  if (host === '*' && /^\/?\*?$/.test(path)) {
-    return scheme === 'http'
-      ? [{ kind: 'fetch', pieces: ['http://', '.example/'] }]
-      : everything.fetch;
+  const [, scheme = '*', host = '', path = ''] = URL_PARTS.exec(pattern) ?? [];
+  if (host === '*' && ANY_PATH.test(path)) {
+    if (scheme === 'http') return [{ kind: 'fetch', pieces: ['http://', '.example/'] }];
+    return everything.fetch;
   }
-  const origins = (!scheme || scheme === '*' ? ['https', 'http'] : [scheme]).map(
-    (each) => `${each}://${host.replace(/:\*$/, ':8443')}`,
-  );
-  return origins.flatMap((origin) =>
-    [path || '/', `${path.replace(/\/$/, '')}/*`].map((rest) => ({
-      kind: 'fetch',
-      pieces: (origin + rest).split(/\*+/),
-    })),
-  );
+
+  const schemes = scheme === '*' ? ['https', 'http'] : [scheme];
+  const hostWithPort = host.replace(/:\*$/, ':8443');
+  const folder = path.replace(/\/$/, '');
+  const paths = [path || '/', `${folder}/*`];
+  const urls = schemes.flatMap((each) => paths.map((rest) => `${each}://${hostWithPort}${rest}`));
+  return urls.map((url) => ({ kind: 'fetch', pieces: url.split(/\*+/) }));
 }
 
 export const parseUrl = (text: string): URL | undefined =>

@@ -10,28 +10,40 @@ export type Masked = string & { readonly [masked]: true };
 // Not `***`, which a rule would read as a wildcard.
 export const HIDDEN = '•••';
 
-// A long random word in a URL or an argument is hidden to be safe, though it is too weak a sign to report.
+// A long random word in a URL or an argument is hidden to be safe, though it is too weak a sign to
+// report.
 const RANDOM_WORD =
   /(?<![\w+-])(?<!sha256:|[#@])(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z\d]{24})(?=[\w+-]*[A-Za-z])[\w+-]{24,200}={0,2}/g;
 // In a file's path, such a word is a name.
 const CAMEL_CASE = /^[A-Za-z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){2,}\d+$/;
+// A UUID in a URL's path or query, where it often serves as a key.
 const UUID_IN_URL = /(?<=:\/\/\S{1,200}[/=])[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
 export function hideSecrets(text: string): string {
-  let [result, at] = ['', 0];
+  return hideRandomWords(hideUuids(hideCredentials(text)));
+}
+
+function hideCredentials(text: string): string {
+  let result = '';
+  let at = 0;
   for (const { start, end } of findSecrets(text)) {
     if (start >= at) result += text.slice(at, start) + HIDDEN;
     at = Math.max(at, end);
   }
-  result += text.slice(at);
-  if (result.includes('://')) result = result.replace(UUID_IN_URL, HIDDEN);
-  return /[A-Za-z\d]{24}/.test(result)
-    ? result.replace(RANDOM_WORD, (word, index: number) =>
-        result[index - 1] === '/' && !result.includes('://') && CAMEL_CASE.test(word)
-          ? word
-          : HIDDEN,
-      )
-    : result;
+  return result + text.slice(at);
+}
+
+function hideUuids(text: string): string {
+  return text.includes('://') ? text.replace(UUID_IN_URL, HIDDEN) : text;
+}
+
+function hideRandomWords(text: string): string {
+  if (!/[A-Za-z\d]{24}/.test(text)) return text;
+
+  return text.replace(RANDOM_WORD, (word, index: number) => {
+    const isInFilePath = text[index - 1] === '/' && !text.includes('://');
+    return isInFilePath && CAMEL_CASE.test(word) ? word : HIDDEN;
+  });
 }
 
 const invisible = once(() => new RegExp(INVISIBLE, 'gu'));

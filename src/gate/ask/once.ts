@@ -1,6 +1,7 @@
 // Copilot CLI loads Claude Code's hooks beside its own, so one call can reach the gate twice.
-// The first hook leaves a note, and a different one uses it up. The same hook never does, so a call that the model tries again is asked about again.
-// Whatever fails here leads to a second question, which is the safe mistake.
+// The first hook leaves a note, and a different one uses it up. The same hook never does, so a call
+// that the model tries again is asked about again. Whatever fails here leads to a second question,
+// which is the safe mistake.
 import { createHash } from 'node:crypto';
 import {
   mkdirSync,
@@ -21,11 +22,14 @@ const ALLOWED_MS = 10_000;
 
 const ageOf = (path: string): number => Date.now() - statSync(path).mtimeMs;
 const folderOf = (home: string): string => `${stateFolder({ home })}/asked`;
-const noteOn = (home: string, { session, cwd, actions }: Call, ...more: string[]): string =>
-  `${folderOf(home)}/${createHash('sha256')
-    .update(JSON.stringify([session, cwd, actions, ...more]))
-    .digest('hex')}`;
 
+function noteOn(home: string, { session, cwd, actions }: Call, ...more: string[]): string {
+  const identity = JSON.stringify([session, cwd, actions, ...more]);
+  const name = createHash('sha256').update(identity).digest('hex');
+  return `${folderOf(home)}/${name}`;
+}
+
+/** Returns whether the note was written. With `wx`, one that is there already stays. */
 function leave(home: string, note: string, hook: string, flag: 'w' | 'wx'): boolean {
   const folder = folderOf(home);
   try {
@@ -42,7 +46,10 @@ function leave(home: string, note: string, hook: string, flag: 'w' | 'wx'): bool
 
 function useUp(note: string, hook: string, freshMs: number): boolean {
   try {
-    if ([hook, ''].includes(readFileSync(note, 'utf8')) || ageOf(note) > freshMs) return false;
+    const author = readFileSync(note, 'utf8');
+    const isFromAnother = author !== '' && author !== hook;
+    if (!isFromAnother || ageOf(note) > freshMs) return false;
+
     unlinkSync(note);
     return true;
   } catch {
@@ -52,13 +59,17 @@ function useUp(note: string, hook: string, freshMs: number): boolean {
 
 /** Whether another hook has just raised the agent's prompt for this very call. */
 export function isAlreadyAsked(home: string, call: Call, hook: string): boolean {
+  if (call.session === '') return false;
+
   const note = noteOn(home, call);
-  return call.session !== '' && !leave(home, note, hook, 'wx') && useUp(note, hook, ASKED_MS);
+  const isFirst = leave(home, note, hook, 'wx');
+  return !isFirst && useUp(note, hook, ASKED_MS);
 }
 
 /** The note is for the text that the person saw, since an edit's action names only its file. */
-export const noteAllowed = (home: string, call: Call, { text }: Question, hook: string): void =>
-  void (call.session !== '' && leave(home, noteOn(home, call, text), hook, 'w'));
+export function noteAllowed(home: string, call: Call, { text }: Question, hook: string): void {
+  if (call.session !== '') leave(home, noteOn(home, call, text), hook, 'w');
+}
 
 /** Whether a person has just allowed this very call to another hook. */
 export const isAlreadyAllowed = (

@@ -1,7 +1,7 @@
-// Asks the editor windows and the phones at once. The first answer wins, and the other questions are taken back.
-// It is a bundle of its own, loaded only for a call that needs a person.
+// Asks the editor windows and the phones at once. The first answer wins, and the other questions
+// are taken back. It is a bundle of its own, loaded only for a call that needs a person.
 import { askEditor } from './editor-channel.ts';
-import { type Account, accountOf } from './phone/account.ts';
+import { type Account, type Phone, accountOf } from './phone/account.ts';
 import { askPhones } from './phone/ask.ts';
 import type { Question, Response } from './question.ts';
 
@@ -14,6 +14,26 @@ export function phonesInUse(home: string): Account | undefined {
   return account?.on ? account : undefined;
 }
 
+/** The first response that has an answer. If none has, all their faults, the last one first. */
+function firstAnswer(asked: readonly Promise<Response>[]): Promise<Response> {
+  return new Promise((settle, fail) => {
+    const watched = asked.map(async (each) => {
+      const response = await each;
+      if (response.answer) settle(response);
+      return response.fault;
+    });
+    Promise.all(watched).then((faults) => settle({ fault: faults.reverse().join(' ') }), fail);
+  });
+}
+
+function timeoutAfter(seconds: number, cancelled: AbortSignal): Promise<Response> {
+  const response: Response = { by: 'timeout', fault: `Nobody answered within ${seconds} seconds.` };
+  return new Promise((settle) => {
+    const timer = setTimeout(() => settle(response), seconds * 1000);
+    cancelled.addEventListener('abort', () => clearTimeout(timer));
+  });
+}
+
 export async function askPeople(
   home: string,
   account: Account | undefined,
@@ -21,36 +41,15 @@ export async function askPeople(
   seconds: number,
 ): Promise<Response> {
   const done = new AbortController();
-  const asked = [
-    askEditor(home, question, done.signal),
-    ...(account
-      ? [askPhones(account, () => accountOf(home)?.phones ?? [], question, seconds, done.signal)]
-      : []),
-  ];
-  let timer: NodeJS.Timeout | undefined;
+  const asked = [askEditor(home, question, done.signal)];
+  if (account) {
+    const stillPaired = (): Phone[] => accountOf(home)?.phones ?? [];
+    asked.push(askPhones(account, stillPaired, question, seconds, done.signal));
+  }
+
   try {
-    return await new Promise<Response>((settle, fail) => {
-      timer = setTimeout(
-        () => settle({ by: 'timeout', fault: `Nobody answered within ${seconds} seconds.` }),
-        seconds * 1000,
-      );
-      const settleOnAnswer = (response: Response): Response => (
-        response.answer && settle(response),
-        response
-      );
-      Promise.all(asked.map((each) => each.then(settleOnAnswer))).then(
-        (all) =>
-          settle({
-            fault: all
-              .map(({ fault }) => fault)
-              .reverse()
-              .join(' '),
-          }),
-        fail,
-      );
-    });
+    return await Promise.race([firstAnswer(asked), timeoutAfter(seconds, done.signal)]);
   } finally {
-    clearTimeout(timer);
     done.abort();
     await Promise.allSettled(asked);
   }

@@ -1,4 +1,5 @@
-// A relay that gives whatever answer a test likes. It even has the phone's box key, so that the signature alone must hold.
+// A relay that gives whatever answer a test likes. It even has the phone's box key, so that the
+// signature alone must hold.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -44,7 +45,10 @@ describe('a relay that misbehaves', () => {
     box: await sealDecision(phone.keys.box, artifact.requestId, decision),
   });
   const approval = (artifact, keys = phone.keys) => decide(keys, artifact, 'approve');
-  const given = (answer) => ((reply = answer), hook(scratch, 'git push --force'));
+  const given = (answer) => {
+    reply = answer;
+    return hook(scratch, 'git push --force');
+  };
   let earlier;
 
   it("passes on the phone's own approval", async () => {

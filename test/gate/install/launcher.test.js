@@ -14,7 +14,9 @@ const install = (scratch, from, agent) =>
     { cwd: scratch.project, env: scratch.env },
   ).status;
 
-/** Installs the gate from files as the VSIX has them, with no code cache, and then takes those away. */
+/**
+ * Installs the gate from files as the VSIX has them, with no code cache, and then takes those away.
+ */
 function installed(files) {
   const scratch = new Scratch(files);
   cpSync(dirname(BINARY), scratch.path('~/extension'), {

@@ -1,4 +1,5 @@
-// The gate's pure code with Windows paths, shells and line ends. It runs on every system, and the commands are only judged.
+// The gate's pure code with Windows paths, shells and line ends. It runs on every system, and the
+// commands are only judged.
 import assert from 'node:assert/strict';
 import { isOwnHook } from '../../../src/core/agents/own-hook.ts';
 import { textAfter } from '../../../src/core/calls/call.ts';

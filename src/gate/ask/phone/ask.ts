@@ -38,12 +38,9 @@ async function judged(
   try {
     const phone = phones.find((each) => each.channel === channel);
     if (!phone) throw new Error('it is from no paired phone');
-    const decision = await openDecision(
-      await boxKey(phone.boxKey),
-      phone.signingKey,
-      artifact,
-      String(box),
-    );
+
+    const key = await boxKey(phone.boxKey);
+    const decision = await openDecision(key, phone.signingKey, artifact, String(box));
     return { answer: decision === 'approve' ? 'allow' : 'deny', by: 'phone' };
   } catch (error) {
     return {
@@ -54,7 +51,33 @@ async function judged(
   }
 }
 
-/** `stillPaired` is asked when the answer comes, so that unpairing holds at once. When `signal` fires, the request is withdrawn. */
+/** One box for each phone, by its channel. */
+async function sealedFor(
+  phones: readonly Phone[],
+  artifact: Artifact,
+): Promise<NewRequest['boxes']> {
+  const boxes = phones.map(async (phone) => {
+    const key = await boxKey(phone.boxKey);
+    return [phone.channel, await sealArtifact(key, artifact)] as const;
+  });
+  return Object.fromEntries(await Promise.all(boxes));
+}
+
+function faultOf(error: unknown): string {
+  const isTooLarge = error instanceof RelayError && error.status === 413;
+  return isTooLarge ? 'It is too large to show on a phone.' : causeOf(error);
+}
+
+/** A request that cannot be withdrawn expires by itself. */
+async function withdraw(relay: Relay, path: string): Promise<void> {
+  const signal = AbortSignal.timeout(WITHDRAWING_MS);
+  await callRelay(relay, 'DELETE', path, { signal }).catch(() => undefined);
+}
+
+/**
+ * `stillPaired` is asked when the answer comes, so that unpairing holds at once. When `signal`
+ * fires, the request is withdrawn.
+ */
 export async function askPhones(
   { relay, phones }: Account,
   stillPaired: () => readonly Phone[],
@@ -63,31 +86,22 @@ export async function askPhones(
   signal: AbortSignal,
 ): Promise<Response> {
   const artifact = await newArtifact({ ...question, computer: hostname() }, seconds);
-  const boxes = await Promise.all(
-    phones.map(
-      async (phone) =>
-        [phone.channel, await sealArtifact(await boxKey(phone.boxKey), artifact)] as const,
-    ),
-  );
+  const boxes = await sealedFor(phones, artifact);
   const path = `/v1/requests/${artifact.requestId}`;
+
   try {
     // The relay keeps it a little longer than we wait, so that silence ends as a timeout.
-    const body: NewRequest = { seconds: seconds + 5, boxes: Object.fromEntries(boxes) };
+    const body: NewRequest = { seconds: seconds + 5, boxes };
     const delivered = await callRelay<Delivered>(relay, 'PUT', path, { body, signal });
     if (!delivered?.channels?.length) {
       return { fault: 'The relay knows none of the paired phones.' };
     }
-    return await judged(await answerTo(relay, path, signal), artifact, stillPaired());
+
+    const answer = await answerTo(relay, path, signal);
+    return await judged(answer, artifact, stillPaired());
   } catch (error) {
-    return {
-      fault:
-        error instanceof RelayError && error.status === 413
-          ? 'It is too large to show on a phone.'
-          : causeOf(error),
-    };
+    return { fault: faultOf(error) };
   } finally {
-    await callRelay(relay, 'DELETE', path, { signal: AbortSignal.timeout(WITHDRAWING_MS) }).catch(
-      () => undefined,
-    );
+    await withdraw(relay, path);
   }
 }

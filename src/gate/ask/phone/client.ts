@@ -1,4 +1,5 @@
-// One exchange with the relay. The TLS choices hold for this connection alone, never for the process.
+// One exchange with the relay. The TLS choices hold for this connection alone, never for the
+// process.
 import type { IncomingMessage } from 'node:http';
 import { MAX_BODY_BYTES, MAX_WAIT_SECONDS, type Refusal } from '../../../approval/routes.ts';
 import { clip } from '../../../core/base/wording.ts';
@@ -34,6 +35,15 @@ interface Options {
   signal?: AbortSignal;
 }
 
+async function textOf(response: IncomingMessage): Promise<string> {
+  let text = '';
+  for await (const chunk of response.setEncoding('utf8')) {
+    text += chunk as string;
+    if (text.length > MAX_BODY_BYTES) throw new Error('its answer is too long');
+  }
+  return text;
+}
+
 async function exchange(
   { url, token, ca, insecure }: Relay,
   method: string,
@@ -44,13 +54,15 @@ async function exchange(
     ? await import('node:https')
     : await import('node:http');
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  const sent = request(`${url}${path}${waits ? `?wait=${MAX_WAIT_SECONDS}` : ''}`, {
+  const query = waits ? `?wait=${MAX_WAIT_SECONDS}` : '';
+  const sent = request(`${url}${path}${query}`, {
     method,
     headers,
     signal,
     ca,
     rejectUnauthorized: !insecure,
   });
+
   const timer = setTimeout(
     () => sent.destroy(new Error('it did not answer in time')),
     PATIENCE_MS + (waits ? MAX_WAIT_SECONDS * 1000 : 0),
@@ -62,18 +74,24 @@ async function exchange(
         .on('error', fail)
         .end(body && JSON.stringify(body)),
     );
-    let text = '';
-    for await (const chunk of response.setEncoding('utf8')) {
-      text += chunk as string;
-      if (text.length > MAX_BODY_BYTES) throw new Error('its answer is too long');
-    }
-    return { status: response.statusCode ?? 0, text };
+    return { status: response.statusCode ?? 0, text: await textOf(response) };
   } finally {
     clearTimeout(timer);
   }
 }
 
-/** Gives the answer's JSON, or nothing for a 204. The relay is not trusted, so any field may be missing. */
+function unreachable({ url }: Relay, error: unknown): RelayError {
+  const code = codeOf(error);
+  const cause = CAUSES[code] ?? causeOf(error);
+  const isUntrusted = /CERT|SIGNATURE/.test(code);
+  const advice = isUntrusted ? ' For a private certificate, sign in with --ca FILE.' : '';
+  return new RelayError(`The relay at ${url} cannot be reached: ${cause}.${advice}`, 0);
+}
+
+/**
+ * Gives the answer's JSON, or nothing for a 204. The relay is not trusted, so any field may be
+ * missing.
+ */
 export async function callRelay<T = object>(
   relay: Relay,
   method: string,
@@ -81,15 +99,10 @@ export async function callRelay<T = object>(
   options: Options = {},
 ): Promise<Partial<T> | undefined> {
   const { status, text } = await exchange(relay, method, path, options).catch((error: unknown) => {
-    const advice = /CERT|SIGNATURE/.test(codeOf(error))
-      ? ' For a private certificate, sign in with --ca FILE.'
-      : '';
-    throw new RelayError(
-      `The relay at ${relay.url} cannot be reached: ${CAUSES[codeOf(error)] ?? causeOf(error)}.${advice}`,
-      0,
-    );
+    throw unreachable(relay, error);
   });
   if (status === 204) return undefined;
+
   const answer = parseJson(text);
   if (typeof answer !== 'object' || answer === null) {
     throw new RelayError(
@@ -98,10 +111,9 @@ export async function callRelay<T = object>(
     );
   }
   if (status >= 300) {
-    throw new RelayError(
-      `The relay at ${relay.url} refused: ${clip(String((answer as Partial<Refusal>).message ?? status), 200)}`,
-      status,
-    );
+    const { message } = answer as Partial<Refusal>;
+    const reason = clip(String(message ?? status), 200);
+    throw new RelayError(`The relay at ${relay.url} refused: ${reason}`, status);
   }
   return answer;
 }

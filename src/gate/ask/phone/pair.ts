@@ -1,9 +1,21 @@
 // The computer's side of pairing.
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { newExchangeKeys, publicPart, randomToken, sha256 } from '../../../approval/crypto.ts';
+import {
+  type KeyPair,
+  newExchangeKeys,
+  publicPart,
+  randomToken,
+  sha256,
+} from '../../../approval/crypto.ts';
 import { keyIdOf } from '../../../approval/harp.ts';
-import { claimTokenOf, fingerprint, linkTo, openHello } from '../../../approval/pairing.ts';
+import {
+  type Invitation,
+  claimTokenOf,
+  fingerprint,
+  linkTo,
+  openHello,
+} from '../../../approval/pairing.ts';
 import { type Claimed, type NewChannel, PAIRING_SECONDS } from '../../../approval/routes.ts';
 import { clip } from '../../../core/base/wording.ts';
 import { isLoopback } from '../../../core/hazards/server-risk.ts';
@@ -20,6 +32,7 @@ export interface Pairing {
   finish(signal?: AbortSignal): Promise<Phone>;
 }
 
+const RETRY_MS = 250;
 const HTTPS_ADVICE =
   'Put HTTPS in front, such as "tailscale serve" or Caddy, and sign in at that address.';
 
@@ -40,11 +53,8 @@ const closeChannel = (relay: Relay, channel: string): Promise<unknown> =>
   callRelay(relay, 'DELETE', `/v1/channels/${channel}`).catch(() => undefined);
 
 async function helloOn(relay: Relay, channel: string, signal?: AbortSignal): Promise<string> {
-  for (
-    const deadline = Date.now() + PAIRING_SECONDS * 1000;
-    Date.now() < deadline && !signal?.aborted;
-    await sleep(250)
-  ) {
+  const deadline = Date.now() + PAIRING_SECONDS * 1000;
+  while (Date.now() < deadline && !signal?.aborted) {
     try {
       const claimed = await callRelay<Claimed>(relay, 'GET', `/v1/channels/${channel}/claim`, {
         waits: true,
@@ -55,8 +65,41 @@ async function helloOn(relay: Relay, channel: string, signal?: AbortSignal): Pro
       if (error instanceof RelayError && error.status === 404) break;
       if (!(error instanceof RelayError && error.mayPass)) throw error;
     }
+    await sleep(RETRY_MS);
   }
   throw new UserError('No phone was paired, and the code is no longer good.');
+}
+
+function warningAbout(relay: Relay, page: string | undefined): string | undefined {
+  const obstacle = obstacleTo(relay.url) ?? (page && obstacleTo(page));
+  if (obstacle !== undefined) return obstacle;
+
+  if (!(relay.ca ?? relay.insecure)) return undefined;
+  return "The phone must trust the relay's certificate too, or its browser will refuse it.";
+}
+
+function pageAddress(relay: Relay, page: string | undefined): string {
+  if (page === undefined) return `${relay.url}/`;
+  return page.endsWith('.html') ? page : `${page}/`;
+}
+
+async function phoneThatSent(
+  sealed: string,
+  invitation: Invitation,
+  exchange: KeyPair,
+): Promise<Phone> {
+  const hello = await openHello(invitation, exchange, sealed).catch(() => {
+    throw new UserError(
+      'What answered had not seen the code, so nothing was paired. The relay may be at fault.',
+    );
+  });
+  return {
+    ...hello,
+    channel: invitation.channel,
+    name: clip(reveal(String(hello.name)), 60),
+    keyId: await keyIdOf(hello.signingKey),
+    pairedAt: new Date().toISOString(),
+  };
 }
 
 /** `page` is where the phone's page is hosted, if not on the relay. */
@@ -71,31 +114,17 @@ export async function startPairing(home: string, page?: string): Promise<Pairing
     key: await publicPart(exchange),
     computer: hostname(),
   };
-  await callRelay(relay, 'PUT', `/v1/channels/${channel}`, {
-    body: { claimHash: await sha256(await claimTokenOf(invitation)) } satisfies NewChannel,
-  });
-  const untrusted =
-    (relay.ca ?? relay.insecure)
-      ? "The phone must trust the relay's certificate too, or its browser will refuse it."
-      : undefined;
+
+  const body: NewChannel = { claimHash: await sha256(await claimTokenOf(invitation)) };
+  await callRelay(relay, 'PUT', `/v1/channels/${channel}`, { body });
+
   return {
-    link: linkTo(page?.endsWith('.html') ? page : `${page ?? relay.url}/`, invitation),
-    warning: obstacleTo(relay.url) ?? (page && obstacleTo(page)) ?? untrusted,
+    link: linkTo(pageAddress(relay, page), invitation),
+    warning: warningAbout(relay, page),
     async finish(signal) {
       try {
         const sealed = await helloOn(relay, channel, signal);
-        const hello = await openHello(invitation, exchange, sealed).catch(() => {
-          throw new UserError(
-            'What answered had not seen the code, so nothing was paired. The relay may be at fault.',
-          );
-        });
-        const phone = {
-          ...hello,
-          channel,
-          name: clip(reveal(String(hello.name)), 60),
-          keyId: await keyIdOf(hello.signingKey),
-          pairedAt: new Date().toISOString(),
-        };
+        const phone = await phoneThatSent(sealed, invitation, exchange);
         const account = signedIn(home);
         saveAccount(home, { ...account, on: true, phones: [...account.phones, phone] });
         return phone;

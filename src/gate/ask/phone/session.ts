@@ -6,16 +6,17 @@ import { accountOf, forgetAccount, saveAccount } from './account.ts';
 import { callRelay } from './client.ts';
 import { unpair } from './pair.ts';
 
+/** Printable ASCII with no space, as an HTTP header can carry it. */
+const TOKEN = /^[\x21-\x7e]+$/;
+
+function isPlainWebUrl({ protocol, username, password, search, hash }: URL): boolean {
+  const extras = [username, password, search, hash];
+  return /^https?:$/.test(protocol) && extras.every((part) => part === '');
+}
+
 export function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (
-    !url ||
-    !/^https?:$/.test(url.protocol) ||
-    url.username ||
-    url.password ||
-    url.search ||
-    url.hash
-  ) {
+  if (!url || !isPlainWebUrl(url)) {
     throw new UserError(
       'The URL must be like https://relay.example.com, with no user, query or fragment.',
     );
@@ -39,12 +40,15 @@ export async function signIn(
   token: string,
   { caFile, insecure }: { caFile?: string; insecure?: boolean } = {},
 ): Promise<string> {
-  const [url, before] = [checkedUrl(address), accountOf(home)];
-  if (!/^[\x21-\x7e]+$/.test(token)) {
+  const url = checkedUrl(address);
+  const before = accountOf(home);
+  if (!TOKEN.test(token)) {
     throw new UserError('Give the sign-in token that the relay prints at its start.');
   }
+
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
   await callRelay(relay, 'GET', '/v1/me');
+
   if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token)) {
     throw new UserError(
       `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
