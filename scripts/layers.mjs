@@ -60,7 +60,11 @@ function whyNot(path, name) {
   if (!name.startsWith('.')) return whyNotPackage(path, name);
   const from = layerOf(path);
   if (from === undefined) return 'This file is in no layer. See scripts/layers.mjs.';
-  return whyNotLayer(from, layerOf(posix.join(posix.dirname(path), name)));
+  const imported = posix.join(posix.dirname(path), name);
+  if (DOORS.includes(from) && imported === 'core/audit/auditor.ts') {
+    return 'A front door runs no audit of its own. Call a use case in app/.';
+  }
+  return whyNotLayer(from, layerOf(imported));
 }
 
 export const layers = {

@@ -30,42 +30,31 @@ export const TEXT_OR_JSON: Record<string, Flag> = {
   format: { choices: ['text', 'json'], help: 'How to print the result (default: text)' },
 };
 
-export function parseInput({ name, flags, operands = '' }: Command, args: string[]): Input {
-  const takesValue = (flag: Flag | undefined): boolean =>
-    flag?.value !== undefined || flag?.choices !== undefined;
+/** A flag as it was typed. */
+interface GivenFlag {
+  name: string;
+  rawName: string;
+  value?: string;
+  /** Its value came after `=`, not as the next word. */
+  inlineValue?: boolean;
+}
+
+const takesValue = (flag: Flag): boolean => flag.value !== undefined || flag.choices !== undefined;
+
+export function parseInput(command: Command, args: string[]): Input {
   const options = Object.fromEntries(
-    Object.entries(flags).map(([key, flag]) => [
-      key,
+    Object.entries(command.flags).map(([name, flag]) => [
+      name,
       { type: takesValue(flag) ? 'string' : 'boolean' } as const,
     ]),
   );
+  // Node's strict mode would refuse the same slips, but with no hint of what was meant.
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  for (const token of tokens.filter((each) => each.kind === 'option')) {
-    const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
-    if (!flag) {
-      throw new UserError(
-        `${name} has no flag ${token.rawName}.${didYouMean(
-          token.rawName,
-          Object.keys(flags).map((key) => `--${key}`),
-        )}`,
-      );
-    }
-    const lacksValue =
-      token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
-    if (takesValue(flag) === lacksValue) {
-      throw new UserError(`${token.rawName} ${lacksValue ? 'needs a' : 'takes no'} value.`);
-    }
-    if (flag.choices) checkChoice(token.rawName, token.value ?? '', flag.choices);
+  for (const token of tokens) {
+    if (token.kind === 'option') checkFlag(command, token);
   }
-  const wanted = operands.split(' ').filter(Boolean);
-  if (positionals.length > wanted.length) {
-    throw new UserError(
-      `${name} does not take "${positionals[wanted.length]}". Usage: grantwatch ${name} ${operands}`,
-    );
-  }
-  if (positionals.length < wanted.filter((operand) => !operand.startsWith('[')).length) {
-    throw new UserError(`Usage: grantwatch ${name} ${operands}`);
-  }
+  checkOperands(command, positionals);
+
   return {
     operands: positionals,
     value: (flag) => values[flag] as string | undefined,
@@ -73,35 +62,37 @@ export function parseInput({ name, flags, operands = '' }: Command, args: string
   };
 }
 
+function checkFlag({ name, flags }: Command, given: GivenFlag): void {
+  const { rawName, value, inlineValue } = given;
+  const flag = Object.hasOwn(flags, given.name) ? flags[given.name] : undefined;
+  if (!flag) {
+    const known = Object.keys(flags).map((key) => `--${key}`);
+    throw new UserError(`${name} has no flag ${rawName}.${didYouMean(rawName, known)}`);
+  }
+
+  const hasValue = value !== undefined && (inlineValue === true || !value.startsWith('--'));
+  if (takesValue(flag) && !hasValue) throw new UserError(`${rawName} needs a value.`);
+  if (!takesValue(flag) && hasValue) throw new UserError(`${rawName} takes no value.`);
+  if (flag.choices) checkChoice(rawName, value ?? '', flag.choices);
+}
+
+function checkOperands({ name, operands = '' }: Command, given: string[]): void {
+  const usage = `Usage: grantwatch ${name} ${operands}`;
+  const possible = operands.split(' ').filter(Boolean);
+  const required = possible.filter((operand) => !operand.startsWith('['));
+  if (given.length > possible.length) {
+    throw new UserError(`${name} does not take "${given[possible.length]}". ${usage}`);
+  }
+  if (given.length < required.length) throw new UserError(usage);
+}
+
 export function checkChoice<T extends string>(
   what: string,
   value: string,
   choices: readonly T[],
 ): T {
-  if (!choices.includes(value as T)) {
-    throw new UserError(
-      `${what} cannot be "${value}". It is one of ${choices.join(', ')}.${didYouMean(value, choices)}`,
-    );
-  }
-  return value as T;
+  const choice = choices.find((each) => each === value);
+  if (choice !== undefined) return choice;
+  const hint = didYouMean(value, choices);
+  throw new UserError(`${what} cannot be "${value}". It is one of ${choices.join(', ')}.${hint}`);
 }
-
-const table = (rows: [string, string][]): string => {
-  const width = Math.max(...rows.map(([left]) => left.length)) + 2;
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}${right}\n`).join('');
-};
-
-const usageOf = ({ name, operands }: Command): string => [name, operands].filter(Boolean).join(' ');
-
-export function helpFor(command: Command): string {
-  const rows = Object.entries(command.flags).map(
-    ([name, { value, choices, help }]): [string, string] => [
-      `--${name} ${value ?? choices?.join('|') ?? ''}`,
-      help,
-    ],
-  );
-  return `Usage: grantwatch ${usageOf(command)}\n\n${command.summary}.\n\n${rows.length > 0 ? table(rows) : ''}`;
-}
-
-export const overview = (commands: readonly Command[]): string =>
-  `Grantwatch shows what coding agents may do without asking.\n\nUsage: grantwatch COMMAND [--help]\n\n${table(commands.map((command) => [usageOf(command), command.summary]))}`;

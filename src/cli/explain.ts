@@ -1,17 +1,22 @@
+import { explain } from '../app/explain.ts';
+import { checkSettings } from '../app/unread.ts';
 import { agentById, agents } from '../core/agents/index.ts';
-import { contextOf } from '../core/audit/auditor.ts';
-import { explain as explainAction } from '../core/audit/explain.ts';
 import type { Action } from '../core/model/action.ts';
+import type { Agent } from '../core/model/agent.ts';
+import { isUnknown } from '../core/model/source.ts';
 import { explanationJson } from '../core/reports/json.ts';
 import { explanationText } from '../core/reports/text.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
-import { checkSettings, projectFor } from './report.ts';
+import { projectFor } from './report.ts';
 import { wantsJson } from './result.ts';
 import { print, wantsColour } from './terminal.ts';
 import { tellUnread } from './unread.ts';
 
-export const explain: Command = {
+const KINDS = ['shell', 'read', 'edit', 'fetch', 'mcp'] as const;
+const measuredIds = agents.filter(({ version }) => version).map(({ id }) => id);
+
+export const explainCommand: Command = {
   name: 'explain',
   summary: "Show an action's risk, and what each agent would decide here",
   flags: {
@@ -24,28 +29,23 @@ export const explain: Command = {
     agent: {
       value: 'ID',
       choices: agents.map(({ id }) => id),
-      help: 'Only this agent, such as claude, codex, gemini, vscode or copilot',
+      help: `Only this agent, such as ${measuredIds.slice(0, -1).join(', ')} or ${measuredIds.at(-1)}`,
     },
     ...TEXT_OR_JSON,
   },
   run(input) {
     const action = actionIn(input);
-    const agent = agentById(input.value('agent') ?? '');
-    if (agent && !agent.actions.includes(action.kind)) {
-      throw new UserError(
-        `For ${agent.name}, Grantwatch can only tell about --${agent.actions.join(', --')}.`,
-      );
-    }
+    const agent = agentIn(input, action);
     const project = projectFor(input);
     const sources = project.read();
-    const context = contextOf({ context: project.context, sources });
+    const { context } = project;
     checkSettings({ sources, place: context });
-    const explanation = explainAction(action, sources, context, agent);
-    tellUnread(
-      sources.filter((source) => !agent || source.isFolder === true || source.agent === agent),
-      context,
-      'What it holds could change the answer.',
-    );
+
+    const explanation = explain({ context, sources }, action, agent);
+    const unread = sources
+      .filter(isUnknown)
+      .filter((source) => !agent || source.isFolder === true || source.agent === agent);
+    tellUnread(unread, context, 'What it holds could change the answer.');
     print(
       wantsJson(input) ? explanationJson(explanation) : explanationText(explanation, wantsColour()),
     );
@@ -53,28 +53,36 @@ export const explain: Command = {
   },
 };
 
+function agentIn(input: Input, action: Action): Agent | undefined {
+  const agent = agentById(input.value('agent') ?? '');
+  if (agent && !agent.actions.includes(action.kind)) {
+    const flags = agent.actions.map((kind) => `--${kind}`).join(', ');
+    throw new UserError(`For ${agent.name}, Grantwatch can only tell about ${flags}.`);
+  }
+  return agent;
+}
+
 function actionIn(input: Input): Action {
-  const [kind, ...others] = (['shell', 'read', 'edit', 'fetch', 'mcp'] as const).filter((each) =>
-    input.has(each),
-  );
+  const [kind, ...others] = KINDS.filter((each) => input.has(each));
   if (!kind || others.length > 0) {
     throw new UserError(
       'explain needs one action: --shell=CMD, --read=PATH, --edit=PATH, --fetch=URL, or --mcp SERVER --tool TOOL.',
     );
   }
-  const [value = '', tool] = [input.value(kind), input.value('tool')];
+  const value = input.value(kind) ?? '';
   if (value.trim() === '') throw new UserError(`--${kind} needs a value.`);
-  if ((kind === 'mcp') !== (tool !== undefined)) {
-    throw new UserError('--mcp and --tool go together.');
+  if (input.has('mcp') !== input.has('tool')) throw new UserError('--mcp and --tool go together.');
+
+  switch (kind) {
+    case 'shell':
+      return { kind, command: value };
+    case 'read':
+    case 'edit':
+      return { kind, path: value };
+    case 'mcp':
+      return { kind, server: value, tool: input.value('tool') ?? '' };
+    case 'fetch':
+      if (URL.canParse(value)) return { kind, url: value };
+      throw new UserError(`--fetch needs a whole URL, such as https://${value}`);
   }
-  if (kind === 'fetch' && !URL.canParse(value)) {
-    throw new UserError(`--fetch needs a whole URL, such as https://${value}`);
-  }
-  return kind === 'shell'
-    ? { kind, command: value }
-    : kind === 'fetch'
-      ? { kind, url: value }
-      : kind === 'mcp'
-        ? { kind, server: value, tool: tool ?? '' }
-        : { kind, path: value };
 }

@@ -1,25 +1,26 @@
 import { didYouMean } from '../core/base/wording.ts';
 import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
-import { type Command, helpFor, overview, parseInput } from './command.ts';
-import { diff } from './diff.ts';
-import { explain } from './explain.ts';
+import { type Command, parseInput } from './command.ts';
+import { diffCommand } from './diff.ts';
+import { explainCommand } from './explain.ts';
 import { gateCommands } from './gate.ts';
+import { helpFor, overview } from './help.ts';
 import { mcpCommands } from './mcp.ts';
 import { phoneCommands } from './phone.ts';
 import { relayCommands } from './relay.ts';
-import { review } from './review.ts';
-import { revoke } from './revoke.ts';
-import { scan } from './scan.ts';
+import { reviewCommand } from './review.ts';
+import { revokeCommand } from './revoke.ts';
+import { scanCommand } from './scan.ts';
 import { print, tell } from './terminal.ts';
-import { tidy } from './tidy.ts';
+import { tidyCommand } from './tidy.ts';
 
 const commands: Command[] = [
-  scan,
-  diff,
-  explain,
-  revoke,
-  tidy,
-  review,
+  scanCommand,
+  diffCommand,
+  explainCommand,
+  revokeCommand,
+  tidyCommand,
+  reviewCommand,
   ...gateCommands,
   ...mcpCommands,
   ...phoneCommands,
@@ -28,37 +29,75 @@ const commands: Command[] = [
 
 async function main(given: string[]): Promise<number> {
   const [first, ...rest] = given;
-  const wantsHelp = first === 'help' || given.includes('--help') || given.includes('-h');
-  if (first === '--version') return (print(`${VERSION}\n`), 0);
-  const words = first === 'help' ? rest : given;
-  const namesNone = words[0] === undefined || words[0].startsWith('-');
-  if (wantsHelp && namesNone) return (print(overview(commands)), 0);
-  const ownFlag = first?.startsWith('--') ? didYouMean(first, ['--version', '--help']) : '';
-  if (ownFlag) throw new UserError(`There is no flag ${first}.${ownFlag}`);
-  const args = namesNone ? ['scan', ...words] : words;
-  const command = commands.find(({ name }) =>
-    name.split(' ').every((word, index) => args[index] === word),
-  );
-  const family = commands.filter(({ name }) => name.startsWith(`${args[0]} `));
-  if (!command && family.length > 0 && wantsHelp) return (print(overview(family)), 0);
-  if (!command) {
-    const typed = args.slice(0, family.length > 0 ? 2 : 1).join(' ');
-    const names = (family.length > 0 ? family : commands).map(({ name }) => name);
-    const hint = family.length > 0 && args.length === 1 ? '' : didYouMean(typed, names);
-    throw new UserError(
-      `There is no command "${typed}".${hint || family.length === 0 ? hint : ` There are ${names.join(', ')}.`} See grantwatch --help.`,
-    );
+  if (first === '--version') return show(`${VERSION}\n`);
+  if (first === 'help') return show(helpOn(rest));
+  if (given.includes('--help') || given.includes('-h')) return show(helpOn(given));
+
+  refuseMisspeltFlag(first);
+  const words = namesCommand(given) ? given : ['scan', ...given];
+  const command = commandIn(words);
+  if (!command) throw noSuchCommand(words);
+  const args = words.slice(command.name.split(' ').length);
+  return command.run(parseInput(command, args));
+}
+
+function show(text: string): 0 {
+  print(text);
+  return 0;
+}
+
+const namesCommand = ([first]: string[]): boolean => first !== undefined && !first.startsWith('-');
+
+const commandIn = (words: string[]): Command | undefined =>
+  commands.find(({ name }) => name.split(' ').every((word, index) => words[index] === word));
+
+/** The commands of two words that share the first, such as `gate`. */
+const familyOf = ([first]: string[]): Command[] =>
+  commands.filter(({ name }) => name.startsWith(`${first} `));
+
+function helpOn(words: string[]): string {
+  if (!namesCommand(words)) return overview(commands);
+  const command = commandIn(words);
+  if (command) return helpFor(command);
+  const family = familyOf(words);
+  if (family.length > 0) return overview(family);
+  throw noSuchCommand(words);
+}
+
+/** Any other flag in the first place is one of `scan`. */
+function refuseMisspeltFlag(first: string | undefined): void {
+  if (!first?.startsWith('--')) return;
+  const hint = didYouMean(first, ['--version', '--help']);
+  if (hint) throw new UserError(`There is no flag ${first}.${hint}`);
+}
+
+function noSuchCommand(words: string[]): UserError {
+  const failure = (typed: string, hint: string): UserError =>
+    new UserError(`There is no command "${typed}".${hint} See grantwatch --help.`);
+
+  const family = familyOf(words).map(({ name }) => name);
+  if (family.length === 0) {
+    const [typed = ''] = words;
+    const names = commands.map(({ name }) => name);
+    return failure(typed, didYouMean(typed, names));
   }
-  if (wantsHelp) return (print(helpFor(command)), 0);
-  return command.run(parseInput(command, args.slice(command.name.split(' ').length)));
+  const typed = words.slice(0, 2).join(' ');
+  const hint = words.length > 1 ? didYouMean(typed, family) : '';
+  return failure(typed, hint || ` There are ${family.join(', ')}.`);
+}
+
+function describeFailure(error: unknown): string {
+  if (isForUser(error)) return error.message;
+  const details = error instanceof Error ? error.stack : String(error);
+  return systemFailure(error) ?? `internal error: ${details}`;
 }
 
 main(process.argv.slice(2)).then(
-  (code) => (process.exitCode = code),
+  (code) => {
+    process.exitCode = code;
+  },
   (error: unknown) => {
-    tell(
-      `grantwatch: ${isForUser(error) ? error.message : (systemFailure(error) ?? `internal error: ${error instanceof Error ? error.stack : String(error)}`)}`,
-    );
+    tell(`grantwatch: ${describeFailure(error)}`);
     process.exitCode = 2;
   },
 );

@@ -1,13 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
+import { leaveOutIgnoredFiles } from '../app/own-files.ts';
+import { checkSettings } from '../app/unread.ts';
 import { type Risk, atLeast } from '../core/base/risk.ts';
-import { locate, whereOf } from '../core/model/located.ts';
 import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
 import { auditText } from '../core/reports/text.ts';
 import type { Audit } from '../core/rules/results.ts';
-import { UserError } from '../workspace/errors.ts';
-import { ignoredLocalFiles } from '../workspace/history.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
@@ -38,10 +37,14 @@ export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
   },
 });
 
-/** A report that is made for others leaves out the user's own files unless it is asked for them. */
-export const wantsOwnFiles = (input: Input): boolean =>
-  (input.value('scope') ??
-    (/^(markdown|sarif)$/.test(input.value('format') ?? '') ? 'project' : 'all')) === 'all';
+/** A report for others leaves out the user's own files, unless it is asked for them. */
+export function wantsOwnFiles(input: Input): boolean {
+  if (input.has('scope')) return input.value('scope') === 'all';
+  return !isForOthers(input);
+}
+
+const isForOthers = (input: Input): boolean =>
+  input.value('format') === 'markdown' || input.value('format') === 'sarif';
 
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
@@ -53,28 +56,8 @@ export function projectFor(input: Input, folder = input.operands[0]): Project {
 /** In a report for others, a git-ignored local file counts among the user's own. */
 export async function projectToReport(input: Input): Promise<Project> {
   const project = projectFor(input);
-  if (
-    wantsOwnFiles(input) ||
-    input.has('scope') ||
-    !project.discovery.files.some(({ scope }) => scope === 'local')
-  ) {
-    return project;
-  }
-  const ignored = await ignoredLocalFiles(project);
-  project.discovery.files = project.discovery.files.filter(({ path }) => !ignored.includes(path));
+  if (isForOthers(input) && !input.has('scope')) await leaveOutIgnoredFiles(project);
   return project;
-}
-
-/** A slip in Grantwatch's own settings is a usage error. */
-export function checkSettings({ sources, place }: Pick<Audit, 'sources' | 'place'>): void {
-  const faults = sources
-    .filter(({ folder }) => folder === undefined || folder === place.folder)
-    .flatMap((source) =>
-      source.problems
-        .filter(({ usage }) => usage)
-        .map(({ span, message }) => `${whereOf(locate({ source, span }, place))}: ${message}`),
-    );
-  if (faults.length > 0) throw new UserError(faults.join('\n'));
 }
 
 export function printReport(
@@ -99,5 +82,6 @@ export function printReport(
 
 export function exitCode({ findings }: Audit, input: Input, byDefault: Risk): number {
   const floor = input.value('fail-on') ?? byDefault;
-  return floor !== 'never' && findings.some(({ risk }) => atLeast(risk, floor as Risk)) ? 1 : 0;
+  if (floor === 'never') return 0;
+  return findings.some(({ risk }) => atLeast(risk, floor as Risk)) ? 1 : 0;
 }

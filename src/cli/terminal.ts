@@ -3,16 +3,18 @@ import { mask } from '../core/secrets/mask.ts';
 import { UserError, causeOf, codeOf } from '../workspace/errors.ts';
 import { writeWhole } from './descriptors.ts';
 
-/** Only a terminal needs Node's streams, which are slow to load and would hold a long report in memory. */
-const streamOf = (descriptor: 1 | 2): NodeJS.WriteStream | undefined => {
-  const stream = fstatSync(descriptor).isCharacterDevice()
-    ? process[descriptor === 1 ? 'stdout' : 'stderr']
-    : undefined;
-  return stream?.isTTY ? stream : undefined;
-};
+/** Only a terminal needs Node's streams, which load slowly and hold a long report in memory. */
+function streamOf(descriptor: 1 | 2): NodeJS.WriteStream | undefined {
+  if (!fstatSync(descriptor).isCharacterDevice()) return undefined;
+  const stream = descriptor === 1 ? process.stdout : process.stderr;
+  return stream.isTTY ? stream : undefined;
+}
 
-const write = (descriptor: 1 | 2, text: string): unknown =>
-  streamOf(descriptor)?.write(text) ?? writeWhole(descriptor, text);
+function write(descriptor: 1 | 2, text: string): void {
+  const stream = streamOf(descriptor);
+  if (stream) stream.write(text);
+  else writeWhole(descriptor, text);
+}
 
 export const isTerminal = (): boolean => streamOf(1) !== undefined;
 

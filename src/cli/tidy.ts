@@ -1,65 +1,60 @@
-import { Auditor } from '../core/audit/auditor.ts';
-import { finish } from '../core/base/steps.ts';
+import { planRevoke } from '../app/revoke.ts';
+import { scanWithoutGit } from '../app/scan.ts';
+import { planTidy } from '../app/tidy.ts';
+import { checkSettings, unreadAmong } from '../app/unread.ts';
 import { clip, count } from '../core/base/wording.ts';
-import { clutterOf, revocations, splitRefused } from '../core/fixes/bulk.ts';
 import { whereOf } from '../core/model/located.ts';
+import type { RatedGrant } from '../core/rules/results.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';
-import { SCOPE, checkSettings, projectFor } from './report.ts';
+import { SCOPE, projectFor } from './report.ts';
 import { printResult, wantsJson } from './result.ts';
 import { confirm, print, tell } from './terminal.ts';
 import { tellUnread } from './unread.ts';
 
-export const tidy: Command = {
+export const tidyCommand: Command = {
   name: 'tidy',
   summary: 'List the allow rules that are covered, dead or one-off, and remove them',
   flags: { yes: { help: 'Remove them without asking' }, ...SCOPE, ...TEXT_OR_JSON },
   async run(input) {
     const project = projectFor(input);
     const sources = project.read();
-    const audit = finish(new Auditor().steps({ context: project.context, sources }));
+    const audit = scanWithoutGit(project, sources);
     checkSettings(audit);
-    const unread = tellUnread(
-      [...audit.sources, ...sources.filter(({ isFolder }) => isFolder)],
-      audit.place,
-      'It is left as it is.',
-    );
-    const { possible: clutter, refused } = splitRefused(clutterOf(audit.grants));
-    refused.forEach((reason) => tell(reason));
-    const fixes = revocations(clutter);
-    if (!wantsJson(input)) {
-      print(
-        clutter
-          .map((each) => `${whereOf(each)}  ${clip(each.grant.text, 80)}  (${each.reason})\n`)
-          .join(''),
-      );
-    }
-    for (const loosened of fixes.flatMap(({ loosens }) => loosens)) {
-      tell(`This would also loosen something: ${loosened}`);
+    const unread = unreadAmong(audit.sources, sources);
+    tellUnread(unread, audit.place, 'It is left as it is.');
+
+    const { remove, spare, refused } = planTidy(audit.grants);
+    for (const reason of refused) tell(reason);
+    const { fixes, loosens } = planRevoke(remove);
+    if (!wantsJson(input)) print([...remove.map(removedLine), ...spare.map(sparedLine)].join(''));
+    for (const loosened of loosens) tell(`This would also loosen something: ${loosened}`);
+
+    const question = `Remove ${count(remove.length, 'rule')}?`;
+    const removed = remove.length > 0 && (input.has('yes') || (await confirm(question)));
+    if (removed) {
+      for (const write of fixes.map(prepareWrite)) write();
     }
 
-    const rules = count(clutter.length, 'rule');
-    const removed = clutter.length > 0 && (input.has('yes') || (await confirm(`Remove ${rules}?`)));
-    if (removed) for (const write of fixes.map(prepareWrite)) write();
-    const outcome =
-      clutter.length === 0
-        ? `Nothing to tidy${unread > 0 ? ' in the files that can be read' : ''}.`
-        : removed
-          ? `Removed ${rules}.`
-          : `${rules} can go. Run tidy --yes to remove ${clutter.length > 1 ? 'them' : 'it'}.`;
-    return printResult(
-      input,
-      {
-        rules: clutter.map(({ id, path, line, grant, reason }) => ({
-          id,
-          path,
-          line,
-          text: grant.text,
-          reason,
-        })),
-        removed,
-      },
-      [outcome],
-    );
+    const json = { rules: remove.map(ruleJson), removed, spared: spare.map(ruleJson) };
+    return printResult(input, json, [outcomeOf(remove.length, removed, unread.length > 0)]);
   },
 };
+
+const headOf = (rule: RatedGrant): string => `${whereOf(rule)}  ${clip(rule.grant.text, 80)}`;
+const removedLine = (rule: RatedGrant): string => `${headOf(rule)}  (${rule.reason})\n`;
+const sparedLine = (rule: RatedGrant): string => `${headOf(rule)}  (stays: ${rule.reason})\n`;
+
+function ruleJson({ id, path, line, grant, reason }: RatedGrant): object {
+  return { id, path, line, text: grant.text, reason };
+}
+
+function outcomeOf(amount: number, removed: boolean, someUnread: boolean): string {
+  if (amount === 0) {
+    return someUnread ? 'Nothing to tidy in the files that can be read.' : 'Nothing to tidy.';
+  }
+  const rules = count(amount, 'rule');
+  if (removed) return `Removed ${rules}.`;
+  const them = amount > 1 ? 'them' : 'it';
+  return `${rules} can go. Run tidy --yes to remove ${them}.`;
+}

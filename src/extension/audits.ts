@@ -6,31 +6,31 @@ import {
   type TextDocument,
   workspace,
 } from 'vscode';
-import { isSameList } from '../core/base/collections.ts';
-import { contains } from '../core/base/paths.ts';
-import { type Steps, oneByOne } from '../core/base/steps.ts';
+import { type Depth, type Editor, FolderAudit, reaches } from '../app/folder-audit.ts';
+import { folderOf, mergeAudits } from '../app/many-folders.ts';
+import { belongsToProject } from '../app/own-files.ts';
+import { review } from '../app/review.ts';
+import { isSameList, unique } from '../core/base/collections.ts';
+import type { Steps } from '../core/base/steps.ts';
 import type { Located } from '../core/model/located.ts';
-import { type Machine, type Source, inProject } from '../core/model/source.ts';
-import {
-  type Audit,
-  type Finding,
-  type Problem,
-  type RatedGrant,
-  byImportance,
-  problemsOf,
-} from '../core/rules/results.ts';
+import type { Machine, Source } from '../core/model/source.ts';
+import { type Finding, type Problem, type RatedGrant, problemsOf } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { inSlices } from '../workspace/slices.ts';
-import { DEPTHS, type Depth, FolderAudit } from './folder-audit.ts';
-import { pathOf } from './open-documents.ts';
+import { pathOf, unsavedText } from './open-documents.ts';
 import { settings } from './settings.ts';
 import { Watchers } from './watchers.ts';
 
 const SETTLE_MS = 120;
 
-/** The audits of all workspace folders, as one. */
+/** What follows the editor's User folder in the path of an extension's storage. */
+const BELOW_USER_FOLDER = /(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/;
+
+const editor: Editor = { unsavedText, settings, isTrusted: () => workspace.isTrusted };
+
+/** Keeps the audit of the workspace up to date, and tells the views when it changes. */
 export class Audits implements Disposable {
   folders: FolderAudit[] = [];
   findings: Finding[] = [];
@@ -38,6 +38,8 @@ export class Audits implements Disposable {
   grants: RatedGrant[] = [];
   sources: Source[] = [];
   notes: string[] = [];
+  /** A part of the last audit threw, so that no finding does not mean that all is well. */
+  hasFailed = false;
   readonly machine: Machine;
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
@@ -50,7 +52,8 @@ export class Audits implements Disposable {
   );
   private readonly subscriptions: Disposable[];
   private readonly views = new Set<() => Steps<void>>();
-  private inputs: unknown[] = [];
+  private lastInputs: unknown[] = [];
+  private failures: string[] = [];
   private pending?: Depth;
   private timer?: NodeJS.Timeout;
   private queue = Promise.resolve();
@@ -59,12 +62,9 @@ export class Audits implements Disposable {
     context: ExtensionContext,
     private readonly log: LogOutputChannel,
   ) {
-    this.machine = thisMachine(
-      toCorePath(context.globalStorageUri.fsPath).replace(
-        /(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/,
-        '',
-      ),
-    );
+    const storage = toCorePath(context.globalStorageUri.fsPath);
+    this.machine = thisMachine(storage.replace(BELOW_USER_FOLDER, ''));
+
     const edited = ({ uri }: TextDocument): void => {
       const path = pathOf(uri);
       if (path !== undefined && this.forget(path)) this.schedule('text');
@@ -78,13 +78,13 @@ export class Audits implements Disposable {
       workspace.onDidCloseTextDocument(edited),
       workspace.onDidChangeWorkspaceFolders(() => this.schedule('files')),
       workspace.onDidGrantWorkspaceTrust(() => this.schedule('git')),
-      workspace.onDidChangeConfiguration(
-        (event) => event.affectsConfiguration('grantwatch') && this.schedule('text'),
-      ),
+      workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration('grantwatch')) this.schedule('text');
+      }),
     ];
   }
 
-  /** For a view whose work grows with the audit. It is brought up to date in steps, before `onDidChange` fires. */
+  /** For a view whose work grows with the audit. It is updated in steps, before `onDidChange`. */
   addView(update: () => Steps<void>): Disposable {
     this.views.add(update);
     return new Disposable(() => this.views.delete(update));
@@ -104,7 +104,7 @@ export class Audits implements Disposable {
   async markReviewed(only?: string): Promise<void> {
     await this.refresh('baselines');
     for (const { baselines, saved } of this.folders) {
-      baselines?.review(saved, (path) => only === undefined || path === only);
+      if (baselines) review(baselines, saved, only);
     }
     await this.refresh('baselines');
   }
@@ -114,26 +114,18 @@ export class Audits implements Disposable {
     this.deepen(depth);
     clearTimeout(this.timer);
     this.timer = undefined;
-    return (this.queue = this.queue.then(() => this.run()));
+    this.queue = this.queue.then(() => this.run());
+    return this.queue;
   }
 
-  /** The folder whose audit holds a source. A file of a nested folder belongs to the innermost. */
   folderOf(source: Source): FolderAudit | undefined {
-    const holders = this.folders.filter(
-      ({ project }) => inProject(source) && contains(project.root, source.folder ?? ''),
-    );
-    return (
-      holders.sort((a, b) => b.project.root.length - a.project.root.length)[0] ?? this.folders[0]
-    );
+    return folderOf(source, this.folders);
   }
 
   /** A path that tells the folders of a multi-root workspace apart. */
   labelOf({ source, path }: Pick<Located, 'source' | 'path'>): string {
-    return mask(
-      this.folders.length > 1 && inProject(source) && !source.personal
-        ? `${this.folderOf(source)?.name}/${path}`
-        : path,
-    );
+    const needsFolder = this.folders.length > 1 && belongsToProject(source);
+    return mask(needsFolder ? `${this.folderOf(source)?.name}/${path}` : path);
   }
 
   dispose(): void {
@@ -142,7 +134,7 @@ export class Audits implements Disposable {
   }
 
   private deepen(depth: Depth): void {
-    if (!this.pending || DEPTHS.indexOf(depth) > DEPTHS.indexOf(this.pending)) this.pending = depth;
+    if (!this.pending || reaches(depth, this.pending)) this.pending = depth;
   }
 
   private schedule(depth: Depth): void {
@@ -165,94 +157,66 @@ export class Audits implements Disposable {
     this.pending = undefined;
     if (!depth) return;
     const began = performance.now();
-    const failures: string[] = [];
-    const attempt = async (work: () => unknown): Promise<void> => {
-      try {
-        await work();
-      } catch (error) {
-        failures.push(`The audit failed, so this view may be incomplete: ${causeOf(error)}`);
-        this.log.error(mask(String((error as Error).stack)));
-      }
-    };
-    if (depth === 'files') await attempt(() => this.openFolders());
-    for (const folder of this.folders) await attempt(() => folder.refresh(depth));
-    if (depth !== 'text') await attempt(() => inSlices(this.watchers.follow(this.folders)));
-    this.looked.fire();
+    this.failures = [];
+    await this.look(depth);
+
     // VS Code writes its database all the time, and nearly always nothing in it that matters here.
     const inputs = [
       JSON.stringify(settings()),
       ...this.folders.flatMap(({ input }) => input?.sources ?? []),
     ];
-    if (depth === 'text' && failures.length === 0 && isSameList(inputs, this.inputs)) return;
-    this.inputs = inputs;
-    await attempt(() => inSlices(this.merge(failures)));
-    for (const update of this.views) await attempt(() => inSlices(update()));
+    const isAsBefore = this.failures.length === 0 && isSameList(inputs, this.lastInputs);
+    if (depth === 'text' && isAsBefore) return;
+    this.lastInputs = inputs;
+
+    await this.attempt(() => inSlices(this.merge()));
+    for (const update of this.views) await this.attempt(() => inSlices(update()));
     if (settings().diagnosticMode) {
-      this.log.info(
-        `Audited ${this.sources.length} files (${depth}) in ${Math.round(performance.now() - began)} ms`,
-      );
+      const took = Math.round(performance.now() - began);
+      this.log.info(`Audited ${this.sources.length} files (${depth}) in ${took} ms`);
     }
     this.changed.fire();
   }
 
-  private openFolders(): void {
-    const open = (workspace.workspaceFolders ?? []).flatMap(({ uri, name }) =>
-      uri.scheme === 'file' ? { root: toCorePath(uri.fsPath), name } : [],
-    );
-    this.folders = (open.length > 0 ? open : [{ root: this.machine.home, name: undefined }]).map(
-      ({ root, name }) =>
-        this.folders.find((folder) => folder.project.root === root && folder.name === name) ??
-        new FolderAudit(root, name, this.machine),
-    );
+  private async look(depth: Depth): Promise<void> {
+    if (depth === 'files') await this.attempt(() => this.openFolders());
+    for (const folder of this.folders) await this.attempt(() => folder.refresh(depth));
+    if (depth !== 'text') await this.attempt(() => inSlices(this.watchers.follow(this.folders)));
+    this.looked.fire();
   }
 
-  /** Every folder's audit holds the user's own sources, which are shown once. */
-  private *merge(failures: string[]): Steps<void> {
-    const findings = yield* this.collect(
-      (audit) => audit.findings,
-      ({ source }) => source,
-      ({ rule, span }) => `${rule} ${span.start}`,
-    );
-    const grants = yield* this.collect(
-      (audit) => audit.grants,
-      ({ source }) => source,
-      ({ span }) => String(span.start),
-    );
-    const sources = yield* this.collect(
-      (audit) => audit.sources,
-      (source) => source,
-      () => '',
-    );
-    findings.sort(byImportance);
-    yield;
-    Object.assign(this, { findings, grants, sources, problems: problemsOf(findings) });
-    this.notes = [...new Set([...failures, ...this.folders.flatMap(({ notes }) => notes)])].map(
+  /** A part that fails does not keep the rest from being shown. */
+  private async attempt(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.failures.push(`The audit failed, so this view may be incomplete: ${causeOf(error)}`);
+      this.log.error(mask(String((error as Error).stack)));
+    }
+  }
+
+  private openFolders(): void {
+    const open = (workspace.workspaceFolders ?? [])
+      .filter(({ uri }) => uri.scheme === 'file')
+      .map(({ uri, name }) => this.auditFor(toCorePath(uri.fsPath), name));
+    this.folders = open.length > 0 ? open : [this.auditFor(this.machine.home, undefined)];
+  }
+
+  /** A folder that stays open keeps its audit, and with it all that the audit remembers. */
+  private auditFor(root: string, name: string | undefined): FolderAudit {
+    const known = this.folders.find((each) => each.project.root === root && each.name === name);
+    return known ?? new FolderAudit(root, name, this.machine, editor);
+  }
+
+  private *merge(): Steps<void> {
+    const { findings, grants, sources } = yield* mergeAudits(this.folders);
+    this.findings = findings;
+    this.problems = problemsOf(findings);
+    this.grants = grants;
+    this.sources = sources;
+    this.notes = unique([...this.failures, ...this.folders.flatMap(({ notes }) => notes)]).map(
       mask,
     );
-  }
-
-  private *collect<T>(
-    itemsOf: (audit: Audit) => T[],
-    sourceOf: (item: T) => Source,
-    nameOf: (item: T) => string,
-  ): Steps<T[]> {
-    const owners = new Map<string, FolderAudit>();
-    let kept: T[] = [];
-    for (const folder of this.folders) {
-      const isKept = (item: T): boolean => {
-        const source = sourceOf(item);
-        if (inProject(source) && !source.personal) {
-          return this.folders.length === 1 || this.folderOf(source) === folder;
-        }
-        const name = `${source.path} ${nameOf(item)}`;
-        return (owners.has(name) ? owners : owners.set(name, folder)).get(name) === folder;
-      };
-      kept = kept.concat(
-        yield* oneByOne(folder.audit ? itemsOf(folder.audit) : [], (item) =>
-          isKept(item) ? [item] : [],
-        ),
-      );
-    }
-    return kept;
+    this.hasFailed = this.failures.length > 0;
   }
 }

@@ -1,4 +1,5 @@
 import { type ExtensionContext, ExtensionMode, commands, window } from 'vscode';
+import type { Change } from '../app/live-diff.ts';
 import { pendingRevocations, startWaiter } from '../workspace/state-revocation.ts';
 import { Alerts } from './alerts.ts';
 import { Approvals } from './approvals.ts';
@@ -9,7 +10,7 @@ import { Editing } from './editing.ts';
 import { Gate } from './gate.ts';
 import { showHovers } from './hover.ts';
 import { Notices } from './notices.ts';
-import { type Change, OutsideChanges } from './outside-changes.ts';
+import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
 import { openReport } from './report.ts';

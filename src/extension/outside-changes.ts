@@ -1,25 +1,15 @@
 // Notices when a source changes by anything other than the user's own typing.
 import { type Disposable, type TextDocumentChangeEvent, workspace } from 'vscode';
+import type { FolderAudit } from '../app/folder-audit.ts';
+import type { Change } from '../app/live-diff.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
 import type { Source } from '../core/model/source.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
-import type { FolderAudit } from './folder-audit.ts';
 import { pathOf } from './open-documents.ts';
 import { isTyped } from './typing.ts';
-
-export interface Change {
-  folder: FolderAudit;
-  /** Null where the file was not there. */
-  before: Source | null;
-  after: Source | null;
-  /** It is in an open document, not on disk. */
-  inBuffer?: boolean;
-  /** Its text at HEAD before the change, if the new text has been on disk before. Then it may be a checkout. */
-  returning?: { committed: string | undefined };
-}
 
 const QUIET_MS = 300;
 const LONGEST_WAIT_MS = 3000;

@@ -71,7 +71,7 @@ export function offerQuickFixes(
     const fixes = approval
       ? approval.map((rated): Choice => [
           `Revoke ${rated.grant.text}`,
-          () => revoking.revoke([rated], false),
+          () => revoking.revoke([rated]),
         ])
       : (await inSlices(offersFor(problem, openerFor(source)))).map((offer): Choice => [
           offer.title,

@@ -1,20 +1,32 @@
 import { type QuickPickItem, window } from 'vscode';
-import { atLeast } from '../core/base/risk.ts';
+import {
+  type Selection,
+  planRevoke,
+  removeApprovals,
+  revocableAmong,
+  selectForBulk,
+} from '../app/revoke.ts';
+import { planTidy } from '../app/tidy.ts';
 import { clip, count, listSome } from '../core/base/wording.ts';
-import { clutterOf, revocations, splitRefused } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
-import { isRevocable, mayGuard } from '../core/fixes/revoke.ts';
-import type { Grant } from '../core/model/grant.ts';
-import { isDatabase } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
-import { isPending, revokeApprovals, startWaiter } from '../workspace/state-revocation.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
 import type { Notices } from './notices.ts';
 import { withoutIcons } from './plain-text.ts';
 import type { Row } from './rows.ts';
 
+type Item = QuickPickItem & { rated: RatedGrant };
+
+interface Offer extends Selection {
+  verb: string;
+  /** These are listed too, but not ticked. */
+  spare?: RatedGrant[];
+  whenNone: string;
+}
+
 const GO_AHEAD = 'Go ahead';
+const MESSAGE_MS = 5000;
 
 /** Takes grants back. Nothing here happens without a click. */
 export class Revoking {
@@ -28,120 +40,96 @@ export class Revoking {
 
   /** One grant goes at once. For a group or a selection, the user first sees what will go. */
   async revokeRows(rows: readonly Row[]): Promise<void> {
-    const grants = this.revocable([...new Set(rows.flatMap((row) => row.grants))]);
-    if (rows.length === 1 && !rows[0]?.children && grants.length === 1) {
-      return this.revoke(grants, false);
-    }
-    return this.revokeChosen(
-      'Revoke',
-      grants,
-      'There is nothing to revoke here. Guards always stay.',
-    );
+    const selected = new Set(rows.flatMap((row) => row.grants));
+    const grants = revocableAmong([...selected], this.audits.machine);
+    const isOneLeaf = rows.length === 1 && !rows[0]?.children;
+    if (isOneLeaf && grants.length === 1) return this.revoke(grants);
+
+    const whenNone = 'There is nothing to revoke here. Guards always stay.';
+    return this.offer({ verb: 'Revoke', whenNone, ...selectForBulk(grants) });
   }
 
   revokeHighRisk(): Promise<void> {
-    return this.revokeChosen(
-      'Revoke',
-      this.revocable(this.audits.grants).filter(({ risk }) => risk === 'high'),
-      'There is no high-risk grant.',
-    );
+    const highRisk = this.audits.grants.filter(({ risk }) => risk === 'high');
+    const selection = selectForBulk(revocableAmong(highRisk, this.audits.machine));
+    return this.offer({ verb: 'Revoke', whenNone: 'There is no high-risk grant.', ...selection });
   }
 
   tidy(row?: Row): Promise<void> {
-    const clutter = clutterOf(row?.grants ?? this.audits.grants);
-    const dangerous = new Set<Grant | undefined>(
-      this.audits.grants.filter(({ risk }) => risk === 'high').map(({ grant }) => grant),
-    );
-    // The narrow rules under a dangerous one are what should be left once that one is revoked.
-    const spared = clutter.filter(
-      ({ cover, risk }) => dangerous.has(cover) && !atLeast(risk, 'medium'),
-    );
-    return this.revokeChosen('Tidy: remove', clutter, 'Nothing to tidy.', new Set(spared));
+    const plan = planTidy(this.audits.grants, row?.grants);
+    return this.offer({ verb: 'Tidy: remove', whenNone: 'Nothing to tidy.', ...plan });
   }
 
-  /** Writes fixes, after one question if they loosen anything. */
+  /** Writes fixes, after one question if they loosen anything. Returns whether it did. */
   async apply(fixes: readonly Fix[], agreed = false): Promise<boolean> {
     const loosens = fixes.flatMap((fix) => fix.loosens);
-    if (
-      loosens.length > 0 &&
-      !agreed &&
-      (await this.notices.warn(
-        `This also loosens something: ${listSome(loosens)}.`,
-        GO_AHEAD,
-        'Cancel',
-      )) !== GO_AHEAD
-    ) {
-      return false;
+    if (loosens.length > 0 && !agreed) {
+      const question = `This also loosens something: ${listSome(loosens)}.`;
+      const choice = await this.notices.warn(question, GO_AHEAD, 'Cancel');
+      if (choice !== GO_AHEAD) return false;
     }
     await this.editing.apply(fixes);
     return true;
   }
 
-  async revoke(grants: readonly RatedGrant[], agreed: boolean): Promise<void> {
-    const isApproval = ({ source }: RatedGrant): boolean => isDatabase(source);
-    if (!(await this.apply(revocations(grants.filter((grant) => !isApproval(grant))), agreed))) {
+  async revoke(grants: readonly RatedGrant[], agreed = false): Promise<void> {
+    const { fixes, approvals } = planRevoke(grants);
+    const isApplied = await this.apply(fixes, agreed);
+    if (!isApplied) return;
+
+    const editorPid = Number(process.env.VSCODE_PID) || undefined;
+    const pending = removeApprovals(approvals, this.audits.machine, this.program, editorPid);
+    if (approvals.length > 0) await this.audits.refresh('baselines');
+
+    if (pending === 0) {
+      window.setStatusBarMessage(
+        `Grantwatch removed ${count(grants.length, 'grant')}.`,
+        MESSAGE_MS,
+      );
       return;
     }
-    const waiting = revokeApprovals(
-      this.audits.machine,
-      grants.filter(isApproval).map(({ grant }) => grant),
-      Number(process.env.VSCODE_PID) || undefined,
-    );
-    if (grants.some(isApproval)) await this.audits.refresh('baselines');
-    if (waiting === 0) {
-      return void window.setStatusBarMessage(
-        `Grantwatch removed ${count(grants.length, 'grant')}.`,
-        5000,
-      );
-    }
-    startWaiter(this.program);
+    const them = pending > 1 ? 'them' : 'it';
     void this.notices.warn(
-      `VS Code keeps approvals in memory, so ${count(waiting, 'approval')} will count until you quit VS Code altogether. Grantwatch removes ${waiting > 1 ? 'them' : 'it'} then. Reloading a window is not enough.`,
+      `VS Code keeps approvals in memory, so ${count(pending, 'approval')} will count until you quit VS Code altogether. Grantwatch removes ${them} then. Reloading a window is not enough.`,
     );
   }
 
-  private revocable(grants: readonly RatedGrant[]): RatedGrant[] {
-    return grants.filter(
-      ({ grant }) => isRevocable(grant) && !isPending(this.audits.machine, grant),
-    );
-  }
-
-  private async revokeChosen(
-    verb: string,
-    all: readonly RatedGrant[],
-    whenNone: string,
-    spared = new Set<RatedGrant>(),
-  ): Promise<void> {
-    const { possible: grants, refused } = splitRefused(
-      all.filter(({ grant, risk }) => !mayGuard(grant) || risk !== 'low'),
-    );
+  /** Lists what would go, and removes what the user leaves ticked. */
+  private async offer({ verb, remove, spare = [], refused, whenNone }: Offer): Promise<void> {
     if (refused.length > 0) void this.notices.warn(listSome(refused, 2));
-    if (grants.length === 0) return void (refused.length > 0 || this.notices.inform(whenNone));
-    const loosens = revocations(grants.filter(({ source }) => !isDatabase(source))).flatMap(
-      (fix) => fix.loosens,
-    );
-    const items = grants.map((rated): QuickPickItem & { rated: RatedGrant } => ({
-      rated,
-      picked: !spared.has(rated),
-      label: withoutIcons(clip(rated.grant.text, 120)),
-      detail: withoutIcons(
-        `${this.audits.labelOf(rated)}:${rated.line} · ${rated.reason}${spared.has(rated) ? ', which is the one to revoke' : ''}`,
-      ),
-    }));
-    const chosen = await window.showQuickPick(
-      items.sort((a, b) => Number(b.picked) - Number(a.picked)),
-      {
-        canPickMany: true,
-        ignoreFocusOut: true,
-        title: `${verb} ${spared.size > 0 ? 'which grants' : count(grants.length, 'grant')}?${loosens.length > 0 ? ` This also loosens something: ${clip(listSome(loosens), 300)}` : ''}`,
-        placeHolder: 'Untick what should stay, then press OK. Deny and ask rules always stay.',
-      },
-    );
-    if (chosen?.length) {
-      await this.revoke(
-        chosen.map(({ rated }) => rated),
-        loosens.length > 0,
-      );
+    if (remove.length + spare.length === 0) {
+      if (refused.length === 0) void this.notices.inform(whenNone);
+      return;
     }
+
+    const { loosens } = planRevoke(remove);
+    const what = spare.length > 0 ? 'which grants' : count(remove.length, 'grant');
+    let title = `${verb} ${what}?`;
+    if (loosens.length > 0) {
+      title += ` This also loosens something: ${clip(listSome(loosens), 300)}`;
+    }
+
+    const items = [
+      ...remove.map((rated) => ({ ...this.itemOf(rated), picked: true })),
+      ...spare.map((rated) => this.itemOf(rated)),
+    ];
+    const chosen = await window.showQuickPick(items, {
+      canPickMany: true,
+      ignoreFocusOut: true,
+      title,
+      placeHolder: 'Untick what should stay, then press OK. Deny and ask rules always stay.',
+    });
+    if (!chosen?.length) return;
+
+    const grants = chosen.map(({ rated }) => rated);
+    await this.revoke(grants, loosens.length > 0);
+  }
+
+  private itemOf(rated: RatedGrant): Item {
+    return {
+      rated,
+      label: withoutIcons(clip(rated.grant.text, 120)),
+      detail: withoutIcons(`${this.audits.labelOf(rated)}:${rated.line} · ${rated.reason}`),
+    };
   }
 }

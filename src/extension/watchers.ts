@@ -1,13 +1,13 @@
 import { type FSWatcher, existsSync, watch } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { type Disposable, type Uri, workspace } from 'vscode';
+import type { Depth, FolderAudit } from '../app/folder-audit.ts';
 import { append, unique } from '../core/base/collections.ts';
 import { basename, below, dirname } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { discover, expand } from '../workspace/discover.ts';
 import { realPath, stateFolder, toCorePath } from '../workspace/machine.ts';
 import { inSlices } from '../workspace/slices.ts';
-import type { Depth, FolderAudit } from './folder-audit.ts';
 
 type Listener = (name: string) => void;
 

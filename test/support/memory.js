@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { agentById } from '../../src/core/agents/index.ts';
 import { Locations } from '../../src/core/agents/locations.ts';
-import { Auditor, contextOf } from '../../src/core/audit/auditor.ts';
+import { Auditor } from '../../src/core/audit/auditor.ts';
+import { contextOf } from '../../src/core/audit/configs.ts';
 import { explain } from '../../src/core/audit/explain.ts';
 import { contains, resolve } from '../../src/core/base/paths.ts';
 import { finish } from '../../src/core/base/steps.ts';

@@ -4,47 +4,59 @@ import { globTest } from '../matching/glob.ts';
 import { type Source, inProject } from '../model/source.ts';
 import type { Finding } from '../rules/results.ts';
 
+export interface Filter {
+  /** `path` is as reports show it. */
+  showsFile(source: Source, path: string): boolean;
+  showsFinding(finding: Finding): boolean;
+}
+
+/** What one config hides. */
+interface Layer {
+  excludes: (path: string) => boolean;
+  ignores: (finding: Finding) => boolean;
+}
+
+/** A leading `./` or a trailing `/`, neither of which changes what a glob names. */
+const NEEDLESS_ENDS = /^\.\/|\/$/g;
+
+export function filterOf(usersOwn: Config, projects: Config): Filter {
+  const usersOnly = [layerOf(usersOwn)];
+  const both = [...usersOnly, layerOf(projects)];
+  // A project's settings hide nothing in the user's own files.
+  const layersFor = (source: Source): Layer[] =>
+    inProject(source) && !source.personal ? both : usersOnly;
+
+  const showsFile = (source: Source, path: string): boolean =>
+    !layersFor(source).some(({ excludes }) => excludes(path));
+  const isIgnored = (finding: Finding): boolean =>
+    layersFor(finding.source).some(({ ignores }) => ignores(finding));
+  return {
+    showsFile,
+    showsFinding: (finding) => showsFile(finding.source, finding.path) && !isIgnored(finding),
+  };
+}
+
+function layerOf({ exclude, ignore }: Config): Layer {
+  const matchers = ignore.map(findingMatcher);
+  return {
+    excludes: pathMatcher(exclude),
+    ignores: (finding) => matchers.some((matches) => matches(finding)),
+  };
+}
+
+function findingMatcher(entry: Config['ignore'][number]): (finding: Finding) => boolean {
+  const coversPath = entry.path === undefined ? undefined : pathMatcher([entry.path]);
+  return ({ rule, path, title, grant }) => {
+    if (entry.rule !== rule) return false;
+    if (coversPath && !coversPath(path)) return false;
+    return entry.text === undefined || entry.text === title || entry.text === grant?.text;
+  };
+}
+
 /** Whether a path, as reports show it, is under one of the globs. */
 function pathMatcher(globs: readonly string[]): (path: string) => boolean {
   const tests = globs
-    .map((glob) => glob.replace(/^\.\/|\/$/g, ''))
+    .map((glob) => glob.replace(NEEDLESS_ENDS, ''))
     .flatMap((glob) => [globTest(glob), globTest(`${glob}/**`)]);
   return (path) => globs.includes(path) || tests.some((test) => test.test(path));
-}
-
-/** A project's settings hide nothing in the user's own files. */
-export function filterOf(
-  usersOwn: Config,
-  projects: Config,
-): { file(source: Source, path: string): boolean; finding(finding: Finding): boolean } {
-  const compile = ({
-    exclude,
-    ignore,
-  }: Config): { excludes: (path: string) => boolean; ignores: (finding: Finding) => boolean } => {
-    const entries = ignore.map((entry) => ({
-      ...entry,
-      covers: pathMatcher(entry.path === undefined ? [] : [entry.path]),
-    }));
-    return {
-      excludes: pathMatcher(exclude),
-      ignores: ({ rule, path, title, grant }) =>
-        entries.some(
-          (entry) =>
-            entry.rule === rule &&
-            (entry.path === undefined || entry.covers(path)) &&
-            (entry.text === undefined || entry.text === title || entry.text === grant?.text),
-        ),
-    };
-  };
-  const layers = [compile(usersOwn), compile(projects)];
-  const applying = (source: Source): typeof layers =>
-    inProject(source) && !source.personal ? layers : layers.slice(0, 1);
-  const file = (source: Source, path: string): boolean =>
-    !applying(source).some(({ excludes }) => excludes(path));
-  return {
-    file,
-    finding: (finding) =>
-      file(finding.source, finding.path) &&
-      !applying(finding.source).some(({ ignores }) => ignores(finding)),
-  };
 }

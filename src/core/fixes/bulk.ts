@@ -7,44 +7,56 @@ import { revocation } from './revoke.ts';
 import { Refusal } from './splice.ts';
 import { type Clutter, clutterIn } from './tidy.ts';
 
+/** A rule that tidying could remove. Its reason says why. */
+export type RatedClutter = RatedGrant & Pick<Clutter, 'cover'>;
+
+type OfOneSource = [RatedGrant, ...RatedGrant[]];
+
+const bySource = (grants: readonly RatedGrant[]): OfOneSource[] =>
+  [...groupBy(grants, ({ source }) => source).values()] as OfOneSource[];
+
 /** One fix for each file. */
 export const revocations = (grants: readonly RatedGrant[]): Fix[] =>
-  [...groupBy(grants, ({ source }) => source).values()].map((own) =>
-    revocation((own[0] as RatedGrant).policy, own.map(({ grant }) => grant) as [Grant, ...Grant[]]),
+  bySource(grants).map(([first, ...others]) =>
+    revocation(first.policy, [first.grant, ...others.map(({ grant }) => grant)]),
   );
 
-/** Sets aside the grants whose removal would be refused, so that one of them does not hold up the rest. */
+/** Sets aside the grants whose removal would be refused, so that they do not hold up the rest. */
 export function splitRefused(grants: readonly RatedGrant[]): {
   possible: RatedGrant[];
   refused: string[];
 } {
-  const refusalOf = (own: readonly RatedGrant[]): string | undefined => {
-    try {
-      return void revocations(own.filter(({ source }) => !isDatabase(source)));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return error.message;
+  const refusals = new Map<RatedGrant, string>();
+  for (const own of bySource(grants)) {
+    // Trying each grant alone is slow, and needed only where they cannot all go together.
+    if (!whyRefused(own)) continue;
+    for (const rated of own) {
+      const reason = whyRefused([rated]);
+      if (reason) refusals.set(rated, `${rated.grant.text} stays. ${reason}`);
     }
-  };
-  const reasons = new Map(
-    [...groupBy(grants, ({ source }) => source).values()]
-      .filter(refusalOf)
-      .flat()
-      .map((rated) => [rated, refusalOf([rated])]),
-  );
+  }
   return {
-    possible: grants.filter((rated) => !reasons.get(rated)),
-    refused: [...reasons].flatMap(([{ grant }, reason]) =>
-      reason ? `${grant.text} stays. ${reason}` : [],
-    ),
+    possible: grants.filter((rated) => !refusals.has(rated)),
+    refused: [...refusals.values()],
   };
 }
 
-/** Those of the grants that tidying would remove, each with the reason. */
-export function clutterOf(grants: readonly RatedGrant[]): (RatedGrant & Pick<Clutter, 'cover'>)[] {
-  return [...groupBy(grants, ({ source }) => source)].flatMap(([source, own]) => {
+function whyRefused(grants: readonly RatedGrant[]): string | undefined {
+  try {
+    revocations(grants.filter(({ source }) => !isDatabase(source)));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.message;
+  }
+}
+
+/** Those of the grants that are covered, dead or one-off. */
+export function clutterOf(grants: readonly RatedGrant[]): RatedClutter[] {
+  return bySource(grants).flatMap((own) => {
+    const [{ source, policy }] = own;
     const found = new Map<Grant, Clutter>(
-      clutterIn(source, (own[0] as RatedGrant).policy).map((clutter) => [clutter.grant, clutter]),
+      clutterIn(source, policy).map((clutter) => [clutter.grant, clutter]),
     );
     return own.flatMap((rated) => {
       const clutter = found.get(rated.grant);

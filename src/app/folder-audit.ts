@@ -1,5 +1,5 @@
-import { workspace } from 'vscode';
-import { type AuditInput, Auditor } from '../core/audit/auditor.ts';
+import { Auditor } from '../core/audit/auditor.ts';
+import type { AuditInput } from '../core/audit/input.ts';
 import type { Steps } from '../core/base/steps.ts';
 import type { Machine, Source } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
@@ -9,12 +9,21 @@ import { type History, readHistory } from '../workspace/history.ts';
 import { Project } from '../workspace/project.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { type Content, readText } from '../workspace/text-file.ts';
-import { unsavedText } from './open-documents.ts';
-import { settings } from './settings.ts';
 
 /** What has to be looked at again. Each includes the ones before it. */
 export const DEPTHS = ['text', 'baselines', 'git', 'files'] as const;
 export type Depth = (typeof DEPTHS)[number];
+
+export const reaches = (depth: Depth, other: Depth): boolean =>
+  DEPTHS.indexOf(depth) >= DEPTHS.indexOf(other);
+
+/** What only an editor knows. */
+export interface Editor {
+  unsavedText: (path: string) => string | undefined;
+  /** Git is run only in a workspace that the user trusts. */
+  isTrusted: () => boolean;
+  settings: () => AuditInput['settings'];
+}
 
 /** The audit of one workspace folder, kept up to date at the least cost. */
 export class FolderAudit {
@@ -28,7 +37,7 @@ export class FolderAudit {
   history?: History;
   /** What limits this audit, for the view to say. */
   notes: string[] = [];
-  private gitNote?: string;
+  private gitNotes: string[] = [];
   private readonly onDisk = new Map<string, Content | undefined>();
 
   /** With no name, there is no folder open, and only the user's own sources are audited. */
@@ -36,59 +45,58 @@ export class FolderAudit {
     root: string,
     readonly name: string | undefined,
     machine: Machine,
+    private readonly editor: Editor,
   ) {
     this.project = new Project(root, machine);
   }
 
   /** Has a file read anew. Returns whether it is one of the sources. */
   forget(path: string): boolean {
-    return (
-      this.onDisk.delete(path) ||
-      this.input?.sources.some((source) => source.path === path) === true
-    );
+    if (this.onDisk.delete(path)) return true;
+    return this.hasSource(path);
+  }
+
+  hasSource(path: string): boolean {
+    return this.input?.sources.some((source) => source.path === path) === true;
   }
 
   async refresh(depth: Depth): Promise<void> {
     const { project } = this;
-    const reaches = (other: Depth): boolean => DEPTHS.indexOf(depth) >= DEPTHS.indexOf(other);
-    if (reaches('files')) {
-      this.onDisk.clear();
-      project.refreshContext();
-      project.searchMachine();
-      if (this.name !== undefined) await inSlices(project.search());
-    }
-    if (reaches('git')) await this.askGit();
-    if (reaches('baselines') || !this.baselines) {
+    if (reaches(depth, 'files')) await this.search();
+    if (reaches(depth, 'git')) await this.askGit();
+    if (reaches(depth, 'baselines') || !this.baselines) {
       this.baselines = new Baselines(project, this.history);
     }
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
     this.saved = await inSlices(this.asSaved(sources));
-    this.notes = [
-      ...(this.gitNote ? [this.gitNote] : []),
-      ...this.baselines.faults,
-      ...this.noteFirstSight(this.saved),
-    ];
+    this.notes = [...this.gitNotes, ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
+
+    const compared = await inSlices(this.baselines.comparing(sources));
     this.input = {
       context: project.context,
       sources,
-      settings: settings(),
-      ...(await inSlices(this.baselines.comparing(sources))),
+      settings: this.editor.settings(),
+      ...compared,
     };
     this.audit = await inSlices(this.auditor.steps(this.input));
+  }
+
+  private async search(): Promise<void> {
+    this.onDisk.clear();
+    this.project.refreshContext();
+    this.project.searchMachine();
+    if (this.name !== undefined) await inSlices(this.project.search());
   }
 
   private *asSaved(sources: readonly Source[]): Steps<Source[]> {
     const saved: Source[] = [];
     for (const source of sources) {
-      const content =
-        unsavedText(source.path) === undefined ? source : this.savedContentOf(source.path);
-      if (content) {
-        saved.push(
-          content === source
-            ? source
-            : yield* this.project.parsing({ ...source, ...content }, 'saved'),
-        );
+      if (this.editor.unsavedText(source.path) === undefined) {
+        saved.push(source);
+      } else {
+        const content = this.savedContentOf(source.path);
+        if (content) saved.push(yield* this.project.parsing({ ...source, ...content }, 'saved'));
       }
       yield;
     }
@@ -96,7 +104,7 @@ export class FolderAudit {
   }
 
   private contentOf(path: string): Content | undefined {
-    const text = unsavedText(path);
+    const text = this.editor.unsavedText(path);
     return text === undefined ? this.savedContentOf(path) : { text };
   }
 
@@ -106,17 +114,19 @@ export class FolderAudit {
   }
 
   private async askGit(): Promise<void> {
-    [this.history, this.gitNote] = [undefined, undefined];
+    this.history = undefined;
+    this.gitNotes = [];
     if (this.name === undefined) return;
-    if (!workspace.isTrusted) {
-      this.gitNote = 'Changes since the last commit are shown once you trust this workspace.';
-    } else {
-      try {
-        this.history = await readHistory(this.project);
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        this.gitNote = `Changes since the last commit cannot be shown: ${error.message}`;
-      }
+    if (!this.editor.isTrusted()) {
+      this.gitNotes = ['Changes since the last commit are shown once you trust this workspace.'];
+      return;
+    }
+
+    try {
+      this.history = await readHistory(this.project);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.gitNotes = [`Changes since the last commit cannot be shown: ${error.message}`];
     }
   }
 

@@ -1,0 +1,11 @@
+// Tells an action's risk, and what each agent would decide.
+import { contextOf } from '../core/audit/configs.ts';
+import { type Explanation, explain as askAgents } from '../core/audit/explain.ts';
+import type { AuditInput } from '../core/audit/input.ts';
+import type { Action } from '../core/model/action.ts';
+import type { Agent } from '../core/model/agent.ts';
+
+/** With no agent, every one in use answers. */
+export function explain(input: AuditInput, action: Action, agent?: Agent): Explanation {
+  return askAgents(action, input.sources, contextOf(input), agent);
+}

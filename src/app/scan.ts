@@ -1,0 +1,43 @@
+// Audits the permissions as they are.
+import { Auditor } from '../core/audit/auditor.ts';
+import { finish } from '../core/base/steps.ts';
+import type { Source } from '../core/model/source.ts';
+import type { Audit } from '../core/rules/results.ts';
+import { UserError } from '../workspace/errors.ts';
+import { ignoredLocalFiles } from '../workspace/history.ts';
+import type { Project } from '../workspace/project.ts';
+import { Reviews } from '../workspace/reviews.ts';
+import { hasLocalFiles } from './own-files.ts';
+
+export interface NotedAudit {
+  audit: Audit;
+  /** What limits the audit, for the user to know. */
+  notes: string[];
+}
+
+export async function scan(project: Project): Promise<NotedAudit> {
+  const sources = project.read();
+  const notes: string[] = [];
+  let unreviewed: Set<string> | undefined;
+  try {
+    unreviewed = await unreviewedLocalFiles(project);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    notes.push(`The rule local-widens was not checked: ${error.message}`);
+  }
+
+  const audit = finish(new Auditor().steps({ context: project.context, sources, unreviewed }));
+  return { audit, notes };
+}
+
+/** For a use case that works on the rated grants, and needs neither git nor a baseline. */
+export function scanWithoutGit(project: Project, sources: Source[] = project.read()): Audit {
+  return finish(new Auditor().steps({ context: project.context, sources }));
+}
+
+async function unreviewedLocalFiles(project: Project): Promise<Set<string>> {
+  if (!hasLocalFiles(project)) return new Set();
+  const reviews = new Reviews(project.machine, project.root);
+  const ignored = await ignoredLocalFiles(project);
+  return new Set(ignored.filter((path) => !reviews.isReviewed(path)));
+}

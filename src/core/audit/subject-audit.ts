@@ -1,0 +1,87 @@
+// Rates the grants of one policy, and runs the rules over it.
+import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
+import type { Baselines } from '../drift/moves.ts';
+import { Policy } from '../model/policy.ts';
+import type { RuleId } from '../model/rule-ids.ts';
+import { rules } from '../rules/index.ts';
+import { type Finding, type RatedGrant, publish, publishGrant } from '../rules/results.ts';
+import type { Scene } from '../rules/rule.ts';
+import { Rater } from '../witness/rating.ts';
+import type { SubjectInput } from './subject-input.ts';
+
+export interface Outcome {
+  policy: Policy;
+  grants: RatedGrant[];
+  findings: Finding[];
+}
+
+const CHANGE_RULES: readonly RuleId[] = ['widened', 'local-widens', 'unreadable'];
+
+export function* auditSubject(input: SubjectInput): Steps<Outcome> {
+  const { place, changesOnly, baselines } = input;
+  const scene = sceneOf(input);
+  const { policy, rater } = scene;
+
+  const seen = new Map<string, number>();
+  const grants = yield* oneByOne(scene.grants, (grant) =>
+    publishGrant(grant, rater.rate(grant), policy, place, seen),
+  );
+
+  let findings: Finding[] = [];
+  for (const rule of rules) {
+    if (changesOnly && !CHANGE_RULES.includes(rule.id)) continue;
+    const observations = yield* inStepsOrNot(rule.check(scene));
+    const found = yield* oneByOne(observations, (each) => publish(rule.id, each, policy, place));
+    findings = findings.concat(found);
+  }
+  policy.rest();
+
+  if (changesOnly) findings = findings.filter((finding) => bearsOnChange(finding, baselines));
+  return { policy, grants, findings };
+}
+
+function sceneOf(input: SubjectInput): Scene {
+  const { agent, folder, own, sectionOnly, place, extraDangerousCommands } = input;
+  const repository = sectionOnly ? folder : place.repository;
+  const context = { ...place, extraDangerousCommands, folder, repository };
+  const policy = new Policy(agent, input.sources, context);
+
+  const concerns = (item: { folder?: string }): boolean => {
+    if (item.folder === undefined) return !sectionOnly;
+    return item.folder === folder || item.folder === repository;
+  };
+  const sources = policy.sources.filter(({ path }) => own.has(path));
+  return {
+    policy,
+    concerns,
+    // The problems of a file are told once, and not again for each of its sections.
+    sources: sectionOnly ? sources.map((source) => ({ ...source, problems: [] })) : sources,
+    grants: sources
+      .flatMap(({ grants }) => grants)
+      .filter((grant) => grant.role !== 'marker' && concerns(grant)),
+    rater: new Rater(policy),
+    baseline: policyBefore(policy, input.baselines),
+    unreviewed: input.unreviewed,
+  };
+}
+
+/** The policy as it stands in the baseline, if that is another. */
+function policyBefore(policy: Policy, baselines: Baselines): Policy | undefined {
+  if (baselines.size === 0) return undefined;
+
+  const stillThere = policy.sources.flatMap((source) => {
+    const old = baselines.get(source.path);
+    if (old === null) return [];
+    return old ?? source;
+  });
+  const deleted = [...baselines]
+    .filter(([path]) => !policy.sources.some((source) => source.path === path))
+    .flatMap(([, old]) => old ?? []);
+  return policy.with([...stillThere, ...deleted]);
+}
+
+/** An old fault is no part of a change, unless it keeps us from telling what the file does. */
+function bearsOnChange({ rule, source }: Finding, baselines: Baselines): boolean {
+  if (rule !== 'unreadable' || baselines.has(source.path)) return true;
+  return source.trouble !== undefined && !source.trouble.outcome;
+}
