@@ -1,4 +1,5 @@
-// Standard input and output without streams, which take longer to load than most commands take to run.
+// Standard input and output without streams, which take longer to load than most commands take to
+// run.
 import { readSync, writeSync } from 'node:fs';
 import { codeOf } from '../workspace/errors.ts';
 

@@ -3,6 +3,7 @@ import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, parseInput } from './command.ts';
 import { diffCommand } from './diff.ts';
 import { explainCommand } from './explain.ts';
+import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
 import { helpFor, overview } from './help.ts';
 import { mcpCommands } from './mcp.ts';
@@ -22,6 +23,7 @@ const commands: Command[] = [
   tidyCommand,
   reviewCommand,
   ...gateCommands,
+  ...gateSettingsCommands,
   ...mcpCommands,
   ...phoneCommands,
   ...relayCommands,

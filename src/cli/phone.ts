@@ -85,12 +85,10 @@ export const phoneCommands: Command[] = [
     flags: TEXT_OR_JSON,
     run(input: Input): number {
       const { relay, on = false, phones = [] } = accountOf(home()) ?? {};
-      const state =
-        phones.length === 0
-          ? 'No phone is paired.'
-          : on
-            ? `Held calls go to the phones through ${relay?.url}.`
-            : 'The phones are switched off.';
+      let state = on
+        ? `Held calls go to the phones through ${relay?.url}.`
+        : 'The phones are switched off.';
+      if (phones.length === 0) state = 'No phone is paired.';
       return printResult(
         input,
         {

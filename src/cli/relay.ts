@@ -24,9 +24,9 @@ async function withRelay<T>(
   try {
     return await work(await import('../relay/relay.ts'));
   } catch (error) {
-    throw new UserError(
-      `${failure}: ${codeOf(error) === 'EADDRINUSE' ? 'its port is in use. Choose another with --port' : causeOf(error)}.`,
-    );
+    const isPortTaken = codeOf(error) === 'EADDRINUSE';
+    const cause = isPortTaken ? 'its port is in use. Choose another with --port' : causeOf(error);
+    throw new UserError(`${failure}: ${cause}.`);
   }
 }
 
@@ -56,18 +56,33 @@ function publicUrlOf(input: Input): string | undefined {
 
 function tlsOf(input: Input): RelayBundle.RelayOptions['tls'] {
   if (input.has('cert') !== input.has('key')) throw new UserError('--cert and --key go together.');
-  const read = (flag: string): Buffer => {
-    try {
-      const pem = readFileSync(input.value(flag) ?? '');
-      if (!pem.includes(flag === 'cert' ? 'CERTIFICATE-----' : 'PRIVATE KEY-----')) {
-        throw new Error(`--${flag} needs a PEM ${flag === 'cert' ? 'certificate' : 'private key'}`);
-      }
-      return pem;
-    } catch (error) {
-      throw new UserError(`${input.value(flag)} cannot be read: ${causeOf(error)}.`);
-    }
-  };
-  return input.has('cert') ? { cert: read('cert'), key: read('key') } : undefined;
+  if (!input.has('cert')) return undefined;
+  return { cert: readPem(input, 'cert', 'certificate'), key: readPem(input, 'key', 'private key') };
+}
+
+function readPem(input: Input, flag: string, content: 'certificate' | 'private key'): Buffer {
+  const path = input.value(flag) ?? '';
+  try {
+    const pem = readFileSync(path);
+    if (pem.includes(`${content.toUpperCase()}-----`)) return pem;
+    throw new Error(`--${flag} needs a PEM ${content}`);
+  } catch (error) {
+    throw new UserError(`${path} cannot be read: ${causeOf(error)}.`);
+  }
+}
+
+function greeting(url: string, listening: string, token: string): string[] {
+  const where = url === listening ? url : `${url}, listening on ${listening}`;
+  const lines = [
+    `The relay is at ${where}`,
+    `Sign in with: grantwatch login ${url} --token ${token}`,
+  ];
+  if (!url.startsWith('https:')) {
+    lines.push(
+      'A phone needs HTTPS that it trusts. Put `tailscale serve` or Caddy in front, and name that address with --url.',
+    );
+  }
+  return lines;
 }
 
 export const relayCommands: Command[] = [
@@ -131,15 +146,7 @@ export const relayCommands: Command[] = [
       printResult(
         input,
         { url, token: relay.token, listening: relay.url },
-        [
-          `The relay is at ${url}${url === relay.url ? '' : `, listening on ${relay.url}`}`,
-          `Sign in with: grantwatch login ${url} --token ${relay.token}`,
-          ...(url.startsWith('https:')
-            ? []
-            : [
-                'A phone needs HTTPS that it trusts. Put `tailscale serve` or Caddy in front, and name that address with --url.',
-              ]),
-        ],
+        greeting(url, relay.url, relay.token),
         jsonLine,
       );
       await stopped;

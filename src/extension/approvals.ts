@@ -6,7 +6,8 @@ import { toCorePath } from '../workspace/machine.ts';
 import type { Documents } from './documents.ts';
 import type { Notices } from './notices.ts';
 
-const [ALLOW, DENY] = ['Allow', 'Deny'];
+const ALLOW = 'Allow';
+const DENY = 'Deny';
 const FITS = 160;
 
 const closeTabsOf = (uri: Uri): Thenable<boolean> =>
@@ -19,7 +20,10 @@ const closeTabsOf = (uri: Uri): Thenable<boolean> =>
     true,
   );
 
-/** Answers when the gate does not use the agent's own prompt. It listens only while the gate is installed. */
+/**
+ * Answers when the gate does not use the agent's own prompt. It listens only while the gate is
+ * installed.
+ */
 export class Approvals implements Disposable {
   private close?: () => void;
   private folders = '';
@@ -49,42 +53,44 @@ export class Approvals implements Disposable {
     this.close?.();
   }
 
-  private async ask(
-    { agent: name, folder, risk, reason, text }: Question,
-    gone: Promise<void>,
-  ): Promise<boolean> {
-    const fits = text.length <= FITS && !text.includes('\n');
-    const title = fits ? undefined : `Request ${++this.asked}`;
+  /** `gone` resolves once the gate has stopped waiting for an answer. */
+  private async ask(question: Question, gone: Promise<void>): Promise<boolean> {
+    const { agent: name, risk, reason, text } = question;
     this.waiting.add(gone);
-    // An extension cannot close one notification, so the toasts are put away once no question is left.
-    void gone.then(
-      () =>
-        this.waiting.delete(gone) &&
-        this.waiting.size === 0 &&
-        commands.executeCommand('notifications.hideToasts'),
-    );
+    void gone.then(() => this.forget(gone));
+
+    let wish = `run: ${text}`;
     // A notification cuts a long text short, so that is shown whole beside it.
-    if (title) {
-      const page = [
-        `${name} wants to do this in ${folder}`,
-        `${risk} risk: ${reason}`,
-        '',
-        ...text.split('\n'),
-      ]
-        .map(reveal)
-        .join('\n');
-      const uri = this.documents.readOnly(`/${title}.diff`, 'request', page);
-      await window.showTextDocument(uri, { preserveFocus: true, preview: false });
-      void gone.then(() => closeTabsOf(uri));
+    if (text.length > FITS || text.includes('\n')) {
+      this.asked++;
+      const title = `Request ${this.asked}`;
+      await this.showWhole(title, question, gone);
+      wish = `do what ${title} shows`;
     }
-    const choice = await this.notices.warn(
-      `${name} wants to ${fits ? `run: ${text}` : `do what ${title} shows`} · ${risk} risk: ${reason}`,
-      ALLOW,
-      DENY,
-    );
-    if (!this.waiting.delete(gone) && choice === ALLOW) {
+
+    const message = `${name} wants to ${wish} · ${risk} risk: ${reason}`;
+    const choice = await this.notices.warn(message, ALLOW, DENY);
+    const wasWaiting = this.waiting.delete(gone);
+    if (!wasWaiting && choice === ALLOW) {
       void this.notices.inform(`${name} has stopped waiting for that answer.`);
     }
     return choice === ALLOW;
+  }
+
+  /** An extension cannot close one notification, so all are put away once no question is left. */
+  private forget(gone: Promise<void>): void {
+    const wasWaiting = this.waiting.delete(gone);
+    if (wasWaiting && this.waiting.size === 0) {
+      void commands.executeCommand('notifications.hideToasts');
+    }
+  }
+
+  private async showWhole(title: string, question: Question, gone: Promise<void>): Promise<void> {
+    const { agent: name, folder, risk, reason, text } = question;
+    const heading = [`${name} wants to do this in ${folder}`, `${risk} risk: ${reason}`, ''];
+    const page = [...heading, ...text.split('\n')].map(reveal).join('\n');
+    const uri = this.documents.readOnly(`/${title}.diff`, 'request', page);
+    await window.showTextDocument(uri, { preserveFocus: true, preview: false });
+    void gone.then(() => closeTabsOf(uri));
   }
 }

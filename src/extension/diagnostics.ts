@@ -21,19 +21,20 @@ function severityOf({ risk, rule }: Finding): DiagnosticSeverity {
 }
 
 function diagnosticOf([lead, ...others]: Problem): Diagnostic {
-  const more = others
-    .filter((other) => addsTo(lead, other))
-    .map(({ detail }) => `; also, ${detail}`)
-    .join('');
-  const diagnostic = new Diagnostic(
-    rangeOf(lead),
-    `${messageOf(lead)}${more}${lead.safer ? `. Safer: ${lead.safer}` : ''}`,
-    severityOf(lead),
-  );
+  let message = messageOf(lead);
+  for (const other of others) {
+    if (addsTo(lead, other)) message += `; also, ${other.detail}`;
+  }
+  if (lead.safer) message += `. Safer: ${lead.safer}`;
+
+  const diagnostic = new Diagnostic(rangeOf(lead), message, severityOf(lead));
   return Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code: lead.rule });
 }
 
-/** One diagnostic for each problem, however many rules notice it. A file whose findings are the same is left alone. */
+/**
+ * One diagnostic for each problem, however many rules notice it. A file whose findings are the same
+ * is left alone.
+ */
 export function showDiagnostics(audits: Audits, documents: Documents): Disposable {
   const collection = languages.createDiagnosticCollection('grantwatch');
   const shown = new Map<string, { uri: Uri; findings: readonly Finding[] }>();
@@ -51,7 +52,9 @@ export function showDiagnostics(audits: Audits, documents: Documents): Disposabl
       yield;
     }
     for (const [name, { uri }] of shown) {
-      if (gone.has(name) && shown.delete(name)) collection.delete(uri);
+      if (!gone.has(name)) continue;
+      shown.delete(name);
+      collection.delete(uri);
     }
   }
   return Disposable.from(collection, audits.addView(update));

@@ -9,11 +9,15 @@ import { documentOf } from './open-documents.ts';
 const SCHEME = 'grantwatch';
 
 export function rangeOf({ source, span }: Spot): Range {
-  const [start, end] = [linesOf(source).at(span.start), linesOf(source).at(span.end)];
+  const start = linesOf(source).at(span.start);
+  const end = linesOf(source).at(span.end);
   return new Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
 }
 
-/** Opens sources. What has no text on disk, such as a database or a deleted file, is shown as a read-only document. */
+/**
+ * Opens sources. What has no text on disk, such as a database or a deleted file, is shown as a
+ * read-only document.
+ */
 export class Documents implements Disposable {
   private readonly texts = new Map<string, string>();
   private readonly changed = new EventEmitter<Uri>();
@@ -34,9 +38,10 @@ export class Documents implements Disposable {
 
   uriOf(source: Source): Uri {
     if (isDatabase(source)) return this.readOnly(`${source.path}.json`, 'approvals', source.text);
-    return existsSync(source.path)
-      ? (documentOf(source.path)?.uri ?? Uri.file(source.path))
-      : this.readOnly(source.path, 'deleted', hideSecrets(source.text));
+    if (!existsSync(source.path)) {
+      return this.readOnly(source.path, 'deleted', hideSecrets(source.text));
+    }
+    return documentOf(source.path)?.uri ?? Uri.file(source.path);
   }
 
   readOnly(path: string, version: string, text: string): Uri {

@@ -6,7 +6,10 @@ import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
 import type { Audits } from './audits.ts';
 import { documentOf } from './open-documents.ts';
 
-/** A formatter would change more than the fix does. The editor can leave it out only for the active document. */
+/**
+ * A formatter would change more than the fix does. The editor can leave it out only for the active
+ * document.
+ */
 async function save(document: TextDocument): Promise<boolean> {
   if (window.activeTextEditor?.document === document) {
     await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
@@ -29,28 +32,28 @@ export class Editing {
   }
 
   private prepare(fix: Fix): () => unknown {
-    const {
-      source: { path, text: old },
-      text,
-    } = fix;
+    const { path, text: old } = fix.source;
     const document = documentOf(path);
     // A fix that is not for the document's text is for the disk, which is checked in its turn.
     if (document?.getText() !== old) return prepareWrite(fix);
+
     const wasSaved = !document.isDirty;
+    // Only its checks are wanted here, since the editor does the writing.
     if (wasSaved) prepareWrite(fix);
     else checkWritable(path);
     return async () => {
-      const { start, end, text: replacement } = spliceBetween(old, text);
-      const edit = new WorkspaceEdit();
-      edit.replace(
-        document.uri,
-        new Range(document.positionAt(start), document.positionAt(end)),
-        replacement,
-      );
+      let isDone = await workspace.applyEdit(editFor(fix, document));
       // The agent reads the disk. But the user's own unsaved changes are not ours to save.
-      if (!(await workspace.applyEdit(edit)) || (wasSaved && !(await save(document)))) {
-        throw new UserError(`The editor did not save ${path}.`);
-      }
+      if (isDone && wasSaved) isDone = await save(document);
+      if (!isDone) throw new UserError(`The editor did not save ${path}.`);
     };
   }
+}
+
+function editFor(fix: Fix, document: TextDocument): WorkspaceEdit {
+  const { start, end, text } = spliceBetween(fix.source.text, fix.text);
+  const range = new Range(document.positionAt(start), document.positionAt(end));
+  const edit = new WorkspaceEdit();
+  edit.replace(document.uri, range, text);
+  return edit;
 }

@@ -15,7 +15,7 @@ import { Phones } from './phone.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
 import { openReport } from './report.ts';
 import { Revoking } from './revoking.ts';
-import type { Row } from './rows.ts';
+import type { Row } from './row.ts';
 import { warnAtStartup } from './startup-warning.ts';
 import { StatusBar } from './status-bar.ts';
 import { AuditTree } from './tree.ts';

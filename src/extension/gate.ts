@@ -1,17 +1,17 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
-import { agentById } from '../core/agents/index.ts';
 import { GATED_AGENTS } from '../core/agents/own-hook.ts';
 import { listSome } from '../core/base/wording.ts';
 import { agentsInUse, installGate, uninstallGate } from '../gate/install/install.ts';
 import { refreshLauncher } from '../gate/install/launcher.ts';
 import type { Reach } from '../gate/install/placements.ts';
-import { type HookState, installedHooks, provenHooks } from '../gate/install/status.ts';
+import { installedHooks, provenHooks } from '../gate/install/status.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { UserError, causeOf } from '../workspace/errors.ts';
 import type { Approvals } from './approvals.ts';
 import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
+import { MEANINGS, isStopped, obstaclesOf, statusBarText, statusMessage } from './gate-wording.ts';
 import type { Notices } from './notices.ts';
 import { settings } from './settings.ts';
 
@@ -28,20 +28,17 @@ const REACHES: { label: string; detail: string; reach: Reach }[] = [
     detail: "In the agents' folders in your home folder",
   },
 ];
-const MEANINGS: Record<GateSettings['mode'], string> = {
-  risky: 'High-risk calls need a person',
-  all: 'Every call needs a person',
-  off: 'Only self-widening and new MCP servers are held',
-};
-
-const nameOf = ({ agent }: HookState): string => agentById(agent)?.name ?? agent;
-const namesOf = (hooks: readonly HookState[]): string[] => [...new Set(hooks.map(nameOf))];
-const obstaclesOf = (hooks: readonly HookState[]): string[] => [
-  ...new Set(
-    hooks
-      .filter(({ obstacles }) => obstacles.length > 0)
-      .map((hook) => `Not live for ${nameOf(hook)}: ${hook.obstacles.join('; ')}.`),
-  ),
+const MORE_CHOICES = [
+  {
+    label: 'Show status',
+    description: 'Sends each hook a test call',
+    command: 'grantwatch.gateStatus',
+  },
+  {
+    label: 'Show log',
+    description: 'The calls that were held or denied',
+    command: 'grantwatch.gateLog',
+  },
 ];
 
 /** The gate's commands, and its state in the status bar. */
@@ -91,55 +88,34 @@ export class Gate implements Disposable {
   }
 
   async showStatus(): Promise<void> {
-    const hooks = (
-      await Promise.all(
-        this.audits.folders.map(({ project, saved }) => provenHooks(project, saved)),
-      )
-    ).flat();
-    const live = namesOf(hooks.filter(({ obstacles }) => obstacles.length === 0));
-    const stopped = obstaclesOf(hooks);
-    const message = [
-      hooks.length === 0
-        ? 'The gate is not installed.'
-        : live.length > 0
-          ? `The gate is live for ${live.join(', ')}. Agents that are running need a restart.`
-          : '',
-      ...stopped,
-    ]
-      .join(' ')
-      .trim();
+    const proofs = this.audits.folders.map(({ project, saved }) => provenHooks(project, saved));
+    const hooks = (await Promise.all(proofs)).flat();
+    const message = statusMessage(hooks);
+    if (hooks.some(isStopped)) void this.warnOfStopped(message);
+    else void this.notices.inform(message);
+  }
+
+  private async warnOfStopped(message: string): Promise<void> {
     // A notification with no button shows only its first line.
-    if (stopped.length > 0) {
-      void this.notices
-        .warn(message, 'Check Again')
-        .then((choice) => choice && commands.executeCommand('grantwatch.gateStatus'));
-    } else void this.notices.inform(message);
+    const choice = await this.notices.warn(message, 'Check Again');
+    if (choice) await commands.executeCommand('grantwatch.gateStatus');
   }
 
   async chooseMode(given?: unknown): Promise<void> {
     const { home } = this.audits.machine;
-    const items = [
-      ...MODES.map((mode) => ({
-        label: mode,
-        description: `${MEANINGS[mode]}${mode === gateSettings(home).mode ? ' (current)' : ''}`,
-        command: undefined,
-      })),
-      {
-        label: 'Show status',
-        description: 'Sends each hook a test call',
-        command: 'grantwatch.gateStatus',
-      },
-      {
-        label: 'Show log',
-        description: 'The calls that were held or denied',
-        command: 'grantwatch.gateLog',
-      },
-    ];
+    const current = gateSettings(home).mode;
+    const modes = MODES.map((mode) => ({
+      mode,
+      label: mode,
+      description: mode === current ? `${MEANINGS[mode]} (current)` : MEANINGS[mode],
+    }));
+    const items = [...modes, ...MORE_CHOICES];
     const chosen =
       items.find(({ label }) => label === given) ??
       (await window.showQuickPick(items, { title: 'The gate' }));
-    if (chosen?.command) await commands.executeCommand(chosen.command);
-    else if (chosen) changeGateSettings(home, { mode: chosen.label as GateSettings['mode'] });
+
+    if (chosen && 'mode' in chosen) changeGateSettings(home, { mode: chosen.mode });
+    else if (chosen) await commands.executeCommand(chosen.command);
     this.update();
   }
 
@@ -164,25 +140,35 @@ export class Gate implements Disposable {
       installedHooks(project, saved),
     );
     const obstacles = obstaclesOf(hooks);
-    const stopped = namesOf(hooks.filter((hook) => hook.obstacles.length > 0));
+    const isInstalled = hooks.length > 0;
     let mode: GateSettings['mode'] | undefined;
     try {
-      this.approvals.listen(hooks.length > 0);
-      const { home } = this.audits.machine;
-      const { diagnosticMode: diagnostic } = settings();
-      const current = gateSettings(home);
-      if (hooks.length > 0 && current.diagnostic !== diagnostic) {
-        changeGateSettings(home, { diagnostic });
-      }
-      mode = current.mode;
+      this.approvals.listen(isInstalled);
+      mode = this.syncSettings(isInstalled).mode;
     } catch (error) {
       obstacles.push(causeOf(error));
     }
-    this.item.text = `${obstacles.length > 0 ? '$(warning)' : '$(lock)'} Gate: ${mode ?? 'unknown'}${stopped.length > 0 ? ` · ${stopped.length} not live` : ''}`;
-    this.item.tooltip = obstacles.join('\n') || (mode && MEANINGS[mode]);
-    this.item.backgroundColor =
-      obstacles.length > 0 ? new ThemeColor('statusBarItem.warningBackground') : undefined;
-    if (hooks.length > 0) this.item.show();
-    else this.item.hide();
+
+    const { item } = this;
+    if (obstacles.length > 0) {
+      item.text = `$(warning) ${statusBarText(hooks, mode)}`;
+      item.tooltip = obstacles.join('\n');
+      item.backgroundColor = new ThemeColor('statusBarItem.warningBackground');
+    } else {
+      item.text = `$(lock) ${statusBarText(hooks, mode)}`;
+      item.tooltip = mode && MEANINGS[mode];
+      item.backgroundColor = undefined;
+    }
+    if (isInstalled) item.show();
+    else item.hide();
+  }
+
+  /** The hook cannot see the editor's settings, so the diagnostic mode is copied to its own. */
+  private syncSettings(isInstalled: boolean): GateSettings {
+    const { home } = this.audits.machine;
+    const current = gateSettings(home);
+    const diagnostic = settings().diagnosticMode;
+    if (isInstalled && current.diagnostic !== diagnostic) changeGateSettings(home, { diagnostic });
+    return current;
   }
 }

@@ -39,7 +39,8 @@ export class Notices {
 
   private record(message: string): string {
     const text = withoutLinks(mask(message));
-    if (this.shown.push(text) > REMEMBERED) this.shown.shift();
+    this.shown.push(text);
+    if (this.shown.length > REMEMBERED) this.shown.shift();
     return text;
   }
 }

@@ -1,4 +1,3 @@
-import { renderSVG } from 'uqr';
 import {
   ConfigurationTarget,
   type Disposable,
@@ -11,29 +10,17 @@ import {
   workspace,
 } from 'vscode';
 import { fingerprint } from '../approval/pairing.ts';
-import { PAIRING_SECONDS } from '../approval/routes.ts';
 import { accountOf, signedIn, switchPhone } from '../gate/ask/phone/account.ts';
 import { callRelay } from '../gate/ask/phone/client.ts';
-import { type Pairing, startPairing, unpair } from '../gate/ask/phone/pair.ts';
+import { startPairing, unpair } from '../gate/ask/phone/pair.ts';
 import { checkedUrl, signIn, signOut } from '../gate/ask/phone/session.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import type { Notices } from './notices.ts';
+import { pairingPage } from './pairing-page.ts';
 
-const escaped = (text: string): string =>
-  text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 const relaySetting = (name: string): string | undefined =>
   workspace.getConfiguration('grantwatch.relay').get<string>(name) || undefined;
-
-const pairingPage = ({ link, warning }: Pairing): string => `<!doctype html>
-<html lang="en"><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<body style="max-width: 34em; margin: 2em auto; text-align: center">
-<h1>Pair a phone</h1>
-<p>Scan this with your phone. It is good once, for ${PAIRING_SECONDS / 60} minutes, or until you close this tab.</p>
-${warning ? `<p style="color: var(--vscode-editorWarning-foreground)">${escaped(warning)}</p>` : ''}
-<div role="img" aria-label="QR code of the link below" style="width: 320px; margin: auto">${renderSVG(link, { border: 3 })}</div>
-<p style="word-break: break-all; user-select: all; opacity: .8">${escaped(link)}</p>
-</body></html>`;
 
 /** The commands for the relay and the phones, and their state in the status bar. */
 export class Phones implements Disposable {
@@ -83,21 +70,21 @@ export class Phones implements Disposable {
 
   async signIn(given?: string): Promise<void> {
     const url = relaySetting('url') ?? (await this.setRelay());
+    if (!url) return;
     const token =
-      url &&
-      (given ??
-        (await window.showInputBox({
-          title: `Sign in to ${url}`,
-          prompt: 'The token that the relay prints',
-          password: true,
-          ignoreFocusOut: true,
-        })));
-    if (!url || !token) return;
+      given ??
+      (await window.showInputBox({
+        title: `Sign in to ${url}`,
+        prompt: 'The token that the relay prints',
+        password: true,
+        ignoreFocusOut: true,
+      }));
+    if (!token) return;
+
+    const acceptsAny = workspace.getConfiguration('grantwatch.relay').get('acceptAnyCertificate');
     await signIn(this.home, url, token.trim(), {
       caFile: relaySetting('caFile'),
-      insecure:
-        workspace.getConfiguration('grantwatch.relay').get('acceptAnyCertificate') === true ||
-        undefined,
+      insecure: acceptsAny === true ? true : undefined,
     });
     void this.notices.inform(`Signed in to ${url}.`);
     await this.update();

@@ -2,6 +2,7 @@ import {
   CodeAction,
   CodeActionKind,
   type CodeActionProvider,
+  type Diagnostic,
   Disposable,
   commands,
   languages,
@@ -11,7 +12,7 @@ import { clip } from '../core/base/wording.ts';
 import type { Opener } from '../core/fixes/guard.ts';
 import { ignoring, offersFor } from '../core/fixes/offers.ts';
 import { type Source, isDatabase, readSource } from '../core/model/source.ts';
-import type { Problem } from '../core/rules/results.ts';
+import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
@@ -20,7 +21,7 @@ import { type Documents, rangeOf } from './documents.ts';
 import type { Notices } from './notices.ts';
 import { unsavedText } from './open-documents.ts';
 import type { Revoking } from './revoking.ts';
-import type { Row } from './rows.ts';
+import type { Row } from './row.ts';
 
 type Choice = [title: string, run: () => Promise<unknown>];
 
@@ -65,19 +66,33 @@ export function offerQuickFixes(
 
   const choicesFor = async (problem: Problem): Promise<Choice[]> => {
     const [{ source, grant }] = problem;
-    const approval = isDatabase(source)
-      ? audits.grants.filter((rated) => rated.grant === grant)
-      : undefined;
-    const fixes = approval
-      ? approval.map((rated): Choice => [
-          `Revoke ${rated.grant.text}`,
-          () => revoking.revoke([rated]),
-        ])
-      : (await inSlices(offersFor(problem, openerFor(source)))).map((offer): Choice => [
-          offer.title,
-          () => revoking.apply([offer.make()]),
-        ]);
-    return [...fixes, ['Ignore this finding, with a reason…', () => ignore({ problem })]];
+    const ignoreIt: Choice = ['Ignore this finding, with a reason…', () => ignore({ problem })];
+    if (isDatabase(source)) {
+      const approvals = audits.grants.filter((rated) => rated.grant === grant);
+      const revoke = (rated: RatedGrant): Choice => [
+        `Revoke ${rated.grant.text}`,
+        () => revoking.revoke([rated]),
+      ];
+      return [...approvals.map(revoke), ignoreIt];
+    }
+
+    const offers = await inSlices(offersFor(problem, openerFor(source)));
+    const fixes = offers.map((offer): Choice => [
+      offer.title,
+      () => revoking.apply([offer.make()]),
+    ]);
+    return [...fixes, ignoreIt];
+  };
+
+  const actionsFor = async (problem: Problem, shown: Diagnostic[]): Promise<CodeAction[]> => {
+    const diagnostics = shown.filter(({ range }) => range.isEqual(rangeOf(problem[0])));
+    const choices = await choicesFor(problem);
+    return choices.map(([title, run]) => {
+      const action = new CodeAction(clip(title, 100), CodeActionKind.QuickFix);
+      action.diagnostics = diagnostics;
+      action.command = { title, command: RUN, arguments: [run] };
+      return action;
+    });
   };
 
   const provider: CodeActionProvider = {
@@ -90,15 +105,8 @@ export function offerQuickFixes(
           ours.some(({ range }) => range.isEqual(rangeOf(lead))) &&
           documents.uriOf(lead.source).toString() === document.uri.toString(),
       );
-      const choices = await Promise.all(problems.map(choicesFor));
-      return problems.flatMap((problem, index) =>
-        (choices[index] ?? []).map(([title, run]) =>
-          Object.assign(new CodeAction(clip(title, 100), CodeActionKind.QuickFix), {
-            diagnostics: ours.filter(({ range }) => range.isEqual(rangeOf(problem[0]))),
-            command: { title, command: RUN, arguments: [run] },
-          }),
-        ),
-      );
+      const actions = await Promise.all(problems.map((problem) => actionsFor(problem, ours)));
+      return actions.flat();
     },
   };
   return Disposable.from(

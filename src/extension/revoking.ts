@@ -14,7 +14,7 @@ import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
 import type { Notices } from './notices.ts';
 import { withoutIcons } from './plain-text.ts';
-import type { Row } from './rows.ts';
+import type { Row } from './row.ts';
 
 type Item = QuickPickItem & { rated: RatedGrant };
 

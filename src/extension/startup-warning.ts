@@ -11,7 +11,10 @@ const KEY = 'warnedAbout';
 const REMEMBERED = 5000;
 const REVIEW = 'Review in Panel';
 
-/** Warns once, after the first audit, about the high-risk grants that it has not warned about before. */
+/**
+ * Warns once, after the first audit, about the high-risk grants that it has not warned about
+ * before.
+ */
 export function warnAtStartup(audits: Audits, notices: Notices, memory: Memento): Disposable {
   const subscription = audits.onDidChange(async () => {
     subscription.dispose();
@@ -23,8 +26,9 @@ export function warnAtStartup(audits: Audits, notices: Notices, memory: Memento)
     if (!settings().startupWarning || names.every((name) => known.includes(name))) return;
     await memory.update(KEY, unique([...known, ...names]).slice(-REMEMBERED));
     const agents = listSome(unique(risky.map(({ source }) => source.agent.name)));
+    const act = names.length > 1 ? 'act' : 'acts';
     const choice = await notices.warn(
-      `Grantwatch found ${count(names.length, 'high-risk grant')} that ${names.length > 1 ? 'act' : 'acts'} without asking you (${agents}).`,
+      `Grantwatch found ${count(names.length, 'high-risk grant')} that ${act} without asking you (${agents}).`,
       REVIEW,
     );
     if (choice === REVIEW) await commands.executeCommand(FOCUS_VIEW);

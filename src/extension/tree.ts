@@ -12,13 +12,18 @@ import {
   env,
   window,
 } from 'vscode';
+import { append } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { clip } from '../core/base/wording.ts';
 import { isRevocable } from '../core/fixes/revoke.ts';
+import type { Grant } from '../core/model/grant.ts';
 import { isDatabase } from '../core/model/source.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
+import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
-import { type Row, rowsOf } from './rows.ts';
+import { GrantRows } from './grant-rows.ts';
+import { ProblemRows } from './problem-rows.ts';
+import type { Row } from './row.ts';
 
 export const FOCUS_VIEW = 'grantwatch.audit.focus';
 
@@ -29,8 +34,36 @@ const LOOKS: Record<Row['risk'], { icon: string; colour?: ThemeColor }> = {
   safe: { icon: 'check' },
 };
 
-const REMOTE =
-  "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.";
+const OUT_OF_REACH: Row = {
+  id: 'remote',
+  label: "Copilot's saved approvals are out of reach",
+  risk: 'safe',
+  icon: 'info',
+  hover: [
+    "In a remote window, Copilot's saved tool approvals stay on your own computer, out of reach. Run Grantwatch in a local window to see them.",
+  ],
+  grants: [],
+};
+
+function* rowsOf(audits: Audits): Steps<Row[]> {
+  const ratings = new Map<Grant, RatedGrant>();
+  const byPath = new Map<string, RatedGrant[]>();
+  for (const rated of audits.grants) {
+    ratings.set(rated.grant, rated);
+    append(byPath, rated.source.path, rated);
+    yield;
+  }
+
+  const problems = new ProblemRows(audits, ratings);
+  const first = problems.needsAttention();
+  yield;
+  return [...first, ...new GrantRows(audits, byPath).agents(), ...problems.minorNotes()];
+}
+
+function foldingOf({ children, expanded }: Row): TreeItemCollapsibleState {
+  if (!children) return TreeItemCollapsibleState.None;
+  return expanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
+}
 
 export class AuditTree implements TreeDataProvider<Row>, Disposable {
   private readonly changed = new EventEmitter<void>();
@@ -52,11 +85,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   }
 
   getTreeItem(row: Row): TreeItem {
-    const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
-    const item = new TreeItem(
-      clip(row.label, 200),
-      row.children ? (row.expanded ? Expanded : Collapsed) : None,
-    );
+    const item = new TreeItem(clip(row.label, 200), foldingOf(row));
     const spot = row.children ? undefined : (row.problem?.[0] ?? row.grants[0]);
     return Object.assign(item, {
       id: row.id,
@@ -74,33 +103,25 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   /** The words that the menus in package.json look for. */
   private abilitiesOf({ grants, children, problem }: Row): string {
-    const [lead] = problem ?? [];
-    const reviewable =
-      lead &&
-      problem?.some(({ widening }) => widening) &&
-      this.audits.folderOf(lead.source)?.baselines?.isOutsideGit(lead.source);
-    return [
-      grants.some(({ grant }) => isRevocable(grant)) && (children ? 'group' : 'grant'),
-      reviewable && 'reviewable',
-      problem && 'problem',
-    ]
-      .filter(Boolean)
-      .join(' ');
+    const words: string[] = [];
+    if (grants.some(({ grant }) => isRevocable(grant))) words.push(children ? 'group' : 'grant');
+    if (problem && this.isReviewable(problem)) words.push('reviewable');
+    if (problem) words.push('problem');
+    return words.join(' ');
+  }
+
+  /** A widening in a file that git has is settled by a commit, not by a review. */
+  private isReviewable(problem: Problem): boolean {
+    if (!problem.some(({ widening }) => widening)) return false;
+    const [{ source }] = problem;
+    return this.audits.folderOf(source)?.baselines?.isOutsideGit(source) === true;
   }
 
   private *topRows(): Steps<Row[]> {
     const rows = yield* rowsOf(this.audits);
     const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(isDatabase);
     void commands.executeCommand('setContext', 'grantwatch.outOfReach', outOfReach);
-    const note: Row = {
-      id: 'remote',
-      label: "Copilot's saved approvals are out of reach",
-      risk: 'safe',
-      icon: 'info',
-      hover: [REMOTE],
-      grants: [],
-    };
-    return rows.length > 0 && outOfReach ? [...rows, note] : rows;
+    return rows.length > 0 && outOfReach ? [...rows, OUT_OF_REACH] : rows;
   }
 
   private *update(): Steps<void> {

@@ -5,46 +5,52 @@ import {
   window,
 } from 'vscode';
 
+/** Nothing but white space and the marks of a comment. */
+const BLANK_OR_COMMENT = /^[\s/#]*$/;
+
 /**
- * The editor does not say who made an edit. A person's edits happen at the cursor of the active editor, or are an undo or a redo.
- * The selections are still those from before the edit when the event arrives.
+ * The editor does not say who made an edit. A person's edits happen at the cursor of the active
+ * editor, or are an undo or a redo. The selections are still those from before the edit when the
+ * event arrives.
  */
 export function isTyped({ document, contentChanges, reason }: TextDocumentChangeEvent): boolean {
+  const isUndoOrRedo = reason !== undefined;
+  if (isUndoOrRedo) return true;
+
   const editor = window.activeTextEditor;
-  if (reason !== undefined) return true;
-  return (
-    editor?.document === document &&
-    contentChanges.every(
-      (change) =>
-        change.text.trim() + change.rangeLength === '0' ||
-        editor.selections.some((selection) => isAtCursor(change, selection)),
-    )
+  if (editor?.document !== document) return false;
+  return contentChanges.every(
+    (change) =>
+      onlyAddsSpace(change) || editor.selections.some((cursor) => isAtCursor(change, cursor)),
   );
 }
 
-function isAtCursor(
+const onlyAddsSpace = ({ text, rangeLength }: TextDocumentContentChangeEvent): boolean =>
+  rangeLength === 0 && text.trim() === '';
+
+function isAtCursor(change: TextDocumentContentChangeEvent, selection: Selection): boolean {
+  const { range } = change;
+  if (range.isEqual(selection)) return true;
+  if (range.isSingleLine && range.contains(selection.active)) return true;
+  return pastesLine(change, selection) || editsOwnLine(change, selection);
+}
+
+/** A whole line that is pasted goes in above the cursor. */
+function pastesLine(
   { range, text }: TextDocumentContentChangeEvent,
   selection: Selection,
 ): boolean {
-  if (range.isEqual(selection) || (range.isSingleLine && range.contains(selection.active))) {
-    return true;
-  }
-  // Pasting a whole line, which goes in above the cursor.
-  if (
-    range.isEmpty &&
-    range.start.character === 0 &&
-    range.start.line === selection.active.line &&
-    text.endsWith('\n')
-  ) {
-    return true;
-  }
-  // Deleting, commenting or moving the cursor's line.
-  const nearby =
+  const atLineStart = range.start.character === 0 && range.start.line === selection.active.line;
+  return range.isEmpty && atLineStart && text.endsWith('\n');
+}
+
+/** Deleting, commenting or moving the cursor's line. */
+function editsOwnLine(
+  { range, text }: TextDocumentContentChangeEvent,
+  selection: Selection,
+): boolean {
+  const staysNear =
     range.start.line >= selection.start.line - 1 && range.end.line <= selection.end.line + 1;
-  return (
-    nearby &&
-    range.start.line <= selection.end.line &&
-    range.end.line >= selection.start.line &&
-    /^[\s/#]*$/.test(text)
-  );
+  const overlaps = range.start.line <= selection.end.line && range.end.line >= selection.start.line;
+  return staysNear && overlaps && BLANK_OR_COMMENT.test(text);
 }

@@ -131,7 +131,7 @@ describe('a source that cannot be read', () => {
 describe('a write that the system refuses', () => {
   itOnPosix('ulimit', 'names the file, and leaves it whole', () => {
     const scratch = new Scratch({
-      [CLAUDE]: allow('Bash(git *)', 'Bash(git log)'),
+      [CLAUDE]: allow('Bash(make *)', 'Bash(make test)'),
       [`~/${CLAUDE}`]: allow('Bash(ls)'),
     });
     scratch.run(['review']);

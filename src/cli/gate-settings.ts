@@ -1,0 +1,53 @@
+// The commands that change the gate's settings, and show its log.
+import { describeEntry, readLog } from '../gate/log.ts';
+import { MAX_TIMEOUT, MODES, changeGateSettings } from '../gate/settings.ts';
+import { UserError } from '../workspace/errors.ts';
+import { thisMachine } from '../workspace/machine.ts';
+import { type Command, TEXT_OR_JSON, checkChoice } from './command.ts';
+import { printResult } from './result.ts';
+
+const SHOWN = 50;
+
+const log: Command = {
+  name: 'gate log',
+  summary: 'Show the calls that were held or denied',
+  flags: { all: { help: `Not just the last ${SHOWN}` }, ...TEXT_OR_JSON },
+  run(input) {
+    const all = readLog(thisMachine().home);
+    const entries = input.has('all') ? all : all.slice(-SHOWN);
+    const lines =
+      entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.'];
+    return printResult(input, { entries }, lines);
+  },
+};
+
+const setMode: Command = {
+  name: 'gate mode',
+  operands: MODES.join('|'),
+  summary: 'Choose which calls need a person',
+  flags: TEXT_OR_JSON,
+  run(input) {
+    const mode = checkChoice('The mode', input.operands[0] ?? '', MODES);
+    changeGateSettings(thisMachine().home, { mode });
+    return printResult(input, { mode }, [`The gate's mode is ${mode}.`]);
+  },
+};
+
+const setPatience: Command = {
+  name: 'gate timeout',
+  operands: 'SECONDS',
+  summary: 'Choose how long a call waits for a person',
+  flags: TEXT_OR_JSON,
+  run(input) {
+    const timeout = Number(input.operands[0]);
+    if (!Number.isInteger(timeout) || timeout < 1 || timeout > MAX_TIMEOUT) {
+      throw new UserError(
+        `The timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT}.`,
+      );
+    }
+    changeGateSettings(thisMachine().home, { timeout });
+    return printResult(input, { timeout }, [`A call waits ${timeout} s for a person.`]);
+  },
+};
+
+export const gateSettingsCommands: Command[] = [log, setMode, setPatience];

@@ -1,0 +1,82 @@
+// The groups of the Audit view that list problems: "Needs attention" and "Minor notes".
+import { once } from '../core/base/memo.ts';
+import { atLeast } from '../core/base/risk.ts';
+import type { Grant } from '../core/model/grant.ts';
+import type { Problem, RatedGrant } from '../core/rules/results.ts';
+import type { Audits } from './audits.ts';
+import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
+
+const isPressing = ([{ rule, risk }]: Problem): boolean =>
+  rule === 'widened' || atLeast(risk, 'medium');
+
+export class ProblemRows {
+  constructor(
+    private readonly audits: Audits,
+    private readonly ratings: ReadonlyMap<Grant, RatedGrant>,
+  ) {}
+
+  needsAttention(): Row[] {
+    const pressing = this.audits.problems.filter(isPressing);
+    if (pressing.length === 0) return [];
+    const group = this.group('attention', 'Needs attention', 'bell', pressing);
+    return [{ ...group, expanded: true, children: once(() => this.firstFew(pressing)) }];
+  }
+
+  minorNotes(): Row[] {
+    const minor = this.audits.problems.filter((problem) => !isPressing(problem));
+    return minor.length > 0 ? [this.group('minor', 'Minor notes', 'note', minor)] : [];
+  }
+
+  private firstFew(problems: Problem[]): Row[] {
+    // "1 more" would take as much room as the row that it hides.
+    if (problems.length <= AT_A_GLANCE + 1) return this.rows('attention', problems);
+    const rest = problems.slice(AT_A_GLANCE);
+    const more = this.group('more', `${rest.length} more`, 'ellipsis', rest);
+    return [
+      ...this.rows('attention', problems.slice(0, AT_A_GLANCE)),
+      { ...more, description: '' },
+    ];
+  }
+
+  private group(id: string, label: string, icon: string, problems: Problem[]): Row {
+    return {
+      id,
+      label,
+      icon,
+      children: once(() => this.rows(id, problems)),
+      description: String(problems.length),
+      risk: worstOf(problems.map(([lead]) => lead)),
+      grants: problems.flatMap((problem) => this.grantsOf(problem)),
+    };
+  }
+
+  private rows(groupId: string, problems: Problem[]): Row[] {
+    return problems
+      .map((problem, index) => this.row(`${groupId} ${index}`, problem))
+      .map((row) => withPending(row, this.audits.machine));
+  }
+
+  private row(position: string, problem: Problem): Row {
+    const [lead] = problem;
+    const where = `${this.audits.labelOf(lead)}:${lead.line}`;
+    const hover: string[] = [lead.title];
+    for (const { rule, risk, detail } of problem) hover.push(`${risk} · ${rule}: ${detail}`);
+    if (lead.safer) hover.push(`Safer: ${lead.safer}`);
+    hover.push(`${lead.source.agent.name} · ${where}`);
+
+    return {
+      id: `${position} ${lead.title}`,
+      label: lead.title,
+      description: problem.some(({ widening }) => widening) ? `widened · ${where}` : where,
+      risk: lead.risk,
+      hover,
+      problem,
+      grants: this.grantsOf(problem),
+    };
+  }
+
+  private grantsOf([{ grant }]: Problem): RatedGrant[] {
+    const rated = grant && this.ratings.get(grant);
+    return rated ? [rated] : [];
+  }
+}
