@@ -66,10 +66,10 @@ describe('the plan to tidy', () => {
   });
 
   it('spares a rule whose cover goes too, and leaves only a dangerous one', () => {
-    const allow = ['Bash(npm install *)', 'Bash(npm install)', 'Bash(npm *)'];
+    const allow = ['Bash(git stash *)', 'Bash(git stash list)', 'Bash(git *)'];
     assert.deepEqual(planFor(claude({ allow })), {
-      remove: ['Bash(npm install *)'],
-      spare: ['Bash(npm install)'],
+      remove: ['Bash(git stash *)'],
+      spare: ['Bash(git stash list)'],
     });
   });
 

@@ -28,6 +28,13 @@ describe('the auditor', () => {
     assert.deepEqual(['nothing', 'nothing', '/a/', '/home/'].map(auditedAfter), [4, 0, 1, 3]);
   });
 
+  it('takes no outcome from an audit that asked another question', () => {
+    const input = load(claude({ allow: ['Bash(sudo *)'] }));
+    const auditor = new Auditor();
+    const findings = (changesOnly) => finish(auditor.steps({ ...input, changesOnly })).findings;
+    assert.deepEqual([findings(true).length, findings(false).length], [0, 1]);
+  });
+
   it('pauses after each rule that it rates, compares, checks and reports', () => {
     const [old] = load(claude({})).sources;
     const pauses = (amount) =>
