@@ -1,15 +1,13 @@
 import { wordList } from '../../base/collections.ts';
+import type { Concern } from '../../base/risk.ts';
 import { type Steps, oneByOne } from '../../base/steps.ts';
 import { MAX_ENTRIES } from '../../formats/limits.ts';
-import { type Node, valuesOf } from '../../formats/tree.ts';
-import { boundedRegex } from '../../matching/bounded.ts';
-import { regexShapes } from '../../matching/regex-shapes.ts';
-import type { Pieces } from '../../matching/wildcard.ts';
-import type { RuleGrant, Target, Verdict } from '../../model/grant.ts';
-import type { Reading } from '../../model/reading.ts';
-import { prefixTargets, shellTargets } from '../../model/targets.ts';
-import type { GeminiRule, Matcher } from './ranking.ts';
-import { SHELL, kindOfTool, misnamed, toolTargets } from './tools.ts';
+import { type Node, type StringNode, isString, valuesOf } from '../../formats/tree.ts';
+import type { RuleGrant, Verdict } from '../../model/grant.ts';
+import { prefixTargets } from '../../model/targets.ts';
+import { patternMeaning } from './patterns.ts';
+import type { GeminiReading, GeminiRule, Matcher } from './ranking.ts';
+import { misnamed, toolNamed, toolTargets } from './tools.ts';
 
 const VERDICTS = new Map<unknown, Verdict>([
   ['allow', 'allow'],
@@ -17,176 +15,202 @@ const VERDICTS = new Map<unknown, Verdict>([
   ['deny', 'deny'],
 ]);
 const MODES = wordList('default autoEdit yolo plan');
-const KEYS =
-  wordList(`toolName decision priority commandPrefix commandRegex argsPattern mcpName modes interactive subagent toolAnnotations
-  allowRedirection allowCommandSubstitution denyMessage deny_message name description`);
+const KEYS = wordList(`toolName decision priority commandPrefix commandRegex argsPattern mcpName
+  modes interactive subagent toolAnnotations allowRedirection allowCommandSubstitution denyMessage
+  deny_message name description`);
+const MAX_PRIORITY = 999;
+const NEAR_COMMAND_KEY = /^command_?(prefix|regex)/i;
 
-type Meaning = Partial<Pick<RuleGrant, 'targets' | 'dead' | 'inexact'>> &
-  Pick<Matcher, 'prefix' | 'pattern'>;
+/** What holds for every tool and prefix of one `[[rule]]`. */
+interface RuleTable {
+  table: Node;
+  effect: Verdict;
+  terms: Omit<Extract<GeminiRule, { type: 'policy' }>, 'tool'>;
+  /** Whether it holds for every call in an interactive session, which is what we model. */
+  applies: boolean;
+}
 
-export function* readPolicy(root: Node, reading: Reading<GeminiRule>): Steps<void> {
-  const [list, stray] = [root.get('rule'), root.get('rules')];
+/** One tool of a `[[rule]]`, with one of its prefixes or its pattern. Each is a grant. */
+interface Variant {
+  tool: string;
+  /** The prefix or the pattern, else the tool's name. */
+  node: Node;
+  /** What stands in brackets after the tool. */
+  shown?: string;
+  meaning: Partial<Pick<RuleGrant, 'targets' | 'dead' | 'inexact'>> &
+    Pick<Matcher, 'prefix' | 'pattern'>;
+}
+
+export function* readPolicy(root: Node, reading: GeminiReading): Steps<void> {
+  const stray = root.get('rules');
   if (stray) {
     reading.ignoredKey(stray, 'Gemini CLI reads [[rule]], not [[rules]]', 'spell it [[rule]]');
   }
+
+  const list = root.get('rule');
   if (list && list.kind !== 'array') {
     reading.problem(list, 'each rule starts with [[rule]], in double brackets');
   }
   yield* oneByOne(list?.items ?? [], (table) => readRule(table, reading));
 }
 
-function readRule(table: Node, reading: Reading<GeminiRule>): void {
-  const [names, decision, priority, modes] = ['toolName', 'decision', 'priority', 'modes'].map(
-    (key) => table.get(key),
-  );
-  const effect = VERDICTS.get(decision?.value);
-  const level = priority?.value;
-  if (valuesOf(names).length === 0) {
-    reading.problem(table, 'every rule needs a toolName, even beside mcpName');
-  }
-  if (!effect) reading.problem(decision ?? table, 'decision must be allow, deny or ask_user');
-  if (typeof level !== 'number' || !Number.isInteger(level) || level < 0 || level > 999) {
-    reading.problem(priority ?? table, 'every rule needs a priority from 0 to 999');
-  }
-  if (valuesOf(modes).some((mode) => !MODES.includes(mode))) {
-    reading.problem(modes ?? table, `modes must be among ${MODES.join(', ')}`);
-  }
-  for (const member of table.children.filter(({ key = '' }) => !KEYS.includes(key))) {
-    reading.slip(
-      member.label,
-      'medium',
-      member.key ?? '',
-      'Gemini CLI drops this unknown key, so the rule covers more than it says',
-      /^command_?(prefix|regex)/i.test(member.key ?? '')
-        ? 'spell it commandPrefix or commandRegex'
-        : undefined,
-    );
-  }
+function readRule(table: Node, reading: GeminiReading): void {
+  reportProblems(table, reading);
+  reportUnknownKeys(table, reading);
+  const effect = VERDICTS.get(table.get('decision')?.value);
   if (!effect) return;
 
-  const server = table.get('mcpName')?.string;
-  const [prefixes, commandRegex, argsPattern] = [
-    table.get('commandPrefix'),
-    table.get('commandRegex'),
-    table.get('argsPattern'),
-  ];
-  const applies =
-    table.get('interactive')?.value !== false &&
-    !table.get('subagent') &&
-    !table.get('toolAnnotations');
-  const shared = {
-    type: 'policy',
-    server,
-    priority: Number(level ?? 0),
-    modes: modes?.items.length ? valuesOf(modes) : undefined,
-    allowsRedirects: table.get('allowRedirection')?.value === true,
-    allowsSubstitution: table.get('allowCommandSubstitution')?.value === true,
-  } as const;
-  const tools = names?.strings ?? [];
-  if (reading.source.grants.length + tools.length * (prefixes?.strings.length ?? 1) > MAX_ENTRIES) {
-    return void reading.source.problems.push({
+  const names = table.get('toolName')?.strings ?? [];
+  const prefixCount = table.get('commandPrefix')?.strings.length ?? 1;
+  if (reading.source.grants.length + names.length * prefixCount > MAX_ENTRIES) {
+    reading.source.problems.push({
       span: table.label,
       message: `its tools and prefixes make more than ${MAX_ENTRIES} rules`,
       pastLimit: true,
     });
+    return;
   }
-  for (const name of tools) {
-    const tool = name.value === 'ShellTool' ? SHELL : name.value;
-    const variants: { node: Node; shown?: string; meaning: Meaning }[] = prefixes
-      ? prefixes.strings.map((node) => ({
-          node,
-          shown: node.value,
-          meaning: { prefix: node.value, targets: prefixTargets(node.value) },
-        }))
-      : [commandRegex ?? argsPattern].map((node) =>
-          node?.string === undefined
-            ? { node: name, meaning: { targets: toolTargets(tool, server) } }
-            : {
-                node,
-                shown: `/${node.string}/`,
-                meaning: patternMeaning(node.string, node === commandRegex, tool),
-              },
-        );
-    for (const {
+
+  const rule: RuleTable = { table, effect, terms: termsOf(table), applies: alwaysApplies(table) };
+  for (const name of names) {
+    const variants = variantsOf(name, rule);
+    // A grant's node is the least that can be removed to revoke it.
+    const toolNode = names.length > 1 ? name : table;
+    for (const variant of variants) {
+      addGrant(variants.length > 1 ? variant.node : toolNode, variant, rule, reading);
+    }
+  }
+}
+
+/** What makes Gemini CLI drop the whole file. */
+function reportProblems(table: Node, reading: GeminiReading): void {
+  if (valuesOf(table.get('toolName')).length === 0) {
+    reading.problem(table, 'every rule needs a toolName, even beside mcpName');
+  }
+
+  const decision = table.get('decision');
+  if (!VERDICTS.has(decision?.value)) {
+    reading.problem(decision ?? table, 'decision must be allow, deny or ask_user');
+  }
+
+  const priority = table.get('priority');
+  if (!isPriority(priority?.value)) {
+    reading.problem(priority ?? table, `every rule needs a priority from 0 to ${MAX_PRIORITY}`);
+  }
+
+  const modes = table.get('modes');
+  if (modes && valuesOf(modes).some((mode) => !MODES.includes(mode))) {
+    reading.problem(modes, `modes must be among ${MODES.join(', ')}`);
+  }
+}
+
+const isPriority = (value: unknown): boolean =>
+  typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_PRIORITY;
+
+function reportUnknownKeys(table: Node, reading: GeminiReading): void {
+  for (const { key = '', label } of table.children) {
+    if (KEYS.includes(key)) continue;
+    const detail = 'Gemini CLI drops this unknown key, so the rule covers more than it says';
+    const safer = NEAR_COMMAND_KEY.test(key) ? 'spell it commandPrefix or commandRegex' : undefined;
+    reading.slip(label, 'medium', key, detail, safer);
+  }
+}
+
+function termsOf(table: Node): RuleTable['terms'] {
+  const modes = table.get('modes');
+  // These go into a grant's identity in this order, and so into its id.
+  return {
+    type: 'policy',
+    server: table.get('mcpName')?.string,
+    priority: Number(table.get('priority')?.value ?? 0),
+    modes: modes?.items.length ? valuesOf(modes) : undefined,
+    allowsRedirects: table.get('allowRedirection')?.value === true,
+    allowsSubstitution: table.get('allowCommandSubstitution')?.value === true,
+  };
+}
+
+const alwaysApplies = (table: Node): boolean =>
+  table.get('interactive')?.value !== false &&
+  !table.get('subagent') &&
+  !table.get('toolAnnotations');
+
+function variantsOf(name: StringNode, { table, terms }: RuleTable): Variant[] {
+  const tool = toolNamed(name.value);
+
+  const prefixes = table.get('commandPrefix');
+  if (prefixes) {
+    return prefixes.strings.map((node) => ({
+      tool,
       node,
-      shown,
-      meaning: { prefix, pattern, ...rest },
-    } of variants) {
-      const text = `${server === undefined ? '' : `${server}: `}${tool}${shown === undefined ? '' : `(${shown})`}`;
-      const dead =
-        rest.dead ??
-        (server === undefined ? misnamed(tool) : undefined) ??
-        (prefix?.endsWith(' ') ? 'the space at its end makes it match nothing' : undefined) ??
-        (/[^_]\*|\*./.test(tool) || (tool.endsWith('_*') && !tool.startsWith('mcp_'))
-          ? 'only *, mcp_* and mcp_SERVER_* are wildcards'
-          : prefix?.includes('*')
-            ? '* is a literal character in commandPrefix'
-            : undefined);
-      const identity = JSON.stringify([text, shared, applies]);
-      reading.rule(variants.length > 1 ? node : tools.length > 1 ? name : table, effect, {
-        ...rest,
-        key: 'rule',
-        holder: table,
-        test: pattern,
-        text,
-        identity,
-        span: node.label,
-        dead,
-        ...(dead || !applies ? { targets: [] } : { rule: { ...shared, tool, prefix, pattern } }),
-        concern:
-          !dead && (!applies || !rest.targets?.length)
-            ? { risk: 'low', reason: `Uses ${tool} without asking` }
-            : undefined,
-      });
-    }
+      shown: node.value,
+      meaning: { prefix: node.value, targets: prefixTargets(node.value) },
+    }));
   }
+
+  const key = table.get('commandRegex') ? 'commandRegex' : 'argsPattern';
+  const node = table.get(key);
+  if (isString(node)) {
+    const meaning = patternMeaning(node.value, key, tool);
+    return [{ tool, node, shown: `/${node.value}/`, meaning }];
+  }
+
+  return [{ tool, node: name, meaning: { targets: toolTargets(tool, terms.server) } }];
 }
 
-function patternMeaning(source: string, isCommand: boolean, tool: string): Meaning {
-  if (/\(\?<?[=!]|\\[1-9]/.test(source)) {
-    return { dead: 'Gemini CLI uses RE2, which has no lookaround and no back-references' };
+function addGrant(
+  node: Node,
+  variant: Variant,
+  { table, effect, terms, applies }: RuleTable,
+  reading: GeminiReading,
+): void {
+  const { tool } = variant;
+  const { prefix, pattern, ...meaning } = variant.meaning;
+  const text = textOf(variant, terms.server);
+  const dead = meaning.dead ?? whyDead(tool, terms.server, prefix);
+  const fields = {
+    ...meaning,
+    key: 'rule',
+    holder: table,
+    test: pattern,
+    text,
+    identity: JSON.stringify([text, terms, applies]),
+    span: variant.node.label,
+    dead,
+  };
+  if (dead) {
+    reading.rule(node, effect, { ...fields, targets: [] });
+    return;
   }
-  if (isCommand && /^\^|(?<!\\)\$$/.test(source) && !source.includes('|')) {
-    return {
-      dead: 'commandRegex is tried inside JSON, so ^ and $ never match: leave out ^, and write " for $',
-    };
+
+  const concern: Concern = { risk: 'low', reason: `Uses ${tool} without asking` };
+  if (!applies) {
+    reading.rule(node, effect, { ...fields, targets: [], concern });
+    return;
   }
-  if (!isCommand && /^\^\w|^"\w+": /.test(source) && !source.includes('|')) {
-    return {
-      dead: 'argsPattern is tried against JSON with no spaces, such as {"command":"rm x"}, so this never matches',
-    };
-  }
-  const body = source.replaceAll('(?P<', '(?<').replace('(?i)', '');
-  const flags = source.includes('(?i)') ? 'i' : '';
-  let regex: RegExp;
-  try {
-    regex = new RegExp(isCommand ? `"command":"(?:${body})` : body, flags);
-  } catch {
-    return { dead: 'this is not a valid regex' };
-  }
-  const values = regexShapes(regex).map(valueIn);
-  const kind = kindOfTool(tool) ?? 'shell';
-  const targets = values.flatMap((pieces): Target[] => {
-    if (kind === 'shell') return shellTargets(pieces);
-    if (kind === 'fetch') {
-      return [
-        {
-          kind,
-          pieces: /^https?:/.test(pieces[0] ?? '') ? pieces : ['https://example.com/', ...pieces],
-        },
-      ];
-    }
-    return [
-      { kind: kind === 'read' ? 'read' : 'edit', glob: pieces.join('*').replace(/^\* ?/, '**/*') },
-    ];
+
+  reading.rule(node, effect, {
+    ...fields,
+    rule: { ...terms, tool, prefix, pattern },
+    concern: meaning.targets?.length ? undefined : concern,
   });
-  return { pattern: boundedRegex(regex), targets, inexact: true };
 }
 
-/** What a shape of the JSON arguments says about the value in them. */
-const valueIn = (pieces: Pieces): Pieces =>
-  pieces
-    .join('\n')
-    .replace(/^[^]*?"\w+":"/, '')
-    .replace(/(?<!\\)"[^]*$/, '')
-    .split('\n');
+function textOf({ tool, shown }: Variant, server?: string): string {
+  const call = shown === undefined ? tool : `${tool}(${shown})`;
+  return server === undefined ? call : `${server}: ${call}`;
+}
+
+/** Why Gemini CLI can never match the rule, if that is so. */
+function whyDead(tool: string, server?: string, prefix?: string): string | undefined {
+  const wrongName = server === undefined ? misnamed(tool) : undefined;
+  if (wrongName) return wrongName;
+  if (prefix?.endsWith(' ')) return 'the space at its end makes it match nothing';
+  if (hasStrayStar(tool)) return 'only *, mcp_* and mcp_SERVER_* are wildcards';
+  if (prefix?.includes('*')) return '* is a literal character in commandPrefix';
+  return undefined;
+}
+
+function hasStrayStar(tool: string): boolean {
+  const touchesName = /[^_]\*|\*./.test(tool);
+  return touchesName || (tool.endsWith('_*') && !tool.startsWith('mcp_'));
+}

@@ -3,6 +3,8 @@ import type { BoundedTest } from '../../matching/bounded.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
 import type { Context } from '../../model/agent.ts';
 import type { Grant, Verdict } from '../../model/grant.ts';
+import type { Reading } from '../../model/reading.ts';
+import type { Source } from '../../model/source.ts';
 import { liveRules } from '../merging.ts';
 import { type Call, SHELL } from './tools.ts';
 
@@ -22,6 +24,8 @@ export type GeminiRule =
   | ({ type: 'removal' } & Matcher)
   | { type: 'folder'; path: string };
 
+export type GeminiReading = Reading<GeminiRule>;
+
 export interface Ranked extends Matcher {
   rank: number;
   verdict: Verdict;
@@ -29,6 +33,7 @@ export interface Ranked extends Matcher {
   builtIn?: string;
 }
 
+/** Where each setting stands among the policy rules. The highest rank wins. */
 export const RANKS = {
   confirm: 4.35,
   allowed: 4.3,
@@ -38,7 +43,12 @@ export const RANKS = {
   trust: 4.2,
   allowedServer: 4.1,
 };
+/** A policy rule ranks at its tier, plus a thousandth of its priority. */
+const TIERS = { admin: 5, user: 4 };
+/** The priority with which Gemini CLI writes an "always allow". */
 const SAVED_APPROVAL = 950;
+
+export const OUTSIDE_PLAN = ['default', 'autoEdit', 'yolo'];
 
 export const policyPathsIn = (grants: readonly Grant[], key: string, context: Context): string[] =>
   grants.flatMap((grant) =>
@@ -50,30 +60,29 @@ export const isPatterned = ({ prefix, pattern }: Matcher): boolean =>
 
 export function matchesTool({ tool, server }: Matcher, call: Call): boolean {
   if (server !== undefined) {
-    return (
-      call.server !== undefined &&
-      (server === '*' || server === call.server) &&
-      (tool === '*' || tool === call.bare || tool === call.tool)
-    );
+    if (call.server === undefined) return false;
+    const serverFits = server === '*' || server === call.server;
+    return serverFits && (tool === '*' || tool === call.bare || tool === call.tool);
   }
-  return (
-    tool === '*' ||
-    tool === call.tool ||
-    (call.server !== undefined && (tool === 'mcp_*' || tool === `mcp_${call.server}_*`))
-  );
+  if (tool === '*' || tool === call.tool) return true;
+  return call.server !== undefined && (tool === 'mcp_*' || tool === `mcp_${call.server}_*`);
 }
 
 function matches(rule: Matcher, call: Call): boolean {
   if (!matchesTool(rule, call)) return false;
-  if (rule.prefix !== undefined) {
-    return (
-      call.command !== undefined &&
-      call.command.startsWith(rule.prefix) &&
-      /^[ "]?$/.test(call.command.charAt(rule.prefix.length))
-    );
-  }
-  return rule.pattern?.test(call.json) ?? true;
+  if (rule.prefix === undefined) return rule.pattern?.test(call.json) ?? true;
+  if (!call.command?.startsWith(rule.prefix)) return false;
+
+  const next = call.command.charAt(rule.prefix.length);
+  return next === '' || next === ' ' || next === '"';
 }
+
+/** A command in `tools.allowed`, which makes Gemini CLI refuse all that are not listed. */
+export const narrowsShell = (grant: Grant<GeminiRule>): boolean =>
+  grant.key === 'tools.allowed' &&
+  grant.role === 'rule' &&
+  grant.rule?.type === 'setting' &&
+  grant.rule.prefix !== undefined;
 
 /** Returns a function that finds the rule of the highest rank for a call. */
 export function rank(
@@ -83,52 +92,8 @@ export function rank(
   context: Context,
 ): (call: Call) => Ranked {
   const index = new PrefixIndex<Ranked>();
-  const add = (rule: Ranked): void => index.add(rule.prefix ?? '', rule);
-  const adminPaths = policyPathsIn(grants, 'adminPolicyPaths', context);
-  const dropsSaved =
-    grants.findLast(({ key }) => key === 'security.disableAlwaysAllow')?.node.value === true;
-  const rules = liveRules(grants);
-
-  for (const grant of rules) {
-    const { rule, effect: verdict, source } = grant;
-    if (
-      rule.type === 'folder' ||
-      rule.type === 'removal' ||
-      (rule.modes && !rule.modes.includes(mode))
-    ) {
-      continue;
-    }
-    if (rule.type === 'setting') add({ ...rule, verdict, because: [grant] });
-    else if (!(dropsSaved && rule.priority === SAVED_APPROVAL && verdict === 'allow')) {
-      const tier =
-        source.scope === 'managed' || adminPaths.some((path) => contains(path, source.path))
-          ? 5
-          : 4;
-      add({ ...rule, rank: tier + rule.priority / 1000, verdict, because: [grant] });
-    }
-  }
-  const narrowing = rules.find(
-    ({ key, rule }) =>
-      key === 'tools.allowed' && rule.type === 'setting' && rule.prefix !== undefined,
-  );
-  if (narrowing) {
-    add({
-      tool: SHELL,
-      rank: RANKS.otherCommands,
-      verdict: 'deny',
-      because: [narrowing],
-      builtIn: 'one command in tools.allowed denies all others',
-    });
-  }
-  const core = grants.find(({ role, key }) => role === 'limit' && key === 'tools.core');
-  if (core) {
-    add({
-      tool: '*',
-      rank: RANKS.otherTools,
-      verdict: 'deny',
-      because: [core],
-      builtIn: 'tools.core denies what it does not list',
-    });
+  for (const rule of [...writtenRules(grants, mode, context), ...impliedDenials(grants)]) {
+    index.add(rule.prefix ?? '', rule);
   }
 
   return (call) =>
@@ -138,6 +103,57 @@ export function rank(
         (best, rule) => (rule.rank > best.rank && matches(rule, call) ? rule : best),
         builtIn(call, mode, modeGrants),
       );
+}
+
+function writtenRules(
+  grants: readonly Grant<GeminiRule>[],
+  mode: string,
+  context: Context,
+): Ranked[] {
+  const adminPaths = policyPathsIn(grants, 'adminPolicyPaths', context);
+  const isAdmins = (source: Source): boolean =>
+    source.scope === 'managed' || adminPaths.some((path) => contains(path, source.path));
+  const dropsSaved =
+    grants.findLast(({ key }) => key === 'security.disableAlwaysAllow')?.node.value === true;
+
+  return liveRules(grants).flatMap((grant): Ranked | [] => {
+    const { rule, effect: verdict, source } = grant;
+    if (rule.type === 'folder' || rule.type === 'removal') return [];
+    if (rule.modes && !rule.modes.includes(mode)) return [];
+    if (rule.type === 'setting') return { ...rule, verdict, because: [grant] };
+    if (dropsSaved && rule.priority === SAVED_APPROVAL && verdict === 'allow') return [];
+
+    const tier = isAdmins(source) ? TIERS.admin : TIERS.user;
+    return { ...rule, rank: tier + rule.priority / 1000, verdict, because: [grant] };
+  });
+}
+
+/** Two lists that allow also deny what they leave out. */
+function impliedDenials(grants: readonly Grant<GeminiRule>[]): Ranked[] {
+  const denials: Ranked[] = [];
+
+  const narrowing = liveRules(grants).find(narrowsShell);
+  if (narrowing) {
+    denials.push({
+      tool: SHELL,
+      rank: RANKS.otherCommands,
+      verdict: 'deny',
+      because: [narrowing],
+      builtIn: 'one command in tools.allowed denies all others',
+    });
+  }
+
+  const core = grants.find(({ role, key }) => role === 'limit' && key === 'tools.core');
+  if (core) {
+    denials.push({
+      tool: '*',
+      rank: RANKS.otherTools,
+      verdict: 'deny',
+      because: [core],
+      builtIn: 'tools.core denies what it does not list',
+    });
+  }
+  return denials;
 }
 
 function builtIn({ tool }: Call, mode: string, modeGrants: Grant[]): Ranked {

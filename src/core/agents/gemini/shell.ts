@@ -1,7 +1,7 @@
 import { wordSet } from '../../base/collections.ts';
 import { basename } from '../../base/paths.ts';
 import { type Context, type Decision, byGuard, strictest } from '../../model/agent.ts';
-import { type SimpleCommand, parseScript } from '../../shell/parse.ts';
+import { type Script, type SimpleCommand, parseScript } from '../../shell/parse.ts';
 import { findWrapped } from '../../shell/wrappers.ts';
 import { isDangerous, isSafe } from './heuristics.ts';
 import { type Ranked, isPatterned } from './ranking.ts';
@@ -11,6 +11,11 @@ const MAX_DEPTH = 8;
 const WRAPPERS = wordSet(
   'sudo doas env nice ionice nohup stdbuf time timeout command builtin exec setsid xargs',
 );
+const SHELLS = wordSet('sh bash zsh dash ksh');
+/** `-c`, alone or among other letters. */
+const SCRIPT_FLAG = /^-[a-z]*c[a-z]*$/;
+/** `[[ … ]]` */
+const BRACKET_TEST = /\[\[ .*? \]\]/g;
 
 interface Engine {
   top: (call: Call) => Ranked;
@@ -27,91 +32,98 @@ export const decisionOf = ({ verdict, because, builtIn }: Ranked): Decision => (
   builtIn,
 });
 
-export function decideShell(
-  line: string,
-  top: Engine['top'],
-  autoEdit: boolean,
-  context: Context,
-): Decision {
-  return judge(line, { top, autoEdit, context }, true, 0);
-}
+export const decideShell = (line: string, engine: Engine): Decision => judge(line, engine, true, 0);
 
-/** The whole text is matched first, then each command and each script in it, and the strictest result wins. */
+/** Matches the whole text, then each command and each script in it. The strictest result wins. */
 function judge(line: string, engine: Engine, withHeuristics: boolean, depth: number): Judged {
   const rule = engine.top(shellCall(line));
   if (rule.verdict === 'deny') return decisionOf(rule);
-  const { commands, constructs, broken } = parseScript(line);
-  if (
-    broken ||
-    depth > MAX_DEPTH ||
-    (commands.every(({ words }) => words.length === 0) && !constructs.has('test'))
-  ) {
+
+  const parsed = parseScript(line);
+  if (parsed.broken || depth > MAX_DEPTH || isEmpty(parsed)) {
     return byGuard('ask', 'a command that cannot be parsed asks');
   }
 
   const patterned = isPatterned(rule);
-  const dangerous = !patterned && isDangerous(line);
   const whole =
-    withHeuristics && dangerous
-      ? byGuard('ask', 'a command that Gemini CLI holds to be dangerous')
-      : withHeuristics && !patterned && rule.verdict === 'ask' && isSafe(line, engine.context)
-        ? {
-            verdict: 'allow' as const,
-            because: [],
-            builtIn: 'a command that Gemini CLI holds to be safe',
-          }
-        : decisionOf(rule);
-  const raised = raisedBy(line, rule, engine);
+    withHeuristics && !patterned ? byHeuristics(line, rule, engine.context) : decisionOf(rule);
 
-  const inner = (part: string, heuristics: boolean): Judged => ({
+  const judgePart = (part: string, heuristics: boolean): Judged => ({
     part,
     ...judge(part, engine, heuristics, depth + 1),
   });
-  // To Gemini CLI, `time` is a program, and `[[ … ]]` a command.
-  const texts = commands
-    .filter(({ words }) => words.length > 0)
-    .map(({ text }) => (line.includes(`time ${text}`) ? `time ${text}` : text));
-  const parts = [...texts, ...(constructs.has('test') ? (line.match(/\[\[ .*? \]\]/g) ?? []) : [])]
-    .filter((text) => text !== line)
-    .map((text) => inner(text, false));
-  const scripts = commands.flatMap(({ words, text }) => (text === line ? scriptsIn(words) : []));
-  const counted = [
-    ...parts,
-    ...scripts.filter(({ direct }) => direct).map(({ script }) => inner(script, false)),
-  ];
-  const all = [
-    ...counted,
-    ...scripts.filter(({ direct }) => !direct).map(({ script }) => inner(script, !patterned)),
+  const scripts = parsed.commands.flatMap(({ words, text }) =>
+    text === line ? scriptsIn(words) : [],
+  );
+  const directScripts = scripts.filter(({ direct }) => direct).map(({ script }) => script);
+  const wrappedScripts = scripts.filter(({ direct }) => !direct).map(({ script }) => script);
+  const parts = [...partsOf(line, parsed), ...directScripts];
+  const decisions = [
+    ...parts.map((part) => judgePart(part, false)),
+    ...wrappedScripts.map((script) => judgePart(script, !patterned)),
   ];
 
-  // A question that only a rule with no pattern raised is dropped where rules with a pattern allow every part.
-  const lifted =
-    whole.verdict === 'ask' &&
-    !patterned &&
-    !dangerous &&
-    counted.length > 0 &&
-    all.every(({ verdict, explicit }) => verdict === 'allow' && explicit);
-  const decision =
-    strictest([...all, ...(lifted ? [] : [whole]), ...(raised ? [byGuard('ask', raised)] : [])]) ??
-    whole;
+  // Where rules with a pattern allow every part, the question of a rule without one is dropped.
+  const everyPartAllowed = parts.length > 0 && decisions.every(isExplicitAllow);
+  const lifted = everyPartAllowed && whole.verdict === 'ask' && !patterned && !isDangerous(line);
+  if (!lifted) decisions.push(whole);
+
+  const question = whySyntaxAsks(line, parsed, rule, engine);
+  if (question) decisions.push(byGuard('ask', question));
+
+  const decision = strictest(decisions) ?? whole;
   return { ...decision, explicit: patterned || lifted };
 }
 
-function raisedBy(line: string, rule: Ranked, { autoEdit }: Engine): string | undefined {
-  const { commands, constructs } = parseScript(line);
+const isEmpty = ({ commands, constructs }: Script): boolean =>
+  commands.every(({ words }) => words.length === 0) && !constructs.has('test');
+
+const isExplicitAllow = ({ verdict, explicit }: Judged): boolean =>
+  verdict === 'allow' && explicit === true;
+
+function byHeuristics(line: string, rule: Ranked, context: Context): Decision {
+  if (isDangerous(line)) return byGuard('ask', 'a command that Gemini CLI holds to be dangerous');
+  if (rule.verdict === 'ask' && isSafe(line, context)) {
+    return { verdict: 'allow', because: [], builtIn: 'a command that Gemini CLI holds to be safe' };
+  }
+  return decisionOf(rule);
+}
+
+/** The commands within a line. To Gemini CLI, `time` is a program, and `[[ … ]]` a command. */
+function partsOf(line: string, { commands, constructs }: Script): string[] {
+  const texts = commands
+    .filter(({ words }) => words.length > 0)
+    .map(({ text }) => (line.includes(`time ${text}`) ? `time ${text}` : text));
+  if (constructs.has('test')) texts.push(...(line.match(BRACKET_TEST) ?? []));
+  return texts.filter((text) => text !== line);
+}
+
+/** Why the line asks even where the rule allows it, if it does. */
+function whySyntaxAsks(
+  line: string,
+  parsed: Script,
+  rule: Ranked,
+  { autoEdit }: Engine,
+): string | undefined {
   const allowsRedirects = rule.allowsRedirects === true || (autoEdit && !isPatterned(rule));
-  if (!allowsRedirects && commands.some(({ redirects }) => redirects.length > 0)) {
+  if (!allowsRedirects && parsed.commands.some(({ redirects }) => redirects.length > 0)) {
     return 'a redirect asks unless the rule permits it';
   }
-  const substitutes =
-    constructs.has('substitution') ||
-    line.replace(/'[^']*'/g, '').includes('$((') ||
-    commands.some(({ words }) =>
-      scriptsIn(words).some(({ script }) => parseScript(script).constructs.has('substitution')),
-    );
-  return substitutes && !rule.allowsSubstitution
-    ? 'a substitution asks unless the rule permits it'
-    : undefined;
+  if (!rule.allowsSubstitution && substitutes(line, parsed)) {
+    return 'a substitution asks unless the rule permits it';
+  }
+  return undefined;
+}
+
+function substitutes(line: string, { commands, constructs }: Script): boolean {
+  if (constructs.has('substitution')) return true;
+
+  const outsideQuotes = line.replace(/'[^']*'/g, '');
+  if (outsideQuotes.includes('$((')) return true;
+
+  return commands.some(({ words }) =>
+    scriptsIn(words).some(({ script }) => parseScript(script).constructs.has('substitution')),
+  );
 }
 
 /** The script that a command hands to a shell. It is `direct` in a plain `sh -c SCRIPT`. */
@@ -121,12 +133,11 @@ function scriptsIn(words: SimpleCommand['words']): { script: string; direct: boo
     const [path = '', ...args] = values;
     const program = basename(path);
     if (program === 'eval') return [{ script: args.join(' '), direct: false }];
-    if (/^(ba|z|da|k)?sh$/.test(program)) {
-      const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
+    if (SHELLS.has(program)) {
+      const flag = args.findIndex((arg) => SCRIPT_FLAG.test(arg));
       const script = flag < 0 ? undefined : args[flag + 1];
-      return script === undefined
-        ? []
-        : [{ script, direct: depth === 0 && args[0] === '-c' && args.length === 2 }];
+      if (script === undefined) return [];
+      return [{ script, direct: depth === 0 && args[0] === '-c' && args.length === 2 }];
     }
     const wrapped = WRAPPERS.has(program) ? findWrapped(program, args) : undefined;
     if (!wrapped) break;

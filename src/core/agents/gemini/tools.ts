@@ -1,3 +1,4 @@
+import { wordSet } from '../../base/collections.ts';
 import type { Action } from '../../model/action.ts';
 import type { Target } from '../../model/grant.ts';
 import { everything, toolTarget } from '../../model/targets.ts';
@@ -16,16 +17,24 @@ export const CLASS_NAMES = new Map([
   ['WebFetchTool', 'web_fetch'],
   ['EditTool', 'replace'],
 ]);
-export const FREE_TOOLS =
-  /^(read_many_files|list_directory|glob|grep_search|search_file_content|google_web_search|write_todos)$/;
-const OTHER_SPELLINGS = /^(Bash|Shell|shell|bash|Read|Write|Edit|WebFetch|WriteFile|ReadFile)$/;
+/** Built-in tools that run unasked anyway. */
+export const FREE_TOOLS = wordSet(`read_many_files list_directory glob grep_search
+  search_file_content google_web_search write_todos`);
+/** Names that people bring from other agents. */
+const OTHER_SPELLINGS = wordSet(
+  'Bash Shell shell bash Read Write Edit WebFetch WriteFile ReadFile',
+);
 
-export const misnamed = (tool: string): string | undefined =>
-  OTHER_SPELLINGS.test(tool)
-    ? `Gemini CLI has no tool named ${tool}`
-    : tool.includes('__')
-      ? `an MCP tool is named mcp_${tool.replace(/^mcp__/, '').replace('__', '_')}`
-      : undefined;
+/** Of the class names, only the shell's stands for its tool in a rule. */
+export const toolNamed = (name: string): string => (name === 'ShellTool' ? SHELL : name);
+
+/** Why no tool can have this name, if that is so. */
+export function misnamed(tool: string): string | undefined {
+  if (OTHER_SPELLINGS.has(tool)) return `Gemini CLI has no tool named ${tool}`;
+  if (!tool.includes('__')) return undefined;
+  const meant = tool.replace(/^mcp__/, '').replace('__', '_');
+  return `an MCP tool is named mcp_${meant}`;
+}
 
 export const kindOfTool = (tool: string): Target['kind'] | undefined => KINDS.get(tool);
 
@@ -36,9 +45,12 @@ export function toolTargets(tool: string, server?: string): Target[] {
   const kind = kindOfTool(tool);
   if (kind) return everything[kind];
   if (tool === 'mcp_*') return everything.mcp;
+
   const [, name, rest] = /^mcp_([^_]+)_(.+)$/.exec(tool) ?? [];
-  const whole = /^mcp_(.+)_\*$/.exec(tool)?.[1];
-  return name === undefined ? [] : [toolTarget(whole ?? name, whole ? undefined : rest)];
+  if (name === undefined) return [];
+  // Before a wildcard, the server's name may hold underscores.
+  const wholeServer = /^mcp_(.+)_\*$/.exec(tool)?.[1];
+  return [wholeServer ? toolTarget(wholeServer) : toolTarget(name, rest)];
 }
 
 /** A call as the policy engine sees it. */
@@ -52,10 +64,10 @@ export interface Call {
   json: string;
 }
 
-const encode = (args: Record<string, string>): string =>
-  `{${Object.entries(args)
-    .map(([key, value]) => `\0"${key}":${JSON.stringify(value)}\0`)
-    .join(',')}}`;
+function encode(args: Record<string, string>): string {
+  const pairs = Object.entries(args).map(([key, value]) => `\0"${key}":${JSON.stringify(value)}\0`);
+  return `{${pairs.join(',')}}`;
+}
 
 export const shellCall = (command: string): Call => ({
   tool: SHELL,
