@@ -12,14 +12,18 @@ import {
 } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
 import { parseUrl } from '../../model/targets.ts';
-import { liveRules, strongestSwitches } from '../merging.ts';
-import { GLOBAL, TERMINAL, type VscodeRule } from './settings.ts';
-import { decisionOf, indexEntries, mergeTable } from './tables.ts';
+import { type Live, liveRules, strongestSwitches } from '../merging.ts';
+import type { VscodeRule } from './settings.ts';
+import { ELIGIBLE, GLOBAL, TERMINAL } from './switches.ts';
+import { type Lookup, decisionOf, indexEntries, mergeTable } from './tables.ts';
 import { compileTerminal } from './terminal.ts';
 import { builtInKind, toolId } from './tool-ids.ts';
 
+/** The editor's settings, Copilot's hooks, and Claude Code's settings, which hold hooks too. */
 const ALWAYS_ASKS =
   /(^|\/)(\.vscode\/[^/]*\.json|\.github\/hooks\/.*\.json|\.claude\/settings(\.local)?\.json)$/;
+const THIS_MACHINE = /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/;
+/** The names under which a tool can be kept from being approved automatically. */
 const ELIGIBILITY: Partial<Record<Action['kind'], string>> = {
   shell: 'runInTerminal',
   fetch: 'fetch',
@@ -35,65 +39,46 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
     .map((key) => switches.get(key))
     .find((grant) => grant?.value === true);
 
-  const approvals = (action: Action): Grant[] =>
-    rules.filter(({ rule, targets }) => {
-      if (action.kind !== 'mcp') {
-        return rule.type === 'tool' && builtInKind(rule.id) === action.kind;
-      }
-      if (rule.type === 'server') return rule.server === action.server;
-      const [target] = targets;
-      return (
-        rule.type === 'tool' &&
-        (rule.id === toolId(action.server, action.tool) ||
-          (target?.kind === 'mcp' &&
-            target.server === action.server &&
-            target.pieces[0] === action.tool))
-      );
-    });
+  /** A setting that overrules every approval. */
+  const byVeto = (action: Action): Decision | undefined => {
+    const eligible = switches.get(`${ELIGIBLE}.${ELIGIBILITY[action.kind]}`);
+    if (eligible?.value === false) return byGrant('ask', eligible);
+    if (action.kind !== 'mcp') return undefined;
 
-  const byRules = (action: Action): Decision => {
+    const access = switches.get('chat.mcp.access');
+    const noAccess = access?.value === 'none' ? access : undefined;
+    const off = grants.find((grant) => grant === noAccess || disables(grant, action.server));
+    return off && byGrant('deny', off);
+  };
+
+  /** An approval of every tool, or of the action's whole tool. */
+  const byApproval = (action: Action): Decision | undefined => {
+    const global = switches.get(GLOBAL.key);
+    if (global?.value === true) {
+      return depending(
+        byGrant('allow', global),
+        'the one-time warning, which the user must have accepted',
+      );
+    }
+
+    const approvals = rules.filter((grant) => approves(grant, action));
+    if (approvals.length === 0) return undefined;
+    const sandboxed = approvals.every(({ key }) => key === 'sandboxEnabled');
+    return { ...byGrant('allow', ...approvals), sandboxed };
+  };
+
+  const byTool = (action: Action): Decision => {
     switch (action.kind) {
       case 'shell':
         return sandbox && context.platform !== 'win32'
           ? { ...byGrant('allow', sandbox), sandboxed: true }
           : terminal()(action.command);
-      case 'fetch': {
-        if (
-          /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(parseUrl(action.url)?.hostname ?? '')
-        ) {
-          return byDefault('allow', 'this machine is always trusted');
-        }
-        const [entry] = urls()(action.url);
-        const decision = entry ? decisionOf([entry]) : byDefault('ask', 'no rule approves it');
-        return decision.verdict === 'ask'
-          ? depending(
-              decision,
-              "the editor's trusted domains, and whether the URL is in the user's prompt",
-            )
-          : decision;
-      }
-      case 'edit': {
-        const path = below(context.folder, resolve(action.path, context));
-        if (path === undefined) return byGuard('ask', 'an edit outside the workspace always asks');
-        const entry = edits()(path).at(-1);
-        return ALWAYS_ASKS.test(path)
-          ? byGuard('ask', "an edit of the editor's settings or of a hook always asks")
-          : entry
-            ? decisionOf([entry])
-            : byDefault('allow', 'an edit in the workspace');
-      }
-      case 'read': {
-        const path = resolve(action.path, context);
-        if (contains(context.folder, path)) {
-          return byDefault('allow', 'reading in the workspace is allowed');
-        }
-        const openers = rules.filter(
-          ({ rule }) => rule.type === 'folder' && contains(resolve(rule.path, context), path),
-        );
-        return openers.length > 0
-          ? byGrant('allow', ...openers)
-          : byDefault('ask', 'reading outside the workspace asks');
-      }
+      case 'fetch':
+        return decideFetch(action.url, urls);
+      case 'edit':
+        return decideEdit(resolve(action.path, context), edits, context);
+      case 'read':
+        return decideRead(resolve(action.path, context), rules, context);
       case 'mcp':
         return depending(
           byDefault('ask', 'the tool is not approved'),
@@ -102,39 +87,66 @@ export function compile(grants: readonly Grant<VscodeRule>[], context: Context):
     }
   };
 
-  return (action) => {
-    const eligible = switches.get(`chat.tools.eligibleForAutoApproval.${ELIGIBILITY[action.kind]}`);
-    if (eligible?.value === false) return byGrant('ask', eligible);
-    const off =
-      action.kind === 'mcp' &&
-      grants.find(
-        (grant) =>
-          (grant.role === 'entry' &&
-            grant.key === 'disabled' &&
-            grant.value === `server ${action.server}`) ||
-          (grant === switches.get('chat.mcp.access') && grant.value === 'none'),
-      );
-    if (off) return byGrant('deny', off);
-    const global = switches.get(GLOBAL.key);
-    if (global?.value === true) {
-      return depending(
-        byGrant('allow', global),
-        'the one-time warning, which the user must have accepted',
-      );
-    }
-    const approved = approvals(action);
-    if (approved.length > 0) {
-      return {
-        ...byGrant('allow', ...approved),
-        sandboxed: approved.every(({ key }) => key === 'sandboxEnabled'),
-      };
-    }
-    const decision = byRules(action);
-    return decision.verdict === 'ask' && !decision.dependsOn
-      ? depending(
-          decision,
-          "the chat's permission level: Bypass Approvals and Autopilot skip all prompts",
-        )
-      : decision;
-  };
+  return (action) => byVeto(action) ?? byApproval(action) ?? unlessChatSkips(byTool(action));
+}
+
+function unlessChatSkips(decision: Decision): Decision {
+  if (decision.verdict !== 'ask' || decision.dependsOn) return decision;
+  return depending(
+    decision,
+    "the chat's permission level: Bypass Approvals and Autopilot skip all prompts",
+  );
+}
+
+const disables = (grant: Grant, server: string): boolean =>
+  grant.role === 'entry' && grant.key === 'disabled' && grant.value === `server ${server}`;
+
+function approves({ rule, targets }: Live<VscodeRule>, action: Action): boolean {
+  if (action.kind !== 'mcp') return rule.type === 'tool' && builtInKind(rule.id) === action.kind;
+  if (rule.type === 'server') return rule.server === action.server;
+  if (rule.type !== 'tool') return false;
+  if (rule.id === toolId(action.server, action.tool)) return true;
+
+  // An id with a number after its server's name was matched back when it was read.
+  const [target] = targets;
+  return (
+    target?.kind === 'mcp' && target.server === action.server && target.pieces[0] === action.tool
+  );
+}
+
+function decideFetch(url: string, urls: () => Lookup): Decision {
+  if (THIS_MACHINE.test(parseUrl(url)?.hostname ?? '')) {
+    return byDefault('allow', 'this machine is always trusted');
+  }
+
+  const [entry] = urls()(url);
+  const decision = entry ? decisionOf([entry]) : byDefault('ask', 'no rule approves it');
+  if (decision.verdict !== 'ask') return decision;
+  return depending(
+    decision,
+    "the editor's trusted domains, and whether the URL is in the user's prompt",
+  );
+}
+
+function decideEdit(path: string, edits: () => Lookup, context: Context): Decision {
+  const relative = below(context.folder, path);
+  if (relative === undefined) return byGuard('ask', 'an edit outside the workspace always asks');
+
+  const entry = edits()(relative).at(-1);
+  if (ALWAYS_ASKS.test(relative)) {
+    return byGuard('ask', "an edit of the editor's settings or of a hook always asks");
+  }
+  return entry ? decisionOf([entry]) : byDefault('allow', 'an edit in the workspace');
+}
+
+function decideRead(path: string, rules: readonly Live<VscodeRule>[], context: Context): Decision {
+  if (contains(context.folder, path)) {
+    return byDefault('allow', 'reading in the workspace is allowed');
+  }
+
+  const openers = rules.filter(
+    ({ rule }) => rule.type === 'folder' && contains(resolve(rule.path, context), path),
+  );
+  if (openers.length > 0) return byGrant('allow', ...openers);
+  return byDefault('ask', 'reading outside the workspace asks');
 }

@@ -1,12 +1,15 @@
-// VS Code's built-in rules. A setting replaces one only by using its exact key, so the keys are spelt as VS Code spells them.
+// VS Code's built-in rules. A setting replaces one only by using its exact key, so the keys are
+// spelt as VS Code spells them.
 import { wordList } from '../../base/collections.ts';
 
 const git = (rest: string): string => String.raw`/^git(\s+(-C\s+\S+|--no-pager))*\s+${rest}/`;
 const lines = (text: string): string[] => text.trim().split(/\s*\n\s*/);
 
 const APPROVED = [
-  ...wordList(`cd echo ls dir pwd cat head tail findstr wc tr cut cmp which basename dirname realpath readlink stat file od du df sleep nl grep column date find rg sed sort tree
-    Get-ChildItem Get-Content Get-Date Get-Random Get-Location Set-Location Write-Host Write-Output Out-String Split-Path Join-Path Start-Sleep Where-Object`),
+  ...wordList(`cd echo ls dir pwd cat head tail findstr wc tr cut cmp which basename dirname
+    realpath readlink stat file od du df sleep nl grep column date find rg sed sort tree
+    Get-ChildItem Get-Content Get-Date Get-Random Get-Location Set-Location Write-Host
+    Write-Output Out-String Split-Path Join-Path Start-Sleep Where-Object`),
   'npm ci',
   ...wordList('status log show diff ls-files grep branch').map((name) => git(`${name}\\b`)),
   ...wordList('Select Measure Compare Format Sort').map((verb) => `/^${verb}-[a-z0-9]/i`),
@@ -34,8 +37,9 @@ const APPROVED = [
 ];
 
 const ASKED = [
-  ...wordList(`rm rmdir del Remove-Item ri rd erase dd kill ps top Stop-Process spps taskkill taskkill.exe curl wget Invoke-RestMethod Invoke-WebRequest Invoke-Expression
-    irm iwr iex chmod chown Set-ItemProperty Set-Acl sp jq xargs eval`),
+  ...wordList(`rm rmdir del Remove-Item ri rd erase dd kill ps top Stop-Process spps taskkill
+    taskkill.exe curl wget Invoke-RestMethod Invoke-WebRequest Invoke-Expression irm iwr iex
+    chmod chown Set-ItemProperty Set-Acl sp jq xargs eval`),
   git(String.raw`log\b.*\s--output(=|\s|$)`),
   git(String.raw`branch\b.*\s-(d|D|m|M|-delete|-force)\b`),
   ...lines(String.raw`
@@ -61,7 +65,9 @@ export const DEFAULTS = {
   url: table(['https://code.visualstudio.com', 'https://github.com/microsoft/vscode/wiki/*'], []),
   edit: table(
     ['**/*'],
-    wordList(`**/.vscode/*.json **/.git/** **/{package.json,server.xml,build.rs,web.config,.gitattributes,.env}
-    **/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props} **/*.lock **/*-lock.{yaml,json}`),
+    wordList(`**/.vscode/*.json **/.git/**
+    **/{package.json,server.xml,build.rs,web.config,.gitattributes,.env}
+    **/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props} **/*.lock
+    **/*-lock.{yaml,json}`),
   ),
 };

@@ -22,7 +22,21 @@ export interface Key {
   inexact?: boolean;
 }
 
+/** The only regexes that VS Code lets match the empty string. */
 const MATCH_ALL = ['.*', '^', '$', '^$', '^\\s*$'];
+/** `/body/flags` */
+const REGEX_KEY = /^\/(.+)\/([dgimsuvy]*)$/s;
+/** A body that matches every command: `.*` or `.+` with or without anchors, or a lone anchor. */
+const ANY_COMMAND = /^(\^?\.[*+]\$?|\^|\$)$/;
+/** A `|` that may stand outside every group, so that a match can start in two ways. */
+const TOP_LEVEL_CHOICE = /^[^(]*\||\)[^(]*\|/;
+/** The letters after a leading `^`, unless the last of them is optional. */
+const LEADING_WORD = /^\^([a-z]+)(?![a-z?*{])/;
+/** `scheme://host:port/path`, of which each part may be missing. */
+const URL_KEY = /^(?:([^/:]+):\/\/)?([^/:]*)(?::(\d+|\*))?(.*)$/s;
+/** The port as a URL spells it. The parser drops a default one. */
+const WRITTEN_PORT = /^\w+:\/\/[^/]*:(\d+)/;
+
 const never = (dead: string): Key => ({
   test: new BoundedTest(() => false, 0),
   prefix: '',
@@ -33,86 +47,97 @@ const isWordCharacter = (character: string): boolean => /\w/.test(character);
 
 /** A built-in regex is known to be quick, and needs no timer. */
 function terminalKey(key: string, builtIn = false): Key {
-  const [, body, flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(key) ?? [];
+  const [, body, flags = ''] = REGEX_KEY.exec(key) ?? [];
   if (body === undefined) return literalKey(key);
+
   let regex: RegExp;
   try {
     regex = new RegExp(body, flags.replace('g', ''));
   } catch {
     return never('this is not a valid regex, so it never matches');
   }
+
   const test = builtIn ? new BoundedTest((text) => regex.test(text), -1) : boundedRegex(regex);
   if (test.test('') && !MATCH_ALL.includes(body)) {
     return never('VS Code discards a regex that matches the empty string');
   }
-  const prefix =
-    regex.ignoreCase || regex.multiline || /^[^(]*\||\)[^(]*\|/.test(body)
-      ? ''
-      : (/^\^([a-z]+)(?![a-z?*{])/.exec(body)?.[1] ?? '');
   return {
     test,
-    prefix,
+    prefix: literalStart(body, regex),
     inexact: true,
     targets: () =>
-      /^(\^?\.[*+]\$?|\^|\$)$/.test(body) ? everything.shell : shellTargets(...regexShapes(regex)),
+      ANY_COMMAND.test(body) ? everything.shell : shellTargets(...regexShapes(regex)),
   };
 }
 
+/** What every match starts with, as far as that is plain to see. */
+function literalStart(body: string, { ignoreCase, multiline }: RegExp): string {
+  if (ignoreCase || multiline || TOP_LEVEL_CHOICE.test(body)) return '';
+  return LEADING_WORD.exec(body)?.[1] ?? '';
+}
+
 function literalKey(key: string): Key {
-  if (key === '' || key.includes('*')) {
-    return never(
-      key === ''
-        ? 'an empty key never matches'
-        : '* is a literal character here: leave it out, or write a /regex/',
-    );
+  if (key === '') return never('an empty key never matches');
+  if (key.includes('*')) {
+    return never('* is a literal character here: leave it out, or write a /regex/');
   }
   if (key.startsWith('^')) return never('a regex must stand between slashes');
-  const isPath = /[/\\]/.test(key);
+
   const stem = key.replaceAll('\\', '/');
-  const startsWith = (text: string): boolean =>
+  // The key must end at a word boundary, as with `\b`.
+  const matchesWord = (text: string): boolean =>
     text.startsWith(stem) &&
     isWordCharacter(stem.slice(-1)) !== isWordCharacter(text.charAt(stem.length));
-  const test = new BoundedTest(
-    (text) =>
-      isPath
-        ? [text, text.replace(/^\.[/\\]/, '')].some((each) =>
-            startsWith(each.replaceAll('\\', '/')),
-          )
-        : startsWith(text),
-    0,
-  );
+  // A path matches with either kind of slash, and after a `./`.
+  const matchesPath = (text: string): boolean => {
+    const path = text.replaceAll('\\', '/');
+    return matchesWord(path) || matchesWord(path.replace(/^\.\//, ''));
+  };
+
+  const isPath = stem.includes('/');
   return {
-    test,
+    test: new BoundedTest(isPath ? matchesPath : matchesWord, 0),
     prefix: isPath ? '' : key,
     targets: () => [...prefixTargets(key.trimEnd()), ...shellTargets([key, ''])],
   };
 }
 
+interface UrlPattern {
+  scheme: string;
+  host: string;
+  port?: string;
+  path: string;
+}
+
 function urlKey(key: string): Key {
-  const [, scheme = '*', host = '', port, path = ''] =
-    /^(?:([^/:]+):\/\/)?([^/:]*)(?::(\d+|\*))?(.*)$/s.exec(key.replace(/\/+$/, '')) ?? [];
-  const test = new BoundedTest((text) => {
-    const url = parseUrl(text);
-    if (!url || !matchesWildcard(scheme, url.protocol.slice(0, -1))) return false;
-    const pattern = host.toLowerCase();
-    const hostFits = matchesWildcard(pattern, url.hostname) || `*.${url.hostname}` === pattern;
-    const portFits =
-      port === '*' ||
-      (port ?? '') === (/^\w+:\/\/[^/]*:(\d+)/.exec(text)?.[1] ?? '') ||
-      (port === undefined && host.endsWith('*'));
-    const own = url.pathname.replace(/\/+$/, '');
-    // A `*` in the host crosses slashes too.
-    const spans =
-      port === undefined &&
-      [pattern + path, `${pattern}${path}/*`].some(
-        (whole) => pattern.includes('*') && matchesWildcard(whole, url.host + own),
-      );
-    return (
-      spans ||
-      (hostFits && portFits && (matchesWildcard(path, own) || matchesWildcard(`${path}/*`, own)))
-    );
-  }, 0);
+  const [, scheme = '*', host = '', port, path = ''] = URL_KEY.exec(withoutEndSlash(key)) ?? [];
+  const pattern = { scheme, host: host.toLowerCase(), port, path };
+  const test = new BoundedTest((text) => matchesUrl(pattern, text), 0);
   return { test, prefix: '', targets: () => urlTargets(key) };
+}
+
+const withoutEndSlash = (text: string): string => text.replace(/\/+$/, '');
+const isAtOrBelow = (pattern: string, text: string): boolean =>
+  matchesWildcard(pattern, text) || matchesWildcard(`${pattern}/*`, text);
+
+function matchesUrl(pattern: UrlPattern, text: string): boolean {
+  const { scheme, host, port, path } = pattern;
+  const url = parseUrl(text);
+  if (!url || !matchesWildcard(scheme, url.protocol.slice(0, -1))) return false;
+  const ownPath = withoutEndSlash(url.pathname);
+
+  // A `*` in the host crosses slashes too.
+  const mayCross = port === undefined && host.includes('*');
+  if (mayCross && isAtOrBelow(host + path, url.host + ownPath)) return true;
+
+  const hostFits = matchesWildcard(host, url.hostname) || host === `*.${url.hostname}`;
+  return hostFits && portFits(pattern, text) && isAtOrBelow(path, ownPath);
+}
+
+function portFits({ host, port }: UrlPattern, url: string): boolean {
+  if (port === '*') return true;
+  if (port === undefined && host.endsWith('*')) return true;
+  return port === WRITTEN_PORT.exec(url)?.[1];
 }
 
 const editKey = (glob: string): Key => ({

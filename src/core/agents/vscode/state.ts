@@ -1,26 +1,36 @@
 // The rows of state.vscdb that approve or enable something.
+import { unique } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
-import type { Reading } from '../../model/reading.ts';
 import { folderTarget, toolTarget } from '../../model/targets.ts';
-import type { VscodeRule } from './settings.ts';
-import { serverName, toolMeaning } from './tool-ids.ts';
+import type { VscodeReading, VscodeRule } from './settings.ts';
+import { type ToolMeaning, serverName, toolMeaning } from './tool-ids.ts';
 
-const APPROVAL_ROWS = [
-  'chat/autoconfirm',
-  'chat/autoconfirm-post',
-  'chat/servers/autoconfirm',
-  'chat/servers/autoconfirm-post',
-  'chat/autoconfirm-combination',
+interface ApprovalRow {
+  key: string;
+  /** What each entry names. */
+  names: 'tool' | 'server';
+  /** Every call, a call with one exact input, or only that results skip review. */
+  approves: 'calls' | 'one-input' | 'results';
+}
+
+const APPROVAL_ROWS: ApprovalRow[] = [
+  { key: 'chat/autoconfirm', names: 'tool', approves: 'calls' },
+  { key: 'chat/autoconfirm-post', names: 'tool', approves: 'results' },
+  { key: 'chat/servers/autoconfirm', names: 'server', approves: 'calls' },
+  { key: 'chat/servers/autoconfirm-post', names: 'server', approves: 'results' },
+  { key: 'chat/autoconfirm-combination', names: 'tool', approves: 'one-input' },
 ];
 const FOLDERS_ROW = 'chat.externalPath.workspaceAllowlist';
+const SERVERS_ROW = 'mcp.enablement';
+const SELECTION_ROW = 'chat/selectedTools';
 export const TOOL_CACHE_ROW = 'mcpToolCache';
 export const STATE_ROWS = [
-  ...APPROVAL_ROWS,
+  ...APPROVAL_ROWS.map(({ key }) => key),
   FOLDERS_ROW,
   TOOL_CACHE_ROW,
-  'mcp.enablement',
-  'chat/selectedTools',
+  SERVERS_ROW,
+  SELECTION_ROW,
 ];
 
 const ENABLED: List = {
@@ -30,74 +40,89 @@ const ENABLED: List = {
   category: 'mcp',
 };
 const DISABLED: List = { ...ENABLED, key: 'disabled', guards: true };
+const ONE_INPUT = { risk: 'low', reason: 'Runs unasked for one exact input' } as const;
 const UNREVIEWED = {
   risk: 'low',
   reason: 'Its results reach the model without review; the call itself still asks',
 } as const;
 
-function pathIn(uri: string): string {
-  const decode = (escapes: string): string =>
-    new TextDecoder().decode(
-      Uint8Array.from(escapes.split('%').slice(1), (byte) => parseInt(byte, 16)),
-    );
-  // decodeURIComponent would throw on a name that is not UTF-8. A host stands for a Windows share.
-  return uri
-    .replace(/(%[\da-f]{2})+/gi, decode)
-    .replace(/^file:(\/\/\/(?=[a-z]:)|\/\/(?=\/))?/i, '');
+const PERCENT_ESCAPES = /(%[\da-f]{2})+/gi;
+/** `file:` and the slashes that are no part of the path. A host stands for a Windows share. */
+const FILE_SCHEME = /^file:(\/\/\/(?=[a-z]:)|\/\/(?=\/))?/i;
+
+export function readState(root: Node, reading: VscodeReading): void {
+  const servers = unique([...(reading.source.servers ?? []), ...serversNamedIn(root)]);
+  for (const row of APPROVAL_ROWS) {
+    for (const node of entriesOf(root, row)) readApproval(node, row, servers, reading);
+  }
+  readFolders(root, reading);
+  readEnablement(root, servers, reading);
 }
 
-export function readState(root: Node, reading: Reading<VscodeRule>): void {
-  const cached = (root.get(TOOL_CACHE_ROW, 'serverTools')?.items ?? []).map(
-    ({ items: [id, details] }) => ({ server: serverName(id?.string ?? ''), details }),
-  );
-  const announced = cached.flatMap(({ details }) => details?.get('serverName')?.string ?? []);
-  const approvedServers = APPROVAL_ROWS.filter((row) => row.includes('servers')).flatMap(
-    (row) => root.get(row)?.children.map((node) => serverName(node.key ?? node.string ?? '')) ?? [],
-  );
-  const servers = [
-    ...new Set([
-      ...(reading.source.servers ?? []),
-      ...cached.map(({ server }) => server),
-      ...announced,
-      ...approvedServers,
-    ]),
-  ];
+const entriesOf = (root: Node, { key }: ApprovalRow): readonly Node[] =>
+  root.get(key)?.children ?? [];
 
-  for (const key of APPROVAL_ROWS) {
-    // Only the key counts: an entry whose value is `false` approves too.
-    for (const node of root.get(key)?.children ?? []) {
-      const id = node.key ?? node.string ?? '';
-      const server = serverName(id);
-      const meaning = key.includes('servers')
-        ? {
-            text: `${server}: every tool`,
-            category: 'mcp' as const,
-            targets: [toolTarget(server)],
-            rule: { type: 'server', server } as const,
-          }
-        : {
-            ...toolMeaning(id.replace(/:combination:.*/, ''), servers),
-            rule: { type: 'tool', id } as const,
-          };
-      const common = { key, identity: id, category: meaning.category };
-      const label = node.string ?? node.get('label')?.string;
-      if (key.endsWith('-post')) {
-        reading.rule(node, 'allow', {
-          ...common,
-          text: `${meaning.text} (results)`,
-          phase: 'result',
-          concern: UNREVIEWED,
-        });
-      } else if (key.endsWith('-combination')) {
-        reading.rule(node, 'allow', {
-          ...common,
-          text: `${meaning.text}: ${label ?? 'one input'}`,
-          phase: 'call',
-          concern: { risk: 'low', reason: 'Runs unasked for one exact input' },
-        });
-      } else reading.rule(node, 'allow', { ...common, ...meaning, phase: 'call' });
+/** Only the key counts: an entry whose value is `false` approves too. */
+const idOf = (entry: Node): string => entry.key ?? entry.string ?? '';
+
+function serversNamedIn(root: Node): string[] {
+  const cache = root.get(TOOL_CACHE_ROW, 'serverTools')?.items ?? [];
+  const cached = cache.map(({ items: [id] }) => serverName(id?.string ?? ''));
+  const announced = cache.flatMap(
+    ({ items: [, details] }) => details?.get('serverName')?.string ?? [],
+  );
+  const approved = APPROVAL_ROWS.filter(({ names }) => names === 'server')
+    .flatMap((row) => entriesOf(root, row))
+    .map((entry) => serverName(idOf(entry)));
+  return [...cached, ...announced, ...approved];
+}
+
+type Approval = ToolMeaning & { rule: VscodeRule };
+
+function serverApproval(id: string): Approval {
+  const server = serverName(id);
+  return {
+    text: `${server}: every tool`,
+    category: 'mcp',
+    targets: [toolTarget(server)],
+    rule: { type: 'server', server },
+  };
+}
+
+function toolApproval(id: string, servers: readonly string[]): Approval {
+  const tool = id.replace(/:combination:.*/, '');
+  return { ...toolMeaning(tool, servers), rule: { type: 'tool', id } };
+}
+
+function readApproval(
+  node: Node,
+  row: ApprovalRow,
+  servers: readonly string[],
+  reading: VscodeReading,
+): void {
+  const id = idOf(node);
+  const approval = row.names === 'server' ? serverApproval(id) : toolApproval(id, servers);
+  const common = { key: row.key, identity: id, category: approval.category };
+
+  switch (row.approves) {
+    case 'calls':
+      reading.rule(node, 'allow', { ...common, ...approval, phase: 'call' });
+      break;
+    case 'one-input': {
+      const label = node.string ?? node.get('label')?.string ?? 'one input';
+      const text = `${approval.text}: ${label}`;
+      reading.rule(node, 'allow', { ...common, text, phase: 'call', concern: ONE_INPUT });
+      break;
+    }
+    case 'results': {
+      const text = `${approval.text} (results)`;
+      reading.rule(node, 'allow', { ...common, text, phase: 'result', concern: UNREVIEWED });
+      break;
     }
   }
+}
+
+function readFolders(root: Node, reading: VscodeReading): void {
   for (const node of root.get(FOLDERS_ROW)?.strings ?? []) {
     const path = pathIn(node.value);
     reading.rule(node, 'allow', {
@@ -107,16 +132,30 @@ export function readState(root: Node, reading: Reading<VscodeRule>): void {
       targets: [folderTarget('read', path)],
     });
   }
+}
 
-  const states = (list: Node | undefined, nameOf: (id: string) => string): void => {
-    for (const pair of list?.items ?? []) {
-      const [id = '', on] = [pair.items[0]?.string, pair.items[1]?.value];
-      if (id.startsWith('mcp') || list?.key === 'mcp.enablement') {
-        reading.entry(pair, on === false ? DISABLED : ENABLED, nameOf(id));
-      }
-    }
-  };
-  states(root.get('mcp.enablement'), (id) => `server ${serverName(id)}`);
-  states(root.get('chat/selectedTools', 'toolSetEntries'), (id) => `tools of ${serverName(id)}`);
-  states(root.get('chat/selectedTools', 'toolEntries'), (id) => toolMeaning(id, servers).text);
+const pathIn = (uri: string): string =>
+  uri.replace(PERCENT_ESCAPES, decodeEscapes).replace(FILE_SCHEME, '');
+
+/** decodeURIComponent would throw on a name that is not UTF-8. */
+function decodeEscapes(escapes: string): string {
+  const bytes = Uint8Array.from(escapes.split('%').slice(1), (byte) => parseInt(byte, 16));
+  return new TextDecoder().decode(bytes);
+}
+
+/** Which MCP servers and tools are offered to the model. Each list holds pairs of id and state. */
+function readEnablement(root: Node, servers: readonly string[], reading: VscodeReading): void {
+  const pairsAt = (...keys: string[]): readonly Node[] => root.get(...keys)?.items ?? [];
+  const idIn = (pair: Node): string => pair.items[0]?.string ?? '';
+  const isMcp = (pair: Node): boolean => idIn(pair).startsWith('mcp');
+  const add = (pair: Node, name: string): void =>
+    reading.entry(pair, pair.items[1]?.value === false ? DISABLED : ENABLED, name);
+
+  for (const pair of pairsAt(SERVERS_ROW)) add(pair, `server ${serverName(idIn(pair))}`);
+  for (const pair of pairsAt(SELECTION_ROW, 'toolSetEntries').filter(isMcp)) {
+    add(pair, `tools of ${serverName(idIn(pair))}`);
+  }
+  for (const pair of pairsAt(SELECTION_ROW, 'toolEntries').filter(isMcp)) {
+    add(pair, toolMeaning(idIn(pair), servers).text);
+  }
 }

@@ -2,9 +2,10 @@ import { memoize } from '../../base/memo.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
 import type { Decision } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
+import { erasureOf } from './auto-approve.ts';
 import { DEFAULTS } from './defaults.ts';
 import { KEYS, type Key, type Table } from './keys.ts';
-import { TABLES, type VscodeRule } from './settings.ts';
+import type { VscodeRule } from './settings.ts';
 
 export interface Entry {
   key: string;
@@ -24,7 +25,7 @@ const defaultsOf = memoize((table): Entry[] =>
   })),
 );
 
-/** One auto-approve setting, merged over all files. A key keeps the position at which it first came. */
+/** One auto-approve setting, merged over all files. A key keeps its first position. */
 export function mergeTable(
   table: Table,
   grants: readonly Grant<VscodeRule>[],
@@ -34,21 +35,29 @@ export function mergeTable(
     withDefaults ? defaultsOf(table).map((entry) => [entry.key, entry]) : [],
   );
   const legacy = new Map<string, Entry | undefined>();
+
   for (const grant of grants) {
-    const [setting = '', event] = grant.key.split(' ');
-    if (TABLES[setting] !== table) continue;
-    const into = setting.startsWith('chat.agent') ? legacy : merged;
-    if (event === 'wiped') into.clear();
-    if (event === 'removed') into.set(grant.owner ?? '', undefined);
-    if (grant.role === 'rule' && grant.rule?.type === 'key') {
+    if (grant.role === 'rule' && grant.rule?.type === 'key' && grant.rule.table === table) {
+      const into = grant.rule.legacy ? legacy : merged;
       into.set(grant.rule.key, { ...grant.rule, approves: grant.effect === 'allow', grant });
     }
+
+    const erased = erasureOf(grant);
+    if (erased?.table === table) {
+      const from = erased.legacy ? legacy : merged;
+      if (erased.erasure === 'wiped') from.clear();
+      else from.set(grant.owner ?? '', undefined);
+    }
   }
+
   for (const [key, entry] of legacy) merged.set(key, entry);
   return [...merged.values()].filter((entry) => entry !== undefined);
 }
 
-export function indexEntries(entries: readonly Entry[]): (text: string) => Entry[] {
+/** Finds the entries that match a command, URL or path. */
+export type Lookup = (text: string) => Entry[];
+
+export function indexEntries(entries: readonly Entry[]): Lookup {
   const index = new PrefixIndex<Entry>();
   for (const entry of entries) index.add(entry.match.prefix, entry);
   return (text) => index.find(text).filter(({ match }) => match.test.test(text));
