@@ -5,7 +5,7 @@ import type { Action } from '../model/action.ts';
 import type { Decide, Decision } from '../model/agent.ts';
 import { type Grant, dangerOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Spot, isDropped } from '../model/source.ts';
+import { type Source, type Spot, isDropped } from '../model/source.ts';
 import { type Candidate, freshWord } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { type Witness, findWitness } from '../witness/search.ts';
@@ -25,6 +25,18 @@ export interface Widening extends Spot {
 const signature = ({ source, identity, ignored }: Grant): string =>
   `${source.path}\n${identity}\n${ignored ?? ''}`;
 
+function turnsPromptsOff(grant: Grant): boolean {
+  if (grant.role !== 'switch' || grant.ignored) return false;
+  // What runs in a sandbox runs unasked.
+  const isSandboxOn = grant.key.includes('sandbox') && grant.value === true;
+  return isSandboxOn || dangerOf(grant)?.safetyOff === true;
+}
+
+function withPromptsOn({ agent, grants, context }: Policy): Decide {
+  const kept = grants.filter((grant) => !turnsPromptsOff(grant));
+  return agent.compile(kept, context);
+}
+
 /** Two versions of a policy, and the grants by which they differ. */
 export class Comparison {
   readonly added: Grant[];
@@ -42,31 +54,24 @@ export class Comparison {
     readonly concerns: (grant: Grant) => boolean = () => true,
     readonly rater = new Rater(after),
   ) {
-    const [old, current] = [
-      new Set(before.grants.map(signature)),
-      new Set(after.grants.map(signature)),
-    ];
+    const old = new Set(before.grants.map(signature));
+    const current = new Set(after.grants.map(signature));
     this.added = after.grants.filter((grant) => !old.has(signature(grant)) && concerns(grant));
     this.removed = before.grants.filter(
       (grant) => !current.has(signature(grant)) && concerns(grant),
     );
   }
 
-  /** Where prompts are off in both versions no rule changes a decision today, so rules are also judged as if they were on. */
+  /**
+   * Where prompts are off in both versions no rule changes a decision today, so rules are also
+   * judged as if they were on.
+   */
   private readonly prompting = once((): [Decide, Decide] | undefined => {
-    const turnsOff = (grant: Grant): boolean =>
-      grant.role === 'switch' &&
-      !grant.ignored &&
-      (dangerOf(grant)?.safetyOff === true ||
-        (grant.key.includes('sandbox') && grant.value === true));
-    const compile = ({ agent, grants, context }: Policy): Decide =>
-      agent.compile(
-        grants.filter((grant) => !turnsOff(grant)),
-        context,
-      );
-    return this.before.grants.some(turnsOff) && this.after.grants.some(turnsOff)
-      ? [compile(this.before), compile(this.after)]
-      : undefined;
+    const { before, after } = this;
+    if (!before.grants.some(turnsPromptsOff) || !after.grants.some(turnsPromptsOff)) {
+      return undefined;
+    }
+    return [withPromptsOn(before), withPromptsOn(after)];
   });
 
   witness(
@@ -82,7 +87,7 @@ export class Comparison {
     );
   }
 
-  /** A witness that would hold if prompts were on. It is not true today, and is never shown as one. */
+  /** A witness that would hold if prompts were on. It is not true today, so is not shown as one. */
   latentWitness(
     candidates: readonly Candidate[],
     counts?: (now: Decision) => boolean,
@@ -110,20 +115,32 @@ export class Comparison {
   spotOf(gone: Grant): Spot {
     const source = this.after.sources.find(({ path }) => path === gone.source.path);
     if (!source) return { source: gone.source, span: START };
-    const culprit = this.after.loads(source)
-      ? undefined
-      : isDropped(source)
-        ? source
-        : this.after.sources.find((other) => other.kind === source.kind && isDropped(other));
-    if (culprit) return { source: culprit, span: culprit.problems[0]?.span ?? START };
+
+    const dropped = this.droppedFileBehind(source);
+    if (dropped) return { source: dropped, span: dropped.problems[0]?.span ?? START };
+
     const switchedOff = this.after.skipped.has(source) ? this.added[0] : undefined;
     if (switchedOff) return switchedOff;
-    let holder: Node | undefined;
-    for (const key of gone.node.path) {
-      const next: Node | undefined = (holder ?? source.root)?.get(key);
-      if (!next) break;
-      holder = next;
-    }
-    return { source, span: source.kind.format.id === 'rules' ? START : (holder?.keySpan ?? START) };
+
+    if (source.kind.format.id === 'rules') return { source, span: START };
+    return { source, span: deepestAlong(gone.node.path, source)?.keySpan ?? START };
   }
+
+  /** The file whose fault keeps the agent from loading `source`: itself, or one of its kind. */
+  private droppedFileBehind(source: Source): Source | undefined {
+    if (this.after.loads(source)) return undefined;
+    if (isDropped(source)) return source;
+    return this.after.sources.find((other) => other.kind === source.kind && isDropped(other));
+  }
+}
+
+/** The last of the nested keys that the source still has. */
+function deepestAlong(keys: readonly string[], { root }: Source): Node | undefined {
+  let deepest: Node | undefined;
+  for (const key of keys) {
+    const next: Node | undefined = (deepest ?? root)?.get(key);
+    if (!next) break;
+    deepest = next;
+  }
+  return deepest;
 }

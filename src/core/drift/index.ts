@@ -10,7 +10,8 @@ import { widerAllows } from './allows.ts';
 import { Comparison, type Widening } from './comparison.ts';
 import { lostGuards } from './guards.ts';
 import { changedEntries, looserLimits } from './lists.ts';
-import { newPrograms, newServers } from './programs.ts';
+import { newPrograms } from './programs.ts';
+import { newServers } from './servers.ts';
 import { sideEffects } from './side-effects.ts';
 import { looserSwitches } from './switches.ts';
 
@@ -26,16 +27,14 @@ export function* findingWidenings(
   concerns?: (grant: Grant) => boolean,
   rater?: Rater,
 ): Steps<Widening[]> {
-  // What a file holds that nobody can read is unknown. It is reported as unreadable, not as a list of lost guards.
+  // A file that nobody can read is reported as unreadable, not as a list of lost guards.
   const unknown = new Set(after.sources.filter(isUnknown).map(({ path }) => path));
-  const comparison = new Comparison(
-    before,
-    after,
-    (grant) =>
-      !(unknown.has(grant.source.path) && !after.sources.includes(grant.source)) &&
-      (concerns?.(grant) ?? true),
-    rater,
-  );
+  const counts = (grant: Grant): boolean => {
+    const mayStillBeThere = unknown.has(grant.source.path) && !after.sources.includes(grant.source);
+    return !mayStillBeThere && (concerns?.(grant) ?? true);
+  };
+  const comparison = new Comparison(before, after, counts, rater);
+
   const allows = yield* widerAllows(comparison);
   const direct = [
     ...allows,
@@ -54,39 +53,43 @@ export function asOne(parts: Widening[], lead: string): Widening[] {
   const [worst] = [...parts].sort(
     (a, b) => worstFirst(a, b) || Number(b.witness !== undefined) - Number(a.witness !== undefined),
   );
-  return worst
-    ? [
-        {
-          ...worst,
-          parts,
-          detail: `${lead}; ${parts.length > 1 ? 'the worst ' : ''}${parts.length > 1 && !worst.witness ? 'is ' : ''}${worst.detail}`,
-        },
-      ]
-    : [];
+  if (!worst) return [];
+  if (parts.length === 1) return [{ ...worst, parts, detail: `${lead}; ${worst.detail}` }];
+
+  // The detail of a widening with a witness starts with a verb.
+  const subject = worst.witness ? 'the worst' : 'the worst is';
+  return [{ ...worst, parts, detail: `${lead}; ${subject} ${worst.detail}` }];
 }
 
 /** Says one thing once: a file that is new, deleted or dropped gives one widening. */
 export function summarised(found: Widening[], before: Policy, after: Policy): Widening[] {
   return [...groupBy(found, ({ source }) => source)].flatMap(([source, parts]) => {
-    const lost = `${listSome(parts.flatMap((part) => part.before?.text ?? []))} no longer ${parts.length > 1 ? 'hold' : 'holds'}`;
-    if (!after.sources.includes(source)) return asOne(parts, `the file is deleted, so ${lost}`);
+    if (!after.sources.includes(source)) {
+      return asOne(parts, `the file is deleted, so ${describeLoss(parts)}`);
+    }
     if (isDropped(source)) {
-      return asOne(
-        parts,
-        `${source.agent.name} now drops the whole file (${source.problems[0]?.message}), so ${lost}`,
-      );
+      const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
+      return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
     }
     const isNew = !before.sources.some(({ path }) => path === source.path);
     return isNew ? asOne(parts, `a new file with ${count(parts.length, 'grant')}`) : parts;
   });
 }
 
+function describeLoss(parts: readonly Widening[]): string {
+  const lost = listSome(parts.flatMap((part) => part.before?.text ?? []));
+  return parts.length > 1 ? `${lost} no longer hold` : `${lost} no longer holds`;
+}
+
 /** `before -> after`, or the one that there is with a sign. */
 export function describeChange({ before, after }: Widening): string {
-  const shown = (grant: Grant): string =>
-    grant.effect === 'setting' || (grant.effect === 'allow' && (before ?? grant).effect === 'allow')
-      ? grant.text
-      : `${grant.effect} ${grant.text}`;
+  const shown = ({ effect, text }: Grant): string => {
+    // An allow goes without saying, unless it takes the place of something else.
+    const isPlainAllow = effect === 'allow' && (!before || before.effect === 'allow');
+    return effect === 'setting' || isPlainAllow ? text : `${effect} ${text}`;
+  };
   if (before && after) return `${shown(before)} -> ${shown(after)}`;
-  return after ? `+ ${shown(after)}` : before ? `- ${shown(before)}` : '';
+  if (after) return `+ ${shown(after)}`;
+  if (before) return `- ${shown(before)}`;
+  return '';
 }

@@ -11,20 +11,26 @@ export function withoutMoves(
 ): Baselines | undefined {
   const fresh = sources.filter(({ path }) => baselines?.get(path) === null);
   if (fresh.length === 0) return baselines;
+
   const paths = new Set(sources.map(({ path }) => path));
-  const gone = new Map(
-    [...(baselines?.values() ?? [])].flatMap((old) =>
-      old && !paths.has(old.path) ? [[old.text, old]] : [],
-    ),
-  );
+  const goneByText = new Map<string, Source>();
+  for (const old of baselines?.values() ?? []) {
+    if (old && !paths.has(old.path)) goneByText.set(old.text, old);
+  }
+
   const result = new Map(baselines);
   for (const source of fresh) {
-    const old = gone.get(source.text);
-    const isMove =
-      old?.kind === source.kind &&
-      old.scope === source.scope &&
-      (old.folder === source.folder || ![old.folder, source.folder].includes(root));
-    if (isMove) for (const { path } of [old, source]) result.delete(path);
+    const old = goneByText.get(source.text);
+    if (old && isMove(old, source, root)) {
+      result.delete(old.path);
+      result.delete(source.path);
+    }
   }
   return result;
+}
+
+function isMove(old: Source, source: Source, root: string): boolean {
+  if (old.kind !== source.kind || old.scope !== source.scope) return false;
+  // A move to or from the root changes where the file applies.
+  return old.folder === source.folder || (old.folder !== root && source.folder !== root);
 }

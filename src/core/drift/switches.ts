@@ -1,126 +1,155 @@
 import { groupBy } from '../base/collections.ts';
-import { worse } from '../base/risk.ts';
+import { type Risk, worse } from '../base/risk.ts';
 import { lowerFirst } from '../base/wording.ts';
-import { assess } from '../hazards/assess.ts';
-import { type Action, type Surroundings, shell } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
-import { type Grant, type SwitchGrant, dangerOf, levelOf } from '../model/grant.ts';
+import { type Grant, type Switch, type SwitchGrant, dangerOf, levelOf } from '../model/grant.ts';
 import { type Policy, weightOf } from '../model/policy.ts';
-import type { Candidate } from '../witness/candidates.ts';
 import { describeWitness } from '../witness/phrases.ts';
+import type { Witness } from '../witness/search.ts';
 import type { Comparison, Widening } from './comparison.ts';
+import { probes } from './probes.ts';
 
-/** Actions of every kind, for a change that names none. */
-const PROBES: Action[] = [
-  shell('git push --force origin main'),
-  { kind: 'edit', path: '~/.bashrc' },
-  { kind: 'read', path: '~/.ssh/id_ed25519' },
-  shell('echo x > /etc/hosts'),
-  { kind: 'edit', path: 'src/example.ts' },
-  { kind: 'fetch', url: 'https://example.com/' },
-  { kind: 'read', path: 'README.md' },
-  shell('npm install'),
-  shell('npm test'),
-  shell('echo x > notes.md'),
-  shell('ls'),
-];
+/** Where a switch stands in one version of a policy. A level is a place in the switch's order. */
+interface Position {
+  /** The grant that the agent goes by. Absent where the switch is unset. */
+  obeyed?: SwitchGrant;
+  level: number;
+  /** The same, or a grant at least as loose that only other versions of the agent obey. */
+  loosest?: SwitchGrant;
+  loosestLevel: number;
+}
 
-export const probes = (surroundings: Surroundings): Candidate[] =>
-  PROBES.map((action) => ({ action, risk: assess(action, surroundings).risk }));
+/** One switch that differs between the two versions. */
+interface Change {
+  name: string;
+  row: Switch;
+  /** Its grants that were removed, then those that were added. */
+  grants: SwitchGrant[];
+  then: Position;
+  now: Position;
+}
 
 const isSwitch = (grant: Grant): grant is SwitchGrant => grant.role === 'switch';
 const nameOf = ({ key, owner = '' }: Grant): string => `${key} ${owner}`;
 
 /** Modes and switches that moved up their order. */
 export function looserSwitches(comparison: Comparison): Widening[] {
-  const { before, after, added, removed } = comparison;
-  return [...groupBy([...removed, ...added].filter(isSwitch), nameOf)].flatMap(
-    ([name, changed]) => {
-      const { row } = changed.at(-1) as SwitchGrant;
-      // A stronger file that happens to override the value on this machine does not undo the change for others.
-      const reach = Math.max(...changed.map(({ source }) => weightOf(source)));
-      const valueIn = ({
-        grants,
-      }: Policy): {
-        obeyed?: SwitchGrant;
-        level: number;
-        loosest?: SwitchGrant;
-        loosestLevel: number;
-      } => {
-        const all = grants.filter(
-          (grant): grant is SwitchGrant =>
-            isSwitch(grant) && nameOf(grant) === name && weightOf(grant.source) <= reach,
-        );
-        const obeyed = all.findLast(({ ignored }) => !ignored);
-        const level = levelOf(row, obeyed?.value ?? row.unset);
-        const above = all.findLast(({ ignored, value }) => ignored && levelOf(row, value) >= level);
-        return {
-          obeyed,
-          level,
-          loosest: above ?? obeyed,
-          loosestLevel: above ? levelOf(row, above.value) : level,
-        };
-      };
-      const [then, now] = [valueIn(before), valueIn(after)];
-      const ordered = [then.obeyed, now.obeyed].every(
-        (grant) => !grant || row.order.includes(grant.value),
-      );
-      const rises = ordered && (now.level > then.level || now.loosestLevel > then.loosestLevel);
-      const mayFlip =
-        rises || !ordered || (!then.loosest && row.mode === true && now.obeyed?.value !== true);
-      const cites = ({ verdict, because }: Decision): boolean =>
-        rises
-          ? because.every((grant) => grant.role !== 'rule' || !added.includes(grant))
-          : verdict === 'allow' && because.some((grant) => grant === now.obeyed);
-      const witness =
-        mayFlip && !now.loosest?.ignored
-          ? comparison.witness(probes(after.context), cites)
-          : undefined;
-      const opensNothing = row.opens && !comparison.witness([{ action: row.opens, risk: 'safe' }]);
-      if (
-        (!rises && !witness) ||
-        opensNothing ||
-        changed.every((grant) => comparison.wentWithFile(grant))
-      ) {
-        return [];
-      }
+  const changed = [...comparison.removed, ...comparison.added].filter(isSwitch);
+  return [...groupBy(changed, nameOf)].flatMap(([name, grants]) => {
+    if (grants.every((grant) => comparison.wentWithFile(grant))) return [];
 
-      const current = added.find((grant) => grant === now.loosest);
-      const old = changed.find((grant) => removed.includes(grant)) ?? then.loosest;
-      const danger = now.loosest && dangerOf(now.loosest);
-      const meaning = lowerFirst(danger?.reason ?? row.loosened);
-      const proof =
-        witness &&
-        (row.mode === true ||
-          [witness.then, witness.now].some(({ because }) =>
-            because.some((grant) => nameOf(grant) === name),
-          ) ||
-          changed.length === added.length + removed.length)
-          ? witness
-          : undefined;
-      const ignored = now.loosest?.ignored;
-      const { source, span } = current ?? comparison.spotOf(old ?? (changed[0] as SwitchGrant));
-      return {
-        source,
-        span,
-        before: old,
-        after: current,
-        witness: proof?.action,
-        risk: ignored
-          ? 'medium'
-          : worse(
-              worse(danger?.risk ?? row.risk ?? 'low', 'low'),
-              proof?.now.verdict === 'allow' ? proof.risk : 'low',
-            ),
-        detail: proof
-          ? `${meaning}; ${describeWitness(proof, true)}`
-          : ignored
-            ? `${meaning}, wherever it is obeyed (${ignored})`
-            : current
-              ? meaning
-              : `${meaning}, since it falls back to ${String(now.obeyed?.value ?? row.unset)}`,
-        safer: old && removed.includes(old) ? `go back to ${old.text}` : 'remove it',
-      };
-    },
+    const change = changeOf(name, grants, comparison);
+    const witness = witnessOf(change, comparison);
+    if (!witness && !rises(change)) return [];
+    if (opensNothing(change.row, comparison)) return [];
+
+    const proof = witness && isDueTo(change, witness, comparison) ? witness : undefined;
+    return wideningOf(change, proof, comparison);
+  });
+}
+
+function changeOf(name: string, grants: SwitchGrant[], { before, after }: Comparison): Change {
+  const { row } = grants.at(-1) as SwitchGrant;
+  // A stronger file that overrides the value on this machine does not undo the change for others.
+  const reach = Math.max(...grants.map(({ source }) => weightOf(source)));
+  const settingsIn = (policy: Policy): SwitchGrant[] =>
+    policy.grants
+      .filter(isSwitch)
+      .filter((grant) => nameOf(grant) === name && weightOf(grant.source) <= reach);
+
+  const then = positionOf(row, settingsIn(before));
+  const now = positionOf(row, settingsIn(after));
+  return { name, row, grants, then, now };
+}
+
+function positionOf(row: Switch, grants: readonly SwitchGrant[]): Position {
+  const obeyed = grants.findLast(({ ignored }) => !ignored);
+  const level = levelOf(row, obeyed?.value ?? row.unset);
+
+  const above = grants.findLast(({ ignored, value }) => ignored && levelOf(row, value) >= level);
+  if (above) return { obeyed, level, loosest: above, loosestLevel: levelOf(row, above.value) };
+  return { obeyed, level, loosest: obeyed, loosestLevel: level };
+}
+
+/** Whether both values have a place in the switch's order. */
+const isOrdered = ({ row, then, now }: Change): boolean =>
+  [then.obeyed, now.obeyed].every((grant) => !grant || row.order.includes(grant.value));
+
+function rises(change: Change): boolean {
+  const { then, now } = change;
+  return isOrdered(change) && (now.level > then.level || now.loosestLevel > then.loosestLevel);
+}
+
+function witnessOf(change: Change, comparison: Comparison): Witness | undefined {
+  const { row, then, now } = change;
+  if (now.loosest?.ignored) return undefined;
+  const search = (counts: (decision: Decision) => boolean): Witness | undefined =>
+    comparison.witness(probes(comparison.after.context), counts);
+
+  // What a new rule allows is reported with that rule.
+  const isNewRule = (grant: Grant): boolean =>
+    grant.role === 'rule' && comparison.added.includes(grant);
+  if (rises(change)) return search(({ because }) => !because.some(isNewRule));
+
+  // Where the order cannot tell, only an action that the new value allows makes it a widening.
+  const isFirstMode = !then.loosest && row.mode === true && now.obeyed?.value !== true;
+  if (isOrdered(change) && !isFirstMode) return undefined;
+  return search(
+    ({ verdict, because }) => verdict === 'allow' && because.some((grant) => grant === now.obeyed),
   );
+}
+
+/** Whether other settings make the switch moot. */
+const opensNothing = ({ opens }: Switch, comparison: Comparison): boolean =>
+  opens !== undefined && !comparison.witness([{ action: opens, risk: 'safe' }]);
+
+/** Whether the witness shows this change, and not another that came with it. */
+function isDueTo(
+  { name, row, grants }: Change,
+  witness: Witness,
+  { added, removed }: Comparison,
+): boolean {
+  const isOnlyChange = grants.length === added.length + removed.length;
+  const causes = [...witness.then.because, ...witness.now.because];
+  return row.mode === true || isOnlyChange || causes.some((grant) => nameOf(grant) === name);
+}
+
+function wideningOf(change: Change, proof: Witness | undefined, comparison: Comparison): Widening {
+  const { grants, then, now } = change;
+  const current = comparison.added.find((grant) => grant === now.loosest);
+  const gone = grants.find((grant) => comparison.removed.includes(grant));
+  const old = gone ?? then.loosest;
+  const { source, span } = current ?? comparison.spotOf(old ?? (grants[0] as SwitchGrant));
+  return {
+    source,
+    span,
+    before: old,
+    after: current,
+    witness: proof?.action,
+    risk: riskOf(change, proof),
+    detail: detailOf(change, proof, current),
+    safer: old && comparison.removed.includes(old) ? `go back to ${old.text}` : 'remove it',
+  };
+}
+
+function riskOf({ row, now }: Change, proof: Witness | undefined): Risk {
+  if (now.loosest?.ignored) return 'medium';
+  const danger = now.loosest && dangerOf(now.loosest);
+  const own = worse(danger?.risk ?? row.risk ?? 'low', 'low');
+  return proof?.now.verdict === 'allow' ? worse(own, proof.risk) : own;
+}
+
+function detailOf(
+  { row, now }: Change,
+  proof: Witness | undefined,
+  current: Grant | undefined,
+): string {
+  const danger = now.loosest && dangerOf(now.loosest);
+  const meaning = lowerFirst(danger?.reason ?? row.loosened);
+  if (proof) return `${meaning}; ${describeWitness(proof, true)}`;
+  if (now.loosest?.ignored) return `${meaning}, wherever it is obeyed (${now.loosest.ignored})`;
+  if (current) return meaning;
+
+  const fallback = String(now.obeyed?.value ?? row.unset);
+  return `${meaning}, since it falls back to ${fallback}`;
 }
