@@ -1,7 +1,7 @@
 import type { Explanation } from '../audit/explain.ts';
 import type { Grant } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
-import { type Audit, messageOf } from '../rules/results.ts';
+import { type Audit, type Finding, type RatedGrant, messageOf } from '../rules/results.ts';
 
 const VERSION = 1;
 const ITEMS_A_PIECE = 200;
@@ -17,14 +17,11 @@ function* listMember<T>(
 ): Generator<string> {
   yield `,\n  "${key}": [`;
   for (let from = 0; from < items.length; from += ITEMS_A_PIECE) {
-    // The outer list gives the items their indentation.
-    yield (
-      (from > 0 ? ',' : '') +
-      JSON.stringify([items.slice(from, from + ITEMS_A_PIECE).map(plain)], null, 2).slice(
-        '[\n  ['.length,
-        -'\n  ]\n]'.length,
-      )
-    );
+    const piece = items.slice(from, from + ITEMS_A_PIECE).map(plain);
+    // An outer list gives the items their indentation. The brackets of both lists are cut off.
+    const nested = JSON.stringify([piece], null, 2);
+    const text = nested.slice('[\n  ['.length, -'\n  ]\n]'.length);
+    yield from > 0 ? `,${text}` : text;
   }
   yield items.length > 0 ? '\n  ]' : ']';
 }
@@ -40,61 +37,63 @@ export function* auditJson(
     agent: source.agent.id,
     scope: source.scope,
   }));
-  yield* listMember(
-    'grants',
-    grants,
-    ({ id, path, line, column, source, grant, risk, reason }) => ({
-      id,
-      path,
-      line,
-      column,
-      agent: source.agent.id,
-      scope: source.scope,
-      effect: grant.effect,
-      kind: grant.category,
-      text: grant.text,
-      risk,
-      reason,
-      phase: grant.role === 'rule' ? grant.phase : undefined,
-      pending: isPending?.(grant) || undefined,
-    }),
-  );
-  yield* listMember('findings', findings, (finding) => {
-    const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
-    return {
-      rule,
-      risk,
-      agent: policy.agent.id,
-      path,
-      line,
-      column,
-      message: messageOf(finding),
-      safer,
-      before: widening?.before?.text,
-      after: widening?.after?.text,
-      witness,
-    };
-  });
+  yield* listMember('grants', grants, (grant) => plainGrant(grant, isPending));
+  yield* listMember('findings', findings, plainFinding);
   yield '\n}\n';
 }
 
-export const explanationJson = ({ risk, reasons, answers }: Explanation): string =>
-  toJson({
+function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => boolean): object {
+  const { id, path, line, column, source, grant, risk, reason } = rated;
+  return {
+    id,
+    path,
+    line,
+    column,
+    agent: source.agent.id,
+    scope: source.scope,
+    effect: grant.effect,
+    kind: grant.category,
+    text: grant.text,
     risk,
-    reasons,
-    agents: Object.fromEntries(
-      answers.map(({ agent, verdict, sandboxed, because, builtIn, part, dependsOn, dropped }) => [
-        agent.id,
-        {
-          decision: verdict,
-          sandboxed,
-          because: because.map(({ path, line, text }) => ({ path, line, text })),
-          default: builtIn,
-          part,
-          dependsOn: dependsOn.length > 0 ? dependsOn : undefined,
-          dropped:
-            dropped.length > 0 ? dropped.map(({ path, line }) => ({ path, line })) : undefined,
-        },
-      ]),
-    ),
-  });
+    reason,
+    phase: grant.role === 'rule' ? grant.phase : undefined,
+    pending: isPending?.(grant) || undefined,
+  };
+}
+
+function plainFinding(finding: Finding): object {
+  const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
+  return {
+    rule,
+    risk,
+    agent: policy.agent.id,
+    path,
+    line,
+    column,
+    message: messageOf(finding),
+    safer,
+    before: widening?.before?.text,
+    after: widening?.after?.text,
+    witness,
+  };
+}
+
+export function explanationJson({ risk, reasons, answers }: Explanation): string {
+  const agents = Object.fromEntries(
+    answers.map((answer) => [answer.agent.id, plainAnswer(answer)]),
+  );
+  return toJson({ risk, reasons, agents });
+}
+
+function plainAnswer(answer: Explanation['answers'][number]): object {
+  const { verdict, sandboxed, because, builtIn, part, dependsOn, dropped } = answer;
+  return {
+    decision: verdict,
+    sandboxed,
+    because: because.map(({ path, line, text }) => ({ path, line, text })),
+    default: builtIn,
+    part,
+    dependsOn: dependsOn.length > 0 ? dependsOn : undefined,
+    dropped: dropped.length > 0 ? dropped.map(({ path, line }) => ({ path, line })) : undefined,
+  };
+}

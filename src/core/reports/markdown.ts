@@ -2,8 +2,15 @@ import { groupBy } from '../base/collections.ts';
 import { atLeast } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
 import { describeAction } from '../model/action.ts';
+import { isGuardRule } from '../model/grant.ts';
 import { whereOf } from '../model/located.ts';
-import { type Audit, type Problem, problemsOf } from '../rules/results.ts';
+import {
+  type Audit,
+  type Finding,
+  type Problem,
+  type RatedGrant,
+  problemsOf,
+} from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
 import { codeSpan, escaped } from './markdown-text.ts';
 
@@ -20,54 +27,75 @@ const folded = (summary: string, lines: string[]): string[] => [
   '',
 ];
 
-function entry([lead]: Problem): string[] {
-  const { risk, title, detail, witness, safer, policy } = lead;
-  const proof = witness && describeAction(witness);
-  const [head = '', ...tail] = proof && detail.includes(proof) ? detail.split(proof) : [detail];
-  return [
-    `- **${risk}** · ${policy.agent.name} · ${codeSpan(whereOf(lead))} · ${codeSpan(title)}`,
-    `  - ${escaped(head.charAt(0).toUpperCase() + head.slice(1))}${proof && tail.length > 0 ? codeSpan(proof) + escaped(tail.join(proof)) : ''}`,
-    ...(safer ? [`  - Safer: ${escaped(safer)}`] : []),
-  ];
-}
-
-/** A report for a pull request: what widened, what else needs attention, and the inventory. `compared` says whether drift was looked for. */
-export function auditMarkdown({ findings, grants, sources }: Audit, compared: boolean): string {
-  const problems = problemsOf(findings);
+/**
+ * A report for a pull request: what widened, what else needs attention, and the inventory.
+ * `compared` says whether drift was looked for.
+ */
+export function auditMarkdown(audit: Audit, compared: boolean): string {
+  const problems = problemsOf(audit.findings);
   const widened = problems.filter(([{ widening }]) => widening);
   const others = problems.filter(([{ widening }]) => !widening);
-  const [pressing, minor] = [
-    others.filter(([{ risk }]) => atLeast(risk, 'medium')),
-    others.filter(([{ risk }]) => !atLeast(risk, 'medium')),
+  const pressing = others.filter(([{ risk }]) => atLeast(risk, 'medium'));
+  const minor = others.filter(([{ risk }]) => !atLeast(risk, 'medium'));
+
+  return [
+    '## Agent permissions',
+    '',
+    ...section('Widened', widened, compared ? 'Nothing got wider.' : undefined),
+    ...section('Needs attention', pressing, compared ? undefined : 'Nothing needs attention.'),
+    ...minorNotes(minor),
+    ...inventory(audit),
+  ].join('\n');
+}
+
+function section(heading: string, problems: Problem[], whenEmpty?: string): string[] {
+  if (problems.length === 0) return whenEmpty ? [whenEmpty, ''] : [];
+  return [`### ${heading} (${problems.length})`, '', ...problems.flatMap(entry), ''];
+}
+
+function minorNotes(problems: Problem[]): string[] {
+  if (problems.length === 0) return [];
+  return folded(count(problems.length, 'minor note'), problems.flatMap(entry));
+}
+
+function entry([lead]: Problem): string[] {
+  const { risk, title, safer, policy } = lead;
+  const lines = [
+    `- **${risk}** · ${policy.agent.name} · ${codeSpan(whereOf(lead))} · ${codeSpan(title)}`,
+    `  - ${detailOf(lead)}`,
   ];
-  const section = (heading: string, own: Problem[]): string[] =>
-    own.length > 0 ? [`### ${heading} (${own.length})`, '', ...own.flatMap(entry), ''] : [];
-  const inventory = [...groupBy(grants, ({ path }) => path)].flatMap(([path, own]) => [
+  if (safer) lines.push(`  - Safer: ${escaped(safer)}`);
+  return lines;
+}
+
+const sentence = (text: string): string => escaped(text.charAt(0).toUpperCase() + text.slice(1));
+
+/** The witness within the detail is set as code. */
+function detailOf({ detail, witness }: Finding): string {
+  const proof = witness && describeAction(witness);
+  if (!proof || !detail.includes(proof)) return sentence(detail);
+
+  const start = detail.indexOf(proof);
+  const head = detail.slice(0, start);
+  const tail = detail.slice(start + proof.length);
+  return sentence(head) + codeSpan(proof) + escaped(tail);
+}
+
+function inventory({ grants, sources }: Audit): string[] {
+  if (grants.length === 0) return [];
+  const tables = [...groupBy(grants, ({ path }) => path)].flatMap(([path, own]) => [
     `**${own[0]?.source.agent.name}** · ${codeSpan(reveal(path))}`,
     '',
     '| Line | Effect | Grant | Risk |',
     '| --: | --- | --- | --- |',
-    ...own.map(
-      ({ line, grant, risk }) =>
-        `| ${line} | ${grant.effect} | ${cell(grant.text)} | ${grant.effect === 'ask' || grant.effect === 'deny' ? '' : risk} |`,
-    ),
+    ...own.map(row),
     '',
   ]);
-  return [
-    '## Agent permissions',
-    '',
-    ...(compared && widened.length === 0
-      ? ['Nothing got wider.', '']
-      : section('Widened', widened)),
-    ...(compared || pressing.length > 0
-      ? section('Needs attention', pressing)
-      : ['Nothing needs attention.', '']),
-    ...(minor.length > 0 ? folded(count(minor.length, 'minor note'), minor.flatMap(entry)) : []),
-    ...(grants.length > 0
-      ? folded(
-          `Inventory: ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}`,
-          inventory.slice(0, -1),
-        )
-      : []),
-  ].join('\n');
+  const summary = `Inventory: ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}`;
+  return folded(summary, tables.slice(0, -1));
+}
+
+function row({ line, grant, risk }: RatedGrant): string {
+  const shownRisk = isGuardRule(grant) ? '' : risk;
+  return `| ${line} | ${grant.effect} | ${cell(grant.text)} | ${shownRisk} |`;
 }

@@ -1,5 +1,5 @@
 import type { Explanation } from '../audit/explain.ts';
-import { groupBy } from '../base/collections.ts';
+import { groupBy, unique } from '../base/collections.ts';
 import { type Risk, atLeast, rank, risks } from '../base/risk.ts';
 import { clip, count } from '../base/wording.ts';
 import { verdictInWords } from '../model/agent.ts';
@@ -17,68 +17,79 @@ export interface TextOptions {
 
 const LEADING = 10;
 const CODES = { high: '1;31', medium: '33', low: '36', safe: '32', bold: '1', dim: '2' };
+/** Up to this many agents are named in the closing line. */
+const MAX_NAMED_AGENTS = 3;
 
-const painter =
-  (colour: boolean) =>
-  (style: keyof typeof CODES, text: string): string =>
-    colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text;
+type Paint = (style: keyof typeof CODES, text: string) => string;
 
-export function auditText(
-  { sources, excluded, grants, findings }: Audit,
-  { colour, all, whenClean }: TextOptions,
-): string {
-  const paint = painter(colour);
-  const problems = problemsOf(findings);
-  const leading = all ? problems : mostPressing(problems);
-  const rest = all ? [] : problems.filter((problem) => !leading.includes(problem));
-  const lines = leading.flatMap(([lead, ...others]) => [
-    `${paint('bold', whereOf(lead))}  ${paint(lead.risk, lead.risk)}  ${lead.rule}  ${clip(lead.title, 160)}`,
-    `  ${clip(lead.detail, 400)}`,
-    ...others
-      .filter((other) => addsTo(lead, other))
-      .map((other) => `  ${other.rule}: ${clip(other.detail, 400)}`),
-    ...(lead.safer ? [paint('dim', `  safer: ${clip(lead.safer, 200)}`)] : []),
-    '',
-  ]);
-  if (rest.length > 0) {
-    const files = [...groupBy(rest, ([{ path }]) => path)];
-    lines.push(
-      `${leading.length > 0 ? `${rest.length} more` : count(rest.length, 'minor note')}, which --all shows:`,
-    );
-    lines.push(
-      ...files
-        .slice(0, LEADING)
-        .map(([path, own]) => `  ${reveal(path)}  ${paint('dim', tally(own))}`),
-      ...(files.length > LEADING ? [`  and ${count(files.length - LEADING, 'other file')}`] : []),
-      '',
-    );
-  }
-  const agents = new Set(sources.map(({ agent }) => agent.name));
-  const inventory = `${count(grants.length, 'grant')} in ${count(sources.length, 'file')}${agents.size > 0 && agents.size <= 3 ? ` (${[...agents].join(', ')})` : ''}`;
-  return [
-    ...lines,
-    `${problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean}. Read ${inventory}${excluded > 0 ? `, and left out ${excluded} by the setting exclude` : ''}.`,
-    '',
-  ].join('\n');
+function painter(colour: boolean): Paint {
+  return (style, text) => (colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
 }
 
-/** The worst few, taking turns between files within a risk so that one long file does not crowd out the others. */
+export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions): string {
+  const paint = painter(colour);
+  const problems = problemsOf(audit.findings);
+  const leading = all ? problems : mostPressing(problems);
+  const rest = all ? [] : problems.filter((problem) => !leading.includes(problem));
+
+  const lines = leading.flatMap((problem) => problemLines(problem, paint));
+  if (rest.length > 0) {
+    const amount = leading.length > 0 ? `${rest.length} more` : count(rest.length, 'minor note');
+    lines.push(`${amount}, which --all shows:`, ...tallyByFile(rest, paint), '');
+  }
+
+  const outcome =
+    problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
+  lines.push(`${outcome}. ${whatWasRead(audit)}.`, '');
+  return lines.join('\n');
+}
+
+function problemLines([lead, ...others]: Problem, paint: Paint): string[] {
+  const heading = [
+    paint('bold', whereOf(lead)),
+    paint(lead.risk, lead.risk),
+    lead.rule,
+    clip(lead.title, 160),
+  ];
+  const lines = [heading.join('  '), `  ${clip(lead.detail, 400)}`];
+  for (const other of others) {
+    if (addsTo(lead, other)) lines.push(`  ${other.rule}: ${clip(other.detail, 400)}`);
+  }
+  if (lead.safer) lines.push(paint('dim', `  safer: ${clip(lead.safer, 200)}`));
+  return [...lines, ''];
+}
+
+function tallyByFile(problems: Problem[], paint: Paint): string[] {
+  const files = [...groupBy(problems, ([{ path }]) => path)];
+  const lines = files
+    .slice(0, LEADING)
+    .map(([path, own]) => `  ${reveal(path)}  ${paint('dim', tally(own))}`);
+  if (files.length > LEADING) lines.push(`  and ${count(files.length - LEADING, 'other file')}`);
+  return lines;
+}
+
+function whatWasRead({ grants, sources, excluded }: Audit): string {
+  const agents = unique(sources.map(({ agent }) => agent.name));
+  let text = `Read ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}`;
+  if (agents.length > 0 && agents.length <= MAX_NAMED_AGENTS) text += ` (${agents.join(', ')})`;
+  if (excluded > 0) text += `, and left out ${excluded} by the setting exclude`;
+  return text;
+}
+
+/** The worst few. Within a risk the files take turns, so that a long one crowds out no other. */
 function mostPressing(problems: Problem[]): Problem[] {
   const turns = new Map<string, number>();
-  const ranked = problems
+  const queue = problems
     .filter(([{ risk, rule }]) => atLeast(risk, 'medium') || rule !== 'runs-command')
     .map((problem) => {
       const [{ path, risk }] = problem;
       const turn = turns.get(path + risk) ?? 0;
       turns.set(path + risk, turn + 1);
-      return { problem, order: turn - rank(risk) * 1e6 };
+      return { problem, risk, turn };
     });
-  const chosen = new Set(
-    ranked
-      .sort((a, b) => a.order - b.order)
-      .slice(0, LEADING)
-      .map(({ problem }) => problem),
-  );
+  queue.sort((a, b) => rank(b.risk) - rank(a.risk) || a.turn - b.turn);
+
+  const chosen = new Set(queue.slice(0, LEADING).map(({ problem }) => problem));
   return problems.filter((problem) => chosen.has(problem));
 }
 
@@ -98,18 +109,11 @@ export function explanationText(
   const paint = painter(colour);
   const width = Math.max(...answers.map(({ agent }) => agent.name.length)) + 2;
   const rows = answers.flatMap((answer) => {
-    const { agent, verdict, part, because, builtIn, dependsOn, dropped } = answer;
-    const notes = [
-      ...(part ? [`decided by the part: ${part}`] : []),
-      ...because.map((cause) => `${whereOf(cause)}  ${clip(cause.text, 120)}`),
-      ...(builtIn ? [`built in: ${builtIn}`] : []),
-      ...dropped.map((spot) => `${whereOf(spot)}  has an error, so the agent ignores this file`),
-      ...dependsOn.map((unseen) => paint('dim', `depends on ${unseen}`)),
-    ];
+    const { agent, verdict } = answer;
     const style = verdict === 'allow' && atLeast(risk, 'medium') ? risk : 'bold';
     return [
       agent.name.padEnd(width) + paint(style, verdictInWords(answer)),
-      ...notes.map((note) => ' '.repeat(width) + note),
+      ...notesOn(answer, paint).map((note) => ' '.repeat(width) + note),
     ];
   });
   return [
@@ -119,4 +123,17 @@ export function explanationText(
     ...rows,
     '',
   ].join('\n');
+}
+
+function notesOn(answer: Explanation['answers'][number], paint: Paint): string[] {
+  const { part, because, builtIn, dropped, dependsOn } = answer;
+  const notes: string[] = [];
+  if (part) notes.push(`decided by the part: ${part}`);
+  for (const cause of because) notes.push(`${whereOf(cause)}  ${clip(cause.text, 120)}`);
+  if (builtIn) notes.push(`built in: ${builtIn}`);
+  for (const spot of dropped) {
+    notes.push(`${whereOf(spot)}  has an error, so the agent ignores this file`);
+  }
+  for (const unseen of dependsOn) notes.push(paint('dim', `depends on ${unseen}`));
+  return notes;
 }

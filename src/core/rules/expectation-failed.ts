@@ -3,7 +3,7 @@ import { agents } from '../agents/index.ts';
 import { type Place, below } from '../base/paths.ts';
 import { assess } from '../hazards/assess.ts';
 import { describeAction } from '../model/action.ts';
-import { type Context, verdictInWords } from '../model/agent.ts';
+import { type Context, type Decision, verdictInWords } from '../model/agent.ts';
 import { locate, whereOf } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Source } from '../model/source.ts';
@@ -16,8 +16,8 @@ export const expectationFailed: RuleDescription = {
 };
 
 /**
- * Holds one policy against the `expect` entries. It is no ordinary rule, since the entries belong to no agent.
- * In a subfolder only an unwanted allow counts: a package need not repeat the guards of the root.
+ * Holds one policy against the `expect` entries. It is no ordinary rule, since the entries belong
+ * to no agent.
  */
 export function failedExpectations(
   expectations: readonly Expectation[],
@@ -26,59 +26,73 @@ export function failedExpectations(
 ): Observation[] {
   const { agent, context } = policy;
   const subfolder = below(place.folder, context.folder);
-  return expectations.flatMap(({ action, verdicts, agents: named, reason, source, span }) => {
-    if (!agent.actions.includes(action.kind) || named?.includes(agent.id) === false) return [];
-    const {
-      verdict,
-      sandboxed = false,
-      because: [cause],
-      builtIn,
-    } = policy.decide(action);
-    if (verdicts.includes(verdict) || (subfolder && verdict !== 'allow')) return [];
-    const why = cause
-      ? `${cause.text} at ${whereOf(locate(cause, place))}`
-      : (builtIn ?? 'a built-in default');
+  const where = subfolder ? `${agent.name}, started in ${subfolder}` : agent.name;
+
+  return expectations.flatMap((expectation): Observation | [] => {
+    const { action, verdicts, agents: named, source, span } = expectation;
+    if (!agent.actions.includes(action.kind)) return [];
+    if (named && !named.includes(agent.id)) return [];
+
+    const decision = policy.decide(action);
+    if (verdicts.includes(decision.verdict)) return [];
+    // A package need not repeat the guards of the root, so there only an unwanted allow counts.
+    if (subfolder && decision.verdict !== 'allow') return [];
+
+    const runsFreely = decision.verdict === 'allow' && !decision.sandboxed;
     return {
       source,
       span,
-      risk:
-        verdict === 'allow' && !sandboxed && assess(action, context).risk === 'high'
-          ? 'high'
-          : 'medium',
-      title: `${describeAction(action)} in ${agent.name}${subfolder ? `, started in ${subfolder}` : ''}`,
-      detail: `expected ${verdicts.join(' or ')}, but it ${verdictInWords({ verdict, sandboxed })} (${why})${reason ? `. ${reason}` : ''}`,
+      risk: runsFreely && assess(action, context).risk === 'high' ? 'high' : 'medium',
+      title: `${describeAction(action)} in ${where}`,
+      detail: describeFailure(expectation, decision, place),
       witness: action,
     };
   });
 }
 
+function describeFailure(
+  { verdicts, reason }: Expectation,
+  decision: Decision,
+  place: Place,
+): string {
+  const { verdict, sandboxed = false, because, builtIn = 'a built-in default' } = decision;
+  const [cause] = because;
+  const why = cause ? `${cause.text} at ${whereOf(locate(cause, place))}` : builtIn;
+  const outcome = verdictInWords({ verdict, sandboxed });
+  const failure = `expected ${verdicts.join(' or ')}, but it ${outcome} (${why})`;
+  return reason ? `${failure}. ${reason}` : failure;
+}
+
+const demandOf = ({ action, verdicts, agents: named }: Expectation): string =>
+  JSON.stringify([action, verdicts, named]);
+
 /** An entry of the baseline is shown where it stands now, if it still does. */
 export const stillStanding = (old: Expectation, { expect }: Config): Expectation =>
-  expect.find(
-    (each) =>
-      JSON.stringify([each.action, each.verdicts, each.agents]) ===
-      JSON.stringify([old.action, old.verdicts, old.agents]),
-  ) ?? old;
+  expect.find((each) => demandOf(each) === demandOf(old)) ?? old;
 
-/** Each agent in use at the root or in a subfolder, and each that an entry names, with the entries for it. */
+type Held = [Policy, Expectation[]];
+
+/**
+ * Each agent in use at the root or in a subfolder, and each that an entry names, with the entries
+ * for it.
+ */
 export function policiesToHold(
   expectations: Expectation[],
   sources: readonly Source[],
   context: Context,
   audited: readonly Policy[],
-): [Policy, Expectation[]][] {
+): Held[] {
   if (expectations.length === 0) return [];
+
   const inUse = policiesInUse(agents, sources, context);
   const nested = audited.filter(
     (policy) =>
       policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional),
   );
-  const others = agents.filter((agent) => !inUse.some((policy) => policy.agent === agent));
+  const unused = agents.filter((agent) => !inUse.some((policy) => policy.agent === agent));
+  const namingAgents = expectations.filter((each) => each.agents);
   return [
-    ...[...inUse, ...nested].map((policy): [Policy, Expectation[]] => [policy, expectations]),
-    ...others.map((agent): [Policy, Expectation[]] => [
-      policyAt(agent, sources, context),
-      expectations.filter((each) => each.agents),
-    ]),
+    ...[...inUse, ...nested].map((policy): Held => [policy, expectations]),
+    ...unused.map((agent): Held => [policyAt(agent, sources, context), namingAgents]),
   ];
 }

@@ -9,21 +9,12 @@ export const localWidens: Rule = {
   *check({ sources, unreviewed, policy, rater }) {
     const found: Observation[] = [];
     for (const local of sources.filter(({ path }) => unreviewed.has(path))) {
-      const parts = yield* findingWidenings(
-        policy.with(policy.sources.filter((source) => source !== local)),
-        policy,
-        undefined,
-        rater,
-      );
-      for (const widening of asOne(
-        parts,
-        `this git-ignored file adds ${count(parts.length, 'grant')} that no commit shows`,
-      )) {
-        found.push({
-          ...observed(widening),
-          safer: 'remove what you no longer need, then mark the rest as reviewed',
-        });
-      }
+      const without = policy.with(policy.sources.filter((source) => source !== local));
+      const parts = yield* findingWidenings(without, policy, undefined, rater);
+
+      const lead = `this git-ignored file adds ${count(parts.length, 'grant')} that no commit shows`;
+      const safer = 'remove what you no longer need, then mark the rest as reviewed';
+      for (const widening of asOne(parts, lead)) found.push({ ...observed(widening), safer });
     }
     return found;
   },

@@ -8,20 +8,12 @@ export const mcpNotAllowed: RuleDescription = {
   summary: 'An MCP server is off the allowlist, or differs from its entry',
 };
 
-/** Holds a project's server against the allowlist. It is no ordinary rule, since the allowlist belongs to no agent. */
+/** Holds a project's server against the allowlist, which belongs to no one agent's policy. */
 export function unlistedServer({ grant }: RatedGrant, allowed: readonly Listing[]): Observation[] {
-  const detail =
-    grant.role === 'server' && inProject(grant.source)
-      ? objection(grant.server, allowed)
-      : undefined;
-  return detail
-    ? [
-        {
-          ...about(grant),
-          risk: 'high',
-          detail,
-          safer: `remove it, or have a person run: grantwatch mcp allow ${grant.owner}`,
-        },
-      ]
-    : [];
+  if (grant.role !== 'server' || !inProject(grant.source)) return [];
+  const detail = objection(grant.server, allowed);
+  if (!detail) return [];
+
+  const safer = `remove it, or have a person run: grantwatch mcp allow ${grant.owner}`;
+  return [{ ...about(grant), risk: 'high', detail, safer }];
 }

@@ -108,48 +108,59 @@ export function publishGrant(
   };
 }
 
+function byPlace(a: Finding, b: Finding): number {
+  if (a.path === b.path) return a.span.start - b.span.start;
+  return a.path < b.path ? -1 : 1;
+}
+
 export const byImportance = (a: Finding, b: Finding): number =>
-  worstFirst(a, b) ||
-  RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) ||
-  (a.path < b.path ? -1 : a.path > b.path ? 1 : a.span.start - b.span.start);
+  worstFirst(a, b) || RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) || byPlace(a, b);
+
+/** The rules whose harm a widening names by itself. */
+const SAID_BY_WIDENING: readonly RuleId[] = [
+  'dangerous-grant',
+  'unrestricted',
+  'safety-off',
+  'runs-command',
+  'local-widens',
+  'unreadable',
+  'mcp-unpinned',
+];
 
 /** A second finding about a grant adds nothing where it only names the same harm again. */
-export const addsTo = (lead: Finding, other: Finding): boolean =>
-  other.rule !== lead.rule &&
-  !(
-    lead.widening &&
-    [
-      'dangerous-grant',
-      'unrestricted',
-      'safety-off',
-      'runs-command',
-      'local-widens',
-      'unreadable',
-      'mcp-unpinned',
-    ].includes(other.rule)
-  );
+export function addsTo(lead: Finding, other: Finding): boolean {
+  if (other.rule === lead.rule) return false;
+  return !lead.widening || !SAID_BY_WIDENING.includes(other.rule);
+}
 
 export const messageOf = ({ title, detail }: Finding): string => `${title}: ${detail}`;
 
-/** The findings about one grant or one spot, which people should see as one. The leading one is first. */
+/** The findings about one grant or spot, which people should see as one. The first one leads. */
 export type Problem = [Finding, ...Finding[]];
 
 export function problemsOf(findings: readonly Finding[]): Problem[] {
   const problems = new Map<string, Problem>();
   for (const finding of findings) {
-    // Several lost guards, or the failures of one expectation in several agents, can share a spot.
-    const apart =
-      finding.rule === 'expectation-failed' ||
-      (finding.widening && !finding.grant && !finding.widening.parts)
-        ? finding.title
-        : '';
-    const key = `${finding.source.path} ${(finding.grant?.source === finding.source ? finding.grant : finding).span.start} ${apart}`;
-    const group = problems.get(key);
-    if (!group) problems.set(key, [finding]);
-    // What changed says more than what is wrong with it, and `local-widens` says least.
-    else if (finding.rule === 'widened' && group[0].rule !== 'widened') {
-      group.unshift({ ...finding, risk: group[0].risk });
-    } else group.push(finding);
+    const key = problemKey(finding);
+    const problem = problems.get(key);
+    if (!problem) {
+      problems.set(key, [finding]);
+    } else if (finding.rule === 'widened' && problem[0].rule !== 'widened') {
+      // What changed says more than what is wrong with it, so it leads, at the worst risk.
+      problem.unshift({ ...finding, risk: problem[0].risk });
+    } else {
+      problem.push(finding);
+    }
   }
   return [...problems.values()];
+}
+
+/** Equal for the findings that make one problem. */
+function problemKey({ rule, source, span, title, grant, widening }: Finding): string {
+  const { start } = grant?.source === source ? grant.span : span;
+
+  // Several lost guards, or the failures of one expectation in several agents, can share a spot.
+  const isLostGuard = widening !== undefined && !widening.parts && !grant;
+  const distinction = isLostGuard || rule === 'expectation-failed' ? title : '';
+  return `${source.path} ${start} ${distinction}`;
 }

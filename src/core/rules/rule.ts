@@ -56,8 +56,8 @@ export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'titl
 });
 
 /** The grants that the agent obeys, or that some version of it does. */
-export const obeyed = ({ grants, policy }: Scene): Grant[] =>
-  grants.filter(
-    ({ source }) =>
-      policy.loads(source) || (source.kind.format.id === 'toml' && policy.skipped.has(source)),
-  );
+export function obeyed({ grants, policy }: Scene): Grant[] {
+  const othersLoad = (source: Source): boolean =>
+    source.kind.format.id === 'toml' && policy.skipped.has(source);
+  return grants.filter(({ source }) => policy.loads(source) || othersLoad(source));
+}

@@ -11,17 +11,15 @@ export const runsCommand: Rule = {
       .filter(({ role, source }) => role === 'program' && inProject(source))
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
-        return risk === 'low'
-          ? {
-              ...about(grant),
-              risk,
-              detail: 'the agent runs this by itself, for everyone who opens the project',
-            }
-          : {
-              ...about(grant),
-              risk,
-              detail: `the agent runs this by itself (${lowerFirst(reason)})`,
-              safer: 'run it by hand when it is needed, or move it into a script that is reviewed',
-            };
+        if (risk === 'low') {
+          const detail = 'the agent runs this by itself, for everyone who opens the project';
+          return { ...about(grant), risk, detail };
+        }
+        return {
+          ...about(grant),
+          risk,
+          detail: `the agent runs this by itself (${lowerFirst(reason)})`,
+          safer: 'run it by hand when it is needed, or move it into a script that is reviewed',
+        };
       }),
 };

@@ -9,15 +9,15 @@ export const safetyOff: Rule = {
     obeyed(scene).flatMap((grant) => {
       const danger = dangerOf(grant);
       if (grant.role !== 'switch' || !danger?.safetyOff) return [];
-      const { order } = grant.row;
-      const safer = `set it to ${String(order.includes('default') ? 'default' : grant.row.unset)}, or remove it`;
-      return grant.ignored && danger.risk === 'high'
-        ? {
-            ...about(grant),
-            risk: 'medium',
-            safer,
-            detail: `${lowerFirst(danger.reason)}, wherever it is obeyed (${grant.ignored})`,
-          }
-        : { ...about(grant), risk: danger.risk, safer, detail: lowerFirst(danger.reason) };
+
+      const { order, unset } = grant.row;
+      const safeValue = order.includes('default') ? 'default' : String(unset);
+      const safer = `set it to ${safeValue}, or remove it`;
+      const harm = lowerFirst(danger.reason);
+      if (grant.ignored && danger.risk === 'high') {
+        const detail = `${harm}, wherever it is obeyed (${grant.ignored})`;
+        return { ...about(grant), risk: 'medium', safer, detail };
+      }
+      return { ...about(grant), risk: danger.risk, safer, detail: harm };
     }),
 };

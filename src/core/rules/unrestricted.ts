@@ -12,10 +12,12 @@ export const unrestricted: Rule = {
       .flatMap((grant) => {
         const { risk, reason, witness, unrestricted: whole } = scene.rater.rate(grant);
         if (!whole) return [];
+
+        const harm = lowerFirst(reason);
         return {
           ...about(grant),
           risk,
-          detail: `${lowerFirst(reason)}${witness ? `; ${describeWitness(witness, false)}` : ''}`,
+          detail: witness ? `${harm}; ${describeWitness(witness, false)}` : harm,
           witness: witness?.action,
           safer: saferThan(grant),
         };

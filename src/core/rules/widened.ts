@@ -12,12 +12,8 @@ export const widened: Rule = {
   id: 'widened',
   summary: 'A change lets an agent do more than the baseline did',
   *check({ baseline, policy, concerns, rater }) {
-    return baseline
-      ? summarised(
-          yield* findingWidenings(baseline, policy, concerns, rater),
-          baseline,
-          policy,
-        ).map(observed)
-      : [];
+    if (!baseline) return [];
+    const found = yield* findingWidenings(baseline, policy, concerns, rater);
+    return summarised(found, baseline, policy).map(observed);
   },
 };
