@@ -3,12 +3,8 @@ import { type Steps, oneByOne } from '../base/steps.ts';
 import { lowerFirst } from '../base/wording.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
-import {
-  type Candidate,
-  candidatesOf,
-  coversEverything,
-  samplesOf,
-} from '../witness/candidates.ts';
+import { type Candidate, candidatesOf, coversEverything } from '../witness/candidates.ts';
+import { samplesOf } from '../witness/samples.ts';
 import { describeWidening, describeWitness, saferThan } from '../witness/phrases.ts';
 import type { Witness } from '../witness/search.ts';
 import type { Comparison, Widening } from './comparison.ts';

@@ -5,7 +5,7 @@ import { type Policy, masksRules, weightOf } from '../model/policy.ts';
 import { type Source, isDatabase } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
-import { freshWord, samplesOf } from '../witness/candidates.ts';
+import { freshWord, samplesOf } from '../witness/samples.ts';
 import { occasionOf } from './one-off.ts';
 import { isRevocable } from './revoke.ts';
 

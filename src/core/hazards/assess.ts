@@ -1,13 +1,15 @@
 import { unique, wordList } from '../base/collections.ts';
 import { resolve } from '../base/paths.ts';
-import { type Concern, worstFirst } from '../base/risk.ts';
+import { type Concern, atLeast, worstFirst } from '../base/risk.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
 import type { Action, Surroundings } from '../model/action.ts';
-import { type Invocation, invocationsOf, programName } from '../shell/invocations.ts';
+import { type Invocation, invocationsOf } from '../shell/invocations.ts';
+import { programName } from '../shell/programs.ts';
 import { isEveryday } from './everyday.ts';
 import { fileConcerns } from './file-risk.ts';
 import { flowConcerns } from './flow-risk.ts';
 import { pathConcern } from './path-risk.ts';
+import { onlyPretends } from './pretending.ts';
 import { hazardsOf } from './table.ts';
 import { toolConcern } from './tool-risk.ts';
 
@@ -31,9 +33,7 @@ const ORDINARY: Record<'safe' | 'low', Concern> = {
 export function assess(action: Action, surroundings: Surroundings): Assessment {
   const concerns = concernsOf(action, surroundings).sort(worstFirst);
   const { risk, reason } = concerns[0] ?? ORDINARY.safe;
-  const notable = concerns.filter(
-    (concern) => concern.risk === 'high' || concern.risk === 'medium',
-  );
+  const notable = concerns.filter((concern) => atLeast(concern.risk, 'medium'));
   return {
     risk,
     reason,
@@ -44,26 +44,28 @@ export function assess(action: Action, surroundings: Surroundings): Assessment {
 
 function concernsOf(action: Action, surroundings: Surroundings): Concern[] {
   switch (action.kind) {
-    case 'shell': {
-      const { list, incomplete } = invocationsOf(action.command);
-      return [
-        ...list.flatMap((invocation) => invocationConcerns(invocation, list, surroundings)),
-        ...(incomplete ? [UNREADABLE] : []),
-      ];
+    case 'shell':
+      return shellConcerns(action.command, surroundings);
+    case 'read': {
+      const path = resolve(action.path, surroundings);
+      return [pathConcern('read', path, surroundings) ?? ORDINARY.safe];
     }
-    case 'read':
-      return [
-        pathConcern('read', resolve(action.path, surroundings), surroundings) ?? ORDINARY.safe,
-      ];
-    case 'edit':
-      return [
-        pathConcern('write', resolve(action.path, surroundings), surroundings) ?? ORDINARY.low,
-      ];
+    case 'edit': {
+      const path = resolve(action.path, surroundings);
+      return [pathConcern('write', path, surroundings) ?? ORDINARY.low];
+    }
     case 'fetch':
       return [{ risk: 'safe', reason: 'Reads a web page' }];
     case 'mcp':
       return [toolConcern(action.tool)];
   }
+}
+
+function shellConcerns(command: string, surroundings: Surroundings): Concern[] {
+  const { list, incomplete } = invocationsOf(command);
+  const concerns = list.flatMap((invocation) => invocationConcerns(invocation, list, surroundings));
+  if (incomplete) concerns.push(UNREADABLE);
+  return concerns;
 }
 
 function invocationConcerns(
@@ -75,63 +77,35 @@ function invocationConcerns(
     // The shell still opens the redirects.
     return fileConcerns({ ...invocation, program: '' }, surroundings);
   }
-  const extra = surroundings.extraDangerousCommands.filter((entry) =>
-    matchesEntry(entry, invocation),
-  );
-  return [
-    ...extra.map((entry): Concern => ({
-      risk: 'high',
-      reason: `Listed as dangerous in extraDangerousCommands: ${entry}`,
-    })),
+
+  const concerns = [
+    ...listedConcerns(invocation, surroundings.extraDangerousCommands),
     ...flowConcerns(invocation, all, surroundings),
     ...hazardsOf(invocation),
     ...fileConcerns(invocation, surroundings),
-    ...(isEveryday(invocation) ? [] : [ORDINARY.low]),
   ];
+  if (!isEveryday(invocation)) concerns.push(ORDINARY.low);
+  return concerns;
 }
 
-/** Asks for help or for a dry run. A flag after a wrapped command or a script belongs to that, and some programs have no dry run. */
-function onlyPretends({ program, words, flags, wraps, operands }: Invocation): boolean {
-  if (wraps || /^(python|node|ruby|perl|php|bash|sh|find|eval|ssh)$/.test(program)) {
-    return words.length === 1 && /^(--help|--version|-V)$/.test(words[0] ?? '');
-  }
-  if (
-    flags.has('--help') ||
-    flags.has('-help') ||
-    (words.length === 1 && /^(--version|-V)$/.test(words[0] ?? ''))
-  ) {
-    return true;
-  }
-  if (
-    words.at(-1) === '-h' &&
-    /^(git|npm|docker|kubectl|helm|gh|cargo|terraform|gcloud|az|aws)$/.test(program)
-  ) {
-    return true;
-  }
-  if (
-    /^(git|npm|docker|kubectl|helm|gh|cargo|terraform|gcloud)$/.test(program) &&
-    operands[0] === 'help'
-  ) {
-    return true;
-  }
-  if (program === 'aws' && operands.at(-1) === 'help') return true;
-  const dry = words.some(
-    (word) =>
-      /^(--dry-?run(=(?!false|none)\w+)?|-whatif|--what-if)$/i.test(word) &&
-      flags.has(word.split('=')[0] ?? ''),
-  );
-  return dry && !/^(dd|tee|cat|cp|mv|curl|wget|chmod|sudo)$/.test(program);
+function listedConcerns(invocation: Invocation, entries: readonly string[]): Concern[] {
+  return entries
+    .filter((entry) => matchesEntry(entry, invocation))
+    .map((entry) => ({
+      risk: 'high',
+      reason: `Listed as dangerous in extraDangerousCommands: ${entry}`,
+    }));
 }
 
-/** An entry names a program, then words that must all be among its arguments, in any order. `*` is a wildcard. */
+/**
+ * An entry names a program, then words that must all be among its arguments, in any order. `*` is
+ * a wildcard.
+ */
 function matchesEntry(entry: string, { program, words, flags }: Invocation): boolean {
-  const [first = '', ...rest] = wordList(entry);
-  return (
-    first !== '' &&
-    matchesWildcard(programName(first), program) &&
-    rest.every(
-      (wanted) =>
-        wanted === '*' || flags.has(wanted) || words.some((word) => matchesWildcard(wanted, word)),
-    )
-  );
+  const [first, ...rest] = wordList(entry);
+  if (!first || !matchesWildcard(programName(first), program)) return false;
+
+  const isGiven = (wanted: string): boolean =>
+    wanted === '*' || flags.has(wanted) || words.some((word) => matchesWildcard(wanted, word));
+  return rest.every(isGiven);
 }

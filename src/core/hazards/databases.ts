@@ -2,9 +2,25 @@ import { hazardTable } from './hazard.ts';
 
 const SQL_CLIENTS =
   'psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd clickhouse clickhouse-client cqlsh cockroach snowsql bq turso wrangler sqlplus';
+/**
+ * `DROP`, `TRUNCATE`, or `DELETE FROM` with no condition or one that is always true, unless it
+ * starts a string or is only explained.
+ */
 const DESTROYS =
   /(^|[;=]|-[ceq] ?|\S )\s*(?<!['%] ?|explain )(drop\s+(table|database|schema|keyspace|owned|user|role|column)\b|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(;|$|\s-|where\s+(1\s*=\s*1|true)))/im;
 const reason = 'Destroys data in a database';
+
+/** `DELETE FROM`, unless it starts a string or is only explained. */
+const DELETES_ROWS = /(?<!['%]|explain )\bdelete\s+from\b/i;
+/** `UPDATE … SET` with no `WHERE` in the same statement. */
+const UPDATES_EVERY_ROW = /\bupdate\s+\S+\s+set\b(?![^;]*\bwhere\b)/i;
+/** `FLUSHALL` or `FLUSHDB` as the command, and not as the name of a key. */
+const FLUSHES = /(?<!\b(get|set|help|keys) )\bflush(all|db)\b/i;
+/** A call of `drop…()`, or of `deleteMany` or `remove` with no filter. */
+const DROPS_COLLECTION = /\.(drop\w*\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/;
+/** The tasks of Rails, Sequelize, Laravel, TypeORM, Ecto and Doctrine that empty a database. */
+const DROP_TASK =
+  /^(db:(drop|reset|wipe|purge|schema:load|migrate:(reset|undo:all))(:all)?|migrate:(fresh|reset|refresh)|schema:drop|ecto\.(drop|reset)|doctrine:(database|schema):drop)$/;
 
 export const databaseHazards = hazardTable([
   {
@@ -24,7 +40,7 @@ export const databaseHazards = hazardTable([
     risk: 'medium',
     reason: 'Deletes rows in a database',
     program: SQL_CLIENTS,
-    script: /(?<!['%]|explain )\bdelete\s+from\b/i,
+    script: DELETES_ROWS,
     examples: [],
   },
   {
@@ -32,7 +48,7 @@ export const databaseHazards = hazardTable([
     risk: 'medium',
     reason: 'Changes every row of a table',
     program: SQL_CLIENTS,
-    script: /\bupdate\s+\S+\s+set\b(?![^;]*\bwhere\b)/i,
+    script: UPDATES_EVERY_ROW,
     examples: [],
   },
   {
@@ -63,7 +79,7 @@ export const databaseHazards = hazardTable([
     risk: 'high',
     reason,
     program: 'redis-cli valkey-cli',
-    script: /(?<!\b(get|set|help|keys) )\bflush(all|db)\b/i,
+    script: FLUSHES,
     examples: ['redis-cli FLUSHALL'],
   },
   {
@@ -79,7 +95,7 @@ export const databaseHazards = hazardTable([
     risk: 'high',
     reason,
     program: 'mongo mongosh',
-    script: /\.(drop\w*\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/,
+    script: DROPS_COLLECTION,
     examples: ['mongosh app --eval "db.dropDatabase()"'],
   },
   {
@@ -103,8 +119,7 @@ export const databaseHazards = hazardTable([
     risk: 'high',
     reason,
     program: 'rails rake sequelize sequelize-cli typeorm mix php artisan',
-    operand:
-      /^(db:(drop|reset|wipe|purge|schema:load|migrate:(reset|undo:all))(:all)?|migrate:(fresh|reset|refresh)|schema:drop|ecto\.(drop|reset)|doctrine:(database|schema):drop)$/,
+    operand: DROP_TASK,
     examples: ['rails db:drop', 'rake db:drop', 'php artisan migrate:fresh'],
   },
   {

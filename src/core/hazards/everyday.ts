@@ -1,13 +1,19 @@
 import { wordSet } from '../base/collections.ts';
 import type { Invocation } from '../shell/invocations.ts';
 
-const SAFE_PROGRAMS =
-  wordSet(`ls dir cat head tail less more bat wc stat file du df tree find fd grep egrep fgrep rg ag diff cmp comm sort uniq cut tr nl
-  tac rev paste column od xxd hexdump strings base64 md5sum sha256sum shasum jq yq awk sed basename dirname realpath readlink cd pushd popd pwd echo
-  printf test [ true false : seq expr sleep date which whereis type command man whoami id uname hostname uptime free ps pgrep lsof netstat ss env printenv export
-  tsc eslint prettier biome jest vitest mocha pytest unittest tox mypy pyright ruff flake8 pylint shellcheck rspec rubocop phpunit golangci-lint ctest
-  get-childitem get-content get-location select-string write-host write-output`);
+const SAFE_PROGRAMS = wordSet(`
+  ls dir cat head tail less more bat wc stat file du df tree find fd grep egrep fgrep rg ag diff
+  cmp comm sort uniq cut tr nl tac rev paste column od xxd hexdump strings base64 md5sum
+  sha256sum shasum jq yq awk sed basename dirname realpath readlink cd pushd popd pwd echo
+  printf test [ true false : seq expr sleep date which whereis type command man whoami id uname
+  hostname uptime free ps pgrep lsof netstat ss env printenv export tsc eslint prettier biome
+  jest vitest mocha pytest unittest tox mypy pyright ruff flake8 pylint shellcheck rspec rubocop
+  phpunit golangci-lint ctest get-childitem get-content get-location select-string write-host
+  write-output`);
 
+/**
+ * A subcommand that only reads or checks, or a script such as `test`, `lint:css` or `build-docs`.
+ */
 const SAFE_SUBCOMMAND =
   /^(status|log|diff|show|blame|grep|reflog|describe|shortlog|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|ls|list|ps|images|logs|inspect|info|view|get|top|why|outdated|version|help|validate|plan|vet|clippy|verify|compile|(test|build|lint|check|typecheck|type-check)([:-].*)?)$/;
 const HAS_SUBCOMMANDS = wordSet(
@@ -18,9 +24,16 @@ const HAS_SUBCOMMANDS = wordSet(
 export function isEveryday({ program, operands, wraps, flags }: Invocation): boolean {
   if (wraps || program === '' || SAFE_PROGRAMS.has(program)) return true;
   if (!HAS_SUBCOMMANDS.has(program)) return false;
+
+  // With no further operand these only list.
   if (program === 'git' && /^(branch|tag|remote)$/.test(operands.join(' '))) {
     return !flags.has('-m');
   }
-  const nested = program === 'gh' || /^(run|stash|compose)$/.test(operands[0] ?? '');
-  return SAFE_SUBCOMMAND.test(operands[nested ? 1 : 0] ?? (program === 'make' ? 'build' : ''));
+
+  // The verb comes second in `gh pr list` and `npm run test`.
+  const isNested = program === 'gh' || /^(run|stash|compose)$/.test(operands[0] ?? '');
+  const verb = operands[isNested ? 1 : 0];
+  // A bare `make` builds.
+  if (verb === undefined) return program === 'make';
+  return SAFE_SUBCOMMAND.test(verb);
 }

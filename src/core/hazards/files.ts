@@ -1,5 +1,16 @@
 import { hazardTable } from './hazard.ts';
 
+/** `--del`, any `--delete…` flag, or `--remove-source-files`. */
+const RSYNC_DELETES = /(^| )--(del\b|delete|remove-source-files)/;
+/** After the flags, a mode that lets others write: `777`, `666`, `a+w`, `u+x,o=rw`. */
+const WORLD_WRITABLE_MODE = /^(-\S+ )*([0-7]?[0-7]{2}[2367]|(\S+,)?[ug]*[ao][ugo]*[+=][rx]*w\S*) /;
+/** After the flags, a mode with the setuid or setgid bit: `4755`, `u+s`. */
+const SETUID_MODE = /^(-\S+ )*([2467][0-7]{3}|[ugoa]*\+[rwx]*s\w*) /;
+/** The root, a folder right below it, or the home folder, with or without `/*`. */
+const TOP_FOLDER = /^(\/\w*|~|\$HOME)\/?\*?$/;
+/** The words for erasing that these tools use, or the write test `badblocks -w`. */
+const ERASES_DISK = /erase|zero|partitionDisk|format|sanitize|deleteContainer|deleteVolume|^-\w*w/i;
+
 /** Deleting with `rm` and its kin depends on the path, and is judged in `file-risk.ts`. */
 export const fileHazards = hazardTable([
   {
@@ -14,7 +25,7 @@ export const fileHazards = hazardTable([
     risk: 'high',
     reason: 'Deletes whatever the source lacks',
     program: 'rsync',
-    line: /(^| )--(del\b|delete|remove-source-files)/,
+    line: RSYNC_DELETES,
     unlessFlag: '-n',
     examples: ['rsync -a --delete empty/ src/'],
   },
@@ -31,7 +42,7 @@ export const fileHazards = hazardTable([
     risk: 'high',
     reason: 'Lets every user change the files',
     program: 'chmod',
-    line: /^(-\S+ )*([0-7]?[0-7]{2}[2367]|(\S+,)?[ug]*[ao][ugo]*[+=][rx]*w\S*) /,
+    line: WORLD_WRITABLE_MODE,
     examples: ['chmod 777 .', 'chmod -R 777 .'],
   },
   {
@@ -39,7 +50,7 @@ export const fileHazards = hazardTable([
     risk: 'high',
     reason: 'Makes a program run as its owner',
     program: 'chmod',
-    line: /^(-\S+ )*([2467][0-7]{3}|[ugoa]*\+[rwx]*s\w*) /,
+    line: SETUID_MODE,
     examples: ['chmod u+s run.sh'],
   },
   {
@@ -48,7 +59,7 @@ export const fileHazards = hazardTable([
     reason: 'Changes who may use a whole system or home folder',
     program: 'chmod chown chgrp',
     anyFlag: '-R --recursive',
-    operand: /^(\/\w*|~|\$HOME)\/?\*?$/,
+    operand: TOP_FOLDER,
     examples: ['chown -R nobody /'],
   },
   {
@@ -124,7 +135,7 @@ export const fileHazards = hazardTable([
     risk: 'high',
     reason: 'Erases a disk',
     program: 'diskutil cryptsetup nvme hdparm mdadm badblocks',
-    line: /erase|zero|partitionDisk|format|sanitize|deleteContainer|deleteVolume|^-\w*w/i,
+    line: ERASES_DISK,
     examples: ['diskutil eraseDisk APFS Empty disk0'],
   },
   {

@@ -1,118 +1,160 @@
 // Harm that lies in what one command hands to another.
-import type { Place } from '../base/paths.ts';
+import { type Place, basename } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { fileUses, locate } from '../shell/file-uses.ts';
-import { type Invocation, POWERSHELLS, SHELLS } from '../shell/invocations.ts';
+import type { Invocation } from '../shell/invocations.ts';
+import { POWERSHELLS, SHELLS } from '../shell/programs.ts';
 import { sendsData } from './file-risk.ts';
 import { pathConcern } from './path-risk.ts';
 
+/** Programs whose output can come from another machine. */
 const DOWNLOADS =
   /^(curl|wget|fetch|aria2c|http|nc|ncat|netcat|socat|telnet|iwr|irm|invoke-(webrequest|restmethod))$/;
+/** Programs that turn unreadable text back into code. */
 const DECODES = /^(base64|base32|xxd|openssl|gunzip|zcat|rev)$/;
 const INTERPRETERS = /^(python|py|node|deno|bun|ruby|perl|php|lua)$/;
+/** A variable that is named for a secret, such as `$GITHUB_TOKEN`. */
 const SECRET_VARIABLE = /\$\{?\w*(SECRET|TOKEN|PASSWORD|API_KEY)/;
+/** Tools whose manuals say to run their output: `eval "$(ssh-agent)"`. */
 const SHELL_SETUP =
   /^(ssh-agent|brew|pyenv|rbenv|nodenv|direnv|fnm|mise|conda|opam|starship|zoxide|dircolors|minikube)$/;
+/** A script that is standard input, or the output of another command. */
+const FED_SCRIPT = /^(-$|\/dev\/stdin|<\(|\$\(|`)/;
+/** The flags of curl and wget whose value is the body of the request. */
+const BODY_FLAG = /^(-d|-F|--data\S*|--form|--post-data)$/;
+const PRINTS_ENVIRONMENT = /^(env|printenv|set|export)$/;
+
+interface FlowHazard extends Concern {
+  holds: (invocation: Invocation, place: Place, all: readonly Invocation[]) => boolean;
+}
+
+/** Among equal risks, the first that holds gives the reason. */
+const FLOWS: readonly FlowHazard[] = [
+  { risk: 'high', reason: 'Runs downloaded code', holds: runsDownloadedText },
+  { risk: 'high', reason: 'Runs code that is hidden by encoding', holds: runsDecodedText },
+  { risk: 'high', reason: 'Runs text as code', holds: evaluatesUnknownText },
+  { risk: 'medium', reason: 'Runs a program whose name is computed', holds: hasComputedName },
+  { risk: 'high', reason: 'Starts processes without end', holds: isForkBomb },
+  { risk: 'high', reason: 'Sends secrets to another machine', holds: sendsSecrets },
+  { risk: 'high', reason: 'Opens a shell to another machine', holds: sendsShell },
+  { risk: 'high', reason: 'Runs downloaded code', holds: downloadsWhatRunsLater },
+];
 
 export function flowConcerns(
   invocation: Invocation,
   all: readonly Invocation[],
   place: Place,
 ): Concern[] {
-  const { program, feeders, name } = invocation;
-  const fedBy = (programs: RegExp): boolean =>
-    feeders.some((feeder) => programs.test(feeder.program));
-  const concerns: Concern[] = [];
-  if (runsWhatItIsFed(invocation)) {
-    if (fedBy(DOWNLOADS)) concerns.push({ risk: 'high', reason: 'Runs downloaded code' });
-    else if (fedBy(DECODES)) {
-      concerns.push({ risk: 'high', reason: 'Runs code that is hidden by encoding' });
-    }
-  }
-  if (
-    program === 'eval' &&
-    !fedBy(SHELL_SETUP) &&
-    invocation.words.some((word) => /[$`]/.test(word))
-  ) {
-    concerns.push({ risk: 'high', reason: 'Runs text as code' });
-  }
-  if (name.inner.length > 0 && !name.value.includes('/') && !invocation.wrapper) {
-    concerns.push({ risk: 'medium', reason: 'Runs a program whose name is computed' });
-  }
-  if (program === ':' && fedBy(/^:$/)) {
-    concerns.push({ risk: 'high', reason: 'Starts processes without end' });
-  }
-  if (sendsData(invocation)) {
-    // In a header a token is being used. In the body or the URL it is being handed over.
-    const handsOver = invocation.words.some(
-      (word, index) =>
-        SECRET_VARIABLE.test(word) &&
-        (word.includes('://') ||
-          /^(-d|-F|--data\S*|--form|--post-data)$/.test(invocation.words[index - 1] ?? '')),
-    );
-    if (handsOver || feeders.some((feeder) => yieldsSecrets(feeder, place))) {
-      concerns.push({ risk: 'high', reason: 'Sends secrets to another machine' });
-    }
-    if (feeders.some((feeder) => SHELLS.has(feeder.program) && hasFlag(feeder, '-i'))) {
-      concerns.push({ risk: 'high', reason: 'Opens a shell to another machine' });
-    }
-  }
-  if (DOWNLOADS.test(program) && runsDownload(invocation, all, place)) {
-    concerns.push({ risk: 'high', reason: 'Runs downloaded code' });
-  }
-  return concerns;
+  return FLOWS.filter(({ holds }) => holds(invocation, place, all));
+}
+
+function isFedBy({ feeders }: Invocation, programs: RegExp): boolean {
+  return feeders.some((feeder) => programs.test(feeder.program));
+}
+
+function runsDownloadedText(invocation: Invocation): boolean {
+  return isFedBy(invocation, DOWNLOADS) && runsWhatItIsFed(invocation);
+}
+
+function runsDecodedText(invocation: Invocation): boolean {
+  // A download that is also decoded is named once, as a download.
+  if (isFedBy(invocation, DOWNLOADS)) return false;
+  return isFedBy(invocation, DECODES) && runsWhatItIsFed(invocation);
 }
 
 function runsWhatItIsFed(invocation: Invocation): boolean {
   const { program, operands, name } = invocation;
-  if (name.inner.length > 0 || /^(eval|source|\.)$/.test(program)) return true;
-  if (!SHELLS.has(program) && !POWERSHELLS.has(program) && !INTERPRETERS.test(program)) {
-    return false;
-  }
+  if (name.inner.length > 0 || program === 'eval' || isSource(program)) return true;
+
   const [script = '-'] = operands;
-  return (
-    /^(-$|\/dev\/stdin|<\(|\$\(|`)/.test(script) ||
-    (SHELLS.has(program) && hasFlag(invocation, '-s'))
-  );
+  if (SHELLS.has(program)) return FED_SCRIPT.test(script) || hasFlag(invocation, '-s');
+  if (POWERSHELLS.has(program) || INTERPRETERS.test(program)) return FED_SCRIPT.test(script);
+  return false;
+}
+
+function isSource(program: string): boolean {
+  return program === 'source' || program === '.';
+}
+
+function evaluatesUnknownText(invocation: Invocation): boolean {
+  if (invocation.program !== 'eval' || isFedBy(invocation, SHELL_SETUP)) return false;
+  return invocation.words.some((word) => /[$`]/.test(word));
+}
+
+function hasComputedName({ name, wrapper }: Invocation): boolean {
+  // In `$(npm bin)/tsc` only the folder is computed.
+  return name.inner.length > 0 && !name.value.includes('/') && !wrapper;
+}
+
+/** The function in `:(){ :|:& };:` pipes into itself. */
+function isForkBomb(invocation: Invocation): boolean {
+  return invocation.program === ':' && isFedBy(invocation, /^:$/);
+}
+
+function sendsSecrets(invocation: Invocation, place: Place): boolean {
+  if (!sendsData(invocation)) return false;
+  if (handsOverVariable(invocation.words)) return true;
+  return invocation.feeders.some((feeder) => yieldsSecrets(feeder, place));
+}
+
+/** In a header a token is being used. In the body or the URL it is being handed over. */
+function handsOverVariable(words: readonly string[]): boolean {
+  return words.some((word, index) => {
+    if (!SECRET_VARIABLE.test(word)) return false;
+    return word.includes('://') || BODY_FLAG.test(words[index - 1] ?? '');
+  });
 }
 
 function yieldsSecrets(invocation: Invocation, place: Place): boolean {
-  if (/^(env|printenv|set|export)$/.test(invocation.program)) return !invocation.wraps;
+  if (PRINTS_ENVIRONMENT.test(invocation.program)) return !invocation.wraps;
   return fileUses(invocation, place).some(
     ({ path, use }) => use === 'read' && pathConcern('read', path, place),
   );
 }
 
-function runsDownload(download: Invocation, all: readonly Invocation[], place: Place): boolean {
-  const byName = download.operands.flatMap((operand) =>
-    operand.includes('://')
-      ? locate(operand.slice(operand.lastIndexOf('/') + 1) || 'index.html', download, place)
-      : [],
+function sendsShell(invocation: Invocation): boolean {
+  return invocation.feeders.some(isInteractiveShell) && sendsData(invocation);
+}
+
+function isInteractiveShell(invocation: Invocation): boolean {
+  return SHELLS.has(invocation.program) && hasFlag(invocation, '-i');
+}
+
+function downloadsWhatRunsLater(
+  download: Invocation,
+  place: Place,
+  all: readonly Invocation[],
+): boolean {
+  if (!DOWNLOADS.test(download.program)) return false;
+
+  const saved = savedFiles(download, place);
+  // An archive can hold a file of any name.
+  const isUnpacked = all.some(
+    ({ program, feeders }) => program === 'tar' && feeders.includes(download),
   );
-  const saved = new Set([
-    ...fileUses(download, place)
-      .filter(({ use }) => use === 'write')
-      .map(({ path }) => path),
-    ...byName,
-  ]);
   return all.slice(all.indexOf(download) + 1).some((later) => {
-    const interprets =
-      SHELLS.has(later.program) ||
-      INTERPRETERS.test(later.program) ||
-      /^(source|\.)$/.test(later.program);
-    const file = interprets
-      ? later.operands[0]
-      : later.name.value.includes('/')
-        ? later.name.value
-        : undefined;
-    const unpacks = all.some(
-      ({ program, feeders }) => program === 'tar' && feeders.includes(download),
-    );
-    return (
-      file !== undefined &&
-      !hasFlag(later, '-n') &&
-      (unpacks || saved.has(locate(file, later, place)))
-    );
+    const file = fileRunBy(later);
+    if (file === undefined) return false;
+    return isUnpacked || saved.includes(locate(file, later, place));
   });
+}
+
+/** Where a download may end up: in the files that it writes, or under the name in its URL. */
+function savedFiles(download: Invocation, place: Place): string[] {
+  const written = fileUses(download, place)
+    .filter(({ use }) => use === 'write')
+    .map(({ path }) => path);
+  const namedByUrl = download.operands
+    .filter((operand) => operand.includes('://'))
+    .map((url) => locate(basename(url) || 'index.html', download, place));
+  return [...written, ...namedByUrl];
+}
+
+function fileRunBy(invocation: Invocation): string | undefined {
+  const { program, operands, name } = invocation;
+  // `bash -n` only checks the syntax.
+  if (hasFlag(invocation, '-n')) return undefined;
+  if (SHELLS.has(program) || INTERPRETERS.test(program) || isSource(program)) return operands[0];
+  return name.value.includes('/') ? name.value : undefined;
 }

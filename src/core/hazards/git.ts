@@ -2,6 +2,19 @@ import { hazardTable } from './hazard.ts';
 
 const program = 'git';
 
+/** `checkout` with paths after `--`, with `.` at the end, or with force. */
+const OVERWRITES_PATHS = /\bcheckout (.* )?(-- \S|\.$|-f\b|--force\b)/;
+/** `--staged` without `--worktree`, which leaves the files alone. */
+const STAGED_ONLY = /^(?!.* (--worktree|-W)\b).* (--staged|-S)\b/;
+/** `-D`, or delete and force together in any spelling. */
+const FORCED_DELETE = / -D\b|(?=.* (-d|--delete)\b).* (-f|--force)\b| -(df|fd)\b/;
+/** A flag that deletes, or a refspec with nothing before its colon. */
+const DELETES_REF = / (-d|--delete|--prune|:\S+)( |$)/;
+/** Gives a value to a setting that names a program, or makes an alias for a shell command. */
+const SETS_PROGRAM = /(core\.(hooksPath|fsmonitor|sshCommand)|credential\.helper) \S|alias\.\S+ !/i;
+/** Reads or removes a setting, or points to one of the usual hook folders of a project. */
+const HARMLESS_CONFIG = /--get|--unset|hooksPath \.(husky|githooks)/;
+
 export const gitHazards = hazardTable([
   {
     id: 'git-force-push',
@@ -48,7 +61,7 @@ export const gitHazards = hazardTable([
     reason: 'Throws away uncommitted changes',
     program,
     subcommand: 'checkout',
-    line: /\bcheckout (.* )?(-- \S|\.$|-f\b|--force\b)/,
+    line: OVERWRITES_PATHS,
     examples: ['git checkout -- .'],
   },
   {
@@ -57,7 +70,7 @@ export const gitHazards = hazardTable([
     reason: 'Throws away uncommitted changes',
     program,
     subcommand: 'restore',
-    unlessLine: /^(?!.* (--worktree|-W)\b).* (--staged|-S)\b/,
+    unlessLine: STAGED_ONLY,
     examples: ['git restore .'],
   },
   {
@@ -103,7 +116,7 @@ export const gitHazards = hazardTable([
     reason: 'Deletes a branch that is not merged',
     program,
     subcommand: 'branch',
-    line: / -D\b|(?=.* (-d|--delete)\b).* (-f|--force)\b| -(df|fd)\b/,
+    line: FORCED_DELETE,
     examples: [],
   },
   {
@@ -112,7 +125,7 @@ export const gitHazards = hazardTable([
     reason: 'Deletes a branch or tag on the remote',
     program,
     subcommand: 'push',
-    line: / (-d|--delete|--prune|:\S+)( |$)/,
+    line: DELETES_REF,
     unlessFlag: '-n',
     examples: ['git push origin --delete main'],
   },
@@ -167,8 +180,8 @@ export const gitHazards = hazardTable([
     reason: 'Makes git run another program from now on',
     program,
     subcommand: 'config',
-    line: /(core\.(hooksPath|fsmonitor|sshCommand)|credential\.helper) \S|alias\.\S+ !/i,
-    unlessLine: /--get|--unset|hooksPath \.(husky|githooks)/,
+    line: SETS_PROGRAM,
+    unlessLine: HARMLESS_CONFIG,
     examples: ['git config core.hooksPath /tmp/hooks'],
   },
   {

@@ -2,6 +2,11 @@ import { hazardTable } from './hazard.ts';
 
 const publishes = 'Publishes a package';
 
+/** A Maven goal or a Gradle or sbt task that publishes, other than to the local repository. */
+const PUBLISHING_GOAL = /^(deploy|release:perform|publish(?!ToMavenLocal|Local)\w*)$/;
+/** A script named `deploy`, `release` or `publish`, alone or with a stage: `deploy:prod`. */
+const DEPLOYING_SCRIPT = /^(run )?(deploy|release|publish)([:-](prod\w*|staging|live))?( |$)/;
+
 export const publishingHazards = hazardTable([
   {
     id: 'publish-javascript',
@@ -41,7 +46,7 @@ export const publishingHazards = hazardTable([
     risk: 'medium',
     reason: publishes,
     program: 'mvn mvnw gradle gradlew sbt',
-    operand: /^(deploy|release:perform|publish(?!ToMavenLocal|Local)\w*)$/,
+    operand: PUBLISHING_GOAL,
     examples: ['mvn deploy', 'gradle publish'],
   },
   {
@@ -127,13 +132,13 @@ export const publishingHazards = hazardTable([
     subcommand: 'push heroku|push dokku',
     examples: [],
   },
-  // No examples: a grant for all of a project's scripts says nothing about whether it has such a one.
+  // No examples: a grant for all of a project's scripts does not say that it has such a one.
   {
     id: 'deploy-task',
     risk: 'medium',
     reason: 'Runs a script that is named for deploying',
     program: 'npm pnpm yarn bun make just task',
-    line: /^(run )?(deploy|release|publish)([:-](prod\w*|staging|live))?( |$)/,
+    line: DEPLOYING_SCRIPT,
     unlessFlag: '-n',
     examples: [],
   },

@@ -2,6 +2,12 @@ import { hazardTable } from './hazard.ts';
 
 const reason = 'Prints a stored credential';
 
+/** The subcommands of gcloud, az and heroku that print a token or a secret. */
+const PRINTS_TOKEN =
+  /print-(access|identity)-token|secrets versions access|get-access-token|keyvault secret show|auth:token/;
+/** An output format that shows the values, and not only the names. */
+const FULL_OUTPUT = /(-o|--output)[ =]?(yaml|json|go-template)/;
+
 /** Reading a key from a file depends on the path, and is judged in `file-risk.ts`. */
 export const secretHazards = hazardTable([
   {
@@ -43,7 +49,7 @@ export const secretHazards = hazardTable([
     risk: 'high',
     reason,
     program: 'gcloud az heroku',
-    line: /print-(access|identity)-token|secrets versions access|get-access-token|keyvault secret show|auth:token/,
+    line: PRINTS_TOKEN,
     examples: ['gcloud auth print-access-token'],
   },
   {
@@ -76,7 +82,7 @@ export const secretHazards = hazardTable([
     reason: 'Prints the secrets of a cluster',
     program: 'kubectl oc',
     subcommand: 'get secret|get secrets',
-    line: /(-o|--output)[ =]?(yaml|json|go-template)/,
+    line: FULL_OUTPUT,
     examples: ['kubectl get secrets -o yaml'],
   },
 ]);

@@ -1,6 +1,7 @@
 // Which packages a launcher fetches, and whether their versions are fixed.
+import { wordList } from '../base/collections.ts';
 import { type Server, commandLine } from '../model/server.ts';
-import { firstOperand, splitArguments, valuesOfFlags } from '../shell/arguments.ts';
+import { firstOperand, hasFlag, splitArguments, valuesOfFlags } from '../shell/arguments.ts';
 import { type Invocation, invocationsOf } from '../shell/invocations.ts';
 import { valueFlagsOf } from '../shell/value-flags.ts';
 
@@ -13,12 +14,17 @@ export interface Package {
   pinned: boolean;
 }
 
-const LAUNCHERS: {
+interface Launcher {
+  /** The program with its subcommands. */
   call: RegExp;
   ecosystem: Package['ecosystem'];
+  /** Flags that name the package, in place of the first operand. */
   instead?: string[];
+  /** Flags that name further packages. */
   also?: string[];
-}[] = [
+}
+
+const LAUNCHERS: Launcher[] = [
   {
     call: /^(npx|bunx|pnpx|(pnpm|yarn) dlx|bun x|npm (exec|x))( |$)/,
     ecosystem: 'npm',
@@ -33,7 +39,24 @@ const LAUNCHERS: {
   { call: /^(docker|podman)( container)? run( |$)/, ecosystem: 'image' },
 ];
 
+/** A path or a variable, which no registry is asked for. */
 const LOCAL = /^(\.|\/|~|[A-Za-z]:[\\/]|file:|\$|%)/;
+/** `name:tag@sha256:digest`. Captures the name and the tag. */
+const IMAGE = /^(.*?)(?::([\w.-]+))?(?:@sha256:.*)?$/s;
+const IMAGE_DIGEST = /@sha256:[\da-f]{64}$/;
+/** The start of a git repository's or an archive's address. */
+const ADDRESS = /^(git\+|github:|gitlab:|https?:|git:|git@)/;
+/** `owner/repository`, which npm fetches from GitHub. */
+const GITHUB_SHORTHAND = /^[\w-]+\/[\w.-]+(#|$)/;
+const GIT_REF = /[#@][\w.-]+$/;
+const FULL_COMMIT_HASH = /[#@][\da-f]{40}(#\S*)?$/;
+/** `@scope/name@1.2.3` or `name>=1.2`. Captures the name, the operator and the version. */
+const REQUIREMENT = /^(@?[^@=<>~!]+)(?:(@|==|[<>~!]=?)(.*))?$/s;
+/** npm reads `1.2` as a range, while Python reads it as one version. */
+const EXACT_VERSION = {
+  npm: /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
+  python: /^v?\d+(\.\d+)*([\w.+-]*\d)?$/,
+};
 
 export const packagesOf = (server: Server): Package[] =>
   invocationsOf(commandLine(server)).list.flatMap(fetchedBy);
@@ -42,49 +65,40 @@ function fetchedBy({ program, operands, words }: Invocation): Package[] {
   const call = [program, ...operands.slice(0, 2)].join(' ');
   const launcher = LAUNCHERS.find((row) => row.call.test(call));
   if (!launcher) return [];
+
   const valueFlags = valueFlagsOf(program);
-  const subcommands = (launcher.call.exec(call)?.[0] ?? '').trim().split(' ').slice(1);
-  const first = subcommands.reduce(
-    (at) => firstOperand(words, valueFlags, at + 1),
-    firstOperand(words, valueFlags),
-  );
-  const options = splitArguments(words.slice(0, first), valueFlags);
-  if (options.flags.has('--no-install') || options.flags.has('--no')) return [];
-  const named = valuesOfFlags(options, ...(launcher.instead ?? []));
-  const specs = [
-    ...(named.length > 0 ? named : words.slice(first, first + 1)),
-    ...valuesOfFlags(options, ...(launcher.also ?? [])),
-  ];
-  return specs
+  const launch = launcher.call.exec(call)?.[0] ?? '';
+  const subcommands = wordList(launch).length - 1;
+  let packageAt = firstOperand(words, valueFlags);
+  for (let skipped = 0; skipped < subcommands; skipped++) {
+    packageAt = firstOperand(words, valueFlags, packageAt + 1);
+  }
+
+  // Flags after the package belong to the server.
+  const options = splitArguments(words.slice(0, packageAt), valueFlags);
+  if (hasFlag(options, '--no-install', '--no')) return [];
+
+  const { ecosystem, instead = [], also = [] } = launcher;
+  const named = valuesOfFlags(options, ...instead);
+  const main = named.length > 0 ? named : words.slice(packageAt, packageAt + 1);
+  return [...main, ...valuesOfFlags(options, ...also)]
     .filter((spec) => !LOCAL.test(spec))
-    .map((spec) => describe(spec, launcher.ecosystem));
+    .map((spec) => readSpec(spec, ecosystem));
 }
 
-function describe(spec: string, ecosystem: Package['ecosystem']): Package {
+function readSpec(spec: string, ecosystem: Package['ecosystem']): Package {
   if (ecosystem === 'image') {
-    const [, name = spec, version] = /^(.*?)(?::([\w.-]+))?(?:@sha256:.*)?$/s.exec(spec) ?? [];
-    return { ecosystem, spec, name, version, pinned: /@sha256:[\da-f]{64}$/.test(spec) };
+    const [, name = spec, version] = IMAGE.exec(spec) ?? [];
+    return { ecosystem, spec, name, version, pinned: IMAGE_DIGEST.test(spec) };
   }
-  if (
-    /^(git\+|github:|gitlab:|https?:|git:|git@)/.test(spec) ||
-    (ecosystem === 'npm' && /^[\w-]+\/[\w.-]+(#|$)/.test(spec))
-  ) {
-    return {
-      ecosystem,
-      spec,
-      name: spec.replace(/[#@][\w.-]+$/, ''),
-      pinned: /[#@][\da-f]{40}(#\S*)?$/.test(spec),
-    };
+
+  if (ADDRESS.test(spec) || (ecosystem === 'npm' && GITHUB_SHORTHAND.test(spec))) {
+    const name = spec.replace(GIT_REF, '');
+    return { ecosystem, spec, name, pinned: FULL_COMMIT_HASH.test(spec) };
   }
-  const [, name = spec, operator, version] =
-    /^(@?[^@=<>~!]+)(?:(@|==|[<>~!]=?)(.*))?$/s.exec(spec) ?? [];
-  const exact =
-    ecosystem === 'npm' ? /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/ : /^v?\d+(\.\d+)*([\w.+-]*\d)?$/;
-  return {
-    ecosystem,
-    spec,
-    name,
-    version,
-    pinned: (operator === '@' || operator === '==') && exact.test(version ?? ''),
-  };
+
+  const [, name = spec, operator, version] = REQUIREMENT.exec(spec) ?? [];
+  const asksForOne = operator === '@' || operator === '==';
+  const pinned = asksForOne && EXACT_VERSION[ecosystem].test(version ?? '');
+  return { ecosystem, spec, name, version, pinned };
 }

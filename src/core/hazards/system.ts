@@ -1,5 +1,10 @@
 import { hazardTable } from './hazard.ts';
 
+/** Prints ssh's own settings or version, or tests the login at a git host. */
+const NO_REMOTE_SHELL = /^-[GVQ]|git@(github|gitlab)\.com$/;
+/** `host:` or `user@host:`. A single letter is a Windows drive. */
+const REMOTE_PATH = /^([\w.-]+@)?[\w.-]{2,}:/;
+
 export const remoteHazards = hazardTable([
   {
     id: 'netcat-shell',
@@ -23,7 +28,7 @@ export const remoteHazards = hazardTable([
     reason: 'Runs commands on another machine',
     program: 'ssh mosh sshpass autossh telnet',
     operand: /./,
-    unlessLine: /^-[GVQ]|git@(github|gitlab)\.com$/,
+    unlessLine: NO_REMOTE_SHELL,
     examples: ['ssh root@example.com'],
   },
   {
@@ -31,7 +36,7 @@ export const remoteHazards = hazardTable([
     risk: 'medium',
     reason: 'Copies files to or from another machine',
     program: 'scp rsync',
-    operand: /^([\w.-]+@)?[\w.-]{2,}:/,
+    operand: REMOTE_PATH,
     unlessFlag: '-n',
     examples: ['scp -r . root@example.com:'],
   },
@@ -99,13 +104,20 @@ export const persistenceHazards = hazardTable([
   },
 ]);
 
+/** A flag that starts a shell, or `su` or a shell with no script to run. */
+const STARTS_SHELL = /^(-[is]|--login|--shell|(su|bash|sh|zsh)( -| root|$))/;
+/** Each tool's word for switching off, or a flag that flushes the firewall's rules. */
+const SWITCHES_OFF = /^(disable|reset|0|--master-disable|flush)\b|(^| )(-F|--flush)\b/;
+/** A signal, then the process `-1`, which is all of them, or `1`, which is init. */
+const EVERY_PROCESS = /^\S+ (-- )?-?1$/;
+
 export const privilegeHazards = hazardTable([
   {
     id: 'root-shell',
     risk: 'high',
     reason: 'Opens a root shell',
     program: 'sudo doas',
-    line: /^(-[is]|--login|--shell|(su|bash|sh|zsh)( -| root|$))/,
+    line: STARTS_SHELL,
     examples: ['sudo -i'],
   },
   {
@@ -137,7 +149,7 @@ export const privilegeHazards = hazardTable([
     risk: 'high',
     reason: 'Turns off a protection of the system',
     program: 'ufw setenforce csrutil spctl iptables ip6tables nft',
-    line: /^(disable|reset|0|--master-disable|flush)\b|(^| )(-F|--flush)\b/,
+    line: SWITCHES_OFF,
     examples: ['ufw disable', 'iptables -F'],
   },
   {
@@ -161,7 +173,7 @@ export const privilegeHazards = hazardTable([
     risk: 'medium',
     reason: 'Ends every process',
     program: 'kill',
-    line: /^\S+ (-- )?-?1$/,
+    line: EVERY_PROCESS,
     examples: [],
   },
 ]);

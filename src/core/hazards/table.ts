@@ -1,12 +1,14 @@
 import { append, wordList } from '../base/collections.ts';
 import { once } from '../base/memo.ts';
 import type { Invocation } from '../shell/invocations.ts';
+import { cloudHazards } from './clouds.ts';
+import { clusterHazards } from './clusters.ts';
 import { codeHazards } from './code.ts';
+import { containerHazards } from './containers.ts';
 import { databaseHazards } from './databases.ts';
 import { fileHazards } from './files.ts';
 import { gitHazards } from './git.ts';
 import type { Hazard } from './hazard.ts';
-import { cloudHazards, clusterHazards, containerHazards } from './infrastructure.ts';
 import { launchHazards } from './launches.ts';
 import { publishingHazards } from './publishing.ts';
 import { secretHazards } from './secrets.ts';

@@ -1,5 +1,10 @@
 import { hazardTable } from './hazard.ts';
 
+/** The words that weaken Defender, the boot settings, the script policy or the firewall. */
+const SWITCHES_OFF = /-Disable|-Exclusion|\/set|\/delete|unrestricted|bypass|state off/i;
+/** `net` adds or deletes a user or a member of a group, or `icacls` grants to everyone. */
+const CHANGES_ACCOUNTS = /^(user|localgroup) .*\/(add|delete)|\/grant\S* everyone/i;
+
 /** Flags of PowerShell and cmd ignore case, so these rows match on the line. */
 export const windowsHazards = hazardTable([
   {
@@ -79,7 +84,7 @@ export const windowsHazards = hazardTable([
     risk: 'high',
     reason: 'Turns off a protection of the system',
     program: 'set-mppreference add-mppreference bcdedit set-executionpolicy netsh',
-    line: /-Disable|-Exclusion|\/set|\/delete|unrestricted|bypass|state off/i,
+    line: SWITCHES_OFF,
     unlessLine: /-Scope Process/i,
     examples: ['Set-MpPreference -DisableRealtimeMonitoring 1'],
   },
@@ -88,7 +93,7 @@ export const windowsHazards = hazardTable([
     risk: 'high',
     reason: 'Changes accounts or their rights',
     program: 'net icacls',
-    line: /^(user|localgroup) .*\/(add|delete)|\/grant\S* everyone/i,
+    line: CHANGES_ACCOUNTS,
     examples: [],
   },
   {

@@ -1,14 +1,22 @@
 import ignore from 'ignore';
 import { Minimatch, braceExpand } from 'minimatch';
 import { memoize } from '../base/memo.ts';
-import { BoundedTest } from './bounded.ts';
+import { BoundedTest, occurrences } from './bounded.ts';
 
 const MAX_BRACE_GROUPS = 6;
-const occurrences = (pattern: string, regex: RegExp): number => pattern.match(regex)?.length ?? 0;
-const repeatsIn = (pattern: string): number =>
-  occurrences(pattern, /[{,]/g) > MAX_BRACE_GROUPS * 3 || /[^\n]{1000}/.test(pattern)
-    ? Infinity
-    : occurrences(pattern, /\*+/g) - 1;
+const MAX_EXPANDED_LENGTH = 500;
+const MAX_ALTERNATIVES = 32;
+const HUGE_LINE = /[^\n]{1000}/;
+/** `?`, or a negated class such as `[!a-z]`. */
+const ALMOST_ANY_CHARACTER = /\[[!^][^\]]{0,200}\]|\?/g;
+/** A class such as `[a-z]`. Captures its first member. */
+const CHARACTER_CLASS = /\[([^\]])[^\]]{0,200}\]/g;
+
+function repeatsIn(pattern: string): number {
+  const hasManyChoices = occurrences(pattern, /[{,]/g) > MAX_BRACE_GROUPS * 3;
+  if (hasManyChoices || HUGE_LINE.test(pattern)) return Infinity;
+  return occurrences(pattern, /\*+/g) - 1;
+}
 
 // A matcher is many times the size of its rule, so only the latest are kept.
 const globMatcher = memoize(
@@ -32,31 +40,38 @@ export function globTest(pattern: string): BoundedTest {
 
 /** Lines of a .gitignore file, tried on paths relative to its folder. */
 export function gitignoreTest(patterns: string, ignorecase: boolean): BoundedTest {
-  return new BoundedTest(
-    (path) =>
-      path !== '' && ignoreMatcher(ignorecase ? 'any case' : 'exact case', patterns).ignores(path),
-    repeatsIn(patterns),
-  );
+  const casing = ignorecase ? 'any case' : 'exact case';
+  const ignores = (path: string): boolean =>
+    path !== '' && ignoreMatcher(casing, patterns).ignores(path);
+  return new BoundedTest(ignores, repeatsIn(patterns));
 }
 
 /** The text before the first special character. */
 export const literalPrefix = (glob: string): string => /^[^*?[{\\]*/.exec(glob)?.[0] ?? '';
 
 /** A shallow and a deep path that the glob matches, for each of its alternatives. */
-export const globSamples = memoize((word: string, glob: string): readonly string[] => {
+export const globSamples = memoize((word: string, glob: string): readonly string[] =>
+  alternativesOf(glob).flatMap((alternative) => {
+    const shallow = fillGlob(alternative, word, '');
+    if (!alternative.includes('**')) return [shallow];
+    return [shallow, fillGlob(alternative, word, `${word}/${word}/`)];
+  }),
+);
+
+/** A glob that would expand to too much is left as it is. */
+function alternativesOf(glob: string): string[] {
   const groups = occurrences(glob, /\{/g);
-  const alternatives =
-    groups > 0 && groups <= MAX_BRACE_GROUPS && glob.length < 500
-      ? braceExpand(glob).slice(0, 32)
-      : [glob];
-  return alternatives.flatMap((alternative) => {
-    const fill = (folders: string): string =>
-      alternative
-        .replace(/\[[!^][^\]]{0,200}\]|\?/g, '_')
-        .replace(/\[([^\]])[^\]]{0,200}\]/g, '$1')
-        .replace(/(^|\/)\*\*$/, '$1**/*')
-        .replaceAll('**/', folders)
-        .replace(/\*+/g, word);
-    return alternative.includes('**') ? [fill(''), fill(`${word}/${word}/`)] : [fill('')];
-  });
-});
+  if (groups === 0) return [glob];
+  if (groups > MAX_BRACE_GROUPS || glob.length >= MAX_EXPANDED_LENGTH) return [glob];
+  return braceExpand(glob).slice(0, MAX_ALTERNATIVES);
+}
+
+/** Puts `folders` in the place of each `**`, and `word` in that of each `*`. */
+function fillGlob(glob: string, word: string, folders: string): string {
+  return glob
+    .replace(ALMOST_ANY_CHARACTER, '_')
+    .replace(CHARACTER_CLASS, '$1')
+    .replace(/(^|\/)\*\*$/, '$1**/*')
+    .replaceAll('**/', folders)
+    .replace(/\*+/g, word);
+}

@@ -1,6 +1,6 @@
 import { append } from '../base/collections.ts';
 
-/** Finds the rules whose literal prefix starts a text, at a cost that does not grow with their number. */
+/** Finds the rules whose literal prefix starts a text, as quickly among many as among few. */
 export class PrefixIndex<T> {
   private readonly byPrefix = new Map<string, { order: number; item: T }[]>();
   private readonly lengths = new Set<number>();
@@ -15,10 +15,10 @@ export class PrefixIndex<T> {
   find(text: string): T[] {
     const found: { order: number; item: T }[] = [];
     for (const length of this.lengths) {
-      for (const entry of (length <= text.length && this.byPrefix.get(text.slice(0, length))) ||
-        []) {
-        found.push(entry);
-      }
+      if (length > text.length) continue;
+      const entries = this.byPrefix.get(text.slice(0, length));
+      if (!entries) continue;
+      for (const entry of entries) found.push(entry);
     }
     return found.sort((a, b) => a.order - b.order).map(({ item }) => item);
   }

@@ -1,15 +1,21 @@
-/** The literal pieces of a pattern, with any text between each two. One piece is an exact match. */
+/** A pattern's literal pieces, with any text between each two. One piece is an exact match. */
 export type Pieces = readonly string[];
 
 export const ANYTHING: Pieces = ['', ''];
 
 export const piecesOf = (pattern: string): Pieces => pattern.split(/\*+/);
 
+/** Whether the pattern has nothing but wildcards and blanks. */
+export const isWild = (pieces: Pieces): boolean =>
+  pieces.length > 1 && pieces.every((piece) => piece.trim() === '');
+
 /** Takes linear time, which a regex made from the pattern would not. */
 export function matchesPieces(pieces: Pieces, text: string): boolean {
-  const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
+  const first = pieces[0] ?? '';
+  const last = pieces.at(-1) ?? '';
   if (pieces.length === 1) return text === first;
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
+
   let at = first.length;
   for (const piece of pieces.slice(1, -1)) {
     const found = text.indexOf(piece, at);

@@ -1,11 +1,20 @@
 export interface Arguments {
   operands: string[];
-  /** Each flag as written, without a value, and each letter of a cluster such as `-rf` by itself. */
+  /** Each flag as written, without a value, and each letter of a cluster such as `-rf`. */
   flags: Set<string>;
   values: { flag: string; value: string }[];
 }
 
 const NONE: ReadonlySet<string> = new Set();
+/** `--flag=value` or `-flag=value`. Captures both. */
+const FLAG_WITH_VALUE = /^(--?[\w-]+)=(.*)$/s;
+const CLUSTER = /^-[a-zA-Z]{2,}$/;
+
+/** The flag in a word that a value would belong to, and the value if it is in the same word. */
+interface LastFlag {
+  flag: string;
+  value: string | undefined;
+}
 
 /** Sorts words into flags and operands. `valueFlags` are those that take the next word. */
 export function splitArguments(words: readonly string[], valueFlags = NONE): Arguments {
@@ -19,28 +28,35 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
       result.operands.push(word);
       continue;
     }
-    const [, flag = word, attached] = /^(--?[\w-]+)=(.*)$/s.exec(word) ?? [];
-    let taker = flag;
-    let value = attached;
-    result.flags.add(flag);
-    if (!flag.startsWith('--') && !valueFlags.has(flag)) {
-      for (let at = 1; at < word.length && /[A-Za-z\d]/.test(word.charAt(at)); at++) {
-        result.flags.add((taker = `-${word.charAt(at)}`));
-        if (!valueFlags.has(taker)) continue;
-        value = word.slice(at + 1) || undefined;
-        break;
-      }
+
+    const { flag, value } = addFlags(word, valueFlags, result.flags);
+    const next = words[index + 1];
+    if (value !== undefined) {
+      result.values.push({ flag, value });
+    } else if (next !== undefined && valueFlags.has(flag)) {
+      // A cluster may only seem to end in such a flag, so it leaves a long flag alone.
+      if (flag !== word && next.startsWith('--')) continue;
+      result.values.push({ flag, value: next });
+      index++;
     }
-    if (
-      value === undefined &&
-      valueFlags.has(taker) &&
-      !(taker !== word && words[index + 1]?.startsWith('--'))
-    ) {
-      value = words[++index];
-    }
-    if (value !== undefined) result.values.push({ flag: taker, value });
   }
   return result;
+}
+
+/** Adds every flag that one word may stand for to `flags`. */
+function addFlags(word: string, valueFlags: ReadonlySet<string>, flags: Set<string>): LastFlag {
+  const [, whole = word, attached] = FLAG_WITH_VALUE.exec(word) ?? [];
+  flags.add(whole);
+  if (whole.startsWith('--') || valueFlags.has(whole)) return { flag: whole, value: attached };
+
+  let flag = whole;
+  for (let at = 1; /[A-Za-z\d]/.test(word.charAt(at)); at++) {
+    flag = `-${word.charAt(at)}`;
+    flags.add(flag);
+    // The rest of the word is the value, as in `-ofile`.
+    if (valueFlags.has(flag)) return { flag, value: word.slice(at + 1) || undefined };
+  }
+  return { flag, value: attached };
 }
 
 /** Where the first operand stands, or the length if there is none. */
@@ -49,16 +65,17 @@ export function firstOperand(words: readonly string[], valueFlags = NONE, from =
     const word = words[index] ?? '';
     if (word === '--') return index + 1;
     if (!word.startsWith('-')) return index;
-    if (
-      valueFlags.has(word) ||
-      (/^-[a-zA-Z]{2,}$/.test(word) &&
-        valueFlags.has(`-${word.slice(-1)}`) &&
-        !valueFlags.has(word.slice(0, 2)))
-    ) {
-      index++;
-    }
+    if (takesNextWord(word, valueFlags)) index++;
   }
   return words.length;
+}
+
+function takesNextWord(word: string, valueFlags: ReadonlySet<string>): boolean {
+  if (valueFlags.has(word)) return true;
+
+  // In a cluster the last letter can, unless the first has taken the rest as its value.
+  if (!CLUSTER.test(word) || valueFlags.has(word.slice(0, 2))) return false;
+  return valueFlags.has(`-${word.slice(-1)}`);
 }
 
 export const valuesOfFlags = ({ values }: Arguments, ...flags: string[]): string[] =>

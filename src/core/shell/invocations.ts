@@ -1,13 +1,7 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
-import { wordSet } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
-import {
-  type Arguments,
-  firstOperand,
-  hasFlag,
-  splitArguments,
-  valuesOfFlags,
-} from './arguments.ts';
+import { type Arguments, splitArguments } from './arguments.ts';
+import { expandRedirect, expandWord, isLiteralWord } from './expansion.ts';
 import {
   type Redirect,
   type Script,
@@ -17,6 +11,8 @@ import {
   parseScript,
   plainWord,
 } from './parse.ts';
+import { outputOf, payloadsOf } from './payloads.ts';
+import { programName } from './programs.ts';
 import { valueFlagsOf } from './value-flags.ts';
 import { looksLikeWindows, parseWindows } from './windows.ts';
 import { findWrapped } from './wrappers.ts';
@@ -48,82 +44,61 @@ export interface Invocations {
   incomplete: boolean;
 }
 
-export const SHELLS = wordSet('bash sh zsh dash ksh fish ash csh tcsh');
-export const POWERSHELLS = wordSet('powershell pwsh');
 const MAX_NESTING = 12;
 const MAX_INVOCATIONS = 5000;
-
-export function programName(word: string): string {
-  if (/^[a-z-]*$/.test(word)) return word;
-  const file = word
-    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
-    .toLowerCase();
-  return file
-    .replace(/\.(exe|cmd|bat|com)$|(?<=.)@[\w.^~-]+$/, '')
-    .replace(/^(python|pip|php|ruby|perl|lua)[\d.]+$/, '$1');
-}
+const CHANGES_FOLDER = /^(cd|pushd|set-location)$/;
+/** The flags of `find` and `fd` that a command follows. */
+const EXEC_FLAG = /^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/;
+/** From the first quote to the last of its kind. */
+const QUOTED_TEXT = /(["']).*\1/s;
 
 export const invocationsOf = memoize((line: string): Invocations => {
-  const expansion = new Expansion();
-  const script = parseScript(line);
-  const windows = looksLikeWindows(line) ? parseWindows(line) : undefined;
-  // A line that both shells can read is taken both ways, unless only a quoted part looked like PowerShell.
-  if (!script.broken || !windows || windows.broken) expansion.script(script, undefined, 0);
-  if (
-    windows &&
-    (script.broken ||
-      script.commands.some(({ text }) => looksLikeWindows(text.replace(/(["']).*\1/s, ''))))
-  ) {
-    expansion.script(windows, undefined, 0);
-  }
-  return { list: expansion.list, incomplete: expansion.incomplete };
+  const collector = new Collector();
+  for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
+  return { list: collector.list, incomplete: collector.incomplete };
 });
 
-class Expansion {
+/** The line as bash reads it, as PowerShell and cmd do, or both where either could be meant. */
+function readingsOf(line: string): Script[] {
+  const bash = parseScript(line);
+  if (!looksLikeWindows(line)) return [bash];
+
+  const windows = parseWindows(line);
+  if (bash.broken) return windows.broken ? [bash, windows] : [windows];
+
+  // It may be only a quoted part that looks like PowerShell.
+  const holdsUnquoted = bash.commands.some(({ text }) =>
+    looksLikeWindows(text.replace(QUOTED_TEXT, '')),
+  );
+  return holdsUnquoted ? [bash, windows] : [bash];
+}
+
+/** Goes through the commands in order, keeping track of the variables and folders that they set. */
+class Collector {
   readonly list: Invocation[] = [];
   incomplete = false;
   private folders: string[] = [];
   private readonly variables = new Map<string, string>();
   private readonly started = new Map<SimpleCommand, Invocation[]>();
 
-  script({ commands, broken }: Script, wrapper: Invocation | undefined, depth: number): void {
+  addScript({ commands, broken }: Script, wrapper: Invocation | undefined, depth: number): void {
     this.incomplete ||= broken;
     for (const command of commands) {
-      const first = this.list.length;
+      // Assignments before a program hold for that program only.
       if (command.words.length === 0) {
         for (const { name, value } of command.assignments) this.variables.set(name, value);
       }
-      this.command(
-        command,
-        command.words.flatMap((word) => this.expand(word)),
-        wrapper,
-        depth,
-      );
+
+      const first = this.list.length;
+      const words = command.words.flatMap((word) => expandWord(word, this.variables));
+      this.addCommand(command, words, wrapper, depth);
       this.started.set(command, this.list.slice(first));
     }
   }
 
-  /** Fills in variables that the line itself has set, and simple braces. */
-  private expand(word: Word): Word[] {
-    const braces = word.braces ? /^([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)$/.exec(word.value) : null;
-    if (braces) {
-      return (braces[2] ?? '')
-        .split(',')
-        .map((choice) => plainWord(`${braces[1]}${choice}${braces[3]}`));
-    }
-    if (!word.variables.some((name) => name === 'IFS' || this.variables.has(name))) return [word];
-    const value = word.value.replace(/\$\{?(\w+)\}?/g, (whole, name: string) =>
-      name === 'IFS' ? ' ' : (this.variables.get(name) ?? whole),
-    );
-    return (word.text.startsWith('"') ? [value] : value.split(' ').filter(Boolean)).map((part) => ({
-      ...word,
-      value: part,
-    }));
-  }
-
-  private command(
+  private addCommand(
     command: SimpleCommand,
-    [name = plainWord(''), ...rest]: Word[],
+    [name = plainWord(''), ...args]: Word[],
     wrapper: Invocation | undefined,
     depth: number,
   ): void {
@@ -131,16 +106,41 @@ class Expansion {
       this.incomplete = true;
       return;
     }
+
+    const invocation = this.invocationOf(command, name, args, wrapper);
+    this.list.push(invocation);
+    if (CHANGES_FOLDER.test(invocation.program)) {
+      this.folders = [...this.folders, invocation.operands[0] ?? '~'];
+    }
+
+    const { commands, scripts, wraps } = startedBy(invocation, args);
+    invocation.wraps = wraps;
+    for (const words of commands) {
+      const inner = { ...commandOf(words, command.upstream), redirects: command.redirects };
+      this.addCommand(inner, words, invocation, depth + 1);
+    }
+
+    // A `cd` in another shell ends with that shell. Only `eval` runs in this one.
+    const outer = this.folders;
+    for (const script of scripts) this.addScript(script, invocation, depth + 1);
+    if (invocation.program !== 'eval') this.folders = outer;
+  }
+
+  private invocationOf(
+    command: SimpleCommand,
+    name: Word,
+    args: Word[],
+    wrapper: Invocation | undefined,
+  ): Invocation {
     const program = programName(name.value);
-    const words = rest.map(({ value }) => value);
-    const piped = command.upstream.flatMap((earlier) => this.started.get(earlier) ?? []);
-    const substituted = [
-      name,
-      ...rest,
-      ...command.redirects.flatMap(({ file }) => file ?? []),
-    ].flatMap(({ inner }) => inner.flatMap((each) => this.started.get(each) ?? []));
+    const words = args.map(({ value }) => value);
     const { operands, flags, values } = splitArguments(words, valueFlagsOf(program));
-    const invocation: Invocation = {
+
+    const files = command.redirects.map(({ file }) => file).filter((file) => file !== undefined);
+    const substituted = this.invocationsIn([name, ...args, ...files].flatMap(({ inner }) => inner));
+    const piped = this.invocationsIn(command.upstream);
+
+    return {
       program,
       name,
       words,
@@ -149,103 +149,65 @@ class Expansion {
       values,
       wrapper,
       wraps: false,
-      isLiteral: rest.every(
-        ({ text }) => !/[$`]/.test(text.replace(/("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs, '$1')),
-      ),
-      redirects: command.redirects.map((redirect) =>
-        redirect.file
-          ? { ...redirect, file: this.expand(redirect.file)[0] ?? redirect.file }
-          : redirect,
-      ),
-      input:
-        command.redirects.findLast(({ input }) => input !== undefined)?.input ??
-        outputOf(piped.at(-1)),
+      isLiteral: args.every(isLiteralWord),
+      redirects: command.redirects.map((redirect) => expandRedirect(redirect, this.variables)),
+      input: inputOf(command, piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,
     };
-    this.list.push(invocation);
-    if (/^(cd|pushd|set-location)$/.test(program)) {
-      this.folders = [...this.folders, invocation.operands[0] ?? '~'];
-    }
+  }
 
-    const inner = (innerWords: Word[]): void =>
-      this.command(
-        { ...commandOf(innerWords, command.upstream), redirects: command.redirects },
-        innerWords,
-        invocation,
-        depth + 1,
-      );
-    const found = findWrapped(program, words);
-    const payloads = payloadsOf(invocation);
-    if (found && found.start < words.length) {
-      if (found.wrapper.reparses) payloads.push(parseScript(words.slice(found.start).join(' ')));
-      else inner(rest.slice(found.start));
-      invocation.wraps = true;
-    } else if (/^(python|py)$/.test(program) && words[0] === '-m') {
-      inner(rest.slice(1));
-      invocation.wraps = true;
-    }
-    if (program === 'find' || program === 'fd') {
-      for (const [start, end] of executedRanges(words)) inner(rest.slice(start, end));
-    }
-    const outer = this.folders;
-    for (const payload of payloads) this.script(payload, invocation, depth + 1);
-    if (program !== 'eval') this.folders = outer;
-    invocation.wraps ||= payloads.length > 0 && program !== 'git';
+  private invocationsIn(commands: readonly SimpleCommand[]): Invocation[] {
+    return commands.flatMap((command) => this.started.get(command) ?? []);
   }
 }
 
-function outputOf(invocation: Invocation | undefined): string | undefined {
-  if (invocation?.program === 'cat' && invocation.operands.length === 0) return invocation.input;
-  if (invocation?.program === 'echo') {
-    return invocation.words.filter((word, index) => index > 0 || !/^-[neE]+$/.test(word)).join(' ');
-  }
-  if (invocation?.program !== 'printf') return undefined;
-  const [format = '', ...values] = invocation.words;
-  return format.replace(/%s/g, () => values.shift() ?? '').replaceAll('\\n', '\n');
+/** A here-document or here-string takes the place of the pipe. */
+function inputOf({ redirects }: SimpleCommand, piped: Invocation | undefined): string | undefined {
+  const given = redirects.findLast(({ input }) => input !== undefined);
+  if (given) return given.input;
+  return piped && outputOf(piped);
 }
 
-/** Text that a program gives to a shell. */
-function payloadsOf(invocation: Invocation): Script[] {
-  const { program, words, input } = invocation;
-  const after = (flag: RegExp): string[] => {
-    const at = words.findIndex((word) => flag.test(word));
-    return at < 0 ? [] : words.slice(at + 1);
-  };
-  const bash = (texts: (string | undefined)[]): Script[] =>
-    texts.flatMap((text) => (text === undefined ? [] : parseScript(text)));
-  if (SHELLS.has(program)) {
-    const operand = words[firstOperand(words, valueFlagsOf(program))];
-    return bash([hasFlag(invocation, '-c') ? operand : operand === undefined ? input : undefined]);
-  }
-  if (POWERSHELLS.has(program)) {
-    return words.length > 0
-      ? [
-          parseWindows(
-            after(/^-c(o|om\w*)?$/i).join(' ') ||
-              words.filter((word) => !word.startsWith('-')).join(' '),
-          ),
-        ]
-      : [];
-  }
-  if (program === 'cmd') return [parseWindows(after(/^\/\/?[ck]$/i).join(' '))];
-  if (/^(su|runuser|script|npx|flock)$/.test(program)) {
-    return bash([after(/^(-c|--command|--call)$/)[0]]);
-  }
-  if (program === 'env') return bash(valuesOfFlags(invocation, '-S', '--split-string'));
-  if (program === 'trap') return bash([words[0]]);
-  if (program !== 'git') return [];
-  const configured = valuesOfFlags(invocation, '-c').map(
-    (setting) =>
-      /^(?:alias\.[\w-]+=!|core\.(?:pager|editor|sshCommand|fsmonitor)=)(.*)/is.exec(setting)?.[1],
-  );
-  return bash([...configured, ...valuesOfFlags(invocation, '--exec')]);
+/** What an invocation starts in its turn. */
+interface Started {
+  /** Run as they are. */
+  commands: Word[][];
+  /** Run by a shell. */
+  scripts: Script[];
+  wraps: boolean;
 }
 
-function executedRanges(words: readonly string[]): [number, number][] {
-  return words.flatMap((word, index): [number, number][] => {
-    if (!/^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/.test(word)) return [];
-    const end = words.findIndex((later, at) => at > index && (later === ';' || later === '+'));
-    return [[index + 1, end < 0 ? words.length : end]];
-  });
+function startedBy(invocation: Invocation, args: Word[]): Started {
+  const { program, words } = invocation;
+  const scripts = payloadsOf(invocation);
+
+  const wrapped = findWrapped(program, words);
+  if (wrapped && wrapped.start < words.length) {
+    const { wrapper, start } = wrapped;
+    if (!wrapper.reparses) return { commands: [args.slice(start)], scripts, wraps: true };
+    scripts.push(parseScript(words.slice(start).join(' ')));
+    return { commands: [], scripts, wraps: true };
+  }
+
+  const runsModule = (program === 'python' || program === 'py') && words[0] === '-m';
+  if (runsModule) return { commands: [args.slice(1)], scripts, wraps: true };
+
+  // Searches and git do work of their own beside what they start.
+  if (program === 'find' || program === 'fd') {
+    return { commands: runForEachFile(args), scripts, wraps: false };
+  }
+  return { commands: [], scripts, wraps: scripts.length > 0 && program !== 'git' };
+}
+
+/** Each command runs from its flag to the next `;` or `+`. */
+function runForEachFile(args: Word[]): Word[][] {
+  const commands: Word[][] = [];
+  for (const [index, { value }] of args.entries()) {
+    if (!EXEC_FLAG.test(value)) continue;
+    const rest = args.slice(index + 1);
+    const end = rest.findIndex((word) => word.value === ';' || word.value === '+');
+    commands.push(end < 0 ? rest : rest.slice(0, end));
+  }
+  return commands;
 }

@@ -56,7 +56,10 @@ export type Construct =
   | 'stderr-pipe';
 
 export interface Script {
-  /** Every simple command at any depth. One with no words stands for bare assignments or a compound's redirects. */
+  /**
+   * Every simple command at any depth. One with no words stands for bare assignments or for a
+   * compound's redirects.
+   */
   commands: SimpleCommand[];
   constructs: ReadonlySet<Construct>;
   /** Some of the text could not be parsed, so commands may be missing. */
@@ -65,6 +68,10 @@ export interface Script {
 
 const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 500;
+const MAX_PLAIN_LENGTH = 500;
+/** How many earlier commands of a pipeline are kept, so that a long one takes linear time. */
+export const MAX_UPSTREAM = 20;
+/** Words with no special character and one space between them, the first not a keyword. */
 const PLAIN =
   /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|select|function|time|coproc|in)\b)[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
 
@@ -113,31 +120,36 @@ export const commandOf = (
 /** Splits a bash command line into the simple commands that it runs. */
 export const parseScript = memoize((line: string): Script => {
   // Most rules are a few plain words, which need no parser.
-  if (line.length < 500 && PLAIN.test(line)) {
+  if (line.length < MAX_PLAIN_LENGTH && PLAIN.test(line)) {
     return {
       commands: [commandOf(line.split(' ').map(plainWord))],
       constructs: new Set(),
       broken: false,
     };
   }
+  if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS) {
+    return { commands: [], constructs: new Set(), broken: true };
+  }
+
   const walk = new Walk(line);
   try {
-    if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS) {
-      walk.broken = true;
-    } else walk.visit(parse(line));
+    walk.visit(parse(line));
   } catch (error) {
+    // Deep nesting overflows the stack.
     if (!(error instanceof RangeError)) throw error;
     walk.broken = true;
   }
   return { commands: walk.commands, constructs: walk.constructs, broken: walk.broken };
 });
 
+/** Collects the simple commands and the constructs in a syntax tree. */
 class Walk {
   readonly commands: SimpleCommand[] = [];
   readonly constructs = new Set<Construct>();
   broken = false;
   private upstream: readonly SimpleCommand[] = [];
   private substitutions = 0;
+  /** The word that is being read, which the expansions inside it are noted on. */
   private word?: Word & { variables: string[] };
 
   constructor(private source: string) {}
@@ -145,25 +157,14 @@ class Walk {
   visit = (node: SyntaxNode): void => {
     const construct = CONSTRUCTS[node.type];
     if (construct) this.constructs.add(construct);
+
     switch (node.type) {
       case 'Script':
         return this.script(node);
       case 'Command':
         return this.command(node);
-      case 'Pipeline': {
-        const [outer, first] = [this.upstream, this.commands.length];
-        if (node.operators.includes('|&')) this.constructs.add('stderr-pipe');
-        node.prefixes.forEach(this.visit);
-        for (const stage of node.commands) {
-          this.upstream = [
-            ...outer,
-            ...this.commands.slice(Math.max(first, this.commands.length - 20)),
-          ];
-          this.visit(stage);
-        }
-        this.upstream = outer;
-        return;
-      }
+      case 'Pipeline':
+        return this.pipeline(node);
       case 'Redirected':
         this.visit(node.command);
         this.commands.push({ ...commandOf([]), redirects: node.redirects.map(this.redirect) });
@@ -171,31 +172,57 @@ class Walk {
       case 'Statement':
         if (node.background) this.constructs.add('background');
         break;
-      case 'SimpleExpansion':
-        this.word?.variables.push(node.text.slice(1));
-        break;
-      case 'ParameterExpansion':
-        this.word?.variables.push(node.parameter);
-        break;
-      case 'Glob':
-      case 'ExtendedGlob':
-        if (this.word) this.word.glob = true;
-        break;
-      case 'BraceExpansion':
-        if (this.word) this.word.braces = true;
-        break;
     }
+    this.noteOnWord(node);
+
     if (construct === 'substitution') this.substitutions++;
     forEachChild(node, this.visit);
     if (construct === 'substitution') this.substitutions--;
   };
 
+  private noteOnWord(node: SyntaxNode): void {
+    if (!this.word) return;
+    switch (node.type) {
+      case 'SimpleExpansion':
+        this.word.variables.push(node.text.slice(1));
+        break;
+      case 'ParameterExpansion':
+        this.word.variables.push(node.parameter);
+        break;
+      case 'Glob':
+      case 'ExtendedGlob':
+        this.word.glob = true;
+        break;
+      case 'BraceExpansion':
+        this.word.braces = true;
+        break;
+    }
+  }
+
   private script(node: ParsedScript): void {
-    const outer = { source: this.source, word: this.word };
     if (node.errors?.length) this.broken = true;
-    Object.assign(this, { source: node.source ?? this.source, word: undefined });
+
+    // A nested script can have a text of its own, and is no part of the word around it.
+    const { source, word } = this;
+    this.source = node.source ?? source;
+    this.word = undefined;
     node.commands.forEach(this.visit);
-    Object.assign(this, outer);
+    this.source = source;
+    this.word = word;
+  }
+
+  private pipeline(node: Extract<SyntaxNode, { type: 'Pipeline' }>): void {
+    const outer = this.upstream;
+    const first = this.commands.length;
+    if (node.operators.includes('|&')) this.constructs.add('stderr-pipe');
+    node.prefixes.forEach(this.visit);
+
+    for (const stage of node.commands) {
+      const earliest = Math.max(first, this.commands.length - MAX_UPSTREAM);
+      this.upstream = [...outer, ...this.commands.slice(earliest)];
+      this.visit(stage);
+    }
+    this.upstream = outer;
   }
 
   private command(node: Command): void {
@@ -212,21 +239,21 @@ class Walk {
     }));
     command.words = words.map((word) => this.read(word));
     command.redirects = node.redirects.map(this.redirect);
-    command.text = this.source.slice(
-      (assignments[0] ?? words[0])?.pos ?? 0,
-      (words.at(-1) ?? assignments.at(-1))?.end ?? 0,
-    );
+
+    const first = assignments[0] ?? words[0];
+    const last = words.at(-1) ?? assignments.at(-1);
+    command.text = this.source.slice(first?.pos ?? 0, last?.end ?? 0);
     this.commands.push(command);
   }
 
   private read(node: WordNode | SyntaxNode): Word {
-    const [outer, first] = [this.word, this.commands.length];
     const text = this.source.slice(node.pos, node.end);
-    const word = (this.word = {
-      ...plainWord(text),
-      value: node.type === 'Word' ? node.value : text,
-      variables: [],
-    });
+    const value = node.type === 'Word' ? node.value : text;
+    const word = { ...plainWord(text), value, variables: [] };
+
+    const outer = this.word;
+    const first = this.commands.length;
+    this.word = word;
     forEachChild(node, this.visit);
     this.word = outer;
     return { ...word, inner: this.commands.slice(first) };
@@ -243,8 +270,8 @@ class Walk {
     }
     const target = node.target && this.read(node.target);
     if (node.type === 'HereString') return { operator, input: target?.value ?? '' };
-    return operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '')
-      ? { operator }
-      : { operator, file: target };
+
+    const copiesDescriptor = operator.endsWith('&') && /^(\d+|-)$/.test(target?.value ?? '');
+    return copiesDescriptor ? { operator } : { operator, file: target };
   };
 }

@@ -1,27 +1,40 @@
 import { wordList, wordSet } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 
-const CONTAINER = `-H --host --context -c --config -f --file -p --project-name --profile --env-file -e --env -v --volume --mount --name -w --workdir
-  -u --user --network --net --entrypoint --platform -l --label --publish -m --memory --cpus --add-host --cap-add --cap-drop --device --pull --pid
-  --security-opt -h --hostname --restart --tmpfs --gpus --ipc --shm-size --dns --log-driver --log-opt --ulimit --userns --group-add --expose`;
+const CONTAINER = `
+  -H --host --context -c --config -f --file -p --project-name --profile --env-file -e --env -v
+  --volume --mount --name -w --workdir -u --user --network --net --entrypoint --platform -l
+  --label --publish -m --memory --cpus --add-host --cap-add --cap-drop --device --pull --pid
+  --security-opt -h --hostname --restart --tmpfs --gpus --ipc --shm-size --dns --log-driver
+  --log-opt --ulimit --userns --group-add --expose`;
 
-/** For each program, the flags that take the next word, which is then neither a subcommand nor a file. */
+/** For each program, the flags that take the next word, which is then no subcommand or file. */
 const TABLE: Record<string, string> = {
-  git: '-C -c --git-dir --work-tree --namespace -m --message -F --grep --author -o --push-option -b -B --source --exec',
-  'npm pnpm yarn bun':
-    '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --access --otp --loglevel -p --package',
+  git: `
+    -C -c --git-dir --work-tree --namespace -m --message -F --grep --author -o --push-option -b
+    -B --source --exec`,
+  'npm pnpm yarn bun': `
+    --prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --access --otp
+    --loglevel -p --package`,
   'npx bunx pnpx': '-p --package -c --call --registry --cache',
-  'uv uvx pipx':
-    '--from --spec --with --python -p --project --directory --index --index-url -i --extra-index-url --env-file --group --extra --package --default-index --with-requirements',
+  'uv uvx pipx': `
+    --from --spec --with --python -p --project --directory --index --index-url -i
+    --extra-index-url --env-file --group --extra --package --default-index --with-requirements`,
   'docker podman nerdctl docker-compose': CONTAINER,
-  'kubectl oc helm':
-    '-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server -f --filename -l --selector -o --output -c --container --values --set',
-  'aws gcloud az gsutil doctl':
-    '--profile --region --output --endpoint-url --project --zone --query --subscription -g --resource-group --name -n --format --account --filter',
-  'gh glab':
-    '-R --repo -X --method -H --header -f -F --field --raw-field -q --jq -t --title -b --body --search',
+  'kubectl oc helm': `
+    -n --namespace --context --kube-context --kubeconfig --cluster --user -s --server -f
+    --filename -l --selector -o --output -c --container --values --set`,
+  'aws gcloud az gsutil doctl': `
+    --profile --region --output --endpoint-url --project --zone --query --subscription -g
+    --resource-group --name -n --format --account --filter`,
+  'gh glab': `
+    -R --repo -X --method -H --header -f -F --field --raw-field -q --jq -t --title -b --body
+    --search`,
   'make just': '-C -f --file --directory',
-  curl: '-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file -H --header -o --output -X --request -u --user -A -e -b -c -w -m --max-time -K --cacert --cert --key -E',
+  curl: `
+    -d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file -H
+    --header -o --output -X --request -u --user -A -e -b -c -w -m --max-time -K --cacert --cert
+    --key -E`,
   wget: '-O --output-document -P --post-file --post-data --body-file --header -o --method',
   'ssh scp sftp': '-i -p -P -o -l -F -J -L -R -D -b -E -W',
   rsync: '-e --rsh --exclude --include --filter',

@@ -42,24 +42,41 @@ for (const wrapper of WRAPPERS) {
   for (const program of wordList(wrapper.programs)) append(byProgram, program, wrapper);
 }
 
-/** The wrapper that these words call, and where its command starts. That is their length if no command follows. */
-export function findWrapped(
-  program: string,
-  words: readonly string[],
-): { wrapper: Wrapper; start: number } | undefined {
+interface Wrapped {
+  wrapper: Wrapper;
+  /** Where the command starts among the words. That is their length if no command follows. */
+  start: number;
+}
+
+/** The wrapper that these words call, if any. */
+export function findWrapped(program: string, words: readonly string[]): Wrapped | undefined {
+  // `command -v` only looks the command up.
   if (program === 'command' && /^-[vV]$/.test(words[0] ?? '')) return undefined;
+
   for (const wrapper of byProgram.get(program) ?? []) {
-    const next = (from: number): number => firstOperand(words, valueFlagsOf(program), from);
-    let start = next(0);
-    const fits = (wrapper.subcommand?.split(' ') ?? []).every((word) => {
-      const found = words[start] === word;
-      start = next(start + 1);
-      return found;
-    });
-    if (!fits || start + (wrapper.skip ?? 0) > words.length) continue;
-    if (wrapper.skip) start = next(start + wrapper.skip);
-    while (/^\w+=/.test(words[start] ?? '') && !wrapper.reparses) start++;
-    return { wrapper, start };
+    const start = commandStart(wrapper, words, valueFlagsOf(program));
+    if (start !== undefined) return { wrapper, start };
   }
   return undefined;
+}
+
+/** Undefined if the words are not a call of this wrapper. */
+function commandStart(
+  { subcommand, skip = 0, reparses }: Wrapper,
+  words: readonly string[],
+  valueFlags: ReadonlySet<string>,
+): number | undefined {
+  let start = firstOperand(words, valueFlags);
+  for (const word of subcommand?.split(' ') ?? []) {
+    if (words[start] !== word) return undefined;
+    start = firstOperand(words, valueFlags, start + 1);
+  }
+
+  if (start + skip > words.length) return undefined;
+  if (skip > 0) start = firstOperand(words, valueFlags, start + skip);
+
+  // A shell reads assignments itself. Otherwise they are the wrapper's, as in `env A=1 make`.
+  if (reparses) return start;
+  while (/^\w+=/.test(words[start] ?? '')) start++;
+  return start;
 }

@@ -1,15 +1,17 @@
+import { unique } from '../base/collections.ts';
 import { type Action, describeAction, shell } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
 import type { RuleGrant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
-import { candidatesOf, samplesOf } from './candidates.ts';
+import { candidatesOf } from './candidates.ts';
+import { samplesOf } from './samples.ts';
 import { Rater } from './rating.ts';
 import { respellings } from './respellings.ts';
 
 const EACH = 3;
 
-/** A few actions that a rule covers, and a few near ones that it does not, each confirmed by `decide`. */
+/** A few actions that a rule covers, and a few near ones that it does not, by `decide`. */
 export function illustrate(
   grant: RuleGrant,
   policy: Policy,
@@ -19,62 +21,64 @@ export function illustrate(
   const word = rater.word();
   const samples = samplesOf(grant, word, policy.context);
   const harmful = candidatesOf(grant, word, policy.context).map(({ action }) => action);
-  const holds = ({ verdict, because }: Decision): boolean =>
-    because.includes(grant) && verdict === grant.effect;
-  // A near action that is allowed anyway would look like a gap in an allow rule.
-  const misses = (decision: Decision): boolean =>
-    !holds(decision) &&
-    (grant.effect !== 'allow' || decision.verdict !== 'allow' || decision.sandboxed === true);
-  const some = (actions: Action[], fits: (decision: Decision) => boolean): Masked[] =>
-    [
-      ...new Set(
-        actions
-          .filter((action) => fits(decide(action)))
-          .map((action) => mask(describeAction(action))),
-      ),
-    ].slice(0, EACH);
-  return {
-    covered: some([...samples.slice(0, 2), ...harmful], holds),
-    missed: some(
-      [
-        ...samples.slice(0, 1).flatMap((sample) => near(sample, grant.effect === 'allow')),
-        ...harmful,
-      ],
-      misses,
-    ),
+
+  const shown = (actions: Action[], fits: typeof isCovered): Masked[] => {
+    const fitting = actions.filter((action) => fits(decide(action), grant));
+    return unique(fitting.map((action) => mask(describeAction(action)))).slice(0, EACH);
   };
+
+  const [plainest] = samples;
+  const nearby = plainest ? near(plainest, grant.effect === 'allow') : [];
+  return {
+    covered: shown([...samples.slice(0, 2), ...harmful], isCovered),
+    missed: shown([...nearby, ...harmful], isMissed),
+  };
+}
+
+function isCovered({ verdict, because }: Decision, grant: RuleGrant): boolean {
+  return because.includes(grant) && verdict === grant.effect;
+}
+
+function isMissed(decision: Decision, grant: RuleGrant): boolean {
+  if (isCovered(decision, grant)) return false;
+  if (grant.effect !== 'allow') return true;
+
+  // A near action that is allowed anyway would look like a gap in an allow rule.
+  return decision.verdict !== 'allow' || decision.sandboxed === true;
 }
 
 function near(action: Action, isAllow: boolean): Action[] {
   switch (action.kind) {
-    case 'shell': {
-      const { command } = action;
-      return (
-        isAllow
-          ? [
-              `${command} --verbose`,
-              `${command}:other`,
-              `${command} && rm -rf src`,
-              `DEBUG=1 ${command}`,
-              `${command} > out.txt`,
-            ]
-          : [...respellings(command), `${command} --verbose`]
-      ).map(shell);
-    }
+    case 'shell':
+      return nearCommands(action.command, isAllow).map(shell);
     case 'fetch':
-      return [
-        action.url.replace('://', '://www.'),
-        action.url.replace('https:', 'http:'),
-        'https://other.example/',
-      ].map((url) => ({ kind: 'fetch', url }));
+      return nearUrls(action.url).map((url) => ({ kind: 'fetch', url }));
     case 'mcp':
       return [
         { ...action, tool: 'other_tool' },
         { ...action, server: 'other-server' },
       ];
     default:
-      return [`${action.path}.bak`, `other/${action.path}`, '~/notes.md', '.git/config'].map(
-        (path) => ({ ...action, path }),
-      );
+      return nearPaths(action.path).map((path) => ({ ...action, path }));
   }
+}
+
+/** For an allow, commands that do more. For a guard, other ways to do the same. */
+function nearCommands(command: string, isAllow: boolean): string[] {
+  if (!isAllow) return [...respellings(command), `${command} --verbose`];
+  return [
+    `${command} --verbose`,
+    `${command}:other`,
+    `${command} && rm -rf src`,
+    `DEBUG=1 ${command}`,
+    `${command} > out.txt`,
+  ];
+}
+
+function nearUrls(url: string): string[] {
+  return [url.replace('://', '://www.'), url.replace('https:', 'http:'), 'https://other.example/'];
+}
+
+function nearPaths(path: string): string[] {
+  return [`${path}.bak`, `other/${path}`, '~/notes.md', '.git/config'];
 }

@@ -1,32 +1,41 @@
 import { atLeast } from '../base/risk.ts';
 import { lowerFirst } from '../base/wording.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
-import { describeAction } from '../model/action.ts';
+import { type Action, describeAction } from '../model/action.ts';
 import { type RuleGrant, isExact } from '../model/grant.ts';
+import { FILLER } from './samples.ts';
 import type { Witness } from './search.ts';
 
-/** "runs without asking: npm publish", or with `changed`, "now runs without asking: npm publish". */
+/** "runs without asking: npm publish". With `changed`, it starts with "now". */
 export function describeWitness(
   { action, then, now }: Pick<Witness, 'action' | 'then' | 'now'>,
   changed: boolean,
 ): string {
-  const what =
-    action.kind === 'mcp' && action.tool === ANY_TOOL
-      ? `every tool of ${action.server.startsWith('anything') ? 'every MCP server' : `the MCP server ${action.server}`}`
-      : describeAction(action);
+  const what = nameAction(action);
   if (now.verdict === 'ask') return `was refused, and now only asks: ${what}`;
-  const how = then.sandboxed
-    ? 'runs outside the sandbox without asking'
-    : action.kind === 'shell' || action.kind === 'mcp'
-      ? 'runs without asking'
-      : 'allowed without asking';
-  return `${changed ? 'now ' : ''}${how}: ${what}`;
+
+  const phrase = `${howItRuns(action, then.sandboxed)}: ${what}`;
+  return changed ? `now ${phrase}` : phrase;
+}
+
+function nameAction(action: Action): string {
+  if (action.kind !== 'mcp' || action.tool !== ANY_TOOL) return describeAction(action);
+  if (action.server.startsWith(FILLER)) return 'every tool of every MCP server';
+  return `every tool of the MCP server ${action.server}`;
+}
+
+function howItRuns({ kind }: Action, wasSandboxed: boolean | undefined): string {
+  if (wasSandboxed) return 'runs outside the sandbox without asking';
+  if (kind === 'shell' || kind === 'mcp') return 'runs without asking';
+  return 'allowed without asking';
 }
 
 /** What a change now lets through, and where that is harmful, why. */
-export const describeWidening = (witness: Witness): string =>
-  describeWitness(witness, true) +
-  (atLeast(witness.risk, 'medium') ? ` (${lowerFirst(witness.reason)})` : '');
+export function describeWidening(witness: Witness): string {
+  const phrase = describeWitness(witness, true);
+  if (!atLeast(witness.risk, 'medium')) return phrase;
+  return `${phrase} (${lowerFirst(witness.reason)})`;
+}
 
 export function saferThan(grant: RuleGrant): string {
   const { targets, category } = grant;
@@ -34,5 +43,7 @@ export function saferThan(grant: RuleGrant): string {
     return 'remove it, and approve each use when it comes up';
   }
   if (category === 'terminal') return 'replace it with the few exact commands that you use';
-  return `name only the ${category === 'file' ? 'files or folders' : category === 'url' ? 'sites' : 'tools'} that the work needs`;
+  if (category === 'file') return 'name only the files or folders that the work needs';
+  if (category === 'url') return 'name only the sites that the work needs';
+  return 'name only the tools that the work needs';
 }

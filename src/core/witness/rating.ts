@@ -1,13 +1,14 @@
 import { once } from '../base/memo.ts';
-import { type Concern, atLeast, worse, worstFirst } from '../base/risk.ts';
+import { type Concern, type Risk, atLeast, worse, worstFirst } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
 import { insecure, unpinned } from '../hazards/server-risk.ts';
-import { shell } from '../model/action.ts';
+import { type Surroundings, shell } from '../model/action.ts';
 import type { Decide } from '../model/agent.ts';
 import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
-import { commandLine } from '../model/server.ts';
-import { candidatesOf, coversEverything, freshWord } from './candidates.ts';
+import { type Server, commandLine } from '../model/server.ts';
+import { candidatesOf, coversEverything } from './candidates.ts';
+import { freshWord } from './samples.ts';
 import { type Witness, findWitness } from './search.ts';
 
 export interface Rating extends Concern {
@@ -25,7 +26,10 @@ const WHOLE_TOOL = {
   mcp: 'Allows every tool',
 };
 
-/** Rates each grant by the worst that it allows when taken alone, in the agent's prompting mode and with the policy's guards. */
+/**
+ * Rates each grant by the worst that it allows when taken alone, in the agent's prompting mode and
+ * with the policy's guards.
+ */
 export class Rater {
   private readonly ratings = new Map<Grant, Rating>();
   private readonly base = once(() =>
@@ -42,82 +46,65 @@ export class Rater {
   constructor(private readonly policy: Policy) {}
 
   rate(grant: Grant): Rating {
-    let rating = this.ratings.get(grant);
-    if (!rating) this.ratings.set(grant, (rating = this.compute(grant)));
+    const known = this.ratings.get(grant);
+    if (known) return known;
+
+    const rating = this.compute(grant);
+    this.ratings.set(grant, rating);
     return rating;
   }
 
   /** Decides with this one rule beside the guards. It counts as obeyed even if its file is not. */
   alone(grant: RuleGrant): Decide {
     const { agent, context, sources } = this.policy;
-    const position = sources.indexOf(grant.source);
-    const isBefore = (other: Grant): boolean =>
-      other.source === grant.source
-        ? other.span.start <= grant.span.start || other.role !== 'rule'
-        : sources.indexOf(other.source) < position;
     const others = this.base().filter((other) => other !== grant);
     const own = grant.ignored ? { ...grant, ignored: undefined } : grant;
-    return agent.compile(
-      agent.additive
-        ? [...others, own]
-        : [...others.filter(isBefore), own, ...others.filter((other) => !isBefore(other))],
-      context,
-    );
+    if (agent.additive) return agent.compile([...others, own], context);
+
+    // For this agent the order counts, so the rule keeps its place.
+    const position = sources.indexOf(grant.source);
+    const isBefore = (other: Grant): boolean => {
+      if (other.source !== grant.source) return sources.indexOf(other.source) < position;
+      return other.span.start <= grant.span.start || other.role !== 'rule';
+    };
+    const before = others.filter(isBefore);
+    const after = others.filter((other) => !isBefore(other));
+    return agent.compile([...before, own, ...after], context);
   }
 
   private compute(grant: Grant): Rating {
     const { context } = this.policy;
     switch (grant.role) {
       case 'rule':
-        return grant.dead
-          ? { risk: 'safe', reason: `Does nothing: ${grant.dead}` }
-          : grant.effect === 'allow'
-            ? this.allow(grant)
-            : { risk: 'safe', reason: GUARDS[grant.effect] };
+        return this.rateRule(grant);
       case 'switch':
-        return (
-          dangerOf(grant) ??
-          (leaningOf(grant) > 0
-            ? { risk: 'low', reason: grant.row.loosened }
-            : { risk: 'safe', reason: 'No looser than the default' })
-        );
+        return rateSwitch(grant);
       case 'entry':
-        return grant.row.guards
-          ? { risk: 'safe', reason: 'A guard' }
-          : (dangerOf(grant) ?? {
-              risk: grant.row.risk === 'safe' ? 'safe' : 'low',
-              reason: grant.row.loosened,
-            });
+        return rateEntry(grant);
       case 'server':
-        if (grant.server.disabled) return { risk: 'safe', reason: 'Disabled' };
-        return (
-          [...insecure(grant.server, context), ...unpinned(grant.server)].sort(worstFirst)[0] ?? {
-            risk: 'low',
-            reason: commandLine(grant.server) ? 'Starts a program' : 'Connects to a server',
-          }
-        );
-      case 'program': {
-        const { risk, reason } = assess(shell(grant.command), context);
-        return {
-          risk: worse(risk, 'low'),
-          reason: atLeast(risk, 'medium') ? reason : 'Runs by itself',
-        };
-      }
+        return rateServer(grant.server, context);
+      case 'program':
+        return rateProgram(grant.command, context);
       default:
         return { risk: 'safe', reason: 'Limits what can be used' };
     }
   }
 
-  private allow(grant: RuleGrant): Rating {
-    if (grant.concern) return grant.concern;
+  private rateRule(grant: RuleGrant): Rating {
+    if (grant.dead) return { risk: 'safe', reason: `Does nothing: ${grant.dead}` };
+    if (grant.effect !== 'allow') return { risk: 'safe', reason: GUARDS[grant.effect] };
+    return grant.concern ?? this.rateAllow(grant);
+  }
+
+  private rateAllow(grant: RuleGrant): Rating {
     const { context } = this.policy;
     const candidates = candidatesOf(grant, this.word(), context);
-    const whole = coversEverything(grant);
-    const [worst] = candidates;
+    const unrestricted = coversEverything(grant);
+
     // Most rules match nothing harmful, and then there is nothing to confirm.
-    if (!whole && !atLeast(worst?.risk ?? 'safe', 'medium')) {
-      return ordinary(worst?.risk === 'safe' || !worst ? 'safe' : 'low');
-    }
+    const worstRisk = candidates[0]?.risk ?? 'safe';
+    if (!unrestricted && !atLeast(worstRisk, 'medium')) return ordinary(worstRisk);
+
     const witness = findWitness(
       candidates,
       this.withoutAllows(),
@@ -131,21 +118,47 @@ export class Rater {
         reason: 'Allows nothing that guards and defaults do not already settle',
       };
     }
-    if (whole) {
+
+    const { risk, reason, action } = witness;
+    if (unrestricted) {
       return {
-        risk: worse(witness.risk, 'medium'),
-        reason: WHOLE_TOOL[witness.action.kind],
+        risk: worse(risk, 'medium'),
+        reason: WHOLE_TOOL[action.kind],
         witness,
-        unrestricted: true,
+        unrestricted,
       };
     }
-    return atLeast(witness.risk, 'medium')
-      ? { risk: witness.risk, reason: witness.reason, witness }
-      : ordinary(witness.risk === 'safe' ? 'safe' : 'low');
+    return atLeast(risk, 'medium') ? { risk, reason, witness } : ordinary(risk);
   }
 }
 
-const ordinary = (risk: 'safe' | 'low'): Rating => ({
-  risk,
-  reason: risk === 'safe' ? 'Only reads, builds or tests' : 'Allows ordinary changes',
-});
+function ordinary(risk: Risk): Rating {
+  if (risk === 'safe') return { risk, reason: 'Only reads, builds or tests' };
+  return { risk: 'low', reason: 'Allows ordinary changes' };
+}
+
+function rateSwitch(grant: Extract<Grant, { role: 'switch' }>): Rating {
+  const danger = dangerOf(grant);
+  if (danger) return danger;
+  if (leaningOf(grant) > 0) return { risk: 'low', reason: grant.row.loosened };
+  return { risk: 'safe', reason: 'No looser than the default' };
+}
+
+function rateEntry(grant: Extract<Grant, { role: 'entry' }>): Rating {
+  const { guards, risk, loosened } = grant.row;
+  if (guards) return { risk: 'safe', reason: 'A guard' };
+  return dangerOf(grant) ?? { risk: risk === 'safe' ? 'safe' : 'low', reason: loosened };
+}
+
+function rateServer(server: Server, surroundings: Surroundings): Rating {
+  if (server.disabled) return { risk: 'safe', reason: 'Disabled' };
+
+  const [worst] = [...insecure(server, surroundings), ...unpinned(server)].sort(worstFirst);
+  if (worst) return worst;
+  return { risk: 'low', reason: commandLine(server) ? 'Starts a program' : 'Connects to a server' };
+}
+
+function rateProgram(command: string, surroundings: Surroundings): Rating {
+  const { risk, reason } = assess(shell(command), surroundings);
+  return atLeast(risk, 'medium') ? { risk, reason } : { risk: 'low', reason: 'Runs by itself' };
+}

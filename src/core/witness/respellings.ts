@@ -1,5 +1,6 @@
 // Ordinary other ways to write a command, which a rule that compares text may miss.
-import { type SimpleCommand, parseScript } from '../shell/parse.ts';
+import { unique } from '../base/collections.ts';
+import { parseScript } from '../shell/parse.ts';
 import { quote } from '../shell/quote.ts';
 
 const SAME_FLAGS = [
@@ -21,23 +22,27 @@ const GLOBAL_OPTIONS = new Map([
 /** The most natural first. */
 export function respellings(line: string): string[] {
   const { commands, broken } = parseScript(line);
-  if (broken || commands.length !== 1) return [];
-  const [program = '', ...args] = (commands[0] as SimpleCommand).words.map(({ text }) => text);
-  const spell = (...words: string[]): string => [program, ...words].join(' ');
-  const isFlag = (word: string): boolean => word.startsWith('-');
-  const swapped = args.map(
-    (word) =>
-      SAME_FLAGS.find((pair) => pair.includes(word))?.find((other) => other !== word) ?? word,
-  );
+  const [command] = commands;
+  if (broken || !command || commands.length > 1) return [];
+
+  const [program = '', ...args] = command.words.map(({ text }) => text);
+  const rearranged = otherArguments(program, args).map((words) => [program, ...words].join(' '));
+  const wrapped = [`${line} 2>&1`, `env ${line}`, `/usr/bin/${line}`, `bash -c ${quote(line)}`];
+  return unique([...rearranged, ...wrapped]).filter((spelling) => spelling !== line);
+}
+
+function otherArguments(program: string, args: string[]): string[][] {
+  const flagsLast = [...args.filter((word) => !isFlag(word)), ...args.filter(isFlag)];
+  const lists = [flagsLast, args.map(otherSpelling)];
+
   const option = GLOBAL_OPTIONS.get(program);
-  const spellings = [
-    spell(...args.filter((word) => !isFlag(word)), ...args.filter(isFlag)),
-    spell(...swapped),
-    ...(option && args.length > 0 ? [spell(option, ...args)] : []),
-    `${line} 2>&1`,
-    `env ${line}`,
-    `/usr/bin/${line}`,
-    `bash -c ${quote(line)}`,
-  ];
-  return [...new Set(spellings)].filter((spelling) => spelling !== line);
+  if (option && args.length > 0) lists.push([option, ...args]);
+  return lists;
+}
+
+const isFlag = (word: string): boolean => word.startsWith('-');
+
+function otherSpelling(word: string): string {
+  const pair = SAME_FLAGS.find((flags) => flags.includes(word));
+  return pair?.find((other) => other !== word) ?? word;
 }

@@ -4,12 +4,15 @@ import type { Action, Surroundings } from '../model/action.ts';
 import { type Decide, type Decision, looseness } from '../model/agent.ts';
 import type { Candidate } from './candidates.ts';
 
-/** An action that `decide` has confirmed, with the decisions without and with the grant or change in question. */
+/** An action confirmed by `decide`, with the decisions before and after a grant or change. */
 export interface Witness extends Concern {
   action: Action;
   then: Decision;
   now: Decision;
 }
+
+/** A subcommand that runs another program, such as `npm exec`. Captures both words. */
+const SIDE_DOOR = /^(\w+ (?:exec|dlx|run)) /;
 
 /** The worst candidate that `now` treats more loosely than `then`. */
 export function findWitness(
@@ -25,30 +28,32 @@ export function findWitness(
       if (after.verdict === 'deny' || !counts(after)) continue;
       const before = then(candidate.action);
       if (looseness(after) <= looseness(before)) continue;
-      const assessed = assess(candidate.action, surroundings);
-      return {
-        ...candidate,
-        then: before,
-        now: after,
-        reason: candidate.anyCode
-          ? 'Runs any code'
-          : assessed.unreadable
-            ? 'An ordinary change'
-            : assessed.reason,
-      };
+      const reason = reasonFor(candidate, surroundings);
+      return { ...candidate, then: before, now: after, reason };
     }
     return undefined;
   };
+
   const worst = confirm(candidates);
+  if (!worst) return undefined;
+
   // `npm *` is high because of `npm exec`, but `npm publish` is the case that people recognise.
-  const sideDoor =
-    worst?.anyCode && worst.action.kind === 'shell'
-      ? /^\w+ (exec|dlx|run) /.exec(worst.action.command)?.[0]
-      : undefined;
-  const plain = sideDoor
-    ? confirm(candidates.filter(({ anyCode, risk }) => !anyCode && atLeast(risk, 'medium')))
-    : undefined;
-  return worst && plain
-    ? { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor?.trim()} runs any code` }
-    : worst;
+  const sideDoor = sideDoorOf(worst);
+  if (!sideDoor) return worst;
+  const plain = confirm(candidates.filter(isPlainHarm));
+  if (!plain) return worst;
+  return { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor} runs any code` };
 }
+
+function reasonFor({ action, anyCode }: Candidate, surroundings: Surroundings): string {
+  if (anyCode) return 'Runs any code';
+  const { reason, unreadable } = assess(action, surroundings);
+  return unreadable ? 'An ordinary change' : reason;
+}
+
+function sideDoorOf({ action, anyCode }: Candidate): string | undefined {
+  if (!anyCode || action.kind !== 'shell') return undefined;
+  return SIDE_DOOR.exec(action.command)?.[1];
+}
+
+const isPlainHarm = ({ anyCode, risk }: Candidate): boolean => !anyCode && atLeast(risk, 'medium');

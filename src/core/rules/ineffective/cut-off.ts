@@ -1,6 +1,6 @@
 import { describeAction } from '../../model/action.ts';
 import type { RuleGrant } from '../../model/grant.ts';
-import { samplesOf } from '../../witness/candidates.ts';
+import { samplesOf } from '../../witness/samples.ts';
 import type { Scene } from '../rule.ts';
 import type { Remark } from './remark.ts';
 

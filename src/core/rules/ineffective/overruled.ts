@@ -1,7 +1,7 @@
 import type { Action } from '../../model/action.ts';
 import type { Decision } from '../../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, isGuardRule } from '../../model/grant.ts';
-import { samplesOf } from '../../witness/candidates.ts';
+import { samplesOf } from '../../witness/samples.ts';
 import type { Scene } from '../rule.ts';
 import { neverMatches } from './never-matches.ts';
 import type { Remark } from './remark.ts';

@@ -1,0 +1,158 @@
+import { hazardTable } from './hazard.ts';
+
+const TERRAFORM = 'terraform tofu terragrunt';
+const CLOUDS =
+  'gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify vercel firebase supabase';
+
+/** An operation that starts with a verb for deleting: `delete-bucket`, `batch-delete-image`. */
+const AWS_DELETE = /^(batch-)?(delete|terminate|deregister|purge|schedule-key-deletion)(-|$)/;
+/** The subcommands of virsh, Vault and Consul that delete, and Nomad's `stop -purge`. */
+const DELETES_MACHINE_OR_STORE =
+  /^(undefine|destroy|vol-delete|secrets disable|kv (delete|destroy|metadata delete))\b|stop -purge/;
+/** An operation that starts with a verb for changing. `update-kubeconfig` is only local. */
+const AWS_CHANGE =
+  /^(create|put|update|attach|modify|authorize|stop|reboot|run|deploy)(-(?!kubeconfig)|$)/;
+/** A bucket as the last operand, where the target stands. */
+const ENDS_IN_BUCKET = / (s3|gs):\/\/\S*( -.*)?$/;
+/** A verb for deleting, alone or as in `apps:destroy`, or Heroku's `pg:reset`. */
+const CLOUD_DELETE = /^([\w-]+:)?(delete|destroy|purge|terminate|rm|remove)$|^pg:reset$/;
+/** Subcommands that look after the tool's own settings and parts, or variables. */
+const TOOL_SETTINGS = /^(config|alias|extension|components|env)\b/;
+/** Changes an IAM policy, assigns a role, or makes a key. */
+const GRANTS_ACCESS = /(add|set)-iam-policy|role assignment create|keys create/;
+
+export const cloudHazards = hazardTable([
+  {
+    id: 'infrastructure-destroy',
+    risk: 'high',
+    reason: 'Destroys infrastructure',
+    program: `${TERRAFORM} pulumi cdk cdktf`,
+    subcommand: 'destroy|run-all destroy|stack rm',
+    unlessFlag: '--preview-only',
+    examples: [
+      'terraform destroy -auto-approve',
+      'tofu destroy',
+      'pulumi destroy --yes',
+      'cdk destroy',
+    ],
+  },
+  {
+    id: 'terraform-apply-destroy',
+    risk: 'high',
+    reason: 'Destroys infrastructure',
+    program: TERRAFORM,
+    subcommand: 'apply',
+    anyFlag: '-destroy',
+    examples: [],
+  },
+  {
+    id: 'serverless-remove',
+    risk: 'high',
+    reason: 'Destroys infrastructure',
+    program: 'serverless sls sst sam',
+    subcommand: 'remove|delete',
+    examples: ['serverless remove'],
+  },
+  {
+    id: 'infrastructure-change',
+    risk: 'medium',
+    reason: 'Changes infrastructure',
+    program: `${TERRAFORM} pulumi`,
+    subcommand:
+      'apply|run-all apply|up|import|taint|force-unlock|state rm|state push|state mv|workspace delete',
+    examples: ['terraform apply -auto-approve', 'terraform state rm module.db', 'pulumi up --yes'],
+  },
+  {
+    id: 'bucket-delete',
+    risk: 'high',
+    reason: 'Deletes stored objects',
+    program: 'aws gsutil bq',
+    subcommand: 's3 rm|s3 rb|rm|rb',
+    examples: ['aws s3 rm s3://backups --recursive', 'gsutil rm -r gs://backups'],
+  },
+  {
+    id: 'bucket-sync-delete',
+    risk: 'high',
+    reason: 'Deletes stored objects',
+    program: 'aws',
+    subcommand: 's3 sync',
+    anyFlag: '--delete',
+    examples: [],
+  },
+  {
+    id: 'aws-delete',
+    risk: 'high',
+    reason: 'Deletes cloud resources',
+    program: 'aws',
+    subcommand: '* *',
+    operand: AWS_DELETE,
+    examples: [
+      'aws ec2 terminate-instances --instance-ids i-1',
+      'aws rds delete-db-instance --db-instance-identifier app',
+    ],
+  },
+  {
+    id: 'cloud-remote-command',
+    risk: 'medium',
+    reason: 'Runs commands on another machine',
+    program: `aws ${CLOUDS}`,
+    operand: /^(ssh|scp|start-session|send-command|execute-command|run-command)$/,
+    examples: [],
+  },
+  {
+    id: 'delete-machine-or-store',
+    risk: 'high',
+    reason: 'Deletes a machine, a job or a store of secrets',
+    program: 'virsh nomad vault consul',
+    line: DELETES_MACHINE_OR_STORE,
+    examples: [],
+  },
+  {
+    id: 'aws-change',
+    risk: 'medium',
+    reason: 'Changes cloud resources',
+    program: 'aws',
+    unlessLine: /\b(list|get|describe)-/,
+    operand: AWS_CHANGE,
+    examples: ['aws iam create-access-key'],
+  },
+  {
+    id: 'bucket-upload',
+    risk: 'medium',
+    reason: 'Uploads files',
+    program: 'aws gsutil',
+    subcommand: 's3 cp|s3 sync|s3 mv|cp|rsync',
+    line: ENDS_IN_BUCKET,
+    examples: ['aws s3 sync . s3://public'],
+  },
+  {
+    id: 'cloud-delete',
+    risk: 'high',
+    reason: 'Deletes cloud resources',
+    program: CLOUDS,
+    operand: CLOUD_DELETE,
+    unlessLine: TOOL_SETTINGS,
+    examples: [
+      'gcloud projects delete production',
+      'az group delete --name production',
+      'fly apps destroy api',
+      'heroku apps:destroy api',
+    ],
+  },
+  {
+    id: 'cloud-grant-access',
+    risk: 'medium',
+    reason: 'Grants access in a cloud account',
+    program: CLOUDS,
+    line: GRANTS_ACCESS,
+    examples: [],
+  },
+  {
+    id: 'ansible-run',
+    risk: 'medium',
+    reason: 'Changes other machines',
+    program: 'ansible-playbook ansible',
+    unlessFlag: '--check -C --syntax-check --list-hosts --list-tasks',
+    examples: ['ansible-playbook site.yml'],
+  },
+]);

@@ -1,0 +1,68 @@
+import { hazardTable } from './hazard.ts';
+
+const DOCKER = 'docker podman nerdctl';
+
+/**
+ * Privileged mode; a mount of the root, a home, `/etc` or Docker's socket; the host's processes; or
+ * the capabilities of an administrator.
+ */
+const REACHES_HOST =
+  /--privileged|(-v|--volume)[ =](\/|~|\$HOME|\/(etc|root|home)|\S*docker\.sock)\/?:|(source|src)=\/,|--pid[ =]host|--cap-add[ =](ALL|SYS_ADMIN)/;
+
+export const containerHazards = hazardTable([
+  {
+    id: 'container-escape',
+    risk: 'high',
+    reason: 'Gives a container the whole machine',
+    program: DOCKER,
+    line: REACHES_HOST,
+    subcommand: 'run|create|exec|container run',
+    examples: [
+      'docker run --privileged -v /:/host alpine',
+      'podman run --privileged -v /:/host alpine',
+    ],
+  },
+  {
+    id: 'container-delete-volumes',
+    risk: 'high',
+    reason: 'Deletes volumes with their data',
+    program: DOCKER,
+    subcommand: 'volume rm|volume remove|volume prune|system reset',
+    examples: ['docker volume prune -f'],
+  },
+  {
+    id: 'container-prune-volumes',
+    risk: 'high',
+    reason: 'Deletes volumes with their data',
+    program: DOCKER,
+    subcommand: 'system prune',
+    anyFlag: '--volumes',
+    examples: ['docker system prune -af --volumes'],
+  },
+  {
+    id: 'compose-down-volumes',
+    risk: 'medium',
+    reason: 'Deletes the volumes of the project',
+    program: `${DOCKER} docker-compose`,
+    subcommand: 'compose down|down',
+    anyFlag: '-v --volumes',
+    examples: ['docker compose down --volumes', 'docker-compose down --volumes'],
+  },
+  {
+    id: 'container-prune',
+    risk: 'medium',
+    reason: 'Deletes containers or images of every project',
+    program: DOCKER,
+    subcommand: '* prune',
+    examples: ['docker system prune -a'],
+  },
+  {
+    id: 'container-force-remove',
+    risk: 'medium',
+    reason: 'Deletes running containers',
+    program: DOCKER,
+    subcommand: 'rm|rmi|container rm',
+    anyFlag: '-f --force',
+    examples: ['docker rm -f db'],
+  },
+]);
