@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { type SimpleGit, simpleGit } from 'simple-git';
 import type { Steps } from '../core/base/steps.ts';
+import { decode } from './encoding.ts';
 import { UserError, causeOf } from './errors.ts';
 import { inSlices } from './slices.ts';
-import { type Content, MAX_BYTES, TOO_LARGE, decode } from './text-file.ts';
+import { type Content, MAX_BYTES, TOO_LARGE } from './text-file.ts';
 
 /** A file in a commit or in the index. */
 export interface Entry {

@@ -51,7 +51,6 @@ describe('files as people save them', () => {
   const alike = {
     CRLF: (text) => text.replaceAll('\n', '\r\n'),
     'a byte order mark': (text) => `\uFEFF${text}`,
-    'Latin-1': (text) => Buffer.from(text, 'latin1'),
   };
   for (const [name, save] of Object.entries(alike)) {
     it(`${name} changes no answer`, () =>
@@ -59,9 +58,7 @@ describe('files as people save them', () => {
   }
 
   const utf16 = {
-    'UTF-16': (text) => Buffer.from(text, 'utf16le'),
     'UTF-16 with a mark': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-    'big-endian UTF-16': (text) => Buffer.from(text, 'utf16le').swap16(),
     'big-endian UTF-16 with a mark': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   };
   for (const [name, save] of Object.entries(utf16)) {
@@ -82,6 +79,7 @@ describe('files as people save them', () => {
 
   for (const [name, save] of Object.entries({
     CRLF: alike.CRLF,
+    'a byte order mark': alike['a byte order mark'],
     'UTF-16': utf16['big-endian UTF-16 with a mark'],
   })) {
     it(`revoke keeps ${name} in every format`, () => {
@@ -94,12 +92,42 @@ describe('files as people save them', () => {
     });
   }
 
+  it('UTF-16 with no mark is named in every format', () => {
+    const { findings } = widened((text) => Buffer.from(text, 'utf16le')).json('scan');
+    const named = findings.filter(({ message }) => message.includes('is not UTF-8 text'));
+    assert.deepEqual(named.map(({ path }) => path).sort(), Object.keys(files()).sort());
+  });
+
+  const latin1 = (text) => Buffer.from(text, 'latin1');
+
+  it('a Latin-1 byte is named with its line, and the rules around it are audited', () => {
+    const { findings } = widened(latin1).json('scan');
+    const named = ({ message }) => message.includes('not valid UTF-8');
+    assert.deepEqual(places(findings.filter(named)), [
+      '.claude/commands/a.md:2',
+      `${CLAUDE}:2`,
+      '.codex/config.toml:1',
+      '.codex/rules/a.rules:1',
+      '.vscode/settings.json:2',
+    ]);
+    assert.deepEqual(
+      findings.filter((finding) => !named(finding)),
+      widened((text) => text).json('scan').findings,
+    );
+  });
+
+  it('a Latin-1 byte does not hide a syntax error', () => {
+    const { stdout } = new Scratch({ [CLAUDE]: latin1('{"note": "café",}') }).run(['scan']);
+    assert.match(stdout, /not valid UTF-8/);
+    assert.match(stdout, /ignores the whole file/);
+  });
+
   it('revoke leaves Latin-1 alone, and says why', () => {
-    const scratch = widened(alike['Latin-1']);
+    const scratch = widened(latin1);
     const { code, stderr } = scratch.run(['revoke', WIDE[0]]);
     assert.deepEqual(
       [code, /not valid UTF-8/.test(stderr), onDisk(scratch, files(true))],
-      [2, true, savedAs(alike['Latin-1'], files(true))],
+      [2, true, savedAs(latin1, files(true))],
     );
   });
 

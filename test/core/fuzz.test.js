@@ -14,7 +14,7 @@ import { frontMatter, jsonc, strictJson, toml } from '../../src/core/formats/ind
 import { assess } from '../../src/core/hazards/assess.ts';
 import { mask } from '../../src/core/secrets/mask.ts';
 import { parseWindows } from '../../src/core/shell/windows.ts';
-import { decode } from '../../src/workspace/text-file.ts';
+import { decode } from '../../src/workspace/encoding.ts';
 import { claude, load, mcp, scan, terminalRules } from '../support/memory.js';
 import { driftSinceReview, everyOutput } from '../support/outputs.js';
 
@@ -168,11 +168,13 @@ describe('fuzzing', () => {
     check(
       fc.string({ unit: 'grapheme' }).map((rest) => `{"${rest}`),
       (text) => {
-        const saved = [text, `\uFEFF${text}`].flatMap((each) => [
-          Buffer.from(each),
-          Buffer.from(each, 'utf16le'),
-          Buffer.from(each, 'utf16le').swap16(),
-        ]);
+        const marked = `\uFEFF${text}`;
+        const saved = [
+          Buffer.from(text),
+          Buffer.from(marked),
+          Buffer.from(marked, 'utf16le'),
+          Buffer.from(marked, 'utf16le').swap16(),
+        ];
         assert.deepEqual(
           saved.map((bytes) => decode(bytes).text),
           saved.map(() => text),

@@ -2,6 +2,7 @@ import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
 import { parseJson } from './json.ts';
 import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
+import { NUL_BYTES } from './tree.ts';
 import { parseFrontMatter, parseYaml } from './yaml.ts';
 
 export interface Format {
@@ -31,7 +32,7 @@ export function formatOf(
 
 function plainerCause(text: string, offset: number, id: Format['id']): string | undefined {
   const near = text.slice(Math.max(0, offset - 1), offset + 2);
-  if (near.includes('\0')) return 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
+  if (near.includes('\0')) return NUL_BYTES;
   if (text.startsWith('```', offset)) return 'a Markdown code fence was pasted along';
   // YAML's parser points at the start of the key.
   if (

@@ -131,6 +131,7 @@ export const faultAt = (offset: number, message: string): Fault => ({
   span: { start: offset, end: offset + 1 },
   message,
 });
+export const NUL_BYTES = 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
 
 /** A value to put into a tree, under these keys. */

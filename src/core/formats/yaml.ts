@@ -1,6 +1,15 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { type Attempt, pastLimit } from './limits.ts';
-import { MAX_DEPTH, Node, type Parsed, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
+import {
+  MAX_DEPTH,
+  NUL_BYTES,
+  Node,
+  type Parsed,
+  type Scalar,
+  type Span,
+  TOO_DEEP,
+  faultAt,
+} from './tree.ts';
 
 const MAX_LENGTH = 100_000;
 const MAX_NODES = 50_000;
@@ -58,7 +67,10 @@ export function parseYaml(text: string, offset = 0): Attempt {
 export function parseFrontMatter(written: string): Attempt {
   const text = withLineFeeds(written);
   const opening = /^\s*---[ \t]*\r?\n/.exec(text)?.[0];
-  if (opening === undefined) return {};
+  if (opening === undefined) {
+    // UTF-16 without a byte order mark would pass for a file with no front matter.
+    return text.includes('\0') ? { fault: faultAt(text.indexOf('\0'), NUL_BYTES) } : {};
+  }
   const length = text.slice(opening.length).search(/^---[ \t]*\r?$/m);
   if (length < 0) {
     return { fault: faultAt(opening.indexOf('-'), 'the front matter has no closing ---') };

@@ -57,7 +57,7 @@ export interface SourceFile extends Location {
   isFolder?: boolean;
   text: string;
   /** Why the text is missing, or is not what the agent sees. */
-  trouble?: Pick<Problem, 'message' | 'outcome' | 'pastLimit'>;
+  trouble?: Pick<Problem, 'message' | 'outcome' | 'pastLimit'> & { span?: Span };
   /** The text is a stored baseline, which is JSON whatever the format. */
   snapshot?: boolean;
   /** The MCP servers that the tool ids in it may refer to. */
@@ -124,7 +124,7 @@ export function* readingSource(file: SourceFile): Steps<Source> {
     includes: [],
   };
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
-  else if (parsed.fault) {
+  if (parsed.fault) {
     source.problems.push({
       ...parsed.fault,
       outcome: parsed.unsupported ? undefined : file.kind.onFault,

@@ -10,12 +10,7 @@ export const configKind: SourceKind<never> = {
   format: jsonc,
   onFault: 'tolerated',
   locations: ({ home }) => [project(CONFIG_PATH), user(`${home}/${CONFIG_PATH}`)],
-  read: (root, reading) =>
-    readConfig(
-      root,
-      reading,
-      agents.map(({ id }) => id),
-    ),
+  read: readConfig,
 };
 
 const allowlistKind: SourceKind<never> = {
