@@ -1,8 +1,8 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
 import type { AuditInput } from '../core/audit/auditor.ts';
 import type { Steps } from '../core/base/steps.ts';
-import { type Source, inProject } from '../core/model/source.ts';
-import { isGone } from './discover.ts';
+import { type Source, type SourceFile, inProject } from '../core/model/source.ts';
+import { isGone } from './expand.ts';
 import type { History } from './history.ts';
 import type { Project } from './project.ts';
 import { Reviews } from './reviews.ts';
@@ -25,87 +25,91 @@ export class Baselines {
   }
 
   isOutsideGit(source: Source): boolean {
-    return (
-      !source.isFolder &&
-      (!inProject(source) ||
-        source.personal === true ||
-        source.included === true ||
-        this.history?.outside.has(source.path) === true)
-    );
+    if (source.isFolder) return false;
+    return isNeverInGit(source) || this.history?.outside.has(source.path) === true;
   }
 
+  /** The baseline of each source that has changed or gone, and null for one that is new. */
   *comparing(
     sources: readonly Source[],
   ): Steps<Required<Pick<AuditInput, 'baselines' | 'unreviewed'>>> {
-    const { project, history } = this;
     const baselines = new Map<string, Source | null>();
     const unreviewed = new Set<string>();
-    const present = new Set(sources.map(({ path }) => path));
     for (const source of sources.filter(({ isFolder }) => !isFolder)) {
-      const reviews = this.reviewsFor(source);
-      const isLocal =
-        source.scope === 'local' &&
-        !source.personal &&
-        project.repository !== undefined &&
-        this.isOutsideGit(source);
-      if (isLocal && !reviews.isReviewed(source.path)) unreviewed.add(source.path);
-      const old = this.isOutsideGit(source)
-        ? reviews.baselineOf(source)
-        : history?.committed.get(source.path);
-      // Until the user's files have been seen once, there is nothing for them to drift from.
-      const isNew =
-        this.isOutsideGit(source) &&
-        (!inProject(source) || source.personal || source.included || isLocal)
-          ? reviews.exists && !isLocal
-          : history !== undefined;
-      if (
-        old &&
-        ((old.text !== source.text && old.text !== source.text.replaceAll('\r\n', '\n')) ||
-          old.trouble?.message !== source.trouble?.message)
-      ) {
-        baselines.set(source.path, yield* project.parsing(old, 'baseline'));
-      } else if (!old && isNew) baselines.set(source.path, null);
+      const { path } = source;
+      if (this.isIgnoredLocal(source) && !this.reviewsFor(source).isReviewed(path)) {
+        unreviewed.add(path);
+      }
+
+      const old = this.baselineOf(source);
+      if (old && hasChanged(old, source)) {
+        baselines.set(path, yield* this.project.parsing(old, 'baseline'));
+      }
+      if (!old && this.countsAsNew(source)) baselines.set(path, null);
       yield;
     }
-    const reviewedAndGone = [this.usersOwn, this.projects].flatMap((reviews) =>
-      this.gone(reviews).flatMap((path) => {
-        const placed = project.locations.identify(project.root, path);
-        return (placed && reviews.baselineOf(placed)) ?? [];
-      }),
-    );
-    for (const old of [...reviewedAndGone, ...(history?.committed.values() ?? [])]) {
-      if (!present.has(old.path)) baselines.set(old.path, yield* project.parsing(old, 'baseline'));
+
+    for (const old of this.deleted(sources)) {
+      baselines.set(old.path, yield* this.project.parsing(old, 'baseline'));
     }
     return { baselines, unreviewed };
   }
 
   /** Takes the sources outside git, as they are now, as their baseline. Returns them. */
-  review(sources: readonly Source[], only?: (path: string) => boolean): Source[] {
-    const chosen = sources.filter(
-      (source) => this.isOutsideGit(source) && (only?.(source.path) ?? true),
-    );
+  review(sources: readonly Source[], only: (path: string) => boolean = () => true): Source[] {
+    const chosen = sources.filter((source) => this.isOutsideGit(source) && only(source.path));
     for (const reviews of [this.usersOwn, this.projects]) {
-      reviews.save(
-        chosen.filter((source) => this.reviewsFor(source) === reviews),
-        true,
-        this.gone(reviews).filter((path) => only?.(path) ?? true),
-      );
+      reviews.save(this.keptIn(reviews, chosen), true, this.gone(reviews).filter(only));
     }
     return chosen;
   }
 
   /** Sets the baseline of the user's files, and of this project's, if there is none yet. */
   noteFirstSight(sources: readonly Source[]): void {
-    for (const reviews of [this.usersOwn, ...(this.history ? [this.projects] : [])].filter(
-      ({ exists, fault }) => !exists && !fault,
-    )) {
-      reviews.save(
-        sources.filter(
-          (source) => this.isOutsideGit(source) && this.reviewsFor(source) === reviews,
-        ),
-        false,
-      );
+    const all = this.history ? [this.usersOwn, this.projects] : [this.usersOwn];
+    for (const reviews of all) {
+      if (!reviews.exists && !reviews.fault) reviews.save(this.keptIn(reviews, sources), false);
     }
+  }
+
+  private baselineOf(source: Source): SourceFile | undefined {
+    if (this.isOutsideGit(source)) return this.reviewsFor(source).baselineOf(source);
+    return this.history?.committed.get(source.path);
+  }
+
+  /** A local file that lies in a repository, and that git does not have. */
+  private isIgnoredLocal(source: Source): boolean {
+    const isLocal = source.scope === 'local' && !source.personal;
+    return isLocal && this.project.repository !== undefined && this.isOutsideGit(source);
+  }
+
+  /** Whether all that a source with no baseline grants is drift. */
+  private countsAsNew(source: Source): boolean {
+    // The rule `local-widens` reports it.
+    if (this.isIgnoredLocal(source)) return false;
+    // Until the user's files have been seen once, there is nothing for them to drift from.
+    if (isNeverInGit(source)) return this.reviewsFor(source).exists;
+    return this.history !== undefined;
+  }
+
+  /** The baselines whose source is not there. */
+  private deleted(sources: readonly Source[]): SourceFile[] {
+    const { locations, root } = this.project;
+    const reviewed = [this.usersOwn, this.projects].flatMap((reviews) =>
+      this.gone(reviews)
+        .flatMap((path) => locations.identify(root, path) ?? [])
+        .flatMap((placed) => reviews.baselineOf(placed) ?? []),
+    );
+    const committed = this.history?.committed.values() ?? [];
+
+    const present = new Set(sources.map(({ path }) => path));
+    return [...reviewed, ...committed].filter(({ path }) => !present.has(path));
+  }
+
+  private keptIn(reviews: Reviews, sources: readonly Source[]): Source[] {
+    return sources.filter(
+      (source) => this.isOutsideGit(source) && this.reviewsFor(source) === reviews,
+    );
   }
 
   private reviewsFor(source: Source): Reviews {
@@ -115,4 +119,13 @@ export class Baselines {
   private gone(reviews: Reviews): string[] {
     return reviews.paths.filter(isGone);
   }
+}
+
+const isNeverInGit = (source: Source): boolean =>
+  !inProject(source) || source.personal === true || source.included === true;
+
+function hasChanged(old: SourceFile, source: Source): boolean {
+  if (old.trouble?.message !== source.trouble?.message) return true;
+  // Git may check a file out with other line ends than it stores.
+  return old.text !== source.text && old.text !== source.text.replaceAll('\r\n', '\n');
 }

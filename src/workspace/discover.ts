@@ -1,9 +1,12 @@
-import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { grantwatch, configKind } from '../core/agents/grantwatch/index.ts';
 import type { Locations, Placed } from '../core/agents/locations.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { UserError, causeOf, isMissing } from './errors.ts';
+import { expand, isGone } from './expand.ts';
 import { realPath } from './machine.ts';
+
+export { expand };
 
 export interface Found extends Placed {
   /** Where it really is, if a link leads to it. */
@@ -12,128 +15,133 @@ export interface Found extends Placed {
 
 export interface Discovery {
   files: Found[];
-  /** Folders below the root that are checkouts of their own: submodules, worktrees, nested repositories. */
+  /** Checkouts of their own below the root: submodules, worktrees, nested repositories. */
   repositories: string[];
 }
 
-const FOLDERS_PER_PAUSE = 200;
+interface Folder {
+  path: string;
+  /** It is an agent's folder, such as `.claude`, or lies in one. */
+  inAgentFolder: boolean;
+  /** The targets of the links that lead to it. */
+  links: readonly string[];
+}
 
-const isFolder = (path: string): boolean => {
+const FOLDERS_PER_PAUSE = 200;
+const MAX_LINKS = 3;
+
+/** Finds a project's sources, git-ignored ones too. It pauses so that an editor can breathe. */
+export const discover = (root: string, locations: Locations): Steps<Discovery> =>
+  new Search(root, locations).run();
+
+class Search {
+  private readonly files: Found[] = [];
+  private readonly repositories: string[] = [];
+  private readonly waiting: Folder[] = [];
+
+  constructor(
+    private readonly root: string,
+    private readonly locations: Locations,
+  ) {}
+
+  *run(): Steps<Discovery> {
+    let folder: Folder | undefined = { path: this.root, inAgentFolder: false, links: [] };
+    for (let visited = 1; folder; visited++) {
+      if (visited % FOLDERS_PER_PAUSE === 0) yield;
+      for (const entry of this.entriesOf(folder)) this.visit(folder, entry);
+      folder = this.waiting.pop();
+    }
+
+    this.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return { files: this.files, repositories: this.repositories };
+  }
+
+  private entriesOf({ path }: Folder): Dirent[] {
+    try {
+      return readdirSync(path, { withFileTypes: true });
+    } catch (error) {
+      if (!isMissing(error)) this.files.push(unsearchable(path, error));
+      return [];
+    }
+  }
+
+  private visit(parent: Folder, entry: Dirent): void {
+    const { name } = entry;
+    if (name === '.git' && parent.path !== this.root) this.repositories.push(parent.path);
+    if (name === '.git' || name === 'node_modules') return;
+
+    const inAgentFolder = parent.inAgentFolder || this.isAgentFolder(name);
+    const couldBeSource = inAgentFolder || this.locations.isLooseFile(name);
+    if (!entry.isDirectory() && !couldBeSource) return;
+
+    const path = `${parent.path.replace(/\/$/, '')}/${name}`;
+    if (entry.isDirectory() && !(couldBeSource && this.isPlaceOfSource(path))) {
+      this.waiting.push({ path, inAgentFolder, links: parent.links });
+    } else if (entry.isSymbolicLink() && inAgentFolder) {
+      this.visitLink(parent, path);
+    } else {
+      this.addFile(path, entry.isSymbolicLink() || parent.links.length > 0);
+    }
+  }
+
+  private isAgentFolder(name: string): boolean {
+    return name.startsWith('.') && this.locations.folderNames.has(name.toLowerCase());
+  }
+
+  /** A mount of a missing file leaves a folder there, which is read to name the cause. */
+  private isPlaceOfSource(path: string): boolean {
+    return path.endsWith('.json') && this.locations.inProject(this.root, path) !== undefined;
+  }
+
+  /** Agents follow a link such as `.claude -> ../shared`. No other link to a folder is followed. */
+  private visitLink(parent: Folder, path: string): void {
+    const target = realPath(path);
+    const leadsNowhere = target === path;
+    if (leadsNowhere && !parent.inAgentFolder) {
+      // Searching an agent's folder that is a loop of links names the cause.
+      this.waiting.push({ path, inAgentFolder: true, links: parent.links });
+    } else if (!isFolder(path)) {
+      this.addFile(path, true);
+    } else if (mayFollow(parent, target)) {
+      this.waiting.push({ path, inAgentFolder: true, links: [...parent.links, target] });
+    }
+  }
+
+  private addFile(path: string, isBehindLink: boolean): void {
+    if (this.locations.onMachine(path)) return;
+    const placed = this.locations.inProject(this.root, path);
+    if (placed) this.files.push(isBehindLink ? { ...placed, target: realPath(path) } : placed);
+  }
+}
+
+/** No link is followed twice on one path, or back up to a folder above it. */
+function mayFollow(parent: Folder, target: string): boolean {
+  if (parent.links.includes(target) || parent.links.length >= MAX_LINKS) return false;
+  return !`${realPath(parent.path)}/`.startsWith(`${target}/`.replace('//', '/'));
+}
+
+function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {
     return false;
   }
+}
+
+/** Stands for the sources that the folder may hold. */
+const unsearchable = (path: string, error: unknown): Found => {
+  const trouble = { message: `the folder cannot be searched: ${causeOf(error)}` };
+  return {
+    agent: grantwatch,
+    kind: configKind,
+    scope: 'project',
+    path,
+    folder: path,
+    optional: true,
+    isFolder: true,
+    trouble,
+  };
 };
-
-/** Finds a project's sources, git-ignored ones too. It pauses now and then, so that an editor can breathe. */
-export function* discover(root: string, locations: Locations): Steps<Discovery> {
-  const result: Discovery = { files: [], repositories: [] };
-  // A folder in the place of a source, as a mount of a missing file leaves it, is read to name the cause.
-  const isMisplaced = (path: string, name: string, inAgentFolder: boolean): boolean =>
-    name.endsWith('.json') &&
-    (inAgentFolder || locations.isLooseFile(name)) &&
-    locations.inProject(root, path) !== undefined;
-  const stack = [{ path: root, inAgentFolder: false, links: [] as string[] }];
-  for (let visited = 1, folder = stack.pop(); folder; visited++, folder = stack.pop()) {
-    if (visited % FOLDERS_PER_PAUSE === 0) yield;
-    let entries: Dirent[] = [];
-    try {
-      entries = readdirSync(folder.path, { withFileTypes: true });
-    } catch (error) {
-      const trouble = { message: `the folder cannot be searched: ${causeOf(error)}` };
-      if (!isMissing(error)) {
-        result.files.push({
-          agent: grantwatch,
-          kind: configKind,
-          scope: 'project',
-          path: folder.path,
-          folder: folder.path,
-          optional: true,
-          isFolder: true,
-          trouble,
-        });
-      }
-    }
-    for (const entry of entries) {
-      const { name } = entry;
-      if (name === '.git' && folder.path !== root) result.repositories.push(folder.path);
-      if (name === '.git' || name === 'node_modules') continue;
-      const inAgentFolder =
-        folder.inAgentFolder ||
-        (name.startsWith('.') && locations.folderNames.has(name.toLowerCase()));
-      if (!entry.isDirectory() && !inAgentFolder && !locations.isLooseFile(name)) continue;
-      const path = `${folder.path.replace(/\/$/, '')}/${name}`;
-      const linked = entry.isSymbolicLink();
-      // Agents follow a link such as `.claude -> ../shared`. No other folder link is followed, and none twice on one path.
-      // Searching a link that is a loop names the cause.
-      if (
-        (entry.isDirectory() && !isMisplaced(path, name, inAgentFolder)) ||
-        (linked && !folder.inAgentFolder && inAgentFolder && realPath(path) === path)
-      ) {
-        stack.push({ path, inAgentFolder, links: folder.links });
-      } else if (linked && inAgentFolder && isFolder(path)) {
-        const target = realPath(path);
-        if (
-          !folder.links.includes(target) &&
-          folder.links.length < 3 &&
-          !`${realPath(folder.path)}/`.startsWith(`${target}/`.replace('//', '/'))
-        ) {
-          stack.push({ path, inAgentFolder, links: [...folder.links, target] });
-        }
-      } else {
-        const placed = locations.onMachine(path) ? undefined : locations.inProject(root, path);
-        if (placed) {
-          result.files.push(
-            linked || folder.links.length > 0 ? { ...placed, target: realPath(path) } : placed,
-          );
-        }
-      }
-    }
-  }
-  result.files.sort((a, b) => (a.path < b.path ? -1 : 1));
-  return result;
-}
-
-/** The paths that match a pattern with `*` and `**`. One that cannot be looked at counts, so that reading it names the cause. */
-export function expand(pattern: string): string[] {
-  const wildAt = pattern.indexOf('/*');
-  return wildAt < 0
-    ? matching(pattern, [], 0)
-    : matching(pattern.slice(0, wildAt), pattern.slice(wildAt + 1).split('/'), 0);
-}
-
-function matching(base: string, [segment, ...rest]: string[], depth: number): string[] {
-  if (segment === undefined) return isGone(base) ? [] : [base];
-  if (!segment.startsWith('*')) return matching(`${base}/${segment}`, rest, depth);
-  if (depth > 8 || isGone(base)) return [];
-  let names: string[];
-  try {
-    names = readdirSync(base).sort();
-  } catch (error) {
-    return isMissing(error) ? [] : [[base, segment === '**' ? [] : segment, rest].flat().join('/')];
-  }
-  if (segment === '**') {
-    return [
-      ...matching(base, rest, depth),
-      ...names.flatMap((name) =>
-        name === 'node_modules' ? [] : matching(`${base}/${name}`, [segment, ...rest], depth + 1),
-      ),
-    ];
-  }
-  return names
-    .filter((name) => name.endsWith(segment.slice(1)))
-    .flatMap((name) => matching(`${base}/${name}`, rest, depth));
-}
-
-/** Unlike `existsSync`, this does not take a closed folder or a loop of links for nothing. */
-export function isGone(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
-  } catch (error) {
-    return isMissing(error);
-  }
-}
 
 /** The user's and the administrator's sources. */
 export function discoverOnMachine(locations: Locations): Placed[] {

@@ -24,17 +24,26 @@ const CAUSES: Record<string, string> = {
 export const codeOf = (error: unknown): string =>
   (error as { code?: string } | undefined)?.code ?? '';
 
-/** Node spells the bytes of a name that are not UTF-8 as U+FFFD, and then finds nothing under that name. */
-const isMisnamed = (error: unknown): boolean =>
-  codeOf(error) === 'ENOENT' && /\uFFFD[^/\\]*$/.test((error as NodeJS.ErrnoException).path ?? '');
+/** Node spells the bytes of a name that are not UTF-8 as U+FFFD, and then finds no such name. */
+const LAST_NAME_IS_NOT_UTF8 = /\uFFFD[^/\\]*$/;
+
+function isMisnamed(error: unknown): boolean {
+  if (codeOf(error) !== 'ENOENT') return false;
+  return LAST_NAME_IS_NOT_UTF8.test((error as NodeJS.ErrnoException).path ?? '');
+}
 
 export const isMissing = (error: unknown): boolean =>
   (codeOf(error) === 'ENOENT' && !isMisnamed(error)) || codeOf(error) === 'ENOTDIR';
 
-export const causeOf = (error: unknown): string =>
-  (isMisnamed(error) ? 'its name is not valid UTF-8' : CAUSES[codeOf(error)]) ??
-  (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ??
-  '';
+export function causeOf(error: unknown): string {
+  if (isMisnamed(error)) return 'its name is not valid UTF-8';
+  const known = CAUSES[codeOf(error)];
+  if (known) return known;
+
+  const message = error instanceof Error ? error.message : String(error);
+  const [firstLine = ''] = message.trim().split('\n');
+  return firstLine;
+}
 
 /** What the system refused, which is no bug of ours. */
 export function systemFailure(error: unknown): string | undefined {

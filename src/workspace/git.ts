@@ -15,9 +15,16 @@ export interface Entry {
 const TIMEOUT_MS = 20_000;
 const PASSED_ON = ['PATH', 'Path', 'HOME', 'USERPROFILE', 'SystemRoot', 'XDG_CONFIG_HOME'];
 
+/** A file in `ls-tree`: mode, id and path. */
+const TREE_ROW = /^(\d+) blob (\w+)\t(.*)$/s;
+/** The same in `ls-files --stage`, but no submodule, and of a conflict only our side. */
+const INDEX_ROW = /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s;
+const SUBMODULE_ROW = /^160000 commit (\w+)/;
+const LINK_MODE = '120000';
+
 /**
- * Asks git, with no shell, and only through commands that start no filter, pager, hook or fetch that a repository could name.
- * Paths are relative to `folder`.
+ * Asks git, with no shell, and only through commands that start no filter, pager, hook or fetch
+ * that a repository could name. Paths are relative to `folder`.
  */
 export class Git {
   /** `indexFile` is the one that git hands to a pre-commit hook. */
@@ -28,10 +35,8 @@ export class Git {
 
   /** The commit that a revision names, if any. */
   async commit(revision: string): Promise<string | undefined> {
-    const answer = await this.run(
-      (git) => git.raw(['cat-file', '--batch-check']),
-      `${revision.replace(/[\r\n]/g, ' ')}^{commit}\n`,
-    );
+    const oneLine = revision.replace(/[\r\n]/g, ' ');
+    const answer = await this.lookUp([`${oneLine}^{commit}`]);
     const id = /^([\da-f]{40,}) commit /.exec(answer)?.[1];
     if (id === undefined && revision === 'HEAD' && !(await this.hasNoCommit())) {
       throw new UserError(
@@ -41,146 +46,154 @@ export class Git {
     return id;
   }
 
-  /** Whether HEAD names a branch that is yet to be made. Taking damage for that would hide each guard that was removed. */
+  /**
+   * Whether HEAD names a branch that is yet to be made. Taking damage for that would hide each
+   * guard that was removed.
+   */
   private async hasNoCommit(): Promise<boolean> {
-    const ask = (...args: string[]): Promise<string | undefined> =>
-      this.run((git) => git.raw(args)).catch(() => undefined);
-    return (
-      Boolean(await ask('symbolic-ref', 'HEAD')) &&
-      (await ask('rev-parse', '--quiet', '--verify', 'HEAD')) === ''
-    );
+    try {
+      if (!(await this.ask(['symbolic-ref', 'HEAD']))) return false;
+      return (await this.ask(['rev-parse', '--quiet', '--verify', 'HEAD'])) === '';
+    } catch {
+      return false;
+    }
   }
 
   /** The folder whose files change at a commit or a checkout. */
   async ownFolder(): Promise<string> {
-    return (await this.run((git) => git.raw(['rev-parse', '--absolute-git-dir']))).trim();
+    return (await this.ask(['rev-parse', '--absolute-git-dir'])).trim();
+  }
+
+  async hooksFolder(): Promise<string> {
+    return (await this.ask(['rev-parse', '--git-path', 'hooks'])).trim();
   }
 
   async tree(commit: string): Promise<Map<string, Entry>> {
-    return inSlices(
-      entriesIn(
-        await this.run((git) => git.raw(['ls-tree', '-r', '-z', commit])),
-        /^(\d+) blob (\w+)\t(.*)$/s,
-      ),
-    );
+    const listing = await this.ask(['ls-tree', '-r', '-z', commit]);
+    return inSlices(entriesIn(listing, TREE_ROW));
+  }
+
+  async index(): Promise<Map<string, Entry>> {
+    const listing = await this.ask(['ls-files', '--stage', '-z']);
+    return inSlices(entriesIn(listing, INDEX_ROW));
   }
 
   /** The commit at which a submodule stands in a commit of ours. */
   async submoduleAt(commit: string, path: string): Promise<string | undefined> {
-    return /^160000 commit (\w+)/.exec(
-      await this.run((git) => git.raw(['ls-tree', commit, '--', `./${path}`])),
-    )?.[1];
+    const row = await this.ask(['ls-tree', commit, '--', `./${path}`]);
+    return SUBMODULE_ROW.exec(row)?.[1];
   }
 
   async fileAt(revision: string, path: string): Promise<Content | undefined> {
-    const id = /^(\w+) blob /.exec(
-      await this.run((git) => git.raw(['cat-file', '--batch-check']), `${revision}:./${path}\n`),
-    )?.[1];
+    const answer = await this.lookUp([`${revision}:./${path}`]);
+    const id = /^(\w+) blob /.exec(answer)?.[1];
     return id === undefined ? undefined : (await this.contents([id])).get(id);
-  }
-
-  async hooksFolder(): Promise<string> {
-    return (await this.run((git) => git.raw(['rev-parse', '--git-path', 'hooks']))).trim();
   }
 
   /** The paths that a sparse checkout leaves off the disk. */
   async leftOut(): Promise<Set<string>> {
-    const rows = (await this.run((git) => git.raw(['ls-files', '-t', '-z']))).split('\0');
+    const rows = (await this.ask(['ls-files', '-t', '-z'])).split('\0');
     return new Set(rows.filter((row) => row.startsWith('S ')).map((row) => row.slice(2)));
-  }
-
-  async index(): Promise<Map<string, Entry>> {
-    return inSlices(
-      entriesIn(
-        await this.run((git) => git.raw(['ls-files', '--stage', '-z'])),
-        /^(?!160000)(\d+) (\w+) [02]\t(.*)$/s,
-      ),
-    );
   }
 
   /** Those of the paths that git ignores and does not track. */
   async ignored(paths: readonly string[]): Promise<Set<string>> {
     if (paths.length === 0) return new Set();
-    const fields = (
-      await this.run(
-        (git) => git.raw(['check-ignore', '-z', '--stdin', '--verbose', '--non-matching']),
-        paths.map((path) => `./${path}\0`).join(''),
-      )
-    ).split('\0');
-    return new Set(paths.filter((_, index) => /^[^!]/.test(fields[index * 4 + 2] ?? '')));
+    const input = paths.map((path) => `./${path}\0`).join('');
+    const command = ['check-ignore', '-z', '--stdin', '--verbose', '--non-matching'];
+    const fields = (await this.ask(command, input)).split('\0');
+
+    // Each path gets four fields. The third is the pattern that matches it, if any.
+    const isIgnored = (pattern = ''): boolean => pattern !== '' && !pattern.startsWith('!');
+    return new Set(paths.filter((_, index) => isIgnored(fields[index * 4 + 2])));
   }
 
   async contents(ids: readonly string[]): Promise<Map<string, Content>> {
     const result = new Map<string, Content>();
     if (ids.length === 0) return result;
-    const sizes = await this.run(
-      (git) => git.raw(['cat-file', '--batch-check']),
-      `${ids.join('\n')}\n`,
-    );
-    const small = sizes
-      .split('\n')
-      .map((line) => line.split(' '))
-      .flatMap(([id = '', type, size]) => {
-        if (type === 'missing') {
-          throw new UserError(
-            `git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`,
-          );
-        }
-        if (Number(size) > MAX_BYTES) result.set(id, TOO_LARGE);
-        return Number(size) <= MAX_BYTES ? id : [];
-      });
+
+    const small: string[] = [];
+    for (const { id, size } of await this.sizesOf(ids)) {
+      if (size > MAX_BYTES) result.set(id, TOO_LARGE);
+      else small.push(id);
+    }
     if (small.length === 0) return result;
-    const batch = await this.run(
-      (git) => git.binaryCatFile(['--batch']) as Promise<Buffer>,
-      `${small.join('\n')}\n`,
-    );
-    for (let at = 0; at < batch.length;) {
-      const start = batch.indexOf('\n', at) + 1;
-      const [id = '', , size] = batch.toString('latin1', at, start - 1).split(' ');
-      result.set(id, decode(batch.subarray(start, start + Number(size))));
-      at = start + Number(size) + 1;
+
+    const readBatch = (git: SimpleGit) => git.binaryCatFile(['--batch']) as Promise<Buffer>;
+    for (const { id, bytes } of blobsIn(await this.run(readBatch, asLines(small)))) {
+      result.set(id, decode(bytes));
     }
     return result;
   }
 
-  private async run<T>(ask: (git: SimpleGit) => Promise<T>, input?: string): Promise<T> {
-    const own = {
-      GIT_ALLOW_PROTOCOL: 'none',
-      GIT_OPTIONAL_LOCKS: '0',
-      ...(this.indexFile ? { GIT_INDEX_FILE: this.indexFile } : {}),
-    };
-    const env = {
-      ...Object.fromEntries(
-        PASSED_ON.flatMap((name) =>
-          process.env[name] === undefined ? [] : [[name, process.env[name]]],
-        ),
-      ),
-      ...own,
-      LC_ALL: 'C',
-    };
+  private async sizesOf(ids: readonly string[]): Promise<{ id: string; size: number }[]> {
+    const rows = (await this.lookUp(ids)).trimEnd().split('\n');
+    return rows.map((row) => {
+      const [id = '', type, size] = row.split(' ');
+      if (type === 'missing') {
+        throw new UserError(
+          `git cannot read a file (object ${id.slice(0, 12)}): the repository is damaged, or is a partial clone that must fetch it first.`,
+        );
+      }
+      return { id, size: Number(size) };
+    });
+  }
+
+  /** A line with the id, type and size of each object. */
+  private lookUp(names: readonly string[]): Promise<string> {
+    return this.ask(['cat-file', '--batch-check'], asLines(names));
+  }
+
+  private ask(command: string[], input?: string): Promise<string> {
+    return this.run((git) => git.raw(command), input);
+  }
+
+  private async run<T>(work: (git: SimpleGit) => Promise<T>, input?: string): Promise<T> {
     try {
-      return await ask(
-        simpleGit({
-          baseDir: this.folder,
-          timeout: { block: TIMEOUT_MS },
-          input: input === undefined ? undefined : (): string => input,
-          config: ['core.fsmonitor=false'],
-          allowConfig: ['core.fsmonitor'],
-          allowEnvironment: Object.keys(own),
-        }).env(env),
-      );
+      return await work(this.client(input));
     } catch (error) {
       // The message starts with whatever git had printed before it failed.
-      const cause =
-        String(error)
-          .match(/\b(fatal|error): .*/g)
-          ?.at(-1) ?? causeOf(error);
-      throw new UserError(
-        /ENOENT/.test(cause) && existsSync(this.folder)
-          ? 'git is not installed, or not on PATH.'
-          : `git failed in ${this.folder}: ${cause}`,
-      );
+      const complaints = String(error).match(/\b(fatal|error): .*/g);
+      const cause = complaints?.at(-1) ?? causeOf(error);
+      if (cause.includes('ENOENT') && existsSync(this.folder)) {
+        throw new UserError('git is not installed, or not on PATH.');
+      }
+      throw new UserError(`git failed in ${this.folder}: ${cause}`);
     }
+  }
+
+  private client(input: string | undefined): SimpleGit {
+    const own: Record<string, string> = { GIT_ALLOW_PROTOCOL: 'none', GIT_OPTIONAL_LOCKS: '0' };
+    if (this.indexFile) own.GIT_INDEX_FILE = this.indexFile;
+
+    const git = simpleGit({
+      baseDir: this.folder,
+      timeout: { block: TIMEOUT_MS },
+      input: input === undefined ? undefined : (): string => input,
+      config: ['core.fsmonitor=false'],
+      allowConfig: ['core.fsmonitor'],
+      allowEnvironment: Object.keys(own),
+    });
+    return git.env({ ...inheritedEnvironment(), ...own, LC_ALL: 'C' });
+  }
+}
+
+const asLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
+
+function inheritedEnvironment(): Record<string, string | undefined> {
+  const names = PASSED_ON.filter((name) => process.env[name] !== undefined);
+  return Object.fromEntries(names.map((name) => [name, process.env[name]]));
+}
+
+/** `cat-file --batch` prints a line with the id, type and size, then the bytes and a line end. */
+function* blobsIn(batch: Buffer): Generator<{ id: string; bytes: Buffer }> {
+  let at = 0;
+  while (at < batch.length) {
+    const start = batch.indexOf('\n', at) + 1;
+    const [id = '', , size] = batch.toString('latin1', at, start - 1).split(' ');
+    const end = start + Number(size);
+    yield { id, bytes: batch.subarray(start, end) };
+    at = end + 1;
   }
 }
 
@@ -189,7 +202,7 @@ function* entriesIn(listing: string, format: RegExp): Steps<Map<string, Entry>> 
   for (const [row] of listing.matchAll(/[^\0]+/g)) {
     const [, mode, id, path] = format.exec(row) ?? [];
     if (id !== undefined && path !== undefined) {
-      entries.set(path, { id, isLink: mode === '120000' });
+      entries.set(path, { id, isLink: mode === LINK_MODE });
     }
     yield;
   }

@@ -5,13 +5,15 @@ import type { AuditInput } from '../core/audit/auditor.ts';
 import { resolve } from '../core/base/paths.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
 import { type Machine, type Source, type SourceFile, readingSource } from '../core/model/source.ts';
-import { type Discovery, discover, discoverOnMachine, expand } from './discover.ts';
+import { type Discovery, discover, discoverOnMachine } from './discover.ts';
 import { UserError } from './errors.ts';
+import { expand } from './expand.ts';
 import { repositoryOf } from './repository.ts';
-import { readState, workspaceDatabases } from './state-database.ts';
+import { readState } from './state-database.ts';
 import { type Content, readText } from './text-file.ts';
+import { workspaceDatabases } from './window-databases.ts';
 
-/** One audited folder, and the sources that apply in it. A source whose text is unchanged is parsed once. */
+/** One audited folder, and the sources that apply in it. An unchanged source is parsed once. */
 export class Project {
   readonly locations: Locations;
   repository?: string;
@@ -33,7 +35,10 @@ export class Project {
     this.context = this.freshContext();
   }
 
-  /** Looks at `package.json`, ignore files and the repository again. If they are as they were, the context stays, and with it the outcomes that rest on it. */
+  /**
+   * Looks at `package.json`, ignore files and the repository again. If they are as they were, the
+   * context stays, and with it the outcomes that rest on it.
+   */
   refreshContext(): void {
     const isSame =
       this.repository === repositoryOf(this.root) &&
@@ -42,15 +47,16 @@ export class Project {
   }
 
   private freshContext(): AuditInput['context'] {
-    const {
-      root: folder,
-      machine: { home, platform },
-    } = this;
-    const consulted = (this.consulted = new Map<string, string | undefined>());
-    const file = (path: string): string | undefined =>
-      (consulted.has(path) ? consulted : consulted.set(path, readText(path)?.text)).get(path);
-    this.repository = repositoryOf(folder);
-    return { folder, home, platform, repository: this.repository ?? folder, file };
+    const consulted = new Map<string, string | undefined>();
+    const file = (path: string): string | undefined => {
+      if (!consulted.has(path)) consulted.set(path, readText(path)?.text);
+      return consulted.get(path);
+    };
+    this.consulted = consulted;
+    this.repository = repositoryOf(this.root);
+
+    const { home, platform } = this.machine;
+    return { folder: this.root, home, platform, repository: this.repository ?? this.root, file };
   }
 
   *search(): Steps<void> {
@@ -82,15 +88,8 @@ export class Project {
       files.filter(({ kind }) => kind !== stateKind),
       ({ isFolder, path }) => (isFolder ? {} : contentOf(path)),
     );
-    const known = new Set(files.map(({ path }) => path));
-    const included = sources
-      .flatMap((source) => this.includedBy(source))
-      .filter(({ path }) => !known.has(path) && known.add(path));
-    const servers = sources
-      .filter(({ agent }) => agent.id === 'vscode')
-      .flatMap(({ grants }) =>
-        grants.flatMap((grant) => (grant.role === 'server' ? grant.server.name : [])),
-      );
+    const included = this.includedAmong(sources, files);
+    const servers = editorServerNames(sources);
     const databases = files
       .filter(({ kind }) => kind === stateKind)
       .map((placed) => ({ ...placed, servers }));
@@ -105,13 +104,8 @@ export class Project {
   *parsing(file: SourceFile, version = ''): Steps<Source> {
     const key = `${version} ${file.path}`;
     const old = this.parsed.get(key);
-    if (
-      old?.text === file.text &&
-      old.trouble?.message === file.trouble?.message &&
-      old.servers?.join() === file.servers?.join()
-    ) {
-      return old;
-    }
+    if (old && hasSameContent(old, file)) return old;
+
     const source = yield* readingSource(file);
     this.parsed.set(key, source);
     return source;
@@ -134,20 +128,37 @@ export class Project {
     return sources;
   }
 
+  /** The files that the sources name, each once, but for those that are found anyway. */
+  private includedAmong(sources: readonly Source[], found: readonly Placed[]): Placed[] {
+    const known = new Set(found.map(({ path }) => path));
+    const included: Placed[] = [];
+    for (const placed of sources.flatMap((source) => this.includedBy(source))) {
+      if (!known.has(placed.path)) included.push(placed);
+      known.add(placed.path);
+    }
+    return included;
+  }
+
   private includedBy({ includes, agent, scope, folder }: Source): Placed[] {
     return includes.flatMap(({ path: written, kind }) => {
-      const path = resolve(written, { ...this.context, folder: folder ?? this.root });
-      return (path.endsWith('.toml') ? [path] : expand(`${path}/*.toml`)).map((each) => ({
-        agent,
-        kind,
-        scope,
-        folder,
-        path: each,
-        included: true,
-      }));
+      const named = resolve(written, { ...this.context, folder: folder ?? this.root });
+      const paths = named.endsWith('.toml') ? [named] : expand(`${named}/*.toml`);
+      return paths.map((path) => ({ agent, kind, scope, folder, path, included: true }));
     });
   }
 }
+
+const hasSameContent = (a: SourceFile, b: SourceFile): boolean =>
+  a.text === b.text &&
+  a.trouble?.message === b.trouble?.message &&
+  a.servers?.join() === b.servers?.join();
+
+/** The MCP servers that the tool ids in the editor's databases may refer to. */
+const editorServerNames = (sources: readonly Source[]): string[] =>
+  sources
+    .filter(({ agent }) => agent.id === 'vscode')
+    .flatMap(({ grants }) => grants)
+    .flatMap((grant) => (grant.role === 'server' ? grant.server.name : []));
 
 /** A project with all its sources found. */
 export function openProject(root: string, machine: Machine, withPersonal = true): Project {

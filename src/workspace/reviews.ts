@@ -1,4 +1,5 @@
-// The last reviewed state of the sources outside git: one file for the user's sources, and one for each project's.
+// The last reviewed state of the sources outside git: one file for the user's sources, and one
+// for each project's.
 import type { Placed } from '../core/agents/locations.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { snapshotOf } from '../core/drift/snapshot.ts';
@@ -13,7 +14,7 @@ import {
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
 import { stateFolder } from './machine.ts';
-import { readText } from './text-file.ts';
+import { type Content, readText } from './text-file.ts';
 
 interface Reviewed {
   /** False where the editor merely saw the file for the first time. */
@@ -22,7 +23,24 @@ interface Reviewed {
   content: Plain;
 }
 
+interface Stored {
+  version: number;
+  files?: Record<string, Reviewed>;
+}
+
 const VERSION = 1;
+
+/** Undefined if the text is damaged. Of another version, only the number is known. */
+function parseStored(text: string): Stored | undefined {
+  try {
+    const { version, files } = JSON.parse(text) as Required<Stored>;
+    if (version !== VERSION) return { version };
+    const isWhole = Object.values(files).every(({ content }) => content !== undefined);
+    return isWhole ? { version, files } : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export class Reviews {
   readonly path: string;
@@ -37,30 +55,21 @@ export class Reviews {
     machine: Machine,
     private readonly folder?: string,
   ) {
-    this.path = `${stateFolder(machine)}/baselines/${folder === undefined ? 'user' : shortHash(folder)}.json`;
+    const name = folder === undefined ? 'user' : shortHash(folder);
+    this.path = `${stateFolder(machine)}/baselines/${name}.json`;
     const content = readText(this.path);
     if (!content) return;
-    try {
-      const stored = JSON.parse(content.text) as {
-        version: number;
-        files: Record<string, Reviewed>;
-      };
-      this.isNewer = stored.version > VERSION;
-      if (
-        stored.version === VERSION &&
-        Object.values(stored.files).every(({ content: own }) => own !== undefined)
-      ) {
-        this.files = stored.files;
-      }
-    } catch {
-      // It is damaged, which the fault says.
-    }
-    if (this.isNewer) this.fault = `${this.path} was written by a newer Grantwatch.`;
-    else if (!this.files) {
-      this.fault = content.trouble
-        ? `${this.path}: ${content.trouble.message}.`
-        : `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
-    }
+
+    const stored = parseStored(content.text);
+    this.files = stored?.files;
+    this.isNewer = stored !== undefined && stored.version > VERSION;
+    if (!this.files) this.fault = this.whyUnusable(content);
+  }
+
+  private whyUnusable({ trouble }: Content): string {
+    if (this.isNewer) return `${this.path} was written by a newer Grantwatch.`;
+    if (trouble) return `${this.path}: ${trouble.message}.`;
+    return `${this.path} cannot be read: it is damaged. Review the sources again to replace it.`;
   }
 
   get exists(): boolean {
@@ -83,7 +92,10 @@ export class Reviews {
     return stored && { ...placed, snapshot: true, text: JSON.stringify(stored.content), trouble };
   }
 
-  /** Takes these sources as they are now, and forgets the paths in `gone`. A source that cannot be read keeps its old baseline. */
+  /**
+   * Takes these sources as they are now, and forgets the paths in `gone`. A source that cannot be
+   * read keeps its old baseline.
+   */
   save(sources: readonly Source[], byPerson: boolean, gone: readonly string[] = []): void {
     if (this.isNewer) throw new UserError(this.fault);
     const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));

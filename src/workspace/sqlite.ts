@@ -13,27 +13,34 @@ export interface Database {
 
 type Opener = new (file: string) => Database;
 
-/** Node's own SQLite where there is one, so that the extension ships no binary. */
-export function openDatabase(file: string): Database {
+interface WithBuiltins {
+  getBuiltinModule?: (id: string) => { DatabaseSync: Opener } | undefined;
+}
+
+/** How loading better-sqlite3 fails where it is absent, not built, or built for another Node. */
+const NOT_INSTALLED = /Cannot find module|bindings file|NODE_MODULE_VERSION/;
+
+function builtInSqlite(): Opener | undefined {
   const emitWarning = process.emitWarning.bind(process);
   // Loading it prints a warning that it is experimental.
   process.emitWarning = (): void => undefined;
-  const builtIn = (
-    process as { getBuiltinModule?: (id: string) => { DatabaseSync: Opener } | undefined }
-  ).getBuiltinModule?.('node:sqlite');
+  const builtIn = (process as WithBuiltins).getBuiltinModule?.('node:sqlite');
   process.emitWarning = emitWarning;
-  if (builtIn) return new builtIn.DatabaseSync(file);
+  return builtIn?.DatabaseSync;
+}
+
+/** Node's own SQLite where there is one, so that the extension ships no binary. */
+export function openDatabase(file: string): Database {
+  const BuiltIn = builtInSqlite();
+  if (BuiltIn) return new BuiltIn(file);
+
   try {
-    return new (createRequire(import.meta.url)('better-sqlite3') as Opener)(file);
+    const BetterSqlite = createRequire(import.meta.url)('better-sqlite3') as Opener;
+    return new BetterSqlite(file);
   } catch (error) {
-    if (
-      error instanceof Error &&
-      /Cannot find module|bindings file|NODE_MODULE_VERSION/.test(error.message)
-    ) {
-      throw new Error('reading it needs Node 22.13 or later, or the package better-sqlite3', {
-        cause: error,
-      });
-    }
-    throw error;
+    if (!(error instanceof Error) || !NOT_INSTALLED.test(error.message)) throw error;
+    throw new Error('reading it needs Node 22.13 or later, or the package better-sqlite3', {
+      cause: error,
+    });
   }
 }

@@ -1,5 +1,6 @@
-// Takes approvals out of state.vscdb. A running VS Code caches that database and writes its copy back, and deletes a file that it finds locked.
-// So an approval is only noted as pending while the editor runs, and a small process removes it once the editor has quit.
+// Takes approvals out of state.vscdb. A running VS Code caches that database and writes its copy
+// back, and deletes a file that it finds locked. So an approval is only noted as pending while the
+// editor runs, and a small process removes it once the editor has quit.
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -24,10 +25,16 @@ interface Revocation {
 
 const POLL_MS = 200;
 const MAX_FAILURES = 150;
+/** The end of a path, from its last `/User/` on. */
+const FROM_USER_FOLDER = /\/User\/(?!.*\/User\/).*$/;
 
 const pendingFolder = (machine: Machine): string => `${stateFolder(machine)}/pending`;
-const fileOf = (machine: Machine, { database, row, entry }: Omit<Revocation, 'version'>): string =>
-  `${pendingFolder(machine)}/${shortHash(`${database}\n${row}\n${entry}`)}.json`;
+
+function fileOf(machine: Machine, { database, row, entry }: Revocation): string {
+  const name = shortHash(`${database}\n${row}\n${entry}`);
+  return `${pendingFolder(machine)}/${name}.json`;
+}
+
 const revocationOf = ({ source, key, node }: Grant): Revocation => ({
   version: 1,
   database: source.path,
@@ -46,10 +53,11 @@ function isAlive(pid: number | undefined): boolean {
   }
 }
 
+const pidIn = (path: string): number => Number(readText(path)?.text);
+
 /** VS Code keeps the id of its main process in `code.lock`, beside its `User` folder. */
 const editorRuns = ({ database, editorPid }: Revocation): boolean =>
-  isAlive(editorPid) ||
-  isAlive(Number(readText(database.replace(/\/User\/(?!.*\/User\/).*$/, '/code.lock'))?.text));
+  isAlive(editorPid) || isAlive(pidIn(database.replace(FROM_USER_FOLDER, '/code.lock')));
 
 /** Returns how many of the approvals have to wait until the editor quits. */
 export function revokeApprovals(
@@ -57,14 +65,13 @@ export function revokeApprovals(
   grants: readonly Grant[],
   editorPid?: number,
 ): number {
-  const revocations = grants.map((grant) => ({
-    ...revocationOf(grant),
-    editorPid:
-      machine.editorFolder && grant.source.path.startsWith(machine.editorFolder)
-        ? editorPid
-        : undefined,
-  }));
+  const { editorFolder } = machine;
+  const revocations = grants.map((grant) => {
+    const isOurEditors = editorFolder && grant.source.path.startsWith(editorFolder);
+    return { ...revocationOf(grant), editorPid: isOurEditors ? editorPid : undefined };
+  });
   for (const { database } of revocations) checkWritable(database);
+
   const waiting = revocations.filter(editorRuns);
   for (const revocation of revocations) {
     if (waiting.includes(revocation)) writePrivateJson(fileOf(machine, revocation), revocation);
@@ -79,7 +86,9 @@ function carryOut(machine: Machine, revocation: Revocation): void {
     try {
       removeEntry(path, revocation);
     } catch (error) {
-      if (path === revocation.database || /locked|busy/i.test(causeOf(error))) {
+      // A damaged backup is of no use to VS Code either, where a locked one is.
+      const isLocked = /locked|busy/i.test(causeOf(error));
+      if (path === revocation.database || isLocked) {
         throw new UserError(`${path} was not changed: ${causeOf(error)}.`);
       }
     }
@@ -96,10 +105,7 @@ function removeEntry(path: string, { row, entry }: Revocation): void {
       .prepare('SELECT CAST(value AS TEXT) AS value FROM ItemTable WHERE key = ?')
       .get(row) as { value: string } | undefined;
     if (stored) {
-      const old = JSON.parse(stored.value) as object;
-      const kept = Array.isArray(old)
-        ? old.filter((id) => id !== entry)
-        : Object.fromEntries(Object.entries(old).filter(([id]) => id !== entry));
+      const kept = without(JSON.parse(stored.value) as object, entry);
       database
         .prepare('UPDATE ItemTable SET value = ? WHERE key = ?')
         .run(JSON.stringify(kept), row);
@@ -110,47 +116,70 @@ function removeEntry(path: string, { row, entry }: Revocation): void {
   }
 }
 
-export function pendingRevocations(machine: Machine): Revocation[] {
-  const folder = pendingFolder(machine);
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => {
-      try {
-        const stored = JSON.parse(readText(`${folder}/${name}`)?.text ?? '') as Revocation;
-        return stored.version === 1 ? stored : [];
-      } catch {
-        return [];
-      }
-    });
+/** A row is a list of ids, or a table by id. */
+function without(approvals: object, entry: string): object {
+  if (Array.isArray(approvals)) return approvals.filter((id) => id !== entry);
+  return Object.fromEntries(Object.entries(approvals).filter(([id]) => id !== entry));
 }
 
-/** Carries out each pending revocation as soon as its editor has quit. Only one process waits at a time. */
+export function pendingRevocations(machine: Machine): Revocation[] {
+  const folder = pendingFolder(machine);
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readRevocation(`${folder}/${name}`) ?? []);
+}
+
+function readRevocation(path: string): Revocation | undefined {
+  try {
+    const stored = JSON.parse(readText(path)?.text ?? '') as Revocation;
+    return stored.version === 1 ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Carries out each pending revocation once its editor has quit. One process waits at a time. */
 export async function finishPending(machine: Machine): Promise<void> {
   const lock = `${pendingFolder(machine)}/waiter.pid`;
-  if (isAlive(Number(readText(lock)?.text))) return;
+  if (isAlive(pidIn(lock))) return;
+
   mkdirSync(pendingFolder(machine), { recursive: true, mode: 0o700 });
   writeFileSync(lock, String(process.pid));
   try {
-    for (
-      let failures = 0, pending = pendingRevocations(machine);
-      pending.length > 0;
-      pending = pendingRevocations(machine)
-    ) {
-      let failure: Error | undefined;
-      // A database can stay locked for a moment after its editor has gone, which must not hold up the others.
-      for (const revocation of pending.filter((each) => !editorRuns(each))) {
-        try {
-          carryOut(machine, revocation);
-        } catch (error) {
-          failure = error as Error;
-        }
-      }
-      if (failure && ++failures > MAX_FAILURES) throw failure;
-      await sleep(POLL_MS);
-    }
+    await pollUntilDone(machine);
   } finally {
     rmSync(lock, { force: true });
   }
+}
+
+async function pollUntilDone(machine: Machine): Promise<void> {
+  let failures = 0;
+  let pending = pendingRevocations(machine);
+  while (pending.length > 0) {
+    const failure = carryOutDue(machine, pending);
+    if (failure) failures++;
+    if (failure && failures > MAX_FAILURES) throw failure;
+
+    await sleep(POLL_MS);
+    pending = pendingRevocations(machine);
+  }
+}
+
+/**
+ * Returns the last failure. A database can stay locked for a moment after its editor has gone,
+ * which must not hold up the others.
+ */
+function carryOutDue(machine: Machine, pending: readonly Revocation[]): Error | undefined {
+  let failure: Error | undefined;
+  for (const revocation of pending.filter((each) => !editorRuns(each))) {
+    try {
+      carryOut(machine, revocation);
+    } catch (error) {
+      failure = error as Error;
+    }
+  }
+  return failure;
 }
 
 /** `program` is the command line's bundle. In the editor, its own runtime stands in for Node. */
