@@ -119,8 +119,9 @@ async function addCheckout(
   history.gitFolders.push(gitFolder);
 
   const committed = await sourcesAmong(git, tree, project, files);
-  for (const file of await checkedOut(git, committed, files))
+  for (const file of await checkedOut(git, committed, files)) {
     history.committed.set(file.path, file);
+  }
   const isUncommitted = ({ path }: Found): boolean => !history.committed.has(path);
 
   // A committed link that leads nowhere is no change.
@@ -131,8 +132,9 @@ async function addCheckout(
     }
   }
 
-  for (const path of await ignoredAmong(git, files.filter(isUncommitted)))
+  for (const path of await ignoredAmong(git, files.filter(isUncommitted))) {
     history.outside.add(path);
+  }
 }
 
 /** Leaves out what a sparse checkout keeps off the disk, since nobody has deleted that. */

@@ -44,7 +44,7 @@ function parseStored(text: string): Stored | undefined {
 
 export class Reviews {
   readonly path: string;
-  /** Undefined until the first review or first sight. After that, a file that is not in it is new. */
+  /** Undefined until the first review or first sight. After that, a file not in it is new. */
   private files?: Record<string, Reviewed>;
   /** Why the stored file cannot be used. */
   readonly fault?: string;

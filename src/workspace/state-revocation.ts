@@ -118,7 +118,7 @@ function removeEntry(path: string, { row, entry }: Revocation): void {
 
 /** A row is a list of ids, or a table by id. */
 function without(approvals: object, entry: string): object {
-  if (Array.isArray(approvals)) return approvals.filter((id) => id !== entry);
+  if (Array.isArray(approvals)) return (approvals as unknown[]).filter((id) => id !== entry);
   return Object.fromEntries(Object.entries(approvals).filter(([id]) => id !== entry));
 }
 

@@ -1,10 +1,10 @@
 // Every edit is held against drift before it is written.
 import { type Steps, finish } from '../base/steps.ts';
 import { type Widening, describeChange, findingWidenings } from '../drift/index.ts';
-import { COMMENT, TRAILING_COMMA } from '../formats/json.ts';
+import { isLax } from '../formats/json.ts';
 import { type Grant, isGuardRule, leaningOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Source, readSource } from '../model/source.ts';
+import { type Problem, type Source, readSource } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { Refusal } from './splice.ts';
 
@@ -18,17 +18,12 @@ export interface Fix {
 
 export function isGuard(grant: Grant): boolean {
   if (grant.role === 'switch') {
-    return (
-      leaningOf(grant) < 0 &&
-      !grant.ignored &&
-      !(grant.row.unset === 'auto' && grant.value === 'acceptEdits')
-    );
+    // It is tighter than the unset mode, but whoever sets it means to grant.
+    const acceptsEdits = grant.row.unset === 'auto' && grant.value === 'acceptEdits';
+    return leaningOf(grant) < 0 && !grant.ignored && !acceptsEdits;
   }
-  return (
-    isGuardRule(grant) ||
-    grant.role === 'limit' ||
-    (grant.role === 'entry' && grant.row.guards === true)
-  );
+  if (grant.role === 'entry') return grant.row.guards === true;
+  return grant.role === 'limit' || isGuardRule(grant);
 }
 
 export const edited = (source: Source, text: string): Source => readSource({ ...source, text });
@@ -36,11 +31,17 @@ export const edited = (source: Source, text: string): Source => readSource({ ...
 export const withSource = (policy: Policy, source: Source): Policy =>
   policy.with([...policy.sources.filter(({ path }) => path !== source.path), source]);
 
-const isLax = (message: string): boolean => message === COMMENT || message === TRAILING_COMMA;
+/** Only a file's first syntax error is known, so an edit can uncover one that was there before. */
+const isAmong = (problem: Problem, known: readonly Problem[]): boolean =>
+  known.some((old) => old.message === problem.message || (isLax(old) && isLax(problem)));
+
 const describe = (widening: Widening): Masked =>
   mask(`${describeChange(widening)}: ${widening.detail}`);
 
-/** Refuses an edit that breaks the file, takes a guard away, or lets a mode fall back to a looser one. On the way `backToBaseline`, such a mode is only named. */
+/**
+ * Refuses an edit that breaks the file, takes a guard away, or lets a mode fall back to a looser
+ * one. On the way `backToBaseline`, such a mode is only named.
+ */
 export const checked = (
   policy: Policy,
   source: Source,
@@ -54,18 +55,13 @@ export function* checking(
   after: Source,
   backToBaseline = false,
 ): Steps<Fix> {
-  // Only a file's first syntax error is known, so an edit can uncover one that was there before.
-  const broken = after.problems.find(
-    ({ message }) =>
-      !source.problems.some(
-        (old) => old.message === message || (isLax(old.message) && isLax(message)),
-      ),
-  );
+  const broken = after.problems.find((problem) => !isAmong(problem, source.problems));
   if (broken) throw new Refusal(`The edit would break the file: ${broken.message}.`);
+
   const found = yield* findingWidenings(policy, withSource(policy, after));
-  const lost = found.find(
-    ({ before }) => before && (isGuard(before) || (before.role === 'switch' && !backToBaseline)),
-  );
+  const mustStay = (grant: Grant): boolean =>
+    isGuard(grant) || (grant.role === 'switch' && !backToBaseline);
+  const lost = found.find(({ before }) => before && mustStay(before));
   if (lost) {
     throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
   }

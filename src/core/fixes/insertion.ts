@@ -1,6 +1,7 @@
 // Adds a value to the text of a source, in the layout that the file already has.
-import type { Addition, Node, Plain } from '../formats/tree.ts';
+import type { Addition, Node, Plain, Span } from '../formats/tree.ts';
 import type { Source } from '../model/source.ts';
+import { isTable, keyPrefix, literal, tomlKey } from './literal.ts';
 import { isBracketed } from './removal.ts';
 import {
   Refusal,
@@ -11,155 +12,157 @@ import {
   lineEnd,
   lineEndOf,
   lineStart,
+  trimmedEnd,
 } from './splice.ts';
 
-const isTable = (value: Plain): value is Record<string, Plain> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-const tomlKey = (key: string): string => (/^[\w-]+$/.test(key) ? key : JSON.stringify(key));
-
-/** A value on one line, in the syntax of the source. */
-export function literal(value: Plain, { kind: { format } }: Source): string {
-  const spell = (each: Plain): string => {
-    if (Array.isArray(each)) return `[${each.map(spell).join(', ')}]`;
-    if (!isTable(each)) {
-      return format.id === 'rules' && typeof each === 'boolean'
-        ? each
-          ? 'True'
-          : 'False'
-        : JSON.stringify(each);
-    }
-    const { function: called, ...rest } = each;
-    if (format.id === 'rules') {
-      return `${called as string}(${Object.entries(rest)
-        .map(([key, member]) => `${key} = ${spell(member)}`)
-        .join(', ')})`;
-    }
-    return `{ ${Object.entries(each)
-      .map(
-        ([key, member]) =>
-          (format.id === 'toml' ? `${tomlKey(key)} = ` : `${JSON.stringify(key)}: `) +
-          spell(member),
-      )
-      .join(', ')} }`;
-  };
-  return spell(value);
+/** A new member of a table, or with no key a new item of a list. */
+interface Child {
+  key?: string;
+  value: Plain;
 }
 
-export function withAddition(source: Source, { keys, value, appends }: Addition): string {
-  const {
-    text,
-    root,
-    kind: { format },
-  } = source;
+/** What does not count in a TOML header: spaces, quotes and a comment. */
+const HEADER_NOISE = /[\s"']|#.*/g;
+
+const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
+
+export function withAddition(source: Source, addition: Addition): string {
+  const { text, root } = source;
+  const syntax = source.kind.format.id;
+  if (syntax === 'rules') return withLines(text, [literal(addition.value, source)]);
+
+  const tableLines = syntax === 'toml' ? asListedTable(source, addition) : undefined;
+  if (tableLines) return withLines(text, tableLines);
+
+  if (root) return applySplices(text, intoTree(source, root, addition));
+  if (syntax !== 'json' || text.trim() !== '') {
+    throw new Refusal('The file has to be repaired first.');
+  }
+  const { key = '', value } = childFor(addition.keys, addition);
+  return `${JSON.stringify({ [key]: value }, null, 2)}\n`;
+}
+
+function withLines(text: string, lines: readonly string[]): string {
   const eol = lineEndOf(text);
-  const atEnd = (lines: string[]): string =>
-    `${text}${text === '' || text.endsWith('\n') ? '' : eol}${lines.map((line) => line + eol).join('')}`;
-  if (format.id === 'rules') return atEnd([literal(value, source)]);
-
-  let node = root;
-  let depth = 0;
-  for (; depth < keys.length && node?.get(keys[depth] ?? ''); depth++) {
-    node = node.get(keys[depth] ?? '');
-  }
-  const [key, ...deeper] = keys.slice(depth);
-  const missing = deeper.reduceRight<Plain>(
-    (inner, name) => ({ [name]: inner }),
-    appends && key !== undefined ? [value] : value,
-  );
-
-  if (
-    format.id === 'toml' &&
-    appends &&
-    isTable(value) &&
-    keys.length === 1 &&
-    !(node && key === undefined && isBracketed(node, source))
-  ) {
-    return atEnd([
-      ...(text.trim() === '' ? [] : ['']),
-      `[[${tomlKey(keys[0] ?? '')}]]`,
-      ...Object.entries(value).map(
-        ([name, member]) => `${tomlKey(name)} = ${literal(member, source)}`,
-      ),
-    ]);
-  }
-  if (!node) {
-    if (format.id !== 'json' || text.trim() !== '') {
-      throw new Refusal('The file has to be repaired first.');
-    }
-    return `${JSON.stringify({ [key ?? '']: missing }, null, 2)}\n`;
-  }
-  if (key === undefined && !appends) {
-    return applySplices(text, [{ ...node.span, text: literal(value, source) }]);
-  }
-  if (node.kind !== (key === undefined ? 'array' : 'object')) {
-    throw new Refusal(`${node.path.join('.')} is not a ${key === undefined ? 'list' : 'table'}.`);
-  }
-  if (isBracketed(node, source)) {
-    return applySplices(text, intoBrackets(source, node, key, missing));
-  }
-  if (format.id === 'toml') {
-    return applySplices(text, [
-      intoTable(source, node, [key ?? '', ...deeper], appends ? [value] : value),
-    ]);
-  }
-  const last = node.children.at(-1)?.extent ?? node.span;
-  const entry = `${indentAt(text, last.start)}${key === undefined ? '- ' : `${key}: `}${literal(missing, source)}`;
-  const end = lineEnd(text, last.start + text.slice(last.start, last.end).trimEnd().length);
-  return applySplices(text, [{ start: end, end, text: eol + entry }]);
+  const ended = text === '' || text.endsWith('\n') ? text : text + eol;
+  return ended + lines.map((line) => line + eol).join('');
 }
 
-function intoBrackets(source: Source, node: Node, key: string | undefined, value: Plain): Splice[] {
-  const {
-    text,
-    kind: { format },
-    root,
-  } = source;
-  const last = node.children
-    .map(({ extent }) => extent)
-    .sort((a, b) => a.start - b.start)
-    .at(-1);
-  const name =
-    key === undefined
-      ? ''
-      : format.id === 'toml'
-        ? `${tomlKey(key)} = `
-        : `${JSON.stringify(key)}: `;
-  const comma = last && commaAfter(text, last.end);
-  const insert = (at: number, added: string): Splice => ({ start: at, end: at, text: added });
+/** The lines of a `[[name]]` table, if that is how the value joins its list. */
+function asListedTable(source: Source, { keys, value, appends }: Addition): string[] | undefined {
+  const [name = ''] = keys;
+  if (!appends || !isTable(value) || keys.length !== 1) return undefined;
+  const list = source.root?.get(name);
+  if (list && isBracketed(list, source)) return undefined;
+
+  const gap = source.text.trim() === '' ? [] : [''];
+  const members = Object.entries(value).map(
+    ([key, member]) => keyPrefix(key, 'toml') + literal(member, source),
+  );
+  return [...gap, `[[${tomlKey(name)}]]`, ...members];
+}
+
+function intoTree(source: Source, root: Node, addition: Addition): Splice[] {
+  const { value, appends } = addition;
+  const { node, missing } = follow(root, addition.keys);
+  const isThere = missing.length === 0;
+  if (isThere && !appends) return [{ ...node.span, text: literal(value, source) }];
+
+  const path = node.path.join('.');
+  if (isThere && node.kind !== 'array') throw new Refusal(`${path} is not a list.`);
+  if (!isThere && node.kind !== 'object') throw new Refusal(`${path} is not a table.`);
+
+  const child = childFor(missing, addition);
+  if (isBracketed(node, source)) return intoBrackets(source, node, child);
+  if (source.kind.format.id !== 'toml') return [intoYamlBlock(source, node, child)];
+
+  const [key = '', ...deeper] = missing;
+  return [intoTomlTable(source, node, [key, ...deeper], appends ? [value] : value)];
+}
+
+/** The deepest node that the keys lead to, and the keys that are left. */
+function follow(node: Node, keys: readonly string[]): { node: Node; missing: readonly string[] } {
+  const [key, ...deeper] = keys;
+  const next = key === undefined ? undefined : node.get(key);
+  return next ? follow(next, deeper) : { node, missing: keys };
+}
+
+/** The value, within the tables and the list that are missing around it. */
+function childFor(missing: readonly string[], { value, appends }: Addition): Child {
+  const [key, ...deeper] = missing;
+  if (key === undefined) return { value };
+
+  const innermost = appends ? [value] : value;
+  return { key, value: deeper.reduceRight<Plain>((inner, name) => ({ [name]: inner }), innermost) };
+}
+
+function intoYamlBlock(source: Source, block: Node, { key, value }: Child): Splice {
+  const { text } = source;
+  const last = block.children.at(-1)?.extent ?? block.span;
+  const lead = key === undefined ? '- ' : `${key}: `;
+  const line = indentAt(text, last.start) + lead + literal(value, source);
+  return insert(lineEnd(text, trimmedEnd(text, last)), lineEndOf(text) + line);
+}
+
+function intoBrackets(source: Source, node: Node, child: Child): Splice[] {
+  const extents = node.children.map(({ extent }) => extent);
+  const last = extents.sort((a, b) => a.start - b.start).at(-1);
+  const prefix = child.key === undefined ? '' : keyPrefix(child.key, source.kind.format.id);
+
+  const closerLine = lineStart(source.text, node.span.end - 1);
+  const closerHasOwnLine = closerLine > (last?.end ?? node.span.start);
+  if (closerHasOwnLine) return onOwnLine(source, node, last, prefix, child.value);
+  return [onSameLine(source.text, node, last, prefix + literal(child.value, source))];
+}
+
+function onSameLine(text: string, node: Node, last: Span | undefined, entry: string): Splice {
+  if (!last) return insert(node.span.start + 1, entry);
+  const comma = commaAfter(text, last.end);
+  return comma ? insert(comma.end, ` ${entry}`) : insert(last.end, `, ${entry}`);
+}
+
+/** The new entry gets a trailing comma if the `last` one has one. */
+function onOwnLine(
+  source: Source,
+  node: Node,
+  last: Span | undefined,
+  prefix: string,
+  value: Plain,
+): Splice[] {
+  const { text, root } = source;
+  const eol = lineEndOf(text);
   const closer = node.span.end - 1;
-  if (lineStart(text, closer) <= (last?.end ?? node.span.start)) {
-    return [
-      insert(
-        comma?.end ?? last?.end ?? node.span.start + 1,
-        `${last && !comma ? ',' : ''}${last ? ' ' : ''}${name}${literal(value, source)}`,
-      ),
-    ];
-  }
   const step = indentAt(text, root?.children[0]?.extent.start ?? 0) || '  ';
   const indent = last ? indentAt(text, last.start) : indentAt(text, closer) + step;
-  const eol = lineEndOf(text);
   const body =
-    format.id === 'json'
+    source.kind.format.id === 'json'
       ? JSON.stringify(value, null, step).replaceAll('\n', eol + indent)
       : literal(value, source);
-  return [
-    ...(last && !comma ? [insert(last.end, ',')] : []),
-    insert(lineStart(text, closer), `${indent}${name}${body}${comma ? ',' : ''}${eol}`),
-  ];
+
+  const at = lineStart(text, closer);
+  const entry = indent + prefix + body;
+  if (!last) return [insert(at, entry + eol)];
+  if (commaAfter(text, last.end)) return [insert(at, `${entry},${eol}`)];
+  return [insert(last.end, ','), insert(at, entry + eol)];
 }
 
-/** Under the table's own header if it has one. Else as a dotted key in the nearest table above that has. */
-function intoTable(source: Source, table: Node, keys: readonly string[], value: Plain): Splice {
+/** Under the table's own header. Without one, as a dotted key in the nearest table that has one. */
+function intoTomlTable(source: Source, table: Node, keys: readonly string[], value: Plain): Splice {
   const { text } = source;
-  const header = table.stretches?.find(
-    ({ start }) =>
-      text.slice(start, lineEnd(text, start)).replace(/[\s"']|#.*/g, '') ===
-      `[${table.path.join('.').replace(/\s/g, '')}]`,
-  );
+  const header = headerOf(table, text);
   if (table.parent && !header) {
-    return intoTable(source, table.parent, [table.key ?? '', ...keys], value);
+    return intoTomlTable(source, table.parent, [table.key ?? '', ...keys], value);
   }
+
   const line = `${keys.map(tomlKey).join('.')} = ${literal(value, source)}`;
-  const at = header ? lineEnd(text, header.start) : 0;
-  return { start: at, end: at, text: header ? lineEndOf(text) + line : line + lineEndOf(text) };
+  const eol = lineEndOf(text);
+  return header ? insert(lineEnd(text, header.start), eol + line) : insert(0, line + eol);
+}
+
+function headerOf(table: Node, text: string): Span | undefined {
+  const name = table.path.join('.').replace(/\s/g, '');
+  return table.stretches?.find(({ start }) => {
+    const line = text.slice(start, lineEnd(text, start));
+    return line.replace(HEADER_NOISE, '') === `[${name}]`;
+  });
 }

@@ -3,16 +3,25 @@ import { groupBy } from '../base/collections.ts';
 import type { Node, Span } from '../formats/tree.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Source } from '../model/source.ts';
-import { applySplices, commaAfter, deleting, lineStart } from './splice.ts';
+import { applySplices, commaAfter, deleting, lineStart, trimmedEnd } from './splice.ts';
+
+/** `[name]` or `[[name]]`, where a quoted part of the name may hold a bracket. */
+const TOML_HEADER = /^\[\[?(?:"[^"]*"|'[^']*'|[^\]])*\]\]?/;
+const SEMICOLON = /^[ \t]*;[ \t]*/;
+
+/** An entry of a list with commas. */
+interface Entry {
+  span: Span;
+  goes: boolean;
+}
 
 /** Whether the children of a node stand between brackets, with commas between them. */
 export function isBracketed(node: Node, { text, kind }: Source): boolean {
   if (kind.format.id === 'rules') return node.key !== 'calls';
-  return (
-    !node.stretches &&
-    (kind.format.id !== 'toml' || node.parent !== undefined) &&
-    /[[{]/.test(text.charAt(node.span.start))
-  );
+  if (node.stretches) return false;
+  // A TOML file may start with the bracket of a header.
+  if (kind.format.id === 'toml' && !node.parent) return false;
+  return /[[{]/.test(text.charAt(node.span.start));
 }
 
 /** A tool in `allowed-tools: Read, Bash(git *)` is only a part of its node. */
@@ -44,91 +53,80 @@ export function withoutNodes(
   units: ReadonlySet<Node>,
   words: readonly Grant[] = [],
 ): string {
+  const outermost = [...units].filter((node) => !isWithin(node.parent, units));
+  const ofNodes = [...groupBy(outermost, (node) => node.parent)].flatMap(([parent, gone]) =>
+    spansOfChildren(source, parent, gone),
+  );
+  const ofWords = [...groupBy(words, (grant) => grant.node)].flatMap(([node, gone]) =>
+    spansOfWords(source, node, gone),
+  );
+  return applySplices(source.text, deleting(source.text, [...ofNodes, ...ofWords]));
+}
+
+function spansOfChildren(source: Source, parent: Node | undefined, gone: readonly Node[]): Span[] {
   const { text } = source;
-  const spans: Span[] = [];
-  for (const [parent, gone] of groupBy(
-    [...units].filter((node) => !isWithin(node.parent, units)),
-    (node) => node.parent,
-  )) {
-    const siblings = parent && isBracketed(parent, source) ? parent.children : undefined;
-    if (siblings) {
-      spans.push(
-        ...fromList(
-          text,
-          siblings.map((child) => child.extent),
-          (index) => units.has(siblings[index] as Node),
-        ),
-      );
-    } else {
-      spans.push(
-        ...gone.flatMap((node) =>
-          node.stretches ? withoutComments(text, node) : blockEntry(text, node, source),
-        ),
-      );
-    }
+  if (parent && isBracketed(parent, source)) {
+    const going = new Set(gone);
+    const entries = parent.children.map((node) => ({ span: node.extent, goes: going.has(node) }));
+    return fromList(text, entries);
   }
-  for (const [node, gone] of groupBy(words, (grant) => grant.node)) {
-    const all = source.grants.filter((grant) => grant.node === node);
-    spans.push(
-      ...fromList(
-        text,
-        all.map(({ span }) => span),
-        (index) => gone.includes(all[index] as Grant),
-      ),
-    );
-  }
-  return applySplices(text, deleting(text, spans));
+  return gone.flatMap((node) =>
+    node.stretches ? withoutComments(text, node) : blockEntry(node, source),
+  );
+}
+
+function spansOfWords(source: Source, string: Node, gone: readonly Grant[]): Span[] {
+  const entries = source.grants
+    .filter(({ node }) => node === string)
+    .map((grant) => ({ span: grant.span, goes: gone.includes(grant) }));
+  return fromList(source.text, entries);
 }
 
 /** A TOML table's headers and entries, and not the comments between them. */
 function withoutComments(text: string, table: Node): Span[] {
-  const headers = (table.stretches ?? []).map(({ start, end }) => ({
-    start,
-    end:
-      text[start] === '['
-        ? start +
-          (/^\[\[?(?:"[^"]*"|'[^']*'|[^\]])*\]\]?/.exec(text.slice(start, end))?.[0].length ?? 0)
-        : end,
-  }));
-  return [
-    ...headers,
-    ...table.children.flatMap((child) =>
-      child.stretches ? withoutComments(text, child) : child.extent,
-    ),
-  ];
+  const headers = (table.stretches ?? []).map((stretch) => headerOf(text, stretch));
+  const entries = table.children.flatMap((child) =>
+    child.stretches ? withoutComments(text, child) : child.extent,
+  );
+  return [...headers, ...entries];
 }
 
-/** Each entry goes with the comma after it. If the last one goes and had none, the comma of the last that stays goes too. */
-function fromList(
-  text: string,
-  entries: readonly Span[],
-  goes: (index: number) => boolean,
-): Span[] {
-  const ordered = entries
-    .map((span, index) => ({ span, goes: goes(index) }))
-    .sort((a, b) => a.span.start - b.span.start);
+/** A stretch with no header is a line with a dotted key, and counts whole. */
+function headerOf(text: string, { start, end }: Span): Span {
+  const header = TOML_HEADER.exec(text.slice(start, end))?.[0];
+  return { start, end: header ? start + header.length : end };
+}
+
+/** Each entry goes with the comma after it. */
+function fromList(text: string, entries: readonly Entry[]): Span[] {
+  const ordered = [...entries].sort((a, b) => a.span.start - b.span.start);
   const spans = ordered
-    .filter((entry) => entry.goes)
-    .flatMap(({ span }) => [span, commaAfter(text, span.end) ?? []].flat());
-  const [last, lastKept] = [ordered.at(-1), ordered.findLast((entry) => !entry.goes)];
-  const dangling =
-    last?.goes && lastKept && !commaAfter(text, last.span.end)
-      ? commaAfter(text, lastKept.span.end)
-      : undefined;
-  return dangling ? [...spans, dangling] : spans;
+    .filter(({ goes }) => goes)
+    .flatMap(({ span }) => [span, commaAfter(text, span.end)]);
+  return [...spans, danglingComma(text, ordered)].filter((span) => span !== undefined);
 }
 
-/** A `key = value` line, a statement, or an entry of a YAML block with its dash. */
-function blockEntry(text: string, { extent, parent }: Node, { kind }: Source): Span {
-  const end = extent.start + text.slice(extent.start, extent.end).trimEnd().length;
-  const semicolon =
-    kind.format.id === 'rules' ? (/^[ \t]*;[ \t]*/.exec(text.slice(end))?.[0].length ?? 0) : 0;
-  const dash =
-    kind.format.id === 'yaml' && parent?.kind === 'array'
-      ? text.lastIndexOf('-', extent.start - 1)
-      : -1;
-  return {
-    start: dash >= lineStart(text, extent.start) ? dash : extent.start,
-    end: end + semicolon,
-  };
+/** The comma that would be left trailing, in a list that had no trailing comma. */
+function danglingComma(text: string, ordered: readonly Entry[]): Span | undefined {
+  const last = ordered.at(-1);
+  if (!last?.goes || commaAfter(text, last.span.end)) return undefined;
+
+  const lastKept = ordered.findLast(({ goes }) => !goes);
+  return lastKept && commaAfter(text, lastKept.span.end);
+}
+
+/** A `key = value` line, a statement with its semicolon, or an entry of YAML with its dash. */
+function blockEntry({ extent, parent }: Node, { text, kind }: Source): Span {
+  const { start } = extent;
+  const end = trimmedEnd(text, extent);
+
+  if (kind.format.id === 'rules') {
+    const semicolon = SEMICOLON.exec(text.slice(end))?.[0] ?? '';
+    return { start, end: end + semicolon.length };
+  }
+  if (kind.format.id === 'yaml' && parent?.kind === 'array') {
+    const dash = text.lastIndexOf('-', start - 1);
+    if (dash >= lineStart(text, start)) return { start: dash, end };
+  }
+  return { start, end };
 }

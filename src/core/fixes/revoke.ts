@@ -1,28 +1,25 @@
 import { listSome } from '../base/wording.ts';
 import { type Grant, leaningOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { isDatabase } from '../model/source.ts';
+import { type Source, isDatabase } from '../model/source.ts';
 import { type Fix, checked, edited, isGuard } from './fix.ts';
 import { isWithin, unitsOf, withoutGrants } from './removal.ts';
 import { Refusal } from './splice.ts';
 
 /** Whether it gives anything that could be taken back. Bulk actions leave all else alone. */
 export function isRevocable(grant: Grant): boolean {
-  if (
-    grant.source.scope === 'managed' ||
-    grant.source.agent.id === 'grantwatch' ||
-    grant.role === 'marker' ||
-    isGuard(grant)
-  ) {
-    return false;
-  }
+  if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch') return false;
+  if (grant.role === 'marker' || isGuard(grant)) return false;
   if (isDatabase(grant.source)) return grant.role === 'rule';
   return grant.role !== 'switch' || leaningOf(grant) > 0;
 }
 
-/** A hook that runs before a tool may be what stops it, so only a click on that very hook removes it. */
+/** The events of the hooks that run before a tool. */
+const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|PermissionRequest)/;
+
+/** Such a hook may be what stops the tool, so only a click on that very hook removes it. */
 export const mayGuard = (grant: Grant): boolean =>
-  grant.role === 'program' && /^(PreToolUse|BeforeTool|PermissionRequest)/.test(grant.trigger);
+  grant.role === 'program' && BEFORE_A_TOOL.test(grant.trigger);
 
 /** Removes grants of one source. */
 export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]]): Fix {
@@ -33,32 +30,47 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
       `${guard.text} is a guard, and removing it would widen what ${source.agent.name} may do.`,
     );
   }
-  const text = withoutGrants(source, grants);
 
-  const units = unitsOf(grants);
-  // A list that limits as well as allows only gets shorter.
-  const isHolder = ({ role, node }: Grant): boolean =>
-    role === 'marker' || (role === 'limit' && grants.some((grant) => grant.node.parent === node));
-  const left = new Map<string, number>();
-  for (const { identity } of edited(source, text).grants) {
-    left.set(identity, (left.get(identity) ?? 0) + 1);
+  const text = withoutGrants(source, grants);
+  checkExactlyRemoved(source, edited(source, text), grants);
+  return checked(policy, source, text);
+}
+
+/** Refuses an edit that takes other grants along, or leaves a twin of one that was to go. */
+function checkExactlyRemoved(before: Source, after: Source, removed: readonly Grant[]): void {
+  const unclaimed = countByIdentity(after.grants);
+  const lost: string[] = [];
+  for (const { identity, text } of meantToStay(before, removed)) {
+    const count = unclaimed.get(identity) ?? 0;
+    if (count > 0) unclaimed.set(identity, count - 1);
+    else lost.push(text);
   }
-  const lost = source.grants
-    .filter((grant) => !isHolder(grant) && !grants.includes(grant) && !isWithin(grant.node, units))
-    .filter(({ identity }) => {
-      left.set(identity, (left.get(identity) ?? 0) - 1);
-      return (left.get(identity) ?? 0) < 0;
-    });
   if (lost.length > 0) {
     throw new Refusal(
-      `It cannot be removed by itself, since the same text also gives ${listSome(lost.map((grant) => grant.text))}. Edit the file by hand.`,
+      `It cannot be removed by itself, since the same text also gives ${listSome(lost)}. Edit the file by hand.`,
     );
   }
-  const survivor = grants.find(({ identity }) => (left.get(identity) ?? 0) > 0);
+
+  const survivor = removed.find(({ identity }) => unclaimed.get(identity));
   if (survivor) {
     throw new Refusal(
       `${survivor.text} would still be there, since the file sets it twice. Edit the file by hand.`,
     );
   }
-  return checked(policy, source, text);
+}
+
+function countByIdentity(grants: readonly Grant[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { identity } of grants) counts.set(identity, (counts.get(identity) ?? 0) + 1);
+  return counts;
+}
+
+function meantToStay(source: Source, removed: readonly Grant[]): Grant[] {
+  const units = unitsOf(removed);
+  // A list that limits as well as allows only gets shorter.
+  const isHolder = ({ role, node }: Grant): boolean =>
+    role === 'marker' || (role === 'limit' && removed.some((grant) => grant.node.parent === node));
+  return source.grants.filter(
+    (grant) => !isHolder(grant) && !removed.includes(grant) && !isWithin(grant.node, units),
+  );
 }

@@ -7,12 +7,15 @@ export interface Splice extends Span {
 /** An edit that cannot be made, with the reason. */
 export class Refusal extends Error {}
 
+/** Spaces, a `//` or `#` comment, or a block comment. */
+const SPACE_OR_COMMENT = /\s+|\/\/[^\r\n]*|#[^\r\n]*|\/\*[^]*?\*\//y;
+
 /** Splices that overlap are merged. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
-  let [result, at] = ['', 0];
-  for (const { start, end, text: replacement = '' } of [...splices].sort(
-    (a, b) => a.start - b.start || a.end - b.end,
-  )) {
+  const ordered = [...splices].sort((a, b) => a.start - b.start || a.end - b.end);
+  let result = '';
+  let at = 0;
+  for (const { start, end, text: replacement = '' } of ordered) {
     result += text.slice(at, Math.max(at, start)) + replacement;
     at = Math.max(at, end);
   }
@@ -21,15 +24,12 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 
 /** The one splice that turns `before` into `after`. */
 export function spliceBetween(before: string, after: string): Required<Splice> {
-  let [start, fromEnd] = [0, 0];
   const shorter = Math.min(before.length, after.length);
+  let start = 0;
   while (start < shorter && before[start] === after[start]) start++;
-  while (
-    start + fromEnd < shorter &&
-    before[before.length - 1 - fromEnd] === after[after.length - 1 - fromEnd]
-  ) {
-    fromEnd++;
-  }
+  let fromEnd = 0;
+  while (start + fromEnd < shorter && before.at(-1 - fromEnd) === after.at(-1 - fromEnd)) fromEnd++;
+
   // An editor cannot point between \r and \n.
   if (before[start - 1] === '\r') start--;
   if (fromEnd > 0 && before[before.length - fromEnd - 1] === '\r') fromEnd--;
@@ -44,8 +44,15 @@ export function lineStart(text: string, offset: number): number {
 
 export const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset + 1))?.[0] ?? '';
-export const lineEndOf = (text: string): string =>
-  text.includes('\r\n') ? '\r\n' : text.includes('\r') && !text.includes('\n') ? '\r' : '\n';
+
+export function lineEndOf(text: string): string {
+  if (text.includes('\r\n')) return '\r\n';
+  return text.includes('\r') && !text.includes('\n') ? '\r' : '\n';
+}
+
+/** The end of a span, before the spaces and line breaks that it ends in. */
+export const trimmedEnd = (text: string, { start, end }: Span): number =>
+  start + text.slice(start, end).trimEnd().length;
 
 /** The end of the line, before its line break. */
 export function lineEnd(text: string, offset: number): number {
@@ -54,34 +61,40 @@ export function lineEnd(text: string, offset: number): number {
 }
 
 /** Deletes spans, and with them each line that holds nothing else. */
-export function deleting(text: string, spans: readonly Span[]): Splice[] {
-  const merged: Span[] = [];
+export const deleting = (text: string, spans: readonly Span[]): Splice[] =>
+  joinNeighbours(text, spans).map((span) => withItsSpace(text, span));
+
+/** Joins the spans that have only blanks between them. */
+function joinNeighbours(text: string, spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
   for (const { start, end } of [...spans].sort((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (last && /^[ \t]*$/.test(text.slice(last.end, Math.max(last.end, start)))) {
-      last.end = Math.max(last.end, end);
-    } else merged.push({ start, end });
+    const last = joined.at(-1);
+    const isNeighbour = last && /^[ \t]*$/.test(text.slice(last.end, start));
+    if (isNeighbour) last.end = Math.max(last.end, end);
+    else joined.push({ start, end });
   }
-  return merged.map(({ start, end }) => {
-    const [from, to] = [lineStart(text, start), lineEnd(text, end)];
-    const [head, tail] = [text.slice(from, start), text.slice(end, to)];
-    if (head.trim() === '' && tail.trim() === '') {
-      return {
-        start: from,
-        end: Math.min(text.length, to + (text.startsWith('\r\n', to) ? 2 : 1)),
-      };
-    }
-    const keepsGap = text[end - 1] !== ',' && head.trim() !== '';
-    return keepsGap
-      ? { start: start - (head.length - head.trimEnd().length), end }
-      : { start, end: end + tail.length - tail.trimStart().length };
-  });
+  return joined;
+}
+
+/** The span with its line if it is alone there, and else with the blanks on one side of it. */
+function withItsSpace(text: string, { start, end }: Span): Span {
+  const from = lineStart(text, start);
+  const to = lineEnd(text, end);
+  const head = text.slice(from, start).trimEnd();
+  const tail = text.slice(end, to).trimStart();
+
+  if (head === '' && tail === '') {
+    const breakLength = text.startsWith('\r\n', to) ? 2 : 1;
+    return { start: from, end: Math.min(text.length, to + breakLength) };
+  }
+  if (head === '' || text[end - 1] === ',') return { start, end: to - tail.length };
+  return { start: from + head.length, end };
 }
 
 /** The comma after an entry, past spaces and comments. */
 export function commaAfter(text: string, offset: number): Span | undefined {
-  const gap = /(?:\s+|\/\/[^\r\n]*|#[^\r\n]*|\/\*[^]*?\*\/)/y;
-  let at = (gap.lastIndex = offset);
-  while (gap.test(text)) at = gap.lastIndex;
+  let at = offset;
+  SPACE_OR_COMMENT.lastIndex = at;
+  while (SPACE_OR_COMMENT.test(text)) at = SPACE_OR_COMMENT.lastIndex;
   return text[at] === ',' ? { start: at, end: at + 1 } : undefined;
 }

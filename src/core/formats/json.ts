@@ -1,4 +1,4 @@
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import {
   type Fault,
   MAX_DEPTH,
@@ -6,8 +6,8 @@ import {
   type Parsed,
   type Scalar,
   type Span,
-  TOO_DEEP,
   faultAt,
+  tooDeepAt,
 } from './tree.ts';
 
 /** What a reader of JSON puts up with. */
@@ -30,81 +30,111 @@ const CAUSES: Record<string, string> = {
   InvalidCharacter: 'a string holds a raw control character',
 };
 
-export const COMMENT = 'comments are not allowed in this file';
-export const TRAILING_COMMA = 'a comma before a closing bracket is not allowed in this file';
+const COMMENT = 'comments are not allowed in this file';
+const TRAILING_COMMA = 'a comma before a closing bracket is not allowed in this file';
+
+/** Whether a more tolerant dialect would put up with the fault. */
+export const isLax = ({ cause }: Fault): boolean =>
+  cause === 'comment' || cause === 'trailing-comma';
 
 class TooDeep extends Error {}
 
-/** Reads as much as VS Code's own tolerant parser would, and names the first thing that the dialect forbids. */
+/**
+ * Reads as much as VS Code's own tolerant parser would, and names the first thing that the dialect
+ * forbids.
+ */
 export function parseJson(text: string, dialect: Dialect): Parsed {
-  const open: Node[] = [];
-  let root: Node | undefined;
-  let fault: Fault | undefined;
-  let key: { name: string; span: Span } | undefined;
-  let comma: number | undefined;
-
-  const add = (node: Node): Node => {
-    const parent = open.at(-1);
-    if (!parent) root ??= node;
-    else if (parent.kind === 'array') parent.push(node);
-    else if (key) parent.set(key.name, key.span, node);
-    key = comma = undefined;
-    return node;
-  };
-  const begin =
-    (kind: 'object' | 'array') =>
-    (start: number): void => {
-      if (open.length >= MAX_DEPTH) {
-        fault = faultAt(start, TOO_DEEP);
-        throw new TooDeep();
-      }
-      open.push(add(new Node(kind, { start, end: start + 1 })));
-    };
-  const end = (offset: number, length: number): void => {
-    if (comma !== undefined && length > 0 && !dialect.trailingCommas) {
-      fault ??= faultAt(comma, TRAILING_COMMA);
-    }
-    comma = undefined;
-    const node = open.pop();
-    if (node) node.span.end = offset + length;
-  };
-
+  const builder = new TreeBuilder(text, dialect);
   try {
-    visit(
-      text,
-      {
-        onObjectBegin: begin('object'),
-        onArrayBegin: begin('array'),
-        onObjectEnd: end,
-        onArrayEnd: end,
-        onObjectProperty: (name, start, length) => {
-          key = { name, span: { start, end: start + length } };
-          comma = undefined;
-        },
-        onLiteralValue: (value: Scalar, start, length) =>
-          add(new Node('scalar', { start, end: start + length }, value)),
-        onSeparator: (character, offset) => (comma = character === ',' ? offset : undefined),
-        onComment: (start, length) => {
-          if (!dialect.comments) {
-            fault ??= { span: { start, end: start + length }, message: COMMENT };
-          }
-        },
-        onError: (code, offset) =>
-          (fault ??= faultAt(
-            Math.min(offset, text.trimEnd().length - 1),
-            causeOf(printParseErrorCode(code), text, offset),
-          )),
-      },
-      { allowTrailingComma: true, allowEmptyContent: true },
-    );
+    visit(text, builder.visitor(), { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
-    return { fault };
+    return { fault: builder.fault };
   }
+
+  const { root, fault } = builder;
   if (root && root.kind !== 'object') {
     return { fault: fault ?? faultAt(root.span.start, 'the file must hold one JSON object') };
   }
   return { root, fault };
+}
+
+class TreeBuilder {
+  root?: Node;
+  fault?: Fault;
+  /** The objects and lists that have begun and not ended, the innermost last. */
+  private readonly open: Node[] = [];
+  /** The key that waits for its value. */
+  private key?: { name: string; span: Span };
+  /** The offset of a comma that nothing has followed yet. */
+  private comma?: number;
+
+  constructor(
+    private readonly text: string,
+    private readonly dialect: Dialect,
+  ) {}
+
+  visitor(): JSONVisitor {
+    return {
+      onObjectBegin: (start) => this.begin('object', start),
+      onArrayBegin: (start) => this.begin('array', start),
+      onObjectEnd: (offset, length) => this.end(offset, length),
+      onArrayEnd: (offset, length) => this.end(offset, length),
+      onObjectProperty: (name, start, length) => {
+        this.key = { name, span: { start, end: start + length } };
+        this.comma = undefined;
+      },
+      onLiteralValue: (value: Scalar, start, length) =>
+        this.add(new Node('scalar', { start, end: start + length }, value)),
+      onSeparator: (character, offset) => {
+        this.comma = character === ',' ? offset : undefined;
+      },
+      onComment: (start, length) => this.comment({ start, end: start + length }),
+      onError: (code, offset) => this.error(code, offset),
+    };
+  }
+
+  private add(node: Node): void {
+    const parent = this.open.at(-1);
+    if (!parent) this.root ??= node;
+    else if (parent.kind === 'array') parent.push(node);
+    else if (this.key) parent.set(this.key.name, this.key.span, node);
+
+    this.key = undefined;
+    this.comma = undefined;
+  }
+
+  private begin(kind: 'object' | 'array', start: number): void {
+    if (this.open.length >= MAX_DEPTH) {
+      this.fault = tooDeepAt(start);
+      throw new TooDeep();
+    }
+    const node = new Node(kind, { start, end: start + 1 });
+    this.add(node);
+    this.open.push(node);
+  }
+
+  /** `length` is 0 where the closing bracket is missing. */
+  private end(offset: number, length: number): void {
+    if (this.comma !== undefined && length > 0 && !this.dialect.trailingCommas) {
+      this.fault ??= { ...faultAt(this.comma, TRAILING_COMMA), cause: 'trailing-comma' };
+    }
+    this.comma = undefined;
+
+    const node = this.open.pop();
+    if (node) node.span.end = offset + length;
+  }
+
+  private comment(span: Span): void {
+    if (!this.dialect.comments) this.fault ??= { span, message: COMMENT, cause: 'comment' };
+  }
+
+  private error(code: ParseErrorCode, offset: number): void {
+    if (this.fault) return;
+    const lastCharacter = this.text.trimEnd().length - 1;
+    const message = causeOf(printParseErrorCode(code), this.text, offset);
+    this.fault = faultAt(Math.min(offset, lastCharacter), message);
+  }
 }
 
 function causeOf(code: string, text: string, offset: number): string {

@@ -1,5 +1,5 @@
-// How much of a file we take on. The limits are far above real files, and keep every later step quick.
-import { type Fault, type Node, type Parsed, TOO_DEEP, faultAt } from './tree.ts';
+// How much of a file we take on. The limits are far above real files, and keep later steps quick.
+import { type Fault, type Node, type Parsed, faultAt } from './tree.ts';
 
 /** Where it is `unsupported`, the fault is ours: the agent may well obey the file. */
 export type Attempt = Parsed & { unsupported?: boolean };
@@ -21,41 +21,49 @@ export const pastLimit = (what: string, limit: number, unit: string, offset = 0)
 /** Counts the keys and values of JSON without building them, which is what takes the time. */
 export function tooManyValues(text: string): Attempt | undefined {
   if (text.length <= MAX_VALUES) return undefined;
-  const start = /[[{"]|[\w.+-]+/g;
-  let values = 0;
-  for (let token = start.exec(text); token && ++values <= MAX_VALUES; token = start.exec(text)) {
-    if (token[0] !== '"') continue;
-    while (
-      start.lastIndex < text.length &&
-      text[start.lastIndex] !== '"' &&
-      text[start.lastIndex] !== '\n'
-    ) {
-      start.lastIndex += text[start.lastIndex] === '\\' ? 2 : 1;
-    }
-    start.lastIndex++;
+
+  // An opening bracket or quote, or a whole number or word.
+  const valueStart = /[[{"]|[\w.+-]+/g;
+  for (let values = 0; values <= MAX_VALUES; values++) {
+    const token = valueStart.exec(text);
+    if (!token) return undefined;
+    if (token[0] === '"') valueStart.lastIndex = pastString(text, valueStart.lastIndex);
   }
-  return values > MAX_VALUES ? pastLimit('the file', MAX_VALUES, 'keys and values') : undefined;
+  return pastLimit('the file', MAX_VALUES, 'keys and values');
+}
+
+/** A string that is not closed ends with its line. */
+function pastString(text: string, from: number): number {
+  let at = from;
+  while (at < text.length && text[at] !== '"' && text[at] !== '\n') at += text[at] === '\\' ? 2 : 1;
+  return at + 1;
 }
 
 /** `size` bounds what the tree can hold, which spares small files the walk. */
 export function withinLimits(parsed: Attempt, size: number): Attempt {
-  if (parsed.fault?.message === TOO_DEEP) return refusal(parsed.fault);
-  if (size <= 2 * MAX_ENTRIES || !parsed.root) return parsed;
-  const nodes = entriesBelow(parsed.root);
-  const crowded = [parsed.root, ...nodes].find(
-    (node) => Math.max(node.items.length, node.members.size) > MAX_ENTRIES,
-  );
+  const { root, fault } = parsed;
+  if (fault?.cause === 'too-deep') return refusal(fault);
+  if (size <= 2 * MAX_ENTRIES || !root) return parsed;
+
+  const nodes = entriesBelow(root);
+  const crowded = [root, ...nodes].find(isCrowded);
   if (crowded) return pastLimit('a list or table', MAX_ENTRIES, 'entries', crowded.label.start);
-  // Rules are keys or items of lists. A long value of a key, such as pasted text in `~/.claude.json`, does no harm.
-  const long = nodes.filter((node) => (node.key ?? node.string ?? '').length > MAX_ENTRY_LENGTH);
+
+  const long = nodes.filter(isTooLong);
+  if (!long[0]) return parsed;
   for (const node of long) node.parent?.drop(node);
-  return long[0]
-    ? {
-        ...pastLimit('an entry', MAX_ENTRY_LENGTH, 'characters', long[0].label.start),
-        root: parsed.root,
-      }
-    : parsed;
+  return { ...pastLimit('an entry', MAX_ENTRY_LENGTH, 'characters', long[0].label.start), root };
 }
+
+const isCrowded = (node: Node): boolean =>
+  Math.max(node.items.length, node.members.size) > MAX_ENTRIES;
+
+/**
+ * Rules are keys or items of lists. A long value of a key, such as pasted text in
+ * `~/.claude.json`, does no harm.
+ */
+const isTooLong = (node: Node): boolean =>
+  (node.key ?? node.string ?? '').length > MAX_ENTRY_LENGTH;
 
 function entriesBelow(node: Node, found: Node[] = []): Node[] {
   for (const child of node.children) {

@@ -13,7 +13,8 @@ export class Lines {
 
   at(offset: number): Position {
     const within = Math.min(offset, this.text.length);
-    let [low, high] = [0, this.starts.length - 1];
+    let low = 0;
+    let high = this.starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((this.starts[middle] ?? 0) <= within) low = middle;

@@ -3,7 +3,7 @@ import { type AST, parseTOML } from 'toml-eslint-parser';
 import { type Steps, oneByOne } from '../base/steps.ts';
 import { type Attempt, pastLimit } from './limits.ts';
 import { Lines } from './lines.ts';
-import { MAX_DEPTH, Node, type Scalar, type Span, TOO_DEEP, faultAt } from './tree.ts';
+import { type Fault, MAX_DEPTH, Node, type Scalar, type Span, faultAt, tooDeepAt } from './tree.ts';
 
 const MAX_LENGTH = 500_000;
 /** About 2,000 characters, up to a line that looks like a header. */
@@ -14,41 +14,59 @@ const spanOf = ({ range }: { range: readonly [number, number] }, offset: number)
   start: offset + range[0],
   end: offset + range[1],
 });
-const nameOf = (key: AST.TOMLBare | AST.TOMLQuoted): string =>
-  key.type === 'TOMLBare' ? key.name : key.value;
 
-/** smol-toml judges the syntax, since it refuses deep nesting cleanly. The other parser knows the spans. */
+class TooDeep extends Error {}
+
+type Entries = AST.TOMLTopLevelTable['body'];
+
+function namesIn({ keys }: AST.TOMLKey): string[] {
+  if (keys.length > MAX_DEPTH) throw new TooDeep();
+  return keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value));
+}
+
+/** smol-toml judges the syntax, since it refuses deep nesting cleanly. The other knows spans. */
 export function* parseToml(text: string): Steps<Attempt> {
   if (text.length > MAX_LENGTH) return pastLimit('the file', MAX_LENGTH, 'characters');
   try {
     parse(text, { integersAsBigInt: 'asNeeded', maxDepth: MAX_DEPTH });
-    const root = new Node('object', { start: 0, end: text.length });
-    for (const { entries, offset } of yield* piecesOf(text)) {
-      for (const entry of entries) {
-        if (entry.type === 'TOMLKeyValue') assign(root, entry, offset);
-        else fill(openTable(root, entry, offset), entry.body, offset);
-      }
-      yield;
-    }
-    return { root };
+    return { root: yield* treeOf(text) };
   } catch (error) {
     if (!(error instanceof Error)) throw error;
     // toml-eslint-parser passes each character of a string as an argument.
     if (error instanceof RangeError) return pastLimit('a string or key', 100_000, 'characters');
-    const offset = error instanceof TomlError ? new Lines(text).offsetOf(error) : 0;
-    // The lines after the first quote the file, which may hold a secret.
-    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '';
-    return {
-      fault: faultAt(offset, /nested/.test(cause) ? TOO_DEEP : `this is not valid TOML (${cause})`),
-    };
+    return { fault: faultOf(error, text) };
   }
 }
 
-/** The parser of spans is slow, so it gets a few tables at a time. A piece that was cut within a value, or means something else alone, fails. */
-function* piecesOf(
-  text: string,
-): Steps<{ entries: AST.TOMLTopLevelTable['body']; offset: number }[]> {
-  const entriesIn = (piece: string): AST.TOMLTopLevelTable['body'] =>
+function faultOf(error: Error, text: string): Fault {
+  const offset = error instanceof TomlError ? new Lines(text).offsetOf(error) : 0;
+  // The lines after the first quote the file, which may hold a secret.
+  const [firstLine = ''] = error.message.split('\n');
+  const cause = firstLine.replace('Invalid TOML document: ', '');
+
+  // smol-toml's errors have no code.
+  if (error instanceof TooDeep || cause.includes('nested')) return tooDeepAt(offset);
+  return faultAt(offset, `this is not valid TOML (${cause})`);
+}
+
+function* treeOf(text: string): Steps<Node> {
+  const root = new Node('object', { start: 0, end: text.length });
+  for (const { entries, offset } of yield* piecesOf(text)) {
+    for (const entry of entries) {
+      if (entry.type === 'TOMLKeyValue') assign(root, entry, offset);
+      else fill(openTable(root, entry, offset), entry.body, offset);
+    }
+    yield;
+  }
+  return root;
+}
+
+/**
+ * The parser of spans is slow, so it gets a few tables at a time. A piece that was cut within a
+ * value, or means something else alone, fails.
+ */
+function* piecesOf(text: string): Steps<{ entries: Entries; offset: number }[]> {
+  const entriesIn = (piece: string): Entries =>
     parseTOML(piece, { tomlVersion: '1.1' }).body[0].body;
   try {
     return yield* oneByOne(text.matchAll(PIECE), (piece) => ({
@@ -60,26 +78,28 @@ function* piecesOf(
   }
 }
 
+function addStretch(node: Node, stretch: Span): void {
+  node.stretches ??= [];
+  node.stretches.push(stretch);
+}
+
 /** A header's path leads through the last table of each list. */
 function openTable(root: Node, table: AST.TOMLTable, offset: number): Node {
-  const names = table.key.keys.map(nameOf);
-  if (names.length > MAX_DEPTH) throw new Error(TOO_DEEP);
+  const names = namesIn(table.key);
   const header = spanOf(table.key, offset);
-  const stretched = (node: Node): Node => (
-    (node.stretches ??= []).push(spanOf(table, offset)),
-    node
-  );
-  return names.reduce((parent, name, index) => {
+  let node = root;
+  for (const [index, name] of names.entries()) {
     const addsItem = table.kind === 'array' && index === names.length - 1;
-    const node = stretched(
-      parent.get(name) ?? parent.set(name, header, new Node(addsItem ? 'array' : 'object', header)),
-    );
-    return node.kind === 'array'
-      ? stretched(
-          (addsItem ? undefined : node.items.at(-1)) ?? node.push(new Node('object', header)),
-        )
-      : node;
-  }, root);
+    const kind = addsItem ? 'array' : 'object';
+    node = node.get(name) ?? node.set(name, header, new Node(kind, header));
+    addStretch(node, spanOf(table, offset));
+    if (node.kind !== 'array') continue;
+
+    const last = node.items.at(-1);
+    node = last && !addsItem ? last : node.push(new Node('object', header));
+    addStretch(node, spanOf(table, offset));
+  }
+  return node;
 }
 
 function fill(table: Node, body: readonly AST.TOMLKeyValue[], offset: number): Node {
@@ -88,13 +108,12 @@ function fill(table: Node, body: readonly AST.TOMLKeyValue[], offset: number): N
 }
 
 function assign(table: Node, entry: AST.TOMLKeyValue, offset: number): void {
-  const names = entry.key.keys.map(nameOf);
-  if (names.length > MAX_DEPTH) throw new Error(TOO_DEEP);
+  const names = namesIn(entry.key);
   const key = spanOf(entry.key, offset);
   let node = table;
   for (const name of names.slice(0, -1)) {
     node = node.get(name) ?? node.set(name, key, new Node('object', key));
-    (node.stretches ??= []).push(spanOf(entry, offset));
+    addStretch(node, spanOf(entry, offset));
   }
   node.set(names.at(-1) ?? '', key, build(entry.value, offset));
 }

@@ -54,12 +54,11 @@ export class Node {
 
   /** Key and value together. */
   get extent(): Span {
-    return this.keySpan
-      ? {
-          start: Math.min(this.keySpan.start, this.span.start),
-          end: Math.max(this.keySpan.end, this.span.end),
-        }
-      : this.span;
+    if (!this.keySpan) return this.span;
+    return {
+      start: Math.min(this.keySpan.start, this.span.start),
+      end: Math.max(this.keySpan.end, this.span.end),
+    };
   }
 
   /** What to underline: the whole of a short entry, the key of a nested one. */
@@ -90,7 +89,8 @@ export class Node {
 
   push(item: Node): Node {
     item.parent = this;
-    (this.list ??= []).push(item);
+    this.list ??= [];
+    this.list.push(item);
     return item;
   }
 
@@ -117,6 +117,8 @@ export const valuesOf = (node: Node | undefined): string[] =>
 export interface Fault {
   span: Span;
   message: string;
+  /** Set for the faults that other code treats in a way of their own. */
+  cause?: 'comment' | 'trailing-comma' | 'too-deep' | 'nul-bytes';
   /** The file is past one of our limits, which are not the agent's. */
   pastLimit?: boolean;
 }
@@ -131,8 +133,18 @@ export const faultAt = (offset: number, message: string): Fault => ({
   span: { start: offset, end: offset + 1 },
   message,
 });
-export const NUL_BYTES = 'the file holds NUL bytes, so it is damaged or is not UTF-8 text';
+
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
+export const tooDeepAt = (offset: number): Fault => ({
+  ...faultAt(offset, TOO_DEEP),
+  cause: 'too-deep',
+});
+
+export const nulBytesAt = (span: Span): Fault => ({
+  span,
+  message: 'the file holds NUL bytes, so it is damaged or is not UTF-8 text',
+  cause: 'nul-bytes',
+});
 
 /** A value to put into a tree, under these keys. */
 export interface Addition {

@@ -59,6 +59,9 @@ function readList(root: Node, key: string, setting: Setting, reading: Reading<ne
 }
 
 function complain({ source }: Reading<never>, complaints: readonly Complaint[]): void {
+  // Keys that are garbled by NUL bytes would only distract from the finding that names those.
+  if (source.problems.some(({ cause }) => cause === 'nul-bytes')) return;
+
   for (const { node, message } of complaints) {
     source.problems.push({ span: node.label, message, outcome: 'tolerated', usage: true });
   }
