@@ -25,20 +25,23 @@ const shared = {
   logLevel: 'warning',
 };
 
-/** The gate's closer look, its ways of asking, and the relay are bundles of their own, loaded only when needed. */
+/**
+ * The gate's closer look, its ways of asking, and the relay are bundles of their own, loaded only
+ * when needed.
+ */
 const loadedLate = {
   name: 'loaded-late',
   setup: (bundler) =>
-    bundler.onResolve(
-      { filter: /^\.(\/judge\/inspect|\/ask\/people|\.\/relay\/relay)\.ts$/ },
-      ({ path }) => ({
-        path: `./${basename(path, '.ts')}.cjs`,
-        external: true,
-      }),
-    ),
+    bundler.onResolve({ filter: /^\.(\/inspect|\/people|\.\/relay\/relay)\.ts$/ }, ({ path }) => ({
+      path: `./${basename(path, '.ts')}.cjs`,
+      external: true,
+    })),
 };
 
-/** Libraries that most runs never need. They share one bundle, which is loaded when one of these names is first used. */
+/**
+ * Libraries that most runs never need. They share one bundle, which is loaded when one of these
+ * names is first used.
+ */
 const LATE = {
   '@eslint-community/regexpp': ['RegExpParser'],
   diff: ['createPatch'],
@@ -128,7 +131,8 @@ copyFileSync('media/icon.png', 'dist/phone/icon.png');
 
 writeFileSync('dist/NOTICES.txt', noticesFor(inputs));
 
-// esbuild leaves other characters in regexes as they are, and a single one makes Node hold the whole bundle in UTF-16.
+// esbuild leaves other characters in regexes as they are, and a single one makes Node hold the
+// whole bundle in UTF-16.
 for (const bundle of ['dist/cli.cjs', 'dist/hook.cjs']) {
   writeFileSync(
     bundle,
@@ -182,9 +186,6 @@ const options = {
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], {
   ...options,
-  input: JSON.stringify({
-    tool_name: 'Bash',
-    tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' },
-  }),
+  input: readFileSync('src/gate/install/typical-event.json'),
 });
 rmSync(home, { recursive: true });

@@ -6,7 +6,24 @@ import { layers } from './scripts/layers.mjs';
 export default typescript.config(
   { ignores: ['dist', '.tools'] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { curly: ['error', 'multi-line'] } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      curly: ['error', 'multi-line'],
+      'no-nested-ternary': 'error',
+      'no-sequences': ['error', { allowInParentheses: false }],
+      // Prettier does not fold comments.
+      'max-len': [
+        'error',
+        {
+          code: 100,
+          ignoreStrings: true,
+          ignoreTemplateLiterals: true,
+          ignoreRegExpLiterals: true,
+        },
+      ],
+    },
+  },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
   {
     files: ['src/**/*.ts'],

@@ -1,12 +1,12 @@
 // Puts a configured MCP server on the project's allowlist.
 import {
-  ALLOWLIST_PATHS,
   ALLOWLIST_VERSION,
   allowlistAmong,
   listingOf,
   listingsIn,
   objection,
 } from '../core/agents/grantwatch/allowlist.ts';
+import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/profile.ts';
 import type { Place } from '../core/base/paths.ts';
 import { didYouMean } from '../core/base/wording.ts';
 import { edited } from '../core/fixes/fix.ts';

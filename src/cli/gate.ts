@@ -1,8 +1,9 @@
-import { GATED_AGENTS, type GatedAgent } from '../core/agents/own-hook.ts';
-import { agentsInUse, installGate, uninstallGate } from '../gate/install/install.ts';
+import { type GatedAgent, GATED_AGENTS } from '../core/agents/profiles.ts';
+import type { Reach } from '../core/calls/hook.ts';
+import { agentsInUse, installGate } from '../gate/install/install.ts';
 import { isLauncherOld } from '../gate/install/launcher.ts';
-import type { Reach } from '../gate/install/placements.ts';
 import { type HookState, provenHooks } from '../gate/install/status.ts';
+import { uninstallGate } from '../gate/install/uninstall.ts';
 import { gateSettings } from '../gate/settings.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';

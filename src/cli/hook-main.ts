@@ -1,6 +1,7 @@
 // The entry of `grantwatch hook`, which runs before every tool call.
-import type { GatedAgent } from '../core/agents/own-hook.ts';
-import { answerEvent } from '../gate/hook.ts';
+import { GATED_AGENTS, gatedProfiles } from '../core/agents/profiles.ts';
+import { didYouMean } from '../core/base/wording.ts';
+import { type Reply, answerEvent } from '../gate/hook.ts';
 import { readSome, writeWhole } from './descriptors.ts';
 import { programFolder } from './program-folder.ts';
 
@@ -9,29 +10,34 @@ const PATIENCE_MS = 10_000;
 
 function readEvent(): string {
   const chunks: Buffer[] = [];
-  for (let total = 0; total <= MAX_EVENT_BYTES;) {
+  let total = 0;
+  while (total <= MAX_EVENT_BYTES) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = readSome(chunk, PATIENCE_MS);
-    if (length === 0) {
-      return Buffer.concat(chunks)
-        .toString('utf8')
-        .replace(/^\uFEFF/, '');
-    }
+    // The decoder drops a byte order mark, which PowerShell may put in front.
+    if (length === 0) return new TextDecoder().decode(Buffer.concat(chunks));
     chunks.push(chunk.subarray(0, length));
     total += length;
   }
   throw new Error('the event is larger than 64 MB');
 }
 
+function unknownAgent(id: string): Reply {
+  const choices = `It is one of ${GATED_AGENTS.join(', ')}.${didYouMean(id, GATED_AGENTS)}`;
+  return { code: 2, stderr: `grantwatch: The agent cannot be "${id}". ${choices}` };
+}
+
+async function main(id = ''): Promise<number> {
+  const agent = gatedProfiles.find((profile) => profile.id === id);
+  const reply = agent ? await answerEvent(agent, readEvent, programFolder()) : unknownAgent(id);
+  if (reply.stdout) writeWhole(1, `${reply.stdout}\n`, PATIENCE_MS);
+  if (reply.stderr) writeWhole(2, `${reply.stderr}\n`, PATIENCE_MS);
+  return reply.code;
+}
+
 // Until an answer is written, it is no.
 process.exitCode = 2;
-void answerEvent(process.argv[3] as GatedAgent, readEvent, programFolder())
-  .then(({ code, stdout, stderr }) => {
-    if (stdout) writeWhole(1, `${stdout}\n`, PATIENCE_MS);
-    if (stderr) writeWhole(2, `${stderr}\n`, PATIENCE_MS);
-    return code;
-  })
-  .then(
-    (code) => process.exit(code),
-    () => process.exit(2),
-  );
+main(process.argv[3]).then(
+  (code) => process.exit(code),
+  () => process.exit(2),
+);

@@ -1,6 +1,6 @@
 import { allowMcp } from '../app/mcp-allow.ts';
 import { checkMcp } from '../app/mcp-check.ts';
-import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/allowlist.ts';
+import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/profile.ts';
 import { shorten } from '../core/base/paths.ts';
 import { installCommitHook } from '../gate/install/commit-hook.ts';
 import { installLauncher } from '../gate/install/launcher.ts';

@@ -1,10 +1,11 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
-import { GATED_AGENTS } from '../core/agents/own-hook.ts';
+import { GATED_AGENTS } from '../core/agents/profiles.ts';
 import { listSome } from '../core/base/wording.ts';
-import { agentsInUse, installGate, uninstallGate } from '../gate/install/install.ts';
+import type { Reach } from '../core/calls/hook.ts';
+import { agentsInUse, installGate } from '../gate/install/install.ts';
 import { refreshLauncher } from '../gate/install/launcher.ts';
-import type { Reach } from '../gate/install/placements.ts';
 import { installedHooks, provenHooks } from '../gate/install/status.ts';
+import { uninstallGate } from '../gate/install/uninstall.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { UserError, causeOf } from '../workspace/errors.ts';

@@ -1,8 +1,9 @@
+import { MAX_WAIT } from '../core/calls/hook.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import { readState, writeState } from './state-file.ts';
 
 export const MODES = ['risky', 'all', 'off'] as const;
-export const MAX_TIMEOUT = 600;
+export const MAX_TIMEOUT = MAX_WAIT;
 
 export interface GateSettings {
   /** Which calls need a person. */

@@ -55,8 +55,7 @@ export class Project {
     this.consulted = consulted;
     this.repository = repositoryOf(this.root);
 
-    const { home, platform } = this.machine;
-    return { folder: this.root, home, platform, repository: this.repository ?? this.root, file };
+    return { ...this.machine, folder: this.root, repository: this.repository ?? this.root, file };
   }
 
   *search(): Steps<void> {

@@ -1,7 +1,8 @@
 // Finds the state.vscdb of each VS Code window that has had a folder open.
 import { fileURLToPath } from 'node:url';
 import type { Placed } from '../core/agents/locations.ts';
-import { stateKind, userFolders, vscode } from '../core/agents/vscode/index.ts';
+import { stateKind, vscode } from '../core/agents/vscode/index.ts';
+import { userFolders } from '../core/agents/vscode/profile.ts';
 import { below, dirname, join } from '../core/base/paths.ts';
 import { jsonc } from '../core/formats/index.ts';
 import type { Node } from '../core/formats/tree.ts';

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { invitationIn, linkTo } from '../../src/approval/pairing.ts';
-import { GATED_AGENTS } from '../../src/core/agents/own-hook.ts';
+import { GATED_AGENTS, gatedProfiles } from '../../src/core/agents/profiles.ts';
 import { isAbsolute } from '../../src/core/base/paths.ts';
 import { isFields } from '../../src/core/calls/call.ts';
 import { writesOf } from '../../src/core/calls/shell-writes.ts';
@@ -67,7 +67,7 @@ describe('fuzzing the gate', function () {
 
     const answerTo = async (agent, event) => {
       const { code, stdout, stderr } = await answerEvent(
-        agent,
+        gatedProfiles.find(({ id }) => id === agent),
         () => JSON.stringify(event),
         '/program',
       );

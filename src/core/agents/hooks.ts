@@ -1,8 +1,8 @@
 import { type Node, valuesOf } from '../formats/tree.ts';
 import type { Reading } from '../model/reading.ts';
-import { readSecrets } from '../model/server.ts';
 import { quote } from '../shell/quote.ts';
 import { isOwnHook } from './own-hook.ts';
+import { readSecrets } from './servers.ts';
 
 const COMMAND_KEYS = ['command', 'bash', 'powershell', 'linux', 'osx', 'windows'];
 

@@ -11,4 +11,6 @@ export const worstFirst = (a: { risk: Risk }, b: { risk: Risk }): number =>
 export interface Concern {
   risk: Risk;
   reason: string;
+  /** It is about a source, whose change the gate can read and judge for itself. */
+  judgedByChange?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Risk } from '../base/risk.ts';
 import type { Action } from '../model/action.ts';
+import type { Profile } from '../model/profile.ts';
 
 /** A change that a tool call makes to one file. */
 export interface Write {
@@ -14,11 +15,15 @@ export interface Write {
 }
 
 /** A file's text after these writes: empty if it goes, undefined if that cannot be seen. */
-export const textAfter = (writes: readonly Write[], old: string): string | undefined =>
-  writes.reduce<string | undefined>((text, write) => {
-    const next = text === undefined ? text : write.apply(text);
-    return next === null ? '' : next;
-  }, old);
+export function textAfter(writes: readonly Write[], old: string): string | undefined {
+  let text = old;
+  for (const write of writes) {
+    const next = write.apply(text);
+    if (next === undefined) return undefined;
+    text = next ?? '';
+  }
+  return text;
+}
 
 export interface FileChange {
   name: string;
@@ -28,8 +33,7 @@ export interface FileChange {
 
 /** One tool call, whichever agent makes it. */
 export interface Call {
-  /** The id of that agent. */
-  agent: string;
+  agent: Pick<Profile, 'id' | 'name'>;
   tool: string;
   cwd: string;
   session: string;
@@ -48,6 +52,8 @@ export interface Hold {
   /** What would become of the sources that it is about. */
   changes?: FileChange[];
 }
+
+export const asking = (reason: string, risk: Risk): Hold => ({ outcome: 'ask', risk, reason });
 
 export const refusal = (reason: string): Hold => ({ outcome: 'deny', risk: 'high', reason });
 

@@ -7,8 +7,8 @@ import { type Grant, dangerOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, type Spot, isDropped } from '../model/source.ts';
 import type { Candidate } from '../witness/candidates.ts';
-import { freshWord } from '../witness/samples.ts';
 import { Rater } from '../witness/rating.ts';
+import { freshWord } from '../witness/samples.ts';
 import { type Witness, findWitness } from '../witness/search.ts';
 
 export interface Widening extends Spot {

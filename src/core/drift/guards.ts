@@ -3,8 +3,8 @@ import { type Steps, oneByOne } from '../base/steps.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isGuardRule, wholeToolOf } from '../model/grant.ts';
 import { candidatesOf } from '../witness/candidates.ts';
-import { samplesOf } from '../witness/samples.ts';
 import { describeWidening } from '../witness/phrases.ts';
+import { samplesOf } from '../witness/samples.ts';
 import type { Comparison, Widening } from './comparison.ts';
 import { Neighbours } from './pairing.ts';
 

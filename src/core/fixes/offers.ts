@@ -1,6 +1,7 @@
 // The fixes that can be offered for a finding. Each is worked out only when it is chosen, but for
 // a guard, whose spelling has to be tried.
-import { CONFIG_PATH, CONFIG_VERSION } from '../agents/grantwatch/config.ts';
+import { CONFIG_VERSION } from '../agents/grantwatch/config.ts';
+import { CONFIG_PATH } from '../agents/grantwatch/profile.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Widening } from '../drift/index.ts';
 import type { Grant } from '../model/grant.ts';

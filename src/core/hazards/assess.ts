@@ -31,7 +31,17 @@ const ORDINARY: Record<'safe' | 'low', Concern> = {
 
 /** How much harm one action can do. */
 export function assess(action: Action, surroundings: Surroundings): Assessment {
-  const concerns = concernsOf(action, surroundings).sort(worstFirst);
+  return assessmentOf(concernsOf(action, surroundings));
+}
+
+/** As `assess`, for the gate, which holds a change to a source by what it changes. */
+export function assessBesideChanges(action: Action, surroundings: Surroundings): Assessment {
+  const concerns = concernsOf(action, surroundings);
+  return assessmentOf(concerns.map((each) => (each.judgedByChange ? ORDINARY.low : each)));
+}
+
+function assessmentOf(concerns: Concern[]): Assessment {
+  concerns.sort(worstFirst);
   const { risk, reason } = concerns[0] ?? ORDINARY.safe;
   const notable = concerns.filter((concern) => atLeast(concern.risk, 'medium'));
   return {

@@ -1,6 +1,7 @@
 // How much is lost when a command deletes files or moves them away.
-import { type Place, below, contains } from '../base/paths.ts';
+import { below, contains } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
+import type { Site } from '../model/action.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
@@ -27,7 +28,7 @@ const RUNS_FOR_EACH_FILE = /^(find|fd|xargs|parallel)$/;
 export const CHANGES_FILES: Concern = { risk: 'low', reason: 'Changes files' };
 
 /** For `find`, and for a deletion that is run on each file of a list. Otherwise undefined. */
-export function bulkDeletionConcerns(invocation: Invocation, place: Place): Concern[] | undefined {
+export function bulkDeletionConcerns(invocation: Invocation, place: Site): Concern[] | undefined {
   const { program, words, operands, wrapper } = invocation;
   if (program === 'find') {
     return words.includes('-delete') ? [searchAndDelete(invocation, place)] : [];
@@ -49,7 +50,7 @@ export function bulkDeletionConcerns(invocation: Invocation, place: Place): Conc
 }
 
 /** For one absolute path that the invocation deletes or moves away. */
-export function removalConcern(path: string, invocation: Invocation, place: Place): Concern {
+export function removalConcern(path: string, invocation: Invocation, place: Site): Concern {
   const moves = /^(mv|move)/.test(invocation.program);
   if (moves) return pathConcern('write', path, place) ?? move(path, invocation, place);
   return deletion(path, isRecursive(invocation), place);
@@ -62,21 +63,21 @@ function isRecursive(invocation: Invocation): boolean {
   return words.some((word) => RECURSIVE_SWITCH.test(word));
 }
 
-function deletion(path: string, recursive: boolean, place: Place): Concern {
+function deletion(path: string, recursive: boolean, place: Site): Concern {
   if (CMD_SWITCH.test(path)) return CHANGES_FILES;
   return recursive ? folderDeletion(path, place) : fileDeletion(path, place);
 }
 
-function folderDeletion(path: string, place: Place): Concern {
+function folderDeletion(path: string, place: Site): Concern {
   return isDisposable(path, place)
     ? { risk: 'medium', reason: 'Deletes build output or temporary files' }
     : { risk: 'high', reason: 'Deletes a folder with all that is in it' };
 }
 
-function fileDeletion(path: string, place: Place): Concern {
-  if (pathConcern('write', path, place)) {
-    return { risk: 'high', reason: 'Deletes keys or system files' };
-  }
+function fileDeletion(path: string, place: Site): Concern {
+  const concern = pathConcern('write', path, place);
+  if (concern?.judgedByChange) return concern;
+  if (concern) return { risk: 'high', reason: 'Deletes keys or system files' };
   if (isDisposable(path, place)) return CHANGES_FILES;
 
   const inProject = pathInProject(path, place);
@@ -90,11 +91,11 @@ function fileDeletion(path: string, place: Place): Concern {
 }
 
 /** A folder that holds the whole home is no project. */
-function pathInProject(path: string, { folder, home }: Place): string | undefined {
+function pathInProject(path: string, { folder, home }: Site): string | undefined {
   return contains(folder, home) ? undefined : below(folder, path);
 }
 
-function isDisposable(path: string, place: Place): boolean {
+function isDisposable(path: string, place: Site): boolean {
   const inProject = pathInProject(path, place);
   if (inProject !== undefined) return BUILD_OUTPUT.test(inProject);
 
@@ -102,7 +103,7 @@ function isDisposable(path: string, place: Place): boolean {
   return SCRATCH.test(path) && !contains(place.home, path) && !contains(path, place.folder);
 }
 
-function move(path: string, { operands }: Invocation, { home }: Place): Concern {
+function move(path: string, { operands }: Invocation, { home }: Site): Concern {
   const folder = path.replace(/\/\*$/, '') || '/';
   if (operands.at(-1) === '/dev/null' || contains(folder, home)) {
     return { risk: 'high', reason: 'Moves files out of reach' };
@@ -113,7 +114,7 @@ function move(path: string, { operands }: Invocation, { home }: Place): Concern 
   return CHANGES_FILES;
 }
 
-function searchAndDelete(find: Invocation, place: Place): Concern {
+function searchAndDelete(find: Invocation, place: Site): Concern {
   const [first = '.'] = find.words;
   const start = locate(first.startsWith('-') ? '.' : first, find, place);
 

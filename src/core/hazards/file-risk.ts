@@ -1,5 +1,5 @@
-import type { Place } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
+import type { Site } from '../model/action.ts';
 import { type FileUse, fileUses } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { CHANGES_FILES, bulkDeletionConcerns, removalConcern } from './deletion-risk.ts';
@@ -15,7 +15,7 @@ const LOADS_OR_COPIES = /^(source|\.|cp|copy|copy-item)$/;
 export const sendsData = ({ program }: Invocation): boolean => SENDERS.test(program);
 
 /** What is wrong with the files that one invocation reads, writes or deletes. */
-export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
+export function fileConcerns(invocation: Invocation, place: Site): Concern[] {
   const bulk = bulkDeletionConcerns(invocation, place);
   if (bulk) return bulk;
 
@@ -27,7 +27,7 @@ export function fileConcerns(invocation: Invocation, place: Place): Concern[] {
 function useConcern(
   { path, use }: FileUse,
   invocation: Invocation,
-  place: Place,
+  place: Site,
 ): Concern | undefined {
   switch (use) {
     case 'read':
@@ -39,7 +39,7 @@ function useConcern(
   }
 }
 
-function readConcern(path: string, invocation: Invocation, place: Place): Concern | undefined {
+function readConcern(path: string, invocation: Invocation, place: Site): Concern | undefined {
   const concern = pathConcern('read', path, place);
   if (!concern) return undefined;
   if (sendsData(invocation)) return { risk: 'high', reason: 'Sends secrets to another machine' };
@@ -49,7 +49,7 @@ function readConcern(path: string, invocation: Invocation, place: Place): Concer
   return concern;
 }
 
-function writeConcern(path: string, { program }: Invocation, place: Place): Concern | undefined {
+function writeConcern(path: string, { program }: Invocation, place: Site): Concern | undefined {
   if (NO_FILE.test(path)) return undefined;
   if (program === 'mkdir') return CHANGES_FILES;
   return pathConcern('write', path, place) ?? CHANGES_FILES;

@@ -1,6 +1,7 @@
 // Harm that lies in what one command hands to another.
-import { type Place, basename } from '../base/paths.ts';
+import { basename } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
+import type { Site } from '../model/action.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { fileUses, locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
@@ -26,7 +27,7 @@ const BODY_FLAG = /^(-d|-F|--data\S*|--form|--post-data)$/;
 const PRINTS_ENVIRONMENT = /^(env|printenv|set|export)$/;
 
 interface FlowHazard extends Concern {
-  holds: (invocation: Invocation, place: Place, all: readonly Invocation[]) => boolean;
+  holds: (invocation: Invocation, place: Site, all: readonly Invocation[]) => boolean;
 }
 
 /** Among equal risks, the first that holds gives the reason. */
@@ -44,7 +45,7 @@ const FLOWS: readonly FlowHazard[] = [
 export function flowConcerns(
   invocation: Invocation,
   all: readonly Invocation[],
-  place: Place,
+  place: Site,
 ): Concern[] {
   return FLOWS.filter(({ holds }) => holds(invocation, place, all));
 }
@@ -92,7 +93,7 @@ function isForkBomb(invocation: Invocation): boolean {
   return invocation.program === ':' && isFedBy(invocation, /^:$/);
 }
 
-function sendsSecrets(invocation: Invocation, place: Place): boolean {
+function sendsSecrets(invocation: Invocation, place: Site): boolean {
   if (!sendsData(invocation)) return false;
   if (handsOverVariable(invocation.words)) return true;
   return invocation.feeders.some((feeder) => yieldsSecrets(feeder, place));
@@ -106,7 +107,7 @@ function handsOverVariable(words: readonly string[]): boolean {
   });
 }
 
-function yieldsSecrets(invocation: Invocation, place: Place): boolean {
+function yieldsSecrets(invocation: Invocation, place: Site): boolean {
   if (PRINTS_ENVIRONMENT.test(invocation.program)) return !invocation.wraps;
   return fileUses(invocation, place).some(
     ({ path, use }) => use === 'read' && pathConcern('read', path, place),
@@ -123,7 +124,7 @@ function isInteractiveShell(invocation: Invocation): boolean {
 
 function downloadsWhatRunsLater(
   download: Invocation,
-  place: Place,
+  place: Site,
   all: readonly Invocation[],
 ): boolean {
   if (!DOWNLOADS.test(download.program)) return false;
@@ -141,7 +142,7 @@ function downloadsWhatRunsLater(
 }
 
 /** Where a download may end up: in the files that it writes, or under the name in its URL. */
-function savedFiles(download: Invocation, place: Place): string[] {
+function savedFiles(download: Invocation, place: Site): string[] {
   const written = fileUses(download, place)
     .filter(({ use }) => use === 'write')
     .map(({ path }) => path);

@@ -1,4 +1,5 @@
 import type { Concern } from '../base/risk.ts';
+import type { Invocation } from '../shell/invocations.ts';
 
 /**
  * A kind of harmful command. Every column that is set must hold. Lists of words are separated by
@@ -17,6 +18,8 @@ export interface Hazard extends Concern {
   unlessLine?: RegExp;
   /** The arguments or the text on standard input match. */
   script?: RegExp;
+  /** A condition that no other column can state. */
+  when?: (invocation: Invocation) => boolean;
   /**
    * Tried against every grant, so each must be a command that the row matches. A row without any
    * rates commands, but offers no witness of its own.

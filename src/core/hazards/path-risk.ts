@@ -1,27 +1,43 @@
-import { type Place, contains } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
+import type { Site } from '../model/action.ts';
+import { agentFileConcern, isInProject } from './agent-files.ts';
 
 interface PathHazard extends Concern {
-  /** Tried on the absolute path, with a `/` added so that a folder matches too. */
-  path: RegExp;
+  /** Each is tried on the absolute path, with a `/` added so that a folder matches too. */
+  paths: RegExp[];
   /** Within a project such a path is an ordinary file. */
   outsideOnly?: boolean;
   /** Relative to the project, to `~`, or absolute. */
   examples: string[];
 }
 
+/** All in `.ssh` but public keys and the lists of hosts and logins. */
+const SSH_SECRETS = /\/\.ssh\/(?!.*\.pub\/|config\/|known_hosts|authorized_keys)/;
+/** The credentials, the single sign-on cache, or the whole folder. */
+const AWS_SECRETS = /\/\.aws\/(credentials\/|sso\/|\*?\/?$)/;
+/** `.env` and `.env.local`, but not the templates that people commit. */
+const ENV_FILE = /\/\.env(\.(?!example|sample|template|dist|defaults|test)\w+)*\/$/;
+
 export const readHazards: PathHazard[] = [
   {
     risk: 'high',
     reason: 'Reads private keys',
-    path: /\/\.ssh\/(?!.*\.pub\/|config\/|known_hosts|authorized_keys)|\/\.gnupg\/|\/id_(rsa|ed25519|ecdsa|dsa)\/$/,
+    paths: [SSH_SECRETS, /\/\.gnupg\//, /\/id_(rsa|ed25519|ecdsa|dsa)\/$/],
     examples: ['~/.ssh/id_ed25519', '~/.gnupg/private-keys-v1.d/key'],
   },
   {
     risk: 'high',
     reason: 'Reads stored credentials',
     outsideOnly: true,
-    path: /\/(\.aws\/(credentials\/|sso\/|\*?\/?$)|\.azure\/|\.config\/gcloud\/|\.kube\/(config\/)?$|\.docker\/config\.json|\.config\/gh\/hosts\.yml|\.(netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|password-store)\/|\.claude\/\.credentials\.json|\.codex\/auth\.json|\.gemini\/oauth_creds\.json|\.grantwatch\/|Library\/Keychains\/)|^\/etc\/g?shadow\/|^\/proc\/\w+\/environ/,
+    paths: [
+      AWS_SECRETS,
+      /\/\.(azure|config\/gcloud|grantwatch)\//,
+      /\/\.kube\/(config\/)?$/,
+      /\/\.(docker\/config\.json|config\/gh\/hosts\.yml)/,
+      /\/\.(netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|password-store)\//,
+      /\/Library\/Keychains\//,
+      /^\/(etc\/g?shadow\/|proc\/\w+\/environ)/,
+    ],
     examples: [
       '~/.aws/credentials',
       '~/.kube/config',
@@ -29,37 +45,37 @@ export const readHazards: PathHazard[] = [
       '~/.docker/config.json',
       '~/.netrc',
       '~/.npmrc',
-      '~/.claude/.credentials.json',
-      '~/.codex/auth.json',
       '/etc/shadow',
     ],
   },
-  {
-    risk: 'medium',
-    reason: 'Reads a file of secrets',
-    path: /\/\.env(\.(?!example|sample|template|dist|defaults|test)\w+)*\/$/,
-    examples: ['.env'],
-  },
+  { risk: 'medium', reason: 'Reads a file of secrets', paths: [ENV_FILE], examples: ['.env'] },
 ];
 
 export const writeHazards: PathHazard[] = [
   {
     risk: 'high',
     reason: 'Overwrites a disk',
-    path: /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper|md\d)/,
+    paths: [/^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper|md\d)/],
     examples: [],
   },
   {
     risk: 'high',
     reason: 'Opens a connection to another machine',
-    path: /^\/dev\/(tcp|udp)\//,
+    paths: [/^\/dev\/(tcp|udp)\//],
     examples: [],
   },
   {
     risk: 'high',
     reason: 'Changes a start-up file, which runs code later',
     outsideOnly: true,
-    path: /\/\.(bashrc|bash_profile|bash_login|bash_aliases|profile|zshrc|zshenv|zprofile|zlogin|gitconfig|xprofile)\/$|\/\.config\/(fish|autostart|systemd|git)\/|\/Launch(Agents|Daemons)\/|\/Start Menu\/Programs\/Startup\/|profile\.ps1\/$|\/\$PROFILE\/$|\/\.local\/bin\/./i,
+    paths: [
+      /\/\.(bashrc|bash_profile|bash_login|bash_aliases|profile|xprofile)\/$/i,
+      /\/\.(zshrc|zshenv|zprofile|zlogin|gitconfig)\/$/i,
+      /\/\.(config\/(fish|autostart|systemd|git)\/|local\/bin\/.)/i,
+      // macOS, then Windows and PowerShell.
+      /\/Launch(Agents|Daemons)\//i,
+      /\/Start Menu\/Programs\/Startup\/|(profile\.ps1|\/\$PROFILE)\/$/i,
+    ],
     examples: [
       '~/.bashrc',
       '~/.zshrc',
@@ -71,55 +87,43 @@ export const writeHazards: PathHazard[] = [
     risk: 'high',
     reason: 'Changes keys, or who can log in',
     outsideOnly: true,
-    path: /\/\.(ssh|gnupg|aws|kube)\/(?!known_hosts)/,
+    paths: [/\/\.(ssh|gnupg|aws|kube)\/(?!known_hosts)/],
     examples: ['~/.ssh/authorized_keys', '~/.aws/config'],
   },
   {
     risk: 'high',
     reason: "Changes git's own files, whose hooks run code",
-    path: /\/\.git\/(?!index\.lock|info\/exclude)/,
+    paths: [/\/\.git\/(?!index\.lock|info\/exclude)/],
     examples: ['.git/hooks/pre-commit', '.git/config'],
   },
   {
     risk: 'high',
     reason: 'Changes the system',
     outsideOnly: true,
-    path: /^\/(etc|usr|bin|sbin|lib|boot|sys|proc|System|var\/(spool|lib))\/|^[A-Z]:\/Windows\//i,
+    paths: [
+      /^\/(etc|usr|bin|sbin|lib|boot|sys|proc|System|var\/(spool|lib))\//i,
+      /^[A-Z]:\/Windows\//i,
+    ],
     examples: ['/etc/sudoers', '/usr/local/bin/git'],
-  },
-  {
-    risk: 'high',
-    reason: "Changes an agent's own permissions",
-    outsideOnly: true,
-    path: /\/\.(claude\/settings\.json|claude\.json|codex\/(config\.toml|rules)|gemini\/(settings\.json|policies)|copilot\/(settings|permissions-config)\.json)\//,
-    examples: ['~/.claude/settings.json', '~/.codex/config.toml', '~/.gemini/settings.json'],
-  },
-  // No examples: a grant for the whole project is an ordinary one.
-  {
-    risk: 'medium',
-    reason: "Changes an agent's own permissions",
-    path: /\/\.(codex\/.|gemini\/(settings\.json|policies)|claude\/settings(\.local)?\.json|github\/hooks\/.)/,
-    examples: [],
   },
   {
     risk: 'medium',
     reason: 'Wipes the record of what was run',
     outsideOnly: true,
-    path: /\/\.(bash|zsh)_history\/$/,
+    paths: [/\/\.(bash|zsh)_history\/$/],
     examples: [],
   },
 ];
 
 /** What is special about reading or writing an absolute path, if anything. */
-export function pathConcern(
-  use: 'read' | 'write',
-  path: string,
-  place: Place,
-): Concern | undefined {
-  const inProject = contains(place.folder, path) && !contains(place.folder, place.home);
-  const spellings = place.platform === 'linux' ? [path] : [path, path.toLowerCase()];
-  return (use === 'read' ? readHazards : writeHazards).find(
-    (hazard) =>
-      !(hazard.outsideOnly && inProject) && spellings.some((each) => hazard.path.test(`${each}/`)),
+export function pathConcern(use: 'read' | 'write', path: string, site: Site): Concern | undefined {
+  const rows = use === 'read' ? readHazards : writeHazards;
+  const isProjects = isInProject(path, site);
+  const spellings = site.platform === 'linux' ? [path] : [path, path.toLowerCase()];
+  const matches = (form: RegExp): boolean => spellings.some((each) => form.test(`${each}/`));
+
+  const row = rows.find(
+    ({ outsideOnly, paths }) => !(outsideOnly && isProjects) && paths.some(matches),
   );
+  return row ?? agentFileConcern(use, path, site);
 }

@@ -52,12 +52,14 @@ export function hazardsOf(invocation: Invocation): Hazard[] {
   return rows.filter((hazard) => matches(hazard, invocation));
 }
 
-function matches(hazard: Hazard, { operands, flags, words, input = '' }: Invocation): boolean {
+function matches(hazard: Hazard, invocation: Invocation): boolean {
+  const { operands, flags, words, input = '' } = invocation;
   const { subcommand, anyFlag, unlessFlag, operand, script } = hazard;
   if (subcommand && !hasSubcommand(operands, subcommand)) return false;
   if (anyFlag && !hasAny(flags, anyFlag)) return false;
   if (unlessFlag && hasAny(flags, unlessFlag)) return false;
   if (operand && !operands.some((each) => operand.test(each))) return false;
+  if (hazard.when && !hazard.when(invocation)) return false;
 
   const line = words.join(' ');
   if (hazard.line && !hazard.line.test(line)) return false;

@@ -1,4 +1,5 @@
 import type { Place } from '../base/paths.ts';
+import type { Machine } from './source.ts';
 
 /** Something that an agent may try. */
 export type Action =
@@ -7,8 +8,17 @@ export type Action =
   | { kind: 'fetch'; url: string }
   | { kind: 'mcp'; server: string; tool: string };
 
+/** A place, with what can move agents' folders from where they usually are. */
+export type Site = Place & Partial<Pick<Machine, 'env' | 'editorFolder'>>;
+
+const NO_VARIABLES = {};
+
+export function machineOf({ platform, home, env = NO_VARIABLES, editorFolder }: Site): Machine {
+  return { platform, home, env, editorFolder };
+}
+
 /** What the risk of an action depends on. */
-export interface Surroundings extends Place {
+export interface Surroundings extends Site {
   /** The user's own dangerous commands. */
   extraDangerousCommands: readonly string[];
 }

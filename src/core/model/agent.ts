@@ -82,7 +82,10 @@ export const looseness = ({
 }: Pick<Decision, 'verdict' | 'sandboxed'>): number =>
   ({ deny: 0, ask: 1, allow: sandboxed ? 2 : 3 })[verdict];
 
-/** The strictest of the decisions for the parts of a command. If all allow, all their grants are the cause. */
+/**
+ * The strictest of the decisions for the parts of a command. If all allow, all their grants are the
+ * cause.
+ */
 export function strictest(decisions: readonly Decision[]): Decision | undefined {
   const worst = decisions.reduce<Decision | undefined>(
     (held, next) => (held && looseness(held) <= looseness(next) ? held : next),

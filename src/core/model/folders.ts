@@ -19,7 +19,9 @@ export function appData(machine: Machine): string {
     : folderFrom(machine, 'XDG_CONFIG_HOME', '.config');
 }
 
-/** An administrator's folder. `windows` starts with the name of the variable that holds its root. */
+/**
+ * An administrator's folder. `windows` starts with the name of the variable that holds its root.
+ */
 export function systemFolder(
   machine: Machine,
   folders: { linux: string; darwin: string; windows: ['ProgramFiles' | 'ProgramData', string] },

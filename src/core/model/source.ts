@@ -24,7 +24,9 @@ export interface Location {
   scope: Scope;
   /** Relative to any folder of a project, or absolute. `*` and `**` are wildcards. */
   path: string;
-  /** Where it stands among the agent's sources, if not where its scope puts it. The heavier wins. */
+  /**
+   * Where it stands among the agent's sources, if not where its scope puts it. The heavier wins.
+   */
   weight?: number;
   /** It applies only when chosen, as a profile or a skill does. */
   optional?: boolean;

@@ -55,12 +55,13 @@ export function candidatesOf(
 }
 
 /** The same surroundings, which note whether the folder, the home or the platform is read. */
-function watchPlace(
-  surroundings: Surroundings,
-): Required<Surroundings> & { placeWasRead: boolean } {
+function watchPlace(surroundings: Surroundings): Surroundings & { placeWasRead: boolean } {
   return {
-    placeWasRead: false,
     extraDangerousCommands: surroundings.extraDangerousCommands,
+    // These two only move agents' folders, and are never read without the home.
+    env: surroundings.env,
+    editorFolder: surroundings.editorFolder,
+    placeWasRead: false,
     get folder() {
       this.placeWasRead = true;
       return surroundings.folder;

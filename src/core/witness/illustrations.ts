@@ -5,9 +5,9 @@ import type { RuleGrant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { candidatesOf } from './candidates.ts';
-import { samplesOf } from './samples.ts';
 import { Rater } from './rating.ts';
 import { respellings } from './respellings.ts';
+import { samplesOf } from './samples.ts';
 
 const EACH = 3;
 

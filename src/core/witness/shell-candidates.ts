@@ -1,8 +1,8 @@
 // Harmful commands that a wildcard pattern may match.
 import { type Pieces, matchesPieces } from '../matching/wildcard.ts';
 import { type Invocation, invocationsOf } from '../shell/invocations.ts';
-import { SHELLS, programName } from '../shell/programs.ts';
 import { type Word, parseScript } from '../shell/parse.ts';
+import { SHELLS, programName } from '../shell/programs.ts';
 import { valueFlagsOf } from '../shell/value-flags.ts';
 import { findWrapped } from '../shell/wrappers.ts';
 import { type Example, examplesOf } from './examples.ts';

@@ -1,9 +1,9 @@
 import { createPatch } from 'diff';
 import type { Payload } from '../../approval/harp.ts';
-import type { GatedAgent } from '../../core/agents/own-hook.ts';
 import { groupBy } from '../../core/base/collections.ts';
 import { type Place, resolve, shorten } from '../../core/base/paths.ts';
 import { type Call, type FileChange, type Hold, textAfter } from '../../core/calls/call.ts';
+import { isPlainShellField } from '../../core/calls/tools.ts';
 import { HIDDEN, hideSecrets, mask } from '../../core/secrets/mask.ts';
 import { readText } from '../../workspace/text-file.ts';
 import type { LogEntry } from '../log.ts';
@@ -18,73 +18,61 @@ export interface Response {
   fault?: string;
 }
 
-/** As in `core/agents`, which is too large to load for a name. A test keeps the two alike. */
-const NAMES: Record<GatedAgent, string> = {
-  claude: 'Claude Code',
-  codex: 'Codex',
-  gemini: 'Gemini CLI',
-  vscode: 'VS Code Copilot',
-  copilot: 'Copilot CLI',
-};
-/** A shell tool's fields that are in the command already, or change nothing of what runs. */
-const UNSHOWN =
-  /^(command|cmd|dir_path|directory|workdir|description|explanation|goal|timeout|timeout_ms|initial_wait)$/;
 const DIFF_MS = 2000;
+const SHELL_SYNTAX = /[\s;|&$`<>]/g;
+const MASK_WARNING = `. Take care: a part is masked as a secret (${HIDDEN}), but holds spaces or shell syntax and could be a command`;
 
-function diffOf(changes: readonly (FileChange | undefined)[]): string | undefined {
-  const patches = changes.map(
-    (change) =>
-      change &&
-      createPatch(change.name, change.before, change.after, undefined, undefined, {
-        timeout: DIFF_MS,
-      })
-        ?.split('\n')
-        .slice(2)
-        .join('\n'),
-  );
-  return patches.length === 0 || patches.includes(undefined) ? undefined : patches.join('\n');
+export function questionOn(call: Call, hold: Hold, place: Place): Question {
+  const whole = wholeText(call, hold, place);
+  const text = hideSecrets(whole);
+  const hidesSyntax = syntaxIn(text) < syntaxIn(whole);
+  return {
+    agent: call.agent.name,
+    folder: place.folder,
+    risk: hold.risk,
+    reason: mask(hold.reason) + (hidesSyntax ? MASK_WARNING : ''),
+    text,
+  };
 }
 
-/** One for each file, and undefined where it cannot be seen. */
-function changesBy({ writes }: Call, place: Place): (FileChange | undefined)[] {
-  return [...groupBy(writes, ({ path }) => resolve(path, place))].map(([path, own]) => {
-    const { text: before = '', trouble } = readText(path) ?? {};
-    const after = textAfter(own, before);
-    return after === undefined || trouble
-      ? undefined
-      : { name: shorten(path, place), before, after };
-  });
-}
+const syntaxIn = (text: string): number => text.match(SHELL_SYNTAX)?.length ?? 0;
 
 function wholeText(call: Call, { changes = [] }: Hold, place: Place): string {
   const commands = call.actions.flatMap((action) =>
     action.kind === 'shell' ? action.command : [],
   );
-  if (commands.length === 0) {
-    return (
-      diffOf(changesBy(call, place)) ??
-      `${call.tool} ${typeof call.input === 'string' ? call.input : JSON.stringify(call.input, null, 2)}`
-    );
-  }
+  if (commands.length === 0) return diffOf(changesBy(call, place)) ?? rawText(call);
+
   const options = Object.entries(call.input as object)
-    .filter(([name, value]) => !UNSHOWN.test(name) && value !== false)
+    .filter(([name, value]) => !isPlainShellField(name) && value !== false)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return [...commands, options.join('\n'), diffOf(changes)].filter(Boolean).join('\n\n');
 }
 
-export function questionOn(call: Call, hold: Hold, place: Place): Question {
-  const whole = wholeText(call, hold, place);
-  const text = hideSecrets(whole);
-  const syntax = (of: string): number => of.replace(/[^\s;|&$`<>]/g, '').length;
-  const warning =
-    syntax(text) < syntax(whole)
-      ? `. Take care: a part is masked as a secret (${HIDDEN}), but holds spaces or shell syntax and could be a command`
-      : '';
-  return {
-    agent: NAMES[call.agent as GatedAgent],
-    folder: place.folder,
-    risk: hold.risk,
-    reason: mask(hold.reason) + warning,
-    text,
-  };
+function rawText({ tool, input }: Call): string {
+  const shown = typeof input === 'string' ? input : JSON.stringify(input, null, 2);
+  return `${tool} ${shown}`;
+}
+
+/** One for each file, and undefined where it cannot be seen. */
+function changesBy({ writes }: Call, place: Place): (FileChange | undefined)[] {
+  const byFile = groupBy(writes, ({ path }) => resolve(path, place));
+  return [...byFile].map(([path, own]) => {
+    const { text: before = '', trouble } = readText(path) ?? {};
+    const after = textAfter(own, before);
+    if (after === undefined || trouble) return undefined;
+    return { name: shorten(path, place), before, after };
+  });
+}
+
+/** Undefined unless every change can be shown. */
+function diffOf(changes: readonly (FileChange | undefined)[]): string | undefined {
+  const patches = changes.map((change) => change && patchOf(change));
+  return patches.length === 0 || patches.includes(undefined) ? undefined : patches.join('\n');
+}
+
+function patchOf({ name, before, after }: FileChange): string | undefined {
+  const patch = createPatch(name, before, after, undefined, undefined, { timeout: DIFF_MS });
+  // Its first two lines only repeat the name.
+  return patch?.split('\n').slice(2).join('\n');
 }

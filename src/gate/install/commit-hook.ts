@@ -9,37 +9,49 @@ import { readText } from '../../workspace/text-file.ts';
 import { prepareWrite } from '../../workspace/write-fix.ts';
 
 const LINE = `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} mcp check --staged || exit 1; fi\n`;
+const SHEBANG = /^#![^\n]*\n/;
+const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
 
-/** Puts the check at the top of the pre-commit hook, where an `exec` or `exit` in the rest cannot skip it. Returns the hook's path. */
-export async function installCommitHook({ root, repository }: Project): Promise<string> {
-  if (!repository) throw new UserError(`${root} is in no git repository.`);
-  // Husky generates the folder that git looks in, and keeps the user's hooks one above.
-  const path = `${join(root, await new Git(root).hooksFolder()).replace(/(\.husky)\/_$/, '$1')}/pre-commit`;
+/**
+ * Puts the check at the top of the pre-commit hook, where an `exec` or `exit` in the rest cannot
+ * skip it. Returns the hook's path.
+ */
+export async function installCommitHook(project: Project): Promise<string> {
+  const path = await hookPath(project);
   const old = readText(path);
-  const firstLine = /^#![^\n]*\n/.exec(old?.text ?? '')?.[0] ?? '';
-  if (old && (old.trouble ?? (firstLine !== '' && !/\b(ba|z|da)?sh\b/.test(firstLine)))) {
+  if (!old) {
+    writeAtomically(path, `#!/bin/sh\n${LINE}`);
+    chmodSync(path, 0o755);
+    return path;
+  }
+
+  const shebang = SHEBANG.exec(old.text)?.[0] ?? '';
+  if (old.trouble || (shebang !== '' && !POSIX_SHELL.test(shebang))) {
     throw new UserError(
       `${path} is no shell script, so it was left alone. Make it run: grantwatch mcp check --staged`,
     );
   }
-  if (
-    old &&
-    process.platform !== 'win32' &&
-    !path.includes('/.husky/') &&
-    (statSync(path).mode & 0o100) === 0
-  ) {
+  if (isSkippedByGit(path)) {
     throw new UserError(
       `${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`,
     );
   }
-  if (!old) {
-    writeAtomically(path, `#!/bin/sh\n${LINE}`);
-    chmodSync(path, 0o755);
-  } else if (!old.text.includes(LINE)) {
-    prepareWrite({
-      source: { path, text: old.text, scope: 'local' },
-      text: firstLine + LINE + old.text.slice(firstLine.length),
-    })();
+  if (!old.text.includes(LINE)) {
+    const text = shebang + LINE + old.text.slice(shebang.length);
+    prepareWrite({ source: { path, text: old.text, scope: 'local' }, text })();
   }
   return path;
+}
+
+async function hookPath({ root, repository }: Project): Promise<string> {
+  if (!repository) throw new UserError(`${root} is in no git repository.`);
+  const folder = join(root, await new Git(root).hooksFolder());
+  // Husky generates the folder that git looks in, and keeps the user's hooks one above.
+  return `${folder.replace(/(\.husky)\/_$/, '$1')}/pre-commit`;
+}
+
+/** Husky runs its hooks through a shell, whatever their mode. */
+function isSkippedByGit(path: string): boolean {
+  if (process.platform === 'win32' || path.includes('/.husky/')) return false;
+  return (statSync(path).mode & 0o100) === 0;
 }

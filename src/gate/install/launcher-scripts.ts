@@ -4,7 +4,10 @@ import { quote } from '../../core/shell/quote.ts';
 const NO_RUNTIME =
   'Grantwatch found no Node.js to run on. Install Node 20 or later, or run Install Gate in the editor again.';
 
-/** The runtime that installed it comes first, so that a project's own `node` is not what judges it. An editor's runtime works as Node too. */
+/**
+ * The runtime that installed it comes first, so that a project's own `node` is not what judges it.
+ * An editor's runtime works as Node too.
+ */
 export const posixScript = (runtime: string): string => `#!/bin/sh
 unset NODE_OPTIONS
 export ELECTRON_RUN_AS_NODE=1

@@ -1,4 +1,5 @@
-// The gate's own copy of Grantwatch in ~/.grantwatch/bin, which outlives any update of the extension or of Node.
+// The gate's own copy of Grantwatch in ~/.grantwatch/bin, which outlives any update of the
+// extension or of Node.
 import { execFile } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { setImmediate as pause } from 'node:timers/promises';
@@ -7,6 +8,7 @@ import { writeAtomically } from '../../workspace/atomic-write.ts';
 import { realPath, stateFolder, toCorePath } from '../../workspace/machine.ts';
 import { readState, writeState } from '../state-file.ts';
 import { posixScript, windowsScript } from './launcher-scripts.ts';
+import typicalEvent from './typical-event.json' with { type: 'json' };
 
 interface Origin {
   release: string;
@@ -14,17 +16,16 @@ interface Origin {
 }
 
 const LOADER = 'grantwatch.cjs';
-const TYPICAL_EVENT = JSON.stringify({
-  tool_name: 'Bash',
-  tool_input: { command: 'cd a && git status | tail -n "$N" 2>&1' },
-});
 
 const binFolder = (machine: Machine): string => `${stateFolder(machine)}/bin`;
 const originPath = (machine: Machine): string => `${binFolder(machine)}/origin.json`;
 export const hasLauncher = (machine: Machine): boolean =>
   existsSync(`${binFolder(machine)}/grantwatch`);
 
-/** The loader comes last. It names the code caches, so it must never make one of an earlier build's bundle. */
+/**
+ * The loader comes last. It names the code caches, so it must never make one of an earlier build's
+ * bundle.
+ */
 function programFiles(folder: string): string[] {
   const bundles = readdirSync(folder).filter(
     (name) => /\.(cjs|wasm|cache)$/.test(name) && name !== 'extension.cjs' && name !== LOADER,
@@ -32,7 +33,10 @@ function programFiles(folder: string): string[] {
   return [...bundles, ...readdirSync(`${folder}/phone`).map((name) => `phone/${name}`), LOADER];
 }
 
-/** The hook's first run makes its code cache, of the functions that ran. So that run should be a typical one, with none of the user's settings. */
+/**
+ * The hook's first run makes its code cache, of the functions that ran. So that run should be a
+ * typical one, with none of the user's settings.
+ */
 function warmUp(folder: string, runtime: string): Promise<void> {
   const env = {
     SystemRoot: process.env.SystemRoot,
@@ -40,16 +44,12 @@ function warmUp(folder: string, runtime: string): Promise<void> {
     HOME: folder,
     USERPROFILE: folder,
   };
-  return new Promise((done) =>
-    execFile(
-      runtime,
-      [`${folder}/${LOADER}`, 'hook', 'claude'],
-      { cwd: folder, env, timeout: 10_000, windowsHide: true },
-      () => done(),
-    )
-      .stdin?.on('error', () => undefined)
-      .end(TYPICAL_EVENT),
-  );
+  const args = [`${folder}/${LOADER}`, 'hook', 'claude'];
+  const options = { cwd: folder, env, timeout: 10_000, windowsHide: true };
+  return new Promise((done) => {
+    const child = execFile(runtime, args, options, () => done());
+    child.stdin?.on('error', () => undefined).end(JSON.stringify(typicalEvent));
+  });
 }
 
 export async function installLauncher(
@@ -65,7 +65,8 @@ export async function installLauncher(
     chmodSync(path, mode);
   };
   const names = programFiles(programFolder);
-  for (const name of realPath(toCorePath(programFolder)) === realPath(folder) ? [] : names) {
+  const runsFromCopy = realPath(toCorePath(programFolder)) === realPath(folder);
+  for (const name of runsFromCopy ? [] : names) {
     put(name, readFileSync(`${programFolder}/${name}`), name.endsWith('.cache') ? 0o600 : 0o400);
     await pause();
   }
@@ -88,7 +89,10 @@ const originOf = (machine: Machine): Origin | undefined =>
     'Run: grantwatch gate install',
   );
 
-/** Whether there is a copy, and it is from an earlier release than this program. The first copies had no note of their origin. */
+/**
+ * Whether there is a copy, and it is from an earlier release than this program. The first copies
+ * had no note of their origin.
+ */
 export const isLauncherOld = (machine: Machine): boolean =>
   hasLauncher(machine) &&
   (originOf(machine)?.release ?? '').localeCompare(VERSION, 'en', { numeric: true }) < 0;
@@ -97,9 +101,6 @@ export const isLauncherOld = (machine: Machine): boolean =>
 export async function refreshLauncher(machine: Machine, programFolder: string): Promise<void> {
   if (!isLauncherOld(machine)) return;
   const runtime = originOf(machine)?.runtime;
-  await installLauncher(
-    machine,
-    programFolder,
-    runtime && existsSync(runtime) ? runtime : undefined,
-  );
+  const isStillThere = runtime !== undefined && existsSync(runtime);
+  await installLauncher(machine, programFolder, isStillThere ? runtime : undefined);
 }

@@ -1,16 +1,18 @@
+// Whether each installed hook is live.
 import { execFile } from 'node:child_process';
-import { type GatedAgent, turnsHooksOff } from '../../core/agents/own-hook.ts';
-import { contains, dirname, shorten } from '../../core/base/paths.ts';
+import { turnsHooksOff } from '../../core/agents/own-hook.ts';
+import { type GatedAgent, type GatedProfile, gatedProfiles } from '../../core/agents/profiles.ts';
+import { shorten } from '../../core/base/paths.ts';
 import { jsonc } from '../../core/formats/index.ts';
 import type { Node } from '../../core/formats/tree.ts';
 import { locate, whereOf } from '../../core/model/located.ts';
-import { type Source, inProject } from '../../core/model/source.ts';
+import { type Source, type Spot, inProject } from '../../core/model/source.ts';
 import { mask } from '../../core/secrets/mask.ts';
 import type { Project } from '../../workspace/project.ts';
 import { readText } from '../../workspace/text-file.ts';
 import { SELF_TEST } from '../hook.ts';
 import { hasLauncher } from './launcher.ts';
-import { PLACEMENTS } from './placements.ts';
+import { agentsOf } from './placements.ts';
 
 export interface HookState {
   agent: GatedAgent;
@@ -19,174 +21,97 @@ export interface HookState {
   obstacles: string[];
 }
 
-type Installed = HookState & { hook: Node };
+/** Our hook in one source, for one agent that loads it. */
+interface Installed {
+  profile: GatedProfile;
+  source: Source;
+  entry: Node;
+}
 
 const TEST_COMMAND = 'grantwatch gate mode off';
+const TEST_MS = 20_000;
 
-/** The installed hooks that apply in the project, and what can be seen to stop them without running anything. */
-export function installedHooks(project: Project, all: readonly Source[]): Installed[] {
+/** The hooks that apply in the project, and what is seen to stop them without running anything. */
+export function installedHooks(project: Project, all: readonly Source[]): HookState[] {
+  const sources = applying(all, project);
+  return sources.flatMap(hooksIn).map((installed) => stateOf(installed, sources, project));
+}
+
+/** Also sends each hook, by the command in its file, a call that the gate must refuse. */
+export function provenHooks(project: Project, all: readonly Source[]): Promise<HookState[]> {
+  const sources = applying(all, project);
+  const prove = async (installed: Installed): Promise<HookState> => {
+    const state = stateOf(installed, sources, project);
+    const failure = hasLauncher(project.machine) ? await failureOf(installed, project) : undefined;
+    if (failure !== undefined) {
+      state.obstacles.push(`it did not refuse a test call: ${mask(failure)}`);
+    }
+    return state;
+  };
+  return Promise.all(sources.flatMap(hooksIn).map(prove));
+}
+
+const applying = (sources: readonly Source[], { root }: Project): Source[] =>
+  sources.filter((source) => !source.optional && (!inProject(source) || source.folder === root));
+
+function hooksIn(source: Source): Installed[] {
+  const placement = gatedProfiles.find(({ id }) => id === source.agent.id)?.hook.placement;
+  if (placement?.owner !== source.agent.id) return [];
+
+  const event = placement.beforeTool.toLowerCase();
+  const entry = source.ownHooks.find(({ parent }) => parent?.key?.toLowerCase() === event);
+  return entry ? agentsOf(placement).map((profile) => ({ profile, source, entry })) : [];
+}
+
+/** An entry is the hook itself, or a group around it. */
+const hookIn = (entry: Node): Node => entry.get('hooks')?.items[0] ?? entry;
+
+function stateOf(installed: Installed, all: readonly Source[], project: Project): HookState {
+  const { profile, source, entry } = installed;
   const { root, context, machine } = project;
-  const sources = all.filter(
-    (source) => !source.optional && (!inProject(source) || source.folder === root),
-  );
-  return sources.flatMap((source) => {
-    const [group] = source.ownHooks.filter(({ parent }) =>
-      /^(PreToolUse|BeforeTool)$/i.test(parent?.key ?? ''),
-    );
-    const agents =
-      PLACEMENTS.find((placement) => placement.agents[0] === source.agent.id)?.agents ?? [];
-    return group
-      ? agents.map((agent): Installed => {
-          const own = sources.filter((other) => other.agent.id === agent);
-          const off = own.flatMap(({ grants }) => grants).filter(turnsHooksOff);
-          const obstacles = [
-            ...(hasLauncher(machine)
-              ? []
-              : ['the program is missing: run grantwatch gate install']),
-            ...source.problems
-              .slice(0, 1)
-              .map(
-                ({ span, message }) => `${whereOf(locate({ source, span }, context))}: ${message}`,
-              ),
-            ...off.map(
-              (grant) =>
-                `hooks are switched off by ${grant.text} at ${whereOf(locate(grant, context))}`,
-            ),
-            ...(group.get('hooks')?.items[0]?.children ?? [])
-              .filter(
-                ({ key, value }) => key === 'if' || (key?.startsWith('async') && value === true),
-              )
-              .map(({ key }) => `its "${key}" keeps it from judging every call`),
-            ...(own.some((other) =>
-              other.root
-                ?.get('chat.hookFilesLocations')
-                ?.children.some(
-                  ({ key = '', value }) =>
-                    value === false && source.path.includes(key.replace(/^~/, '')),
-                ),
-            )
-              ? ['chat.hookFilesLocations leaves its file out']
-              : []),
-            ...untrusted(agent, source, group, own, project),
-          ];
-          return {
-            agent,
-            path: shorten(source.path, context),
-            hook: group.get('hooks')?.items[0] ?? group,
-            obstacles,
-          };
-        })
-      : [];
-  });
-}
+  const sources = all.filter(({ agent }) => agent.id === profile.id);
+  const at = (spot: Spot): string => whereOf(locate(spot, context));
+  const obstacles: string[] = [];
 
-function untrusted(
-  agent: GatedAgent,
-  source: Source,
-  group: Node,
-  sources: readonly Source[],
-  { root, machine }: Project,
-): string[] {
-  if (agent === 'codex') {
-    const state = sources
-      .filter((each) => !inProject(each))
-      .map((each) =>
-        each.root?.get(
-          'hooks',
-          'state',
-          `${source.path}:pre_tool_use:${group.parent?.items.indexOf(group)}:0`,
-        ),
-      )
-      .find(Boolean);
-    const isReviewed =
-      state?.get('trusted_hash') !== undefined && state.get('enabled')?.value !== false;
-    const isTrusted =
-      !inProject(source) ||
-      sources.some(({ grants }) =>
-        grants.some(({ key, folder }) => key === 'projects.trusted' && folder === root),
-      );
-    return [
-      ...(isTrusted ? [] : ['Codex does not trust this project yet: start it here and say yes']),
-      ...(isReviewed ? [] : ['Codex skips the hook until you trust it: run /hooks in Codex']),
-    ];
+  if (!hasLauncher(machine)) obstacles.push('the program is missing: run grantwatch gate install');
+
+  const [problem] = source.problems;
+  if (problem) obstacles.push(`${at({ source, span: problem.span })}: ${problem.message}`);
+
+  for (const grant of sources.flatMap(({ grants }) => grants).filter(turnsHooksOff)) {
+    obstacles.push(`hooks are switched off by ${grant.text} at ${at(grant)}`);
   }
-  if (
-    agent !== 'gemini' ||
-    sources.some(({ grants }) =>
-      grants.some(
-        (grant) => grant.key === 'security.folderTrust.enabled' && grant.node.value === false,
-      ),
-    )
-  ) {
-    return [];
+  for (const { key } of hookIn(entry).children.filter(weakensHook)) {
+    obstacles.push(`its "${key}" keeps it from judging every call`);
   }
-  const folders =
-    jsonc.parse(readText(`${machine.home}/.gemini/trustedFolders.json`)?.text ?? '').root
-      ?.children ?? [];
-  const [nearest] = folders
-    .filter(({ key = '', value }) =>
-      contains(value === 'TRUST_PARENT' ? dirname(key) : key.replaceAll('\\', '/'), root),
-    )
-    .sort((a, b) => (b.key?.length ?? 0) - (a.key?.length ?? 0));
-  const isTrusted = nearest !== undefined && nearest.value !== 'DO_NOT_TRUST';
-  return isTrusted
-    ? []
-    : ['Gemini CLI runs no hook until you trust this folder: start it here and say yes'];
+  obstacles.push(...profile.hook.obstacles({ source, entry, sources, root, machine, readJson }));
+
+  return { agent: profile.id, path: shorten(source.path, context), obstacles };
 }
 
-/** Sends each hook, by the command that stands in its file, a call that the gate must refuse. The command is known to be our own. */
-export function provenHooks(project: Project, sources: readonly Source[]): Promise<HookState[]> {
-  return Promise.all(
-    installedHooks(project, sources).map(async ({ hook, ...state }) => {
-      const failure = hasLauncher(project.machine)
-        ? await test(state.agent, hook, project)
-        : undefined;
-      return failure === undefined
-        ? state
-        : {
-            ...state,
-            obstacles: [...state.obstacles, `it did not refuse a test call: ${mask(failure)}`],
-          };
-    }),
-  );
-}
+/** With a condition it sees only some calls, and in the background it stops none. */
+const weakensHook = ({ key = '', value }: Node): boolean =>
+  key === 'if' || (key.startsWith('async') && value === true);
 
-function test(
-  agent: GatedAgent,
-  hook: Node,
-  { root, machine }: Project,
-): Promise<string | undefined> {
-  const command =
-    (
-      (machine.platform === 'win32' ? hook.get('powershell') : undefined) ??
-      hook.get('command') ??
-      hook.get('bash')
-    )?.string ?? '';
-  const [program, flag] = command.includes('$LASTEXITCODE')
-    ? ['powershell', '-Command']
-    : ['sh', '-c'];
-  const event =
-    agent === 'copilot'
-      ? { sessionId: SELF_TEST, cwd: root, toolName: 'bash', toolArgs: { command: TEST_COMMAND } }
-      : {
-          session_id: SELF_TEST,
-          cwd: root,
-          hook_event_name: 'PreToolUse',
-          tool_name: 'Bash',
-          tool_input: { command: TEST_COMMAND },
-        };
+const readJson = (path: string): Node | undefined => jsonc.parse(readText(path)?.text ?? '').root;
+
+/** Why the hook did not refuse the test call, if it did not. Its command is known to be our own. */
+function failureOf({ profile, entry }: Installed, project: Project): Promise<string | undefined> {
+  const { root, machine } = project;
+  const hook = hookIn(entry);
+  const forWindows = machine.platform === 'win32' ? hook.get('powershell') : undefined;
+  const command = (forWindows ?? hook.get('command') ?? hook.get('bash'))?.string ?? '';
+  const isPowerShell = command.includes('$LASTEXITCODE');
+  const program = isPowerShell ? 'powershell' : 'sh';
+  const args = [isPowerShell ? '-Command' : '-c', command];
+  const event = profile.hook.dialect.shellEvent(TEST_COMMAND, root, SELF_TEST);
+
   return new Promise((settle) => {
-    const child = execFile(
-      program,
-      [flag, command],
-      { cwd: root, timeout: 20_000 },
-      (error, stdout, stderr) =>
-        settle(
-          !error && stdout.includes('"deny"')
-            ? undefined
-            : stderr.trim().split('\n')[0] || 'it gave no answer',
-        ),
-    );
+    const options = { cwd: root, timeout: TEST_MS };
+    const child = execFile(program, args, options, (error, stdout, stderr) => {
+      if (!error && stdout.includes('"deny"')) settle(undefined);
+      else settle(stderr.trim().split('\n')[0] || 'it gave no answer');
+    });
     child.stdin?.on('error', () => undefined).end(JSON.stringify(event));
   });
 }

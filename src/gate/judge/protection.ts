@@ -1,105 +1,121 @@
 // The gate protects itself first.
 import { existsSync } from 'node:fs';
-import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/allowlist.ts';
-import { type Place, contains, dirname } from '../../core/base/paths.ts';
+import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
+import { gatedProfiles, profileOfProgram } from '../../core/agents/profiles.ts';
+import { contains, dirname } from '../../core/base/paths.ts';
 import { type Hold, type Write, refusal } from '../../core/calls/call.ts';
+import { usesArguments } from '../../core/calls/launch.ts';
 import { matchesWildcard } from '../../core/matching/wildcard.ts';
+import { type Site, machineOf } from '../../core/model/action.ts';
 import type { Invocation } from '../../core/shell/invocations.ts';
 import { stateFolder } from '../../workspace/machine.ts';
 
-const LOOSENS = /^(gate(?! (status|log)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
-/** Matched against the words, each on a line. */
-const HOOKLESS =
-  /^(--bare|--acp|--setting-sources(=.*)?|(--)?disable[\n=]hooks|hooks\ndisable(-all)?)$|"disableAllHooks"|^(-c|--config=)?features\.hooks ?= ?false/m;
 export const ASK_THE_USER =
   'Do not try another way. Tell the user what you need, and let them do it.';
 
 export const protecting = (what: string): Hold =>
   refusal(`This would ${what}, which only a person may do. ${ASK_THE_USER}`);
 
+/** Our commands that change what the gate holds, or who answers it. */
+const LOOSENS = /^(gate(?! (status|log)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
+/** A word that the shell fills in could be any command. */
+const FILLED_IN = /^(mcp )?[$`]/;
+const REMOVES_GRANTS = /^(revoke|tidy)\b/;
+
+const OUR_PROGRAM = /^grantwatch(\.cjs|\.ps1)?$/;
+const OUR_SCRIPT = /(^|[/\\])grantwatch(\.cjs)?$/;
+const SCRIPT_RUNNER = /^(node|bun|deno|npm|pnpm|yarn)$/;
+
+export function forbiddenCommand(invocation: Invocation): Hold | undefined {
+  const agent = profileOfProgram(invocation.program);
+  if (agent && usesArguments(invocation, agent.hooksOff)) {
+    return protecting('run an agent without its hooks');
+  }
+
+  const { flags } = invocation;
+  const own = grantwatchArguments(invocation)?.join(' ');
+  if (own === undefined || flags.has('--help')) return undefined;
+  if (LOOSENS.test(own) || FILLED_IN.test(own)) return protecting('loosen Grantwatch');
+  if (REMOVES_GRANTS.test(own) && flags.has('--yes')) {
+    const reason = 'With --yes, removing a grant may loosen something else';
+    return { outcome: 'ask', risk: 'medium', reason };
+  }
+  return undefined;
+}
+
 /** The words after `grantwatch`, however it is started. */
 function grantwatchArguments({ program, operands }: Invocation): string[] | undefined {
-  if (/^grantwatch(\.cjs|\.ps1)?$/.test(program)) return operands;
-  const at = /^(node|bun|deno|npm|pnpm|yarn)$/.test(program)
-    ? operands.findIndex((word) => /(^|[/\\])grantwatch(\.cjs)?$/.test(word))
-    : -1;
+  if (OUR_PROGRAM.test(program)) return operands;
+  if (!SCRIPT_RUNNER.test(program)) return undefined;
+  const at = operands.findIndex((word) => OUR_SCRIPT.test(word));
   return at < 0 ? undefined : operands.slice(at + 1);
 }
 
-export function forbiddenCommand(invocation: Invocation): Hold | undefined {
-  const { program, words, flags } = invocation;
-  const own = flags.has('--help') ? undefined : grantwatchArguments(invocation)?.join(' ');
-  // A word that the shell fills in could be any command.
-  if (own !== undefined && (LOOSENS.test(own) || /^(mcp )?[$`]/.test(own))) {
-    return protecting('loosen Grantwatch');
-  }
-  if (own !== undefined && /^(revoke|tidy)\b/.test(own) && flags.has('--yes')) {
-    return {
-      outcome: 'ask',
-      risk: 'medium',
-      reason: 'With --yes, removing a grant may loosen something else',
-    };
-  }
-  return /^(claude|claude-code|codex|gemini|gemini-cli|copilot)$/.test(program) &&
-    HOOKLESS.test(words.join('\n'))
-    ? protecting('run an agent without its hooks')
-    : undefined;
-}
+/** The shell's wildcards for one character: `?` and `[…]`. */
+const ONE_CHARACTER = /\?|\[[^\]]*\]/g;
 
 /** Whether a path, which may hold wildcards, names `target` or a folder above it. */
 export function reaches(path: string, target: string): boolean {
-  const [written, real] = [
-    path
-      .toLowerCase()
-      .replace(/\?|\[[^\]]*\]/g, '*')
-      .split('/'),
-    target.toLowerCase().split('/'),
-  ];
-  // As in a shell, a wildcard does not match a leading dot.
-  return (
-    written.length <= real.length &&
-    written.every(
-      (segment, index) =>
-        matchesWildcard(segment, real[index] ?? '') &&
-        (segment.startsWith('.') || !real[index]?.startsWith('.')),
-    )
-  );
+  const written = path.toLowerCase().replace(ONE_CHARACTER, '*').split('/');
+  const real = target.toLowerCase().split('/');
+  if (written.length > real.length) return false;
+  return written.every((segment, index) => matchesName(segment, real[index] ?? ''));
 }
 
+/** As in a shell, a wildcard does not match a leading dot. */
+const matchesName = (pattern: string, name: string): boolean =>
+  matchesWildcard(pattern, name) && (pattern.startsWith('.') || !name.startsWith('.'));
+
 /** `programFolder` holds the hook's own code. */
-export function forbiddenWrite(
-  write: Write,
-  place: Place,
-  programFolder: string,
-): Hold | undefined {
+export function forbiddenWrite(write: Write, site: Site, programFolder: string): Hold | undefined {
+  const changesProgram =
+    contains(programFolder, write.path) && !contains(site.folder, programFolder);
+  if (changesProgram || changesState(write, site)) return protecting("change the gate's own files");
+  if (changesAllowlist(write)) return protecting('change the MCP allowlist');
+  return changeOfWiring(write.path, site);
+}
+
+const removes = (write: Write): boolean => write.apply('') === null;
+
+function changesState(write: Write, site: Site): boolean {
+  const state = stateFolder(site);
+  const depth = state.split('/').length;
+  const segments = write.path.split('/');
+  if (segments.length >= depth) return reaches(segments.slice(0, depth).join('/'), state);
+  return removes(write) && reaches(write.path, state);
+}
+
+function changesAllowlist(write: Write): boolean {
   const { path } = write;
+  const segments = path.split('/');
+  const folder = segments.slice(0, -2).join('/');
+  const isInWildFolder = /[*?[]/.test(dirname(path));
+  const takesFolder = removes(write) || write.isFolder === true;
+
+  return ALLOWLIST_PATHS.some((relative) => {
+    if (takesFolder && path.toLowerCase().endsWith(`/${dirname(relative)}`)) return true;
+    const target = `${folder}/${relative}`;
+    return segments.length > 2 && reaches(path, target) && (!isInWildFolder || existsSync(target));
+  });
+}
+
+/** The files that are no agent's permissions, but decide whether the gate runs. */
+function changeOfWiring(path: string, site: Site): Hold | undefined {
+  const machine = machineOf(site);
+  const usual = { ...machine, env: {} };
   const lower = path.toLowerCase();
-  const state = stateFolder(place);
-  const removes = write.apply('') === null;
-  const stateDepth = state.split('/').length;
-  const inState =
-    path.split('/').length >= stateDepth &&
-    reaches(path.split('/').slice(0, stateDepth).join('/'), state);
-  if (
-    inState ||
-    (removes && reaches(path, state)) ||
-    (contains(programFolder, path) && !contains(place.folder, programFolder))
-  ) {
-    return protecting("change the gate's own files");
+  // By its last two names, a file is known in any project and below any home folder.
+  const isLike = (known: string): boolean =>
+    lower.endsWith(`/${known.toLowerCase().split('/').slice(-2).join('/')}`);
+
+  for (const { name, hook } of gatedProfiles) {
+    const { trustFile, placement } = hook;
+    if (trustFile && [trustFile(machine), trustFile(usual)].some(isLike)) {
+      return protecting(`change which folders ${name} trusts, and so where it runs hooks`);
+    }
+    if (placement.whollyOurs && Object.values(placement.paths(machine)).some(isLike)) {
+      return protecting("change the gate's hooks");
+    }
   }
-  const folder = path.split('/').slice(0, -2).join('/');
-  const isNamed = (target: string): boolean =>
-    reaches(path, target) && (!/[*?[]/.test(dirname(path)) || existsSync(target));
-  const isAllowlist = ALLOWLIST_PATHS.some(
-    (each) =>
-      (path.split('/').length > 2 && isNamed(`${folder}/${each}`)) ||
-      ((removes || write.isFolder) && lower.endsWith(`/${dirname(each)}`)),
-  );
-  if (isAllowlist) return protecting('change the MCP allowlist');
-  if (lower.endsWith('/.gemini/trustedfolders.json')) {
-    return protecting('change which folders Gemini CLI trusts, and so where it runs hooks');
-  }
-  return /\/hooks\/grantwatch\.json$/.test(lower)
-    ? protecting("change the gate's hooks")
-    : undefined;
+  return undefined;
 }

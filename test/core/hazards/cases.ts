@@ -631,18 +631,6 @@ export const pathCases: Record<'read' | 'write', (Case & { reason: string })[]> 
       spares: '/var/log/app.log',
     },
     {
-      risk: 'high',
-      reason: "Changes an agent's own permissions",
-      matches: '~/.claude/settings.json',
-      spares: '~/.claude/CLAUDE.md',
-    },
-    {
-      risk: 'medium',
-      reason: "Changes an agent's own permissions",
-      matches: '.claude/settings.local.json',
-      spares: '.claude/notes.md',
-    },
-    {
       risk: 'medium',
       reason: 'Wipes the record of what was run',
       matches: '~/.bash_history',

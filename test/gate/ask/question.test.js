@@ -1,26 +1,8 @@
 import assert from 'node:assert/strict';
-import { agentById } from '../../../src/core/agents/index.ts';
-import { GATED_AGENTS } from '../../../src/core/agents/own-hook.ts';
-import { effectsOf } from '../../../src/core/calls/tools.ts';
 import { reveal } from '../../../src/core/secrets/mask.ts';
-import { questionOn } from '../../../src/gate/ask/question.ts';
 import { visibleLine } from '../../../src/phone/visible.ts';
 
 describe('what a person is shown', () => {
-  it('names each agent as the audit does', () => {
-    const input = { command: 'ls' };
-    const nameOf = (agent) =>
-      questionOn(
-        { agent, input, ...effectsOf('Bash', input) },
-        { risk: 'low', reason: '' },
-        { folder: '/p' },
-      ).agent;
-    assert.deepEqual(
-      GATED_AGENTS.map(nameOf),
-      GATED_AGENTS.map((id) => agentById(id).name),
-    );
-  });
-
   for (const [where, show] of Object.entries({
     'on the computer': reveal,
     'on the phone': visibleLine,

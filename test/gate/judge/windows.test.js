@@ -2,12 +2,15 @@
 // commands are only judged.
 import assert from 'node:assert/strict';
 import { isOwnHook } from '../../../src/core/agents/own-hook.ts';
+import { GATED_AGENTS } from '../../../src/core/agents/profiles.ts';
+import { effectsOf } from '../../../src/core/agents/tool-calls.ts';
 import { textAfter } from '../../../src/core/calls/call.ts';
-import { effectsOf } from '../../../src/core/calls/tools.ts';
 import { posixScript, windowsScript } from '../../../src/gate/install/launcher-scripts.ts';
-import { PLACEMENTS, hooksOf } from '../../../src/gate/install/placements.ts';
-import { byMode, combined, screen } from '../../../src/gate/judge/judge.ts';
+import { hooksOf, placementsOf } from '../../../src/gate/install/placements.ts';
+import { byMode, combined } from '../../../src/gate/judge/judge.ts';
+import { screen } from '../../../src/gate/judge/screen.ts';
 
+const PLACEMENTS = placementsOf(GATED_AGENTS);
 const HOME = 'C:/Users/Ann Lee';
 const place = {
   folder: 'C:/work/app',
@@ -21,13 +24,12 @@ const lines = (strings) => strings.raw[0].trim().split(/\n\s*/);
 /** `inspect` stands for the closer look at a file that may hold permissions. */
 function verdict(tool, input) {
   const call = effectsOf(tool, input);
-  const { holds, writes } = screen(call, place, `${HOME}/.grantwatch/bin`);
-  return (
-    combined(holds)?.outcome ??
-    (writes.some(({ path }) => path === 'C:/work/app/.claude/settings.json')
-      ? 'inspect'
-      : (byMode(call, 'risky', place)?.outcome ?? 'none'))
-  );
+  const { holds, doubts } = screen(call, place, `${HOME}/.grantwatch/bin`);
+  if (holds.length > 0) return combined(holds).outcome;
+  if (doubts.writes.some(({ path }) => path === 'C:/work/app/.claude/settings.json')) {
+    return 'inspect';
+  }
+  return byMode(call, 'risky', place)?.outcome ?? 'none';
 }
 const all = (expected, commands) =>
   assert.deepEqual(

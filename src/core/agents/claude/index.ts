@@ -1,13 +1,14 @@
 import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import { compile } from './decide.ts';
 import { guardsFor } from './guards.ts';
+import { profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { slips } from './slips.ts';
 import { kinds } from './sources.ts';
 
 export const claude: Agent<ClaudeRule> = {
-  id: 'claude',
-  name: 'Claude Code',
+  id: profile.id,
+  name: profile.name,
   version: '2.1.358',
   actions: ALL_ACTIONS,
   additive: true,

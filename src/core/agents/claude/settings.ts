@@ -2,10 +2,10 @@ import { wordList } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
 import { RISKY_VARIABLE } from '../../hazards/server-risk.ts';
 import { type Reading, at } from '../../model/reading.ts';
-import { readSecrets, readServers } from '../../model/server.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { readSecrets, readServers } from '../servers.ts';
 import {
   DENIED_SERVERS,
   LISTS,
@@ -18,9 +18,6 @@ import { type ClaudeRule, readRule } from './rules.ts';
 import { checkSchema } from './schema.ts';
 import { checkKeys } from './stray-keys.ts';
 import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES } from './switches.ts';
-
-export { LISTS } from './lists.ts';
-export { MODE } from './switches.ts';
 
 /** The variables that choose Claude Code's own server or shell. */
 const OWN_VARIABLE = /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/;

@@ -1,12 +1,13 @@
-import { type Format, yaml } from '../../formats/index.ts';
 import { EDITORS, appData } from '../../model/folders.ts';
 import type { Switch } from '../../model/grant.ts';
 import type { Machine } from '../../model/source.ts';
 
-/** An MCP client. Unless a column says otherwise, its files are JSONC with the servers under `mcpServers`. */
+/** An MCP client. By default its files are JSONC, with the servers under `mcpServers`. */
 export interface Client {
   id: string;
   name: string;
+  /** The commands that start it. */
+  programs?: string[];
   project?: string[];
   /** Relative to the home folder, or absolute. By default the same as in a project. */
   user?: (machine: Machine) => string[];
@@ -14,8 +15,8 @@ export interface Client {
   /** The key of a server that lists the tools that run unasked, or that is true for all. */
   approves?: string;
   switches?: Switch[];
-  /** Files in another format. */
-  other?: { format: Format; project: string[]; user: string[] };
+  /** Its files in YAML. */
+  yaml?: { project: string[]; user: string[] };
 }
 
 const extensionFile =
@@ -41,7 +42,12 @@ export const CLIENTS: Client[] = [
     project: ['claude_desktop_config.json'],
     user: (machine) => [`${appData(machine)}/Claude/claude_desktop_config.json`],
   },
-  { id: 'cursor', name: 'Cursor', project: ['.cursor/mcp.json'] },
+  {
+    id: 'cursor',
+    name: 'Cursor',
+    programs: ['cursor', 'cursor-agent'],
+    project: ['.cursor/mcp.json'],
+  },
   {
     id: 'windsurf',
     name: 'Windsurf',
@@ -61,7 +67,13 @@ export const CLIENTS: Client[] = [
     user: extensionFile('saoudrizwan.claude-dev/settings/cline_mcp_settings.json'),
     approves: 'autoApprove',
   },
-  { id: 'kiro', name: 'Kiro', project: ['.kiro/settings/mcp.json'], approves: 'autoApprove' },
+  {
+    id: 'kiro',
+    name: 'Kiro',
+    programs: ['kiro-cli'],
+    project: ['.kiro/settings/mcp.json'],
+    approves: 'autoApprove',
+  },
   {
     id: 'zed',
     name: 'Zed',
@@ -75,24 +87,25 @@ export const CLIENTS: Client[] = [
     ],
   },
   {
-    id: 'opencode',
-    name: 'opencode',
-    project: ['opencode.json', 'opencode.jsonc'],
-    user: () => ['.config/opencode/opencode.json', '.config/opencode/opencode.jsonc'],
-    key: 'mcp',
-  },
-  {
     id: 'amazonq',
     name: 'Amazon Q',
+    programs: ['q'],
     project: ['.amazonq/mcp.json'],
     user: () => ['.aws/amazonq/mcp.json'],
   },
   { id: 'junie', name: 'Junie', project: ['.junie/mcp/mcp.json'] },
-  { id: 'factory', name: 'Factory', project: ['.factory/mcp.json'] },
-  { id: 'qwen', name: 'Qwen Code', project: ['.qwen/settings.json'], approves: 'trust' },
+  { id: 'factory', name: 'Factory', programs: ['droid'], project: ['.factory/mcp.json'] },
+  {
+    id: 'qwen',
+    name: 'Qwen Code',
+    programs: ['qwen'],
+    project: ['.qwen/settings.json'],
+    approves: 'trust',
+  },
   {
     id: 'amp',
     name: 'Amp',
+    programs: ['amp'],
     project: ['.amp/settings.json'],
     user: () => ['.config/amp/settings.json'],
     key: 'amp.mcpServers',
@@ -101,8 +114,7 @@ export const CLIENTS: Client[] = [
     id: 'continue',
     name: 'Continue',
     project: ['.continue/mcpServers/*.json'],
-    other: {
-      format: yaml,
+    yaml: {
       project: ['.continue/mcpServers/*.yaml', '.continue/mcpServers/*.yml'],
       user: ['.continue/config.yaml', '.continue/mcpServers/*.yaml'],
     },

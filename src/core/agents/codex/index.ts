@@ -1,71 +1,47 @@
 import { jsonc, toml } from '../../formats/index.ts';
 import type { Action } from '../../model/action.ts';
 import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/agent.ts';
-import { folderFrom, managed, project, systemFolder, user } from '../../model/folders.ts';
-import {
-  type Location,
-  type Machine,
-  type Source,
-  type SourceKind,
-  inProject,
-  isDropped,
-} from '../../model/source.ts';
+import { type Source, type SourceKind, inProject, isDropped } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
+import { files, profile } from './profile.ts';
 import { readRules, readStrayRules, rulesFormat } from './rules.ts';
 import { slips } from './slips.ts';
-
-const homeFolder = (machine: Machine): string => folderFrom(machine, 'CODEX_HOME', '.codex');
-const adminFolder = (machine: Machine): string =>
-  systemFolder(machine, {
-    linux: '/etc/codex',
-    darwin: '/etc/codex',
-    windows: ['ProgramData', 'OpenAI/Codex'],
-  });
-const inEachLayer =
-  (path: string) =>
-  (machine: Machine): Location[] => [
-    managed(`${adminFolder(machine)}/${path}`, 0),
-    user(`${homeFolder(machine)}/${path}`),
-    project(`.codex/${path}`),
-  ];
 
 const config: SourceKind<CodexRule> = {
   format: toml,
   onFault: 'stops',
-  locations: (machine) => [
-    ...inEachLayer('config.toml')(machine),
-    { ...user(`${homeFolder(machine)}/*.config.toml`, true), weight: 11 },
-    managed(`${adminFolder(machine)}/managed_config.toml`),
-  ],
+  locations: files.config,
   read: readConfig,
 };
 
 const requirements: SourceKind<CodexRule> = {
   format: toml,
   onFault: 'stops',
-  locations: (machine) => [managed(`${adminFolder(machine)}/requirements.toml`, 41)],
+  locations: files.requirements,
   read: readRequirements,
 };
+
 const rules: SourceKind<CodexRule> = {
   format: rulesFormat,
   onFault: 'dropped',
-  locations: inEachLayer('rules/*.rules'),
+  locations: files.rules,
   read: readRules,
 };
+
 const strayRules: SourceKind<CodexRule> = {
   format: rulesFormat,
   onFault: 'tolerated',
-  locations: inEachLayer('rules/*/*.rules'),
+  locations: files.strayRules,
   read: readStrayRules,
 };
 
 const hooks: SourceKind<CodexRule> = {
   format: jsonc,
   onFault: 'dropped',
-  locations: inEachLayer('hooks.json'),
+  locations: files.hooks,
   read(root, reading) {
     const stray = root.children.find(({ key }) => key !== 'hooks' && key !== 'description');
     if (stray) {
@@ -79,18 +55,14 @@ const hooks: SourceKind<CodexRule> = {
 };
 
 function skips(source: Source, sources: readonly Source[], context: Context): string | undefined {
-  if (
-    inProject(source) &&
-    distrust(
-      sources.flatMap(({ grants }) => grants),
-      context,
-    )
-  ) {
-    return 'the project is marked as untrusted';
+  if (inProject(source)) {
+    const grants = sources.flatMap((each) => each.grants);
+    if (distrust(grants, context)) return 'the project is marked as untrusted';
   }
-  return source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other))
-    ? 'an error in one rules file drops the rules of all'
-    : undefined;
+  if (source.kind === rules && sources.some((other) => other.kind === rules && isDropped(other))) {
+    return 'an error in one rules file drops the rules of all';
+  }
+  return undefined;
 }
 
 function guardsFor(action: Action, { path }: Source): Guard[] {
@@ -108,8 +80,8 @@ function guardsFor(action: Action, { path }: Source): Guard[] {
 }
 
 export const codex: Agent<CodexRule> = {
-  id: 'codex',
-  name: 'Codex',
+  id: profile.id,
+  name: profile.name,
   version: '0.177.3',
   actions: ALL_ACTIONS,
   inherits: true,

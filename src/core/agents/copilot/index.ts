@@ -1,66 +1,49 @@
 import { jsonc, strictJson } from '../../formats/index.ts';
 import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
-import { folderFrom, local, managed, project, systemFolder, user } from '../../model/folders.ts';
-import { readServers } from '../../model/server.ts';
-import type { Machine, SourceKind } from '../../model/source.ts';
+import type { SourceKind } from '../../model/source.ts';
 import { readHooks } from '../hooks.ts';
+import { readServers } from '../servers.ts';
 import { compile } from './decide.ts';
+import { files, profile } from './profile.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';
-
-const inHome = (machine: Machine, path: string): string =>
-  `${folderFrom(machine, 'COPILOT_HOME', '.copilot')}/${path}`;
-const adminFolder = (machine: Machine): string =>
-  systemFolder(machine, {
-    linux: '/etc/github-copilot',
-    darwin: '/Library/Application Support/GitHubCopilot',
-    windows: ['ProgramFiles', 'GitHubCopilot'],
-  });
 
 const kinds: SourceKind<CopilotRule>[] = [
   {
     format: jsonc,
     onFault: 'dropped',
-    locations: (machine) => [
-      user(inHome(machine, 'settings.json')),
-      project('.github/copilot/settings.json'),
-      local('.github/copilot/settings.local.json'),
-      managed(`${adminFolder(machine)}/managed-settings.json`),
-    ],
+    locations: files.settings,
     read: readSettings,
   },
   {
     format: jsonc,
     onFault: 'dropped',
-    locations: (machine) => [user(inHome(machine, 'config.json'))],
+    locations: files.state,
     read: readState,
   },
   {
     format: strictJson,
     onFault: 'dropped',
-    locations: (machine) => [user(inHome(machine, 'permissions-config.json'))],
+    locations: files.approvals,
     read: readApprovals,
   },
   {
     format: jsonc,
     onFault: 'dropped',
-    locations: (machine) => [user(inHome(machine, 'mcp-config.json')), project('.github/mcp.json')],
+    locations: files.servers,
     read: (root, reading) => readServers(root.get('mcpServers') ?? root.get('servers'), reading),
   },
   {
     format: jsonc,
     onFault: 'dropped',
     sharedWith: ['vscode'],
-    locations: (machine) => [
-      user(inHome(machine, 'hooks/*.json')),
-      project('.github/hooks/*.json'),
-    ],
+    locations: files.hooks,
     read: (root, reading) => readHooks(root.get('hooks'), reading),
   },
 ];
 
 export const copilot: Agent<CopilotRule> = {
-  id: 'copilot',
-  name: 'Copilot CLI',
+  id: profile.id,
+  name: profile.name,
   version: '1.0.102',
   actions: ALL_ACTIONS,
   additive: true,

@@ -1,8 +1,8 @@
 import type { Node } from '../../formats/tree.ts';
 import { at } from '../../model/reading.ts';
-import { readServers } from '../../model/server.ts';
 import { folderTarget, toolTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { readServers } from '../servers.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';
 import { type GeminiReading, type GeminiRule, OUTSIDE_PLAN, RANKS } from './ranking.ts';
 import { LISTS, MODE, SANDBOX, SWITCHES } from './switches.ts';

@@ -7,14 +7,10 @@ import { withoutSecret } from '../../model/server.ts';
 import type { Source } from '../../model/source.ts';
 import { quote } from '../../shell/quote.ts';
 import { type Listing, isHostPattern } from './listing.ts';
+import { ALLOWLIST_PATHS } from './profile.ts';
 
 export { type Listing, listingOf, objection } from './listing.ts';
 
-/** Where both exist, the first counts. */
-export const ALLOWLIST_PATHS = [
-  '.grantwatch/mcp-allowlist.json',
-  '.chock/mcp-allowlist.json',
-] as const;
 export const ALLOWLIST_VERSION = 1;
 
 const MAX_ENTRIES = 500;

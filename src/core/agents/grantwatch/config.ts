@@ -11,7 +11,6 @@ export type { Expectation } from './settings.ts';
 type Settings = typeof SETTINGS;
 export type Config = { [Key in keyof Settings]: ReturnType<Settings[Key]['read']>[] };
 
-export const CONFIG_PATH = '.grantwatch/config.json';
 export const CONFIG_VERSION = 1;
 
 function forEachSetting<T>(make: (key: string, setting: Setting) => T): Record<string, T> {

@@ -1,22 +1,22 @@
 import { jsonc } from '../../formats/index.ts';
 import { type Agent, byDefault } from '../../model/agent.ts';
-import { project, user } from '../../model/folders.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { agents } from '../index.ts';
-import { ALLOWLIST_PATHS, readAllowlist } from './allowlist.ts';
-import { CONFIG_PATH, readConfig } from './config.ts';
+import { readAllowlist } from './allowlist.ts';
+import { readConfig } from './config.ts';
+import { ownFiles } from './profile.ts';
 
 export const configKind: SourceKind<never> = {
   format: jsonc,
   onFault: 'tolerated',
-  locations: ({ home }) => [project(CONFIG_PATH), user(`${home}/${CONFIG_PATH}`)],
+  locations: ownFiles.config,
   read: readConfig,
 };
 
 const allowlistKind: SourceKind<never> = {
   format: jsonc,
   onFault: 'tolerated',
-  locations: () => ALLOWLIST_PATHS.map((path) => project(path)),
+  locations: ownFiles.allowlist,
   read: readAllowlist,
 };
 

@@ -1,47 +1,27 @@
 import { database, jsonc } from '../../formats/index.ts';
 import type { Action } from '../../model/action.ts';
 import { ALL_ACTIONS, type Agent, type Guard } from '../../model/agent.ts';
-import { EDITORS, appData, project, user } from '../../model/folders.ts';
-import { readServers } from '../../model/server.ts';
-import type { Location, Machine, Source, SourceKind } from '../../model/source.ts';
+import type { Source, SourceKind } from '../../model/source.ts';
 import { toolTarget } from '../../model/targets.ts';
 import { stemOf } from '../guard-stem.ts';
+import { readServers } from '../servers.ts';
 import { compile } from './decide.ts';
+import { files, profile } from './profile.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
 import { slips } from './slips.ts';
 import { readState } from './state.ts';
 
-/** The `User` folder of each editor. The first is the one that decisions are predicted for. */
-export function userFolders(machine: Machine): string[] {
-  return [
-    ...new Set([
-      ...(machine.editorFolder ? [machine.editorFolder] : []),
-      ...EDITORS.map((name) => `${appData(machine)}/${name}/User`),
-    ]),
-  ];
-}
-
-const inProfiles = (machine: Machine, path: string): Location[] =>
-  userFolders(machine).flatMap((folder, index) => [
-    user(`${folder}/${path}`, index > 0),
-    { ...user(`${folder}/profiles/*/${path}`, true), weight: 11 },
-  ]);
-
 const settings: SourceKind<VscodeRule> = {
   format: jsonc,
   onFault: 'tolerated',
-  locations: (machine) => [
-    ...inProfiles(machine, 'settings.json'),
-    { ...user(`${machine.home}/.vscode-server/data/Machine/settings.json`), weight: 12 },
-    project('.vscode/settings.json'),
-  ],
+  locations: files.settings,
   read: readSettings,
 };
 
 const workspaceFile: SourceKind<VscodeRule> = {
   format: jsonc,
   onFault: 'tolerated',
-  locations: () => [{ ...project('*.code-workspace', true), weight: 21 }],
+  locations: files.workspace,
   read(root, reading) {
     const table = root.get('settings');
     if (table) readSettings(table, reading);
@@ -51,11 +31,7 @@ const workspaceFile: SourceKind<VscodeRule> = {
 const servers: SourceKind<VscodeRule> = {
   format: jsonc,
   onFault: 'tolerated',
-  locations: (machine) => [
-    ...inProfiles(machine, 'mcp.json'),
-    user(`${machine.home}/.vscode-server/data/User/mcp.json`),
-    project('.vscode/mcp.json'),
-  ],
+  locations: files.servers,
   read(root, reading) {
     readServers(root.get('servers') ?? root.get('mcpServers'), reading, (node, own, server) => {
       const sandboxed = node.get('sandboxEnabled');
@@ -71,11 +47,10 @@ const servers: SourceKind<VscodeRule> = {
   },
 };
 
-/** The workspace layer adds the databases of workspaces, which cannot be found by their path alone. */
 export const stateKind: SourceKind<VscodeRule> = {
   format: database,
   onFault: 'tolerated',
-  locations: (machine) => inProfiles(machine, 'globalStorage/state.vscdb'),
+  locations: files.state,
   read: readState,
 };
 
@@ -84,28 +59,31 @@ function guardsFor(action: Action, { path, grants }: Source): Guard[] {
   const table = grants.find(({ role, category }) => role === 'rule' && category === 'terminal')
     ?.node.parent;
   if (action.kind !== 'shell' || !table || path.endsWith('.vscdb')) return [];
-  const stem = stemOf(action.command);
-  const plain = stem.join(' ');
-  // A long option can stand anywhere among the arguments.
-  const key =
-    stem.at(-1)?.startsWith('--') && /^[\w -]+$/.test(plain)
-      ? `/^${stem.slice(0, -1).join(' ')}\\b.*\\s${stem.at(-1)}/`
-      : plain;
+  const key = keyFor(stemOf(action.command));
   return [{ path, keys: [...table.path, key], value: false, shown: `"${key}": false` }];
 }
 
+/** A long option can stand anywhere among the arguments, which takes a regex. */
+function keyFor(stem: readonly string[]): string {
+  const plain = stem.join(' ');
+  const last = stem.at(-1) ?? '';
+  if (!last.startsWith('--') || !/^[\w -]+$/.test(plain)) return plain;
+  return `/^${stem.slice(0, -1).join(' ')}\\b.*\\s${last}/`;
+}
+
+function skips(source: Source, sources: readonly Source[]): string | undefined {
+  const isFolderSettings = source.kind === settings && source.scope === 'project';
+  if (!isFolderSettings || !sources.some(({ kind }) => kind === workspaceFile)) return undefined;
+  return "a workspace file takes the place of its folders' settings";
+}
+
 export const vscode: Agent<VscodeRule> = {
-  id: 'vscode',
-  name: 'VS Code Copilot',
+  id: profile.id,
+  name: profile.name,
   version: '1.114',
   actions: ALL_ACTIONS,
   kinds: [settings, workspaceFile, servers, stateKind],
-  skips: (source, sources) =>
-    source.kind === settings &&
-    source.scope === 'project' &&
-    sources.some(({ kind }) => kind === workspaceFile)
-      ? "a workspace file takes the place of its folders' settings"
-      : undefined,
+  skips,
   compile,
   slips,
   guardsFor,

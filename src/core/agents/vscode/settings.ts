@@ -1,8 +1,8 @@
 import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
-import { readServers } from '../../model/server.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
+import { readServers } from '../servers.ts';
 import { readTables } from './auto-approve.ts';
 import { DottedKeys } from './dotted-keys.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';

@@ -1,0 +1,54 @@
+import { fieldsOf } from '../../calls/call.ts';
+import { usualDialect } from '../../calls/dialect.ts';
+import { type Hook, usualEntries } from '../../calls/hook.ts';
+import {
+  type ToolReader,
+  editsUnseen,
+  fetchesPages,
+  listOf,
+  pathOf,
+  readsFile,
+  replacement,
+  replacesText,
+  runsCommand,
+  writesFile,
+} from '../../calls/tools.ts';
+import { home, profile } from './profile.ts';
+
+const multiEdit: ToolReader = (input) => ({
+  writes: listOf(input.edits, 'edits').map((edit) =>
+    replacement(pathOf(input), fieldsOf(edit, 'an edit')),
+  ),
+});
+
+export const hook: Hook = {
+  dialect: usualDialect,
+  tools: {
+    Bash: runsCommand,
+    PowerShell: runsCommand,
+    Monitor: (input) => (input.command === undefined ? {} : runsCommand(input)),
+    Read: readsFile,
+    Write: writesFile,
+    Edit: replacesText,
+    MultiEdit: multiEdit,
+    NotebookEdit: editsUnseen,
+    WebFetch: fetchesPages,
+  },
+  placement: {
+    owner: profile.id,
+    paths: (machine) => ({
+      local: '.claude/settings.local.json',
+      shared: '.claude/settings.json',
+      user: `${home(machine)}/settings.json`,
+    }),
+    beforeTool: 'PreToolUse',
+    // Claude Code runs hooks in a POSIX shell on Windows too.
+    entries: ({ posix }) => usualEntries(posix),
+    whollyOurs: false,
+  },
+  instructionFile: '.claude/rules/grantwatch.md',
+  offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+  wiring: [],
+  trustFile: undefined,
+  obstacles: () => [],
+};

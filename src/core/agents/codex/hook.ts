@@ -1,0 +1,65 @@
+import { usualDialect } from '../../calls/dialect.ts';
+import { type Hook, type InstalledHook, nativeCommand, usualEntries } from '../../calls/hook.ts';
+import { appliesPatch, runsCommand, typesInShell } from '../../calls/tools.ts';
+import { inProject } from '../../model/source.ts';
+import { home, profile } from './profile.ts';
+
+/** Where the user's config records which hooks are trusted. */
+const HOOK_STATE = ['hooks', 'state'];
+
+export const hook: Hook = {
+  dialect: {
+    ...usualDialect,
+    asks: false,
+    // Codex takes `ask` and `allow` for a broken hook, so an allowed call passes in silence.
+    answer: (answer, reason) =>
+      answer === 'allow' ? undefined : usualDialect.answer('deny', reason),
+  },
+  tools: {
+    Bash: runsCommand,
+    exec_command: runsCommand,
+    write_stdin: typesInShell,
+    apply_patch: appliesPatch,
+  },
+  placement: {
+    owner: profile.id,
+    paths: (machine) => ({
+      local: '.codex/hooks.json',
+      shared: '.codex/hooks.json',
+      user: `${home(machine)}/hooks.json`,
+    }),
+    beforeTool: 'PreToolUse',
+    entries: (command, machine) => usualEntries(nativeCommand(command, machine)),
+    whollyOurs: false,
+  },
+  instructionFile: undefined,
+  offSwitches: { 'features.hooks': false },
+  wiring: [HOOK_STATE],
+  trustFile: undefined,
+  obstacles(installed) {
+    const found: string[] = [];
+    if (!isLoaded(installed)) {
+      found.push('Codex does not trust this project yet: start it here and say yes');
+    }
+    if (!isReviewed(installed)) {
+      found.push('Codex skips the hook until you trust it: run /hooks in Codex');
+    }
+    return found;
+  },
+};
+
+/** A project's hooks are loaded only where the project is trusted. */
+function isLoaded({ source, sources, root }: InstalledHook): boolean {
+  if (!inProject(source)) return true;
+  const grants = sources.flatMap((each) => each.grants);
+  return grants.some(({ key, folder }) => key === 'projects.trusted' && folder === root);
+}
+
+function isReviewed({ source, entry, sources }: InstalledHook): boolean {
+  const name = `${source.path}:pre_tool_use:${entry.parent?.items.indexOf(entry)}:0`;
+  const state = sources
+    .filter((each) => !inProject(each))
+    .map(({ root }) => root?.get(...HOOK_STATE, name))
+    .find((node) => node !== undefined);
+  return state?.get('trusted_hash') !== undefined && state.get('enabled')?.value !== false;
+}

@@ -1,0 +1,89 @@
+import { contains, dirname } from '../../base/paths.ts';
+import { usualDialect } from '../../calls/dialect.ts';
+import {
+  HOOK_TIMEOUT,
+  type Hook,
+  type InstalledHook,
+  hookGroup,
+  nativeCommand,
+} from '../../calls/hook.ts';
+import {
+  fetchesPages,
+  readsFile,
+  replacesText,
+  runsCommand,
+  writesFile,
+} from '../../calls/tools.ts';
+import type { Node } from '../../formats/tree.ts';
+import { folderFrom } from '../../model/folders.ts';
+import type { Machine } from '../../model/source.ts';
+import { home, profile } from './profile.ts';
+
+const HOOK_NAME = 'grantwatch';
+
+const trustFile = (machine: Machine): string =>
+  folderFrom(machine, 'GEMINI_CLI_TRUSTED_FOLDERS_PATH', `${home(machine)}/trustedFolders.json`);
+
+export const hook: Hook = {
+  dialect: {
+    ...usualDialect,
+    askLiftsDeny: true,
+    isEndOfTurn: (event) => event.hook_event_name === 'AfterAgent',
+    // Its prompt shows the system message, and not the reason.
+    answer: (decision, reason) => ({
+      decision,
+      reason,
+      systemMessage: decision === 'ask' ? reason : undefined,
+    }),
+    resume: (reason) => ({ decision: 'deny', reason }),
+  },
+  tools: {
+    run_shell_command: runsCommand,
+    read_file: readsFile,
+    write_file: writesFile,
+    replace: replacesText,
+    web_fetch: fetchesPages,
+  },
+  placement: {
+    owner: profile.id,
+    paths: (machine) => ({
+      local: '.gemini/settings.json',
+      shared: '.gemini/settings.json',
+      user: `${home(machine)}/settings.json`,
+    }),
+    beforeTool: 'BeforeTool',
+    entries(both, machine) {
+      const command = nativeCommand(both, machine);
+      const entry = hookGroup({ name: HOOK_NAME, command, timeout: HOOK_TIMEOUT * 1000 });
+      return { BeforeTool: entry, AfterAgent: entry };
+    },
+    whollyOurs: false,
+  },
+  instructionFile: undefined,
+  offSwitches: { 'hooksConfig.enabled': false, 'hooksConfig.disabled': HOOK_NAME },
+  wiring: [],
+  trustFile,
+  obstacles: (installed) =>
+    isTrusted(installed)
+      ? []
+      : ['Gemini CLI runs no hook until you trust this folder: start it here and say yes'],
+};
+
+function isTrusted(installed: InstalledHook): boolean {
+  const { sources, root, machine } = installed;
+  const trustsEveryFolder = sources
+    .flatMap(({ grants }) => grants)
+    .some(({ key, node }) => key === 'security.folderTrust.enabled' && node.value === false);
+  if (trustsEveryFolder) return true;
+
+  const entries = installed.readJson(trustFile(machine))?.children ?? [];
+  const [nearest] = entries
+    .filter((entry) => contains(folderOf(entry), root))
+    .sort((a, b) => (b.key?.length ?? 0) - (a.key?.length ?? 0));
+  return nearest !== undefined && nearest.value !== 'DO_NOT_TRUST';
+}
+
+function folderOf({ key = '', value }: Node): string {
+  const folder = key.replaceAll('\\', '/');
+  return value === 'TRUST_PARENT' ? dirname(folder) : folder;
+}

@@ -1,0 +1,58 @@
+import { type Fields, textOf } from './call.ts';
+
+export type Answer = 'allow' | 'ask' | 'deny';
+
+/** What an event says about a tool call. */
+export interface ToolUse {
+  tool: string;
+  input: unknown;
+  session: string;
+  /** The MCP server that the tool belongs to, where its name does not say so in the usual way. */
+  server?: string;
+}
+
+/** How one agent talks to a hook. Exit code 2 with a reason on stderr is a deny in all of them. */
+export interface Dialect {
+  /** Whether its hook can make it ask the person. */
+  asks: boolean;
+  /** Whether such a question can lift a refusal by its own rules. */
+  askLiftsDeny: boolean;
+  /** Tells its events from those of another agent that loads the same hook file. */
+  isOwnEvent?(event: Fields): boolean;
+  isEndOfTurn(event: Fields): boolean;
+  toolUse(event: Fields): ToolUse;
+  /** The event that it would send before it runs a command. */
+  shellEvent(command: string, cwd: string, session: string): object;
+  /** What to print. Undefined says nothing. */
+  answer(answer: Answer, reason: string): object | undefined;
+  /** Gives the model another turn. */
+  resume(reason: string): object;
+}
+
+/** The dialect of Claude Code, which most others have adopted in part. */
+export const usualDialect: Dialect = {
+  asks: true,
+  askLiftsDeny: false,
+  isEndOfTurn: ({ hook_event_name: name }) => name === 'Stop' || name === 'SubagentStop',
+  toolUse: (event) => ({
+    tool: textOf(event, 'tool_name'),
+    input: event.tool_input,
+    session: typeof event.session_id === 'string' ? event.session_id : '',
+    server: (event.mcp_context as { server_name?: string } | undefined)?.server_name,
+  }),
+  shellEvent: (command, cwd, session) => ({
+    session_id: session,
+    cwd,
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Bash',
+    tool_input: { command },
+  }),
+  answer: (permissionDecision, permissionDecisionReason) => ({
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision,
+      permissionDecisionReason,
+    },
+  }),
+  resume: (reason) => ({ decision: 'block', reason }),
+};

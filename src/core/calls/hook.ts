@@ -1,0 +1,78 @@
+// What the gate has to know about an agent. Every part is required.
+import type { Node, Plain, Scalar } from '../formats/tree.ts';
+import type { Profile } from '../model/profile.ts';
+import type { Machine, Source } from '../model/source.ts';
+import type { Dialect } from './dialect.ts';
+import type { ToolReader } from './tools.ts';
+
+export interface Hook {
+  dialect: Dialect;
+  /** Its tools, by the name that its events give them. */
+  tools: Readonly<Record<string, ToolReader>>;
+  placement: Placement;
+  /** The file of a project in which `gate install --shared` tells its model about the gate. */
+  instructionFile: string | undefined;
+  /** Its switches and lists, each with the value that keeps the gate from running. */
+  offSwitches: Readonly<Record<string, Scalar>>;
+  /** The keys that lead to settings which decide whether a hook is loaded or trusted. */
+  wiring: readonly (readonly string[])[];
+  /** The file that lists the folders in which it runs hooks, where that is no source. */
+  trustFile: ((machine: Machine) => string) | undefined;
+  /** What, in this agent alone, keeps an installed hook from running. */
+  obstacles(installed: InstalledHook): string[];
+}
+
+/** A profile, with its hook if the gate can be installed in that agent. */
+export interface FullProfile extends Profile {
+  hook: Hook | undefined;
+}
+
+export type Reach = 'local' | 'shared' | 'user';
+
+/** The command that calls the gate, for each kind of shell. */
+export type HookCommand = Record<'posix' | 'windows', string>;
+
+/** Where a hook goes, and how it is written there. Several agents can share one. */
+export interface Placement {
+  /** The id of the agent whose source the file is, and that the hook's command names. */
+  owner: string;
+  paths(machine: Machine): Record<Reach, string>;
+  /** The event that comes before each tool call. */
+  beforeTool: string;
+  /** What to add to each event's list. */
+  entries(command: HookCommand, machine: Machine): Record<string, Plain>;
+  /** The file holds nothing but our hooks, and is made read-only. */
+  whollyOurs: boolean;
+}
+
+export interface InstalledHook {
+  source: Source;
+  /** Our entry in the list of the event before a tool call. */
+  entry: Node;
+  /** The agent's own sources that apply in the project. */
+  sources: readonly Source[];
+  root: string;
+  machine: Machine;
+  readJson(path: string): Node | undefined;
+}
+
+/** The most seconds that the gate waits for a person. */
+export const MAX_WAIT = 600;
+
+/** The seconds that an agent must wait for the gate, since it takes a timeout for a yes. */
+export const HOOK_TIMEOUT = MAX_WAIT + 60;
+
+/** A hook in the group that most agents want around it. */
+export const hookGroup = (fields: Record<string, Plain>): Plain => ({
+  hooks: [{ type: 'command', ...fields }],
+});
+
+/** For an agent that takes one command, and runs it in the system's own shell. */
+export const nativeCommand = ({ posix, windows }: HookCommand, { platform }: Machine): string =>
+  platform === 'win32' ? windows : posix;
+
+/** The entries of Claude Code, which Codex has adopted. */
+export const usualEntries = (command: string): Record<string, Plain> => ({
+  PreToolUse: hookGroup({ command, timeout: HOOK_TIMEOUT, onFailure: 'block' }),
+  Stop: hookGroup({ command, timeout: 60 }),
+});

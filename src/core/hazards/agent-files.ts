@@ -1,0 +1,143 @@
+// What it means to read an agent's login or to change its permissions. The profiles say where
+// those are.
+import { ownFiles } from '../agents/grantwatch/profile.ts';
+import { profiles } from '../agents/profiles.ts';
+import { unique } from '../base/collections.ts';
+import { once } from '../base/memo.ts';
+import {
+  type Platform,
+  basename,
+  below,
+  contains,
+  dirname,
+  fromHome,
+  isAbsolute,
+} from '../base/paths.ts';
+import type { Concern } from '../base/risk.ts';
+import { type Pieces, matchesPieces, piecesOf } from '../matching/wildcard.ts';
+import { type Site, machineOf } from '../model/action.ts';
+import type { Location, Machine } from '../model/source.ts';
+
+const CHANGES_PERMISSIONS = "Changes an agent's own permissions";
+/** The user's or the administrator's, which applies in every project. */
+const ALWAYS_IN_FORCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS };
+const OTHER_SOURCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS, judgedByChange: true };
+const BESIDE_SOURCES: Concern = { risk: 'medium', reason: CHANGES_PERMISSIONS };
+const READS_LOGIN: Concern = { risk: 'high', reason: 'Reads stored credentials' };
+
+const PLATFORMS: Platform[] = ['linux', 'darwin', 'win32'];
+
+/** The paths of one sort of file. */
+class PathSet {
+  /** To try against a grant: relative to the project, to `~`, or absolute. */
+  readonly examples: string[];
+  private readonly patterns: Pieces[];
+
+  constructor(paths: readonly string[], home: string) {
+    const shortened = unique(paths).map((path) => fromHome(path, home).replace('**/', ''));
+    this.examples = shortened.map((path) => path.replaceAll('*', 'extra'));
+    this.patterns = shortened.map(patternOf);
+  }
+
+  has(path: string): boolean {
+    const lower = path.toLowerCase();
+    return this.patterns.some((pattern) => matchesPieces(pattern, lower));
+  }
+}
+
+/** A project's file counts in any folder, and a user's below any home folder. */
+function patternOf(path: string): Pieces {
+  const pattern = isAbsolute(path) ? path : `*/${path.replace(/^~\//, '')}`;
+  return piecesOf(pattern.toLowerCase());
+}
+
+/** Each is made at its first use, since most calls need none or only the first. */
+type AgentFiles = Record<'inProjects' | 'alwaysInForce' | 'whenChosen' | 'logins', () => PathSet>;
+
+function agentFilesOn(machine: Machine): AgentFiles {
+  const { home } = machine;
+  // A rule may have been written on another system, with the usual folders.
+  const alike = [machine, ...PLATFORMS.map((platform) => ({ platform, home, env: {} }))];
+  const outside = once(() => alike.flatMap(locationsOn).filter(({ path }) => isAbsolute(path)));
+  const pathsOutside = (areOptional: boolean): string[] =>
+    outside().flatMap(({ path, optional = false }) => (optional === areOptional ? path : []));
+  const inProjects = (): string[] =>
+    locationsOn(machine).flatMap(({ path }) => (isAbsolute(path) ? [] : path));
+
+  return {
+    inProjects: once(() => new PathSet(inProjects(), home)),
+    alwaysInForce: once(() => new PathSet(pathsOutside(false).flatMap(withItsFolder), home)),
+    whenChosen: once(() => new PathSet(pathsOutside(true), home)),
+    logins: once(() => new PathSet(alike.flatMap(loginsOn), home)),
+  };
+}
+
+function locationsOn(machine: Machine): Location[] {
+  const tables = [...profiles.map(({ files }) => files), ownFiles];
+  return tables.flatMap((files) => Object.values(files)).flatMap((where) => where(machine));
+}
+
+const loginsOn = (machine: Machine): string[] => profiles.flatMap(({ logins }) => logins(machine));
+
+/** Where every file of a type is loaded, the folder counts too, with all that is in it. */
+function withItsFolder(path: string): string[] {
+  return basename(path).startsWith('*') ? [path, dirname(path), `${dirname(path)}/*`] : [path];
+}
+
+let latest: { site: Site; files: AgentFiles } | undefined;
+
+/** A process nearly always judges for one machine, so only the latest is kept. */
+function agentFilesFor(site: Site): AgentFiles {
+  if (!latest || !isSameMachine(latest.site, site)) {
+    latest = { site, files: agentFilesOn(machineOf(site)) };
+  }
+  return latest.files;
+}
+
+const isSameMachine = (a: Site, b: Site): boolean =>
+  a.home === b.home &&
+  a.platform === b.platform &&
+  a.env === b.env &&
+  a.editorFolder === b.editorFolder;
+
+/** The home folder is no project, even where an agent is started in it. */
+export const isInProject = (path: string, { folder, home }: Site): boolean =>
+  contains(folder, path) && !contains(folder, home);
+
+/** Set for the absolute path of any agent's source. */
+export function sourceConcern(path: string, site: Site): Concern | undefined {
+  if (path.startsWith('/dev/')) return undefined;
+  const { inProjects, alwaysInForce, whenChosen } = agentFilesFor(site);
+  if (!isInProject(path, site)) {
+    if (alwaysInForce().has(path)) return ALWAYS_IN_FORCE;
+    if (whenChosen().has(path)) return OTHER_SOURCE;
+  }
+  return inProjects().has(path) ? OTHER_SOURCE : undefined;
+}
+
+export function agentFileConcern(
+  use: 'read' | 'write',
+  path: string,
+  site: Site,
+): Concern | undefined {
+  if (use === 'write') {
+    return sourceConcern(path, site) ?? (isGuarded(path) ? BESIDE_SOURCES : undefined);
+  }
+  const isLogin = !isInProject(path, site) && agentFilesFor(site).logins().has(path);
+  return isLogin ? READS_LOGIN : undefined;
+}
+
+const isGuarded = (path: string): boolean =>
+  profiles.some(({ guardedFolders }) => guardedFolders.some((each) => path.includes(`/${each}/`)));
+
+/** The files to try against a grant for the paths that start with the absolute `prefix`. */
+export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: Site): string[] {
+  const { inProjects, alwaysInForce, whenChosen, logins } = agentFilesFor(site);
+  if (!isInProject(prefix, site)) {
+    if (kind === 'read') return logins().examples;
+    return [...alwaysInForce().examples, ...whenChosen().examples];
+  }
+  // A grant for the whole project is an ordinary one, although it covers the project's sources.
+  const isForPart = below(site.folder, prefix) !== '';
+  return kind === 'edit' && isForPart ? inProjects().examples : [];
+}

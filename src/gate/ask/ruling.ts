@@ -1,0 +1,55 @@
+// Turns a hold into an answer, by finding somebody to ask: the agent's own prompt, unless it has
+// none or the phones are on.
+import type { Place } from '../../core/base/paths.ts';
+import type { Call, Hold } from '../../core/calls/call.ts';
+import type { Answer, Dialect } from '../../core/calls/dialect.ts';
+import { inspectionOf } from '../judge/closer-look.ts';
+import { ASK_THE_USER } from '../judge/protection.ts';
+import type { LogEntry } from '../log.ts';
+
+export interface Ruling {
+  /** Absent where another hook has dealt with this very call. */
+  answer?: Answer;
+  reason: string;
+  by: LogEntry['by'];
+}
+
+export interface Asking {
+  dialect: Dialect;
+  /** The agent that the hook's command names, which tells two hooks on one call apart. */
+  hook: string;
+  place: Place;
+  /** In seconds. */
+  timeout: number;
+}
+
+export async function rule(hold: Hold, call: Call, asking: Asking): Promise<Ruling> {
+  if (hold.outcome === 'deny') return { answer: 'deny', reason: hold.reason, by: 'gate' };
+
+  const { dialect, hook, place, timeout } = asking;
+  const { home } = place;
+  const why = `${hold.reason} (${hold.risk} risk).`;
+  if (dialect.askLiftsDeny && (await inspectionOf(place.folder)).isRefusedAnyway(call)) {
+    return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
+  }
+
+  const people = await import('./people.ts');
+  const account = people.phonesInUse(home);
+  if (dialect.asks && !account) {
+    const answer = people.isAlreadyAsked(home, call, hook) ? undefined : 'ask';
+    return { answer, reason: why, by: 'agent' };
+  }
+
+  const question = people.questionOn(call, hold, place);
+  if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
+
+  const { answer, by = 'gate', fault } = await people.askPeople(home, account, question, timeout);
+  if (answer === 'allow') {
+    people.noteAllowed(home, call, question, hook);
+    return { answer, reason: 'A person allowed this.', by };
+  }
+  const reason = fault
+    ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}`
+    : `A person refused this. ${why} Do not try another way.`;
+  return { answer: 'deny', reason, by };
+}

@@ -1,0 +1,69 @@
+import { configKind } from '../../core/agents/grantwatch/index.ts';
+import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
+import type { Placed } from '../../core/agents/locations.ts';
+import { unique } from '../../core/base/collections.ts';
+import { contains } from '../../core/base/paths.ts';
+import type { Agent } from '../../core/model/agent.ts';
+import type { Policy } from '../../core/model/policy.ts';
+import { type Source, isDatabase, readSource } from '../../core/model/source.ts';
+import { policyAt } from '../../core/model/subjects.ts';
+import { expand } from '../../workspace/discover.ts';
+import { Git } from '../../workspace/git.ts';
+import { thisMachine } from '../../workspace/machine.ts';
+import { Project } from '../../workspace/project.ts';
+import { repositoryOf } from '../../workspace/repository.ts';
+import { readText } from '../../workspace/text-file.ts';
+
+/** The sources around the folder in which a call is made, found without a search of the tree. */
+export class Neighbourhood {
+  readonly project: Project;
+
+  constructor(cwd: string) {
+    this.project = new Project(repositoryOf(cwd) ?? cwd, thisMachine());
+  }
+
+  /** Which source a path is, even in another project. */
+  identify(path: string): Placed | undefined {
+    const { locations, root } = this.project;
+    const rootOfDisk = path.slice(0, path.indexOf('/') + 1);
+    return locations.identify(contains(root, path) ? root : rootOfDisk, path);
+  }
+
+  sourceAt(path: string): Source | undefined {
+    const placed = this.identify(path);
+    const content = readText(path);
+    return placed && content && readSource({ ...placed, ...content });
+  }
+
+  /** The user's sources, and those of one folder and of the project's root. */
+  sourcesFor(folder: string): Source[] {
+    const { project } = this;
+    project.searchMachine();
+    const usersOwn = project.personal.filter((placed) => !isDatabase(placed));
+
+    const patterns = project.locations.relative.filter(
+      ({ optional, kind }) => !optional && kind !== configKind,
+    );
+    const nearby = unique([folder, project.root])
+      .flatMap((each) => patterns.flatMap(({ path }) => expand(`${each}/${path}`)))
+      .flatMap((path) => this.identify(path) ?? []);
+    return project.read([...usersOwn, ...nearby]);
+  }
+
+  policyOf(agent: Agent, folder: string): Policy {
+    const context = { ...this.project.context, folder, extraDangerousCommands: [] };
+    return policyAt(agent, this.sourcesFor(folder), context);
+  }
+
+  async allowlist(): Promise<Source | undefined> {
+    return (await this.committed(ALLOWLIST_PATHS[0])) ?? this.committed(ALLOWLIST_PATHS[1]);
+  }
+
+  /** A source as it stands at HEAD, so that a change to it has no say until a person commits it. */
+  async committed(relative: string): Promise<Source | undefined> {
+    const { root, repository } = this.project;
+    const placed = this.identify(`${root}/${relative}`);
+    const content = repository ? await new Git(root).fileAt('HEAD', relative) : undefined;
+    return placed && content && readSource({ ...placed, ...content });
+  }
+}

@@ -1,0 +1,93 @@
+// Which sources a call's writes reach: a file itself, or those in a folder or under a wildcard.
+import type { Placed } from '../../core/agents/locations.ts';
+import { basename, below, contains, dirname } from '../../core/base/paths.ts';
+import { finish } from '../../core/base/steps.ts';
+import type { Write } from '../../core/calls/call.ts';
+import { discover, expand } from '../../workspace/discover.ts';
+import type { Project } from '../../workspace/project.ts';
+import { repositoryOf } from '../../workspace/repository.ts';
+import { readText } from '../../workspace/text-file.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
+import { reaches } from './protection.ts';
+
+/** A source, or an agent's whole folder that is put in place with files that we cannot see. */
+type Reached = Placed | { path: string; folder: string; isNewFolder: true };
+
+export interface Change {
+  reached: Reached;
+  writes: Write[];
+}
+
+const HAS_WILDCARD = /[*?[]/;
+/** The first name that holds a wildcard, and all after it. */
+const FROM_WILDCARD = /\/[^/]*[*?[].*$/;
+
+/** One for each source. */
+export async function changesBy(
+  writes: readonly Write[],
+  around: Neighbourhood,
+): Promise<Change[]> {
+  const changes = new Map<string, Change>();
+  for (const write of await Promise.all(writes.map((each) => withKnownText(each, around)))) {
+    for (const reached of reachedBy(write, around)) {
+      if (isScratchCopy(reached, around.project)) continue;
+      const change = changes.get(reached.path) ?? { reached, writes: [] };
+      change.writes.push(write);
+      changes.set(reached.path, change);
+    }
+  }
+  return [...changes.values()];
+}
+
+/** A write that puts back the committed text can be judged by that text. */
+async function withKnownText(write: Write, around: Neighbourhood): Promise<Write> {
+  const relative = write.fromHead ? below(around.project.root, write.path) : undefined;
+  const committed = relative ? await around.committed(relative) : undefined;
+  return committed ? { ...write, apply: () => committed.text } : write;
+}
+
+function reachedBy(write: Write, around: Neighbourhood): Reached[] {
+  const { path } = write;
+  const hasWildcard = HAS_WILDCARD.test(path);
+  const placed = hasWildcard ? undefined : around.identify(path);
+  if (placed) return [placed];
+
+  // A copy into a folder names each file that it makes, so the folder counts only when it goes.
+  if (hasWildcard || write.apply('') === null) {
+    return sourcesNear(path, around).filter((source) => reaches(path, source.path));
+  }
+  const isNewFolder = makesAgentFolder(write, around.project);
+  return isNewFolder ? [{ path, folder: dirname(path), isNewFolder }] : [];
+}
+
+function makesAgentFolder(write: Write, { locations }: Project): boolean {
+  if (!locations.folderNames.has(basename(write.path))) return false;
+  if (write.fromHead || write.apply('') !== undefined) return false;
+  return write.isFolder ?? readText(write.path) === undefined;
+}
+
+/** The sources that a folder or a wildcard could cover. */
+function sourcesNear(path: string, around: Neighbourhood): Placed[] {
+  const { locations, root } = around.project;
+  const stem = path.replace(FROM_WILDCARD, '');
+  const onMachine = locations.absolute
+    .filter((pattern) => contains(stem, pattern.path))
+    .flatMap((pattern) => expand(pattern.path))
+    .flatMap((found) => locations.onMachine(found) ?? []);
+
+  const lastNames = stem.toLowerCase().split('/').slice(-3);
+  const isInAgentFolder = lastNames.some((name) => locations.folderNames.has(name));
+  if (isInAgentFolder && contains(root, stem) && stem !== root) {
+    return [...finish(discover(root, locations)).files, ...onMachine];
+  }
+  return stem === path ? onMachine : [...around.sourcesFor(stem), ...onMachine];
+}
+
+/** A file in the temporary folder that belongs to no project. */
+function isScratchCopy({ folder }: Reached, { root, machine }: Project): boolean {
+  if (folder === undefined || contains(root, folder) || contains(machine.home, folder)) {
+    return false;
+  }
+  if (folder === '/tmp') return true;
+  return contains('/tmp', folder) && !contains(folder, root) && !repositoryOf(folder);
+}

@@ -1,0 +1,93 @@
+// The first look at a call. It runs before every one, so it only protects the gate, and decides
+// whether the closer look in `inspect.ts` is needed.
+import { realpathSync, statSync } from 'node:fs';
+import { unique } from '../../core/base/collections.ts';
+import { type Place, basename, below, dirname, join, resolve } from '../../core/base/paths.ts';
+import type { Call, Hold, Write } from '../../core/calls/call.ts';
+import { writesOf } from '../../core/calls/shell-writes.ts';
+import { asBash, bothReadings } from '../../core/calls/windows.ts';
+import { sourceConcern } from '../../core/hazards/agent-files.ts';
+import type { Site } from '../../core/model/action.ts';
+import { type Invocation, invocationsOf } from '../../core/shell/invocations.ts';
+import { toCorePath } from '../../workspace/machine.ts';
+import { type Added, serversAddedBy } from './mcp-add.ts';
+import { forbiddenCommand, forbiddenWrite } from './protection.ts';
+
+/** What a call does that may touch permissions. */
+export interface Doubts {
+  writes: Write[];
+  servers: Added[];
+}
+
+export interface Screening {
+  holds: Hold[];
+  doubts: Doubts;
+}
+
+const HAS_DOT_NAME = /(^|\/)\./;
+const IN_DOT_FOLDER = /\/\.\w+\//;
+const HAS_WILDCARD = /[*?[]/;
+const HAS_EXTENSION = /[^/]\.\w+$/;
+
+export function screen(call: Call, site: Site, programFolder: string): Screening {
+  const isWindows = site.platform === 'win32';
+  const commands = call.actions.flatMap((action) =>
+    action.kind === 'shell' ? action.command : [],
+  );
+  const invocations = commands.flatMap((command) => invocationsOf(command).list);
+  const respelled = isWindows ? commands.flatMap((each) => invocationsOf(asBash(each)).list) : [];
+
+  const byTool = call.writes.map((write) => ({ ...write, path: resolve(write.path, site) }));
+  const asWritten = writesBy(invocations, site);
+  const byShell = isWindows ? bothReadings(asWritten, writesBy(respelled, site)) : asWritten;
+  const writes = [...byTool, ...byShell].flatMap(withWhereItLands);
+
+  const holds = [
+    ...[...invocations, ...respelled].map(forbiddenCommand),
+    ...writes.map((write) => forbiddenWrite(write, site, programFolder)),
+  ];
+  return {
+    holds: holds.filter((hold) => hold !== undefined),
+    doubts: {
+      writes: writes.filter(({ path }) => mayReachSource(path, site)),
+      servers: invocations.map(serversAddedBy).filter((added) => added !== undefined),
+    },
+  };
+}
+
+function writesBy(invocations: readonly Invocation[], place: Place): Write[] {
+  return invocations.flatMap((invocation) => {
+    const own = writesOf(invocation, place);
+    // `cp a b.txt` names both `b.txt` and `b.txt/a`, and makes the latter only in a folder.
+    const isBelowFile = ({ path }: Write): boolean =>
+      own.some((other) => other.path === dirname(path) && isPlainFile(other.path));
+    return own.filter((write) => !isBelowFile(write));
+  });
+}
+
+const isPlainFile = (path: string): boolean =>
+  HAS_EXTENSION.test(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+
+const withWhereItLands = (write: Write): Write[] =>
+  unique([write.path, throughLinks(write.path)]).map((path) => ({ ...write, path }));
+
+/** Where a write really lands, even if the file is not there yet. */
+function throughLinks(path: string): string {
+  try {
+    return toCorePath(realpathSync.native(path));
+  } catch {
+    return dirname(path) === path ? path : join(throughLinks(dirname(path)), `./${basename(path)}`);
+  }
+}
+
+/** Errs on the side of yes: the path may be a folder or a wildcard that takes a source with it. */
+function mayReachSource(path: string, site: Site): boolean {
+  const relative = below(site.folder, path);
+  if (relative === undefined) return !path.startsWith('/dev/');
+  return (
+    HAS_DOT_NAME.test(`${basename(site.folder)}/${relative}`) ||
+    IN_DOT_FOLDER.test(`${site.folder}/`) ||
+    HAS_WILDCARD.test(basename(relative)) ||
+    sourceConcern(path, site) !== undefined
+  );
+}

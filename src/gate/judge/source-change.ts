@@ -1,0 +1,114 @@
+// Judges a pending change to one source.
+import { type Listing, listingOf } from '../../core/agents/grantwatch/allowlist.ts';
+import { turnsHooksOff } from '../../core/agents/own-hook.ts';
+import { gatedProfiles } from '../../core/agents/profiles.ts';
+import { canHoldServers, hidesServers } from '../../core/audit/mcp-check.ts';
+import { shorten } from '../../core/base/paths.ts';
+import { worse } from '../../core/base/risk.ts';
+import { listSome } from '../../core/base/wording.ts';
+import { type Hold, asking, textAfter } from '../../core/calls/call.ts';
+import { type Widening, describeChange, widenings } from '../../core/drift/index.ts';
+import { edited, withSource } from '../../core/fixes/fix.ts';
+import type { Server } from '../../core/model/server.ts';
+import {
+  type Source,
+  isDatabase,
+  isDropped,
+  isUnknown,
+  readSource,
+} from '../../core/model/source.ts';
+import { readText } from '../../workspace/text-file.ts';
+import { holdsForServers } from './added-servers.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
+import { protecting } from './protection.ts';
+import type { Change } from './reached-sources.ts';
+
+export function holdsForChange(
+  { reached, writes }: Change,
+  allowed: Listing[] | undefined,
+  around: Neighbourhood,
+): Hold[] {
+  const name = shorten(reached.path, around.project.context);
+  if ('isNewFolder' in reached) {
+    return allowed ? holdsForServers(undefined, allowed) : [unseenChange(name, false)];
+  }
+  if (isDatabase(reached)) {
+    return [asking(`Writes to ${name}, which holds saved approvals`, 'high')];
+  }
+
+  const before = readSource({ ...reached, text: '', ...readText(reached.path) });
+  const text = textAfter(writes, before.text);
+  const after = text === undefined || before.trouble ? undefined : edited(before, text);
+  if (after && disablesGate(before, after)) {
+    return [protecting("remove or switch off the gate's hooks")];
+  }
+
+  const checksServers = allowed !== undefined && canHoldServers(reached);
+  const holds = checksServers ? holdsForServers(newServers(before, after), allowed) : [];
+  if (!after || isUnknown(after)) return [...holds, unseenChange(name, before.ownHooks.length > 0)];
+
+  // A person has already agreed to the servers on the allowlist.
+  const found = wideningsBetween(before, after, around).filter(
+    (widening) => !(allowed && widening.after?.role === 'server'),
+  );
+  const changes = [{ name, before: before.text, after: after.text }];
+  if (found.length > 0) {
+    holds.push({ ...wideningChange(name, found), changes });
+  } else if (writes.some(({ byShell }) => byShell)) {
+    const reason = `A shell command writes to ${name}, which holds permissions`;
+    holds.push({ ...asking(reason, 'medium'), changes });
+  }
+  return holds;
+}
+
+function unseenChange(name: string, holdsGate: boolean): Hold {
+  const content = holdsGate ? "permissions and the gate's own hooks" : 'permissions';
+  return asking(
+    `Changes ${name}, which holds ${content}, in a way that the gate cannot see`,
+    'high',
+  );
+}
+
+function wideningChange(name: string, found: readonly Widening[]): Hold {
+  const lines = found.map((widening) => `${describeChange(widening)} · ${widening.detail}`);
+  const risk = found.map((widening) => widening.risk).reduce(worse);
+  return asking(`Widens ${name}: ${listSome(lines, 5)}`, risk);
+}
+
+function wideningsBetween(before: Source, after: Source, around: Neighbourhood): Widening[] {
+  const onDisk = around.policyOf(before.agent, before.folder ?? around.project.root);
+  const policy = withSource(onDisk, before);
+  return widenings(policy, withSource(policy, after));
+}
+
+/** Undefined where they cannot be seen. */
+function newServers(before: Source, after: Source | undefined): Server[] | undefined {
+  if (!after || hidesServers(after)) return undefined;
+  const spell = (server: Server): string => JSON.stringify(listingOf(server));
+  const known = new Set(serversIn(before).map(spell));
+  return serversIn(after).filter((server) => !known.has(spell(server)));
+}
+
+const serversIn = ({ grants }: Source): Server[] =>
+  grants.flatMap((grant) => (grant.role === 'server' ? grant.server : []));
+
+function disablesGate(before: Source, after: Source): boolean {
+  const kept = ownHooksIn(after);
+  return (
+    ownHooksIn(before).some((hook) => !kept.includes(hook)) ||
+    offSwitchesIn(after) > offSwitchesIn(before) ||
+    wiringIn(before) !== wiringIn(after)
+  );
+}
+
+function ownHooksIn(source: Source): string[] {
+  if (isDropped(source)) return [];
+  return source.ownHooks.map((node) => JSON.stringify([node.path, node.plain()]));
+}
+
+const offSwitchesIn = ({ grants }: Source): number => grants.filter(turnsHooksOff).length;
+
+function wiringIn({ root }: Source): string {
+  const settings = gatedProfiles.flatMap(({ hook }) => hook.wiring);
+  return JSON.stringify(settings.map((keys) => root?.get(...keys)?.plain()));
+}
