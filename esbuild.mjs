@@ -49,6 +49,7 @@ const LATE = {
   'simple-git': ['simpleGit'],
   'smol-toml': ['TomlError', 'parse'],
   'toml-eslint-parser': ['parseTOML'],
+  uqr: ['renderSVG', 'renderUnicodeCompact'],
   yaml: ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
 };
 const librariesApart = {
@@ -84,6 +85,16 @@ const builtinsLate = {
   },
 };
 
+/** jsonc-parser fills tables for its formatter as it loads, even where that is never used. */
+const withoutUnusedTables = {
+  name: 'without-unused-tables',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, 'string-intern.js'),
+      sideEffects: false,
+    })),
+};
+
 const inputs = [];
 const build = async (options) =>
   inputs.push(
@@ -98,7 +109,11 @@ const entryPoints = {
   people: 'src/gate/ask/people.ts',
   extension: 'src/extension/extension.ts',
 };
-await build({ ...shared, entryPoints, plugins: [loadedLate, librariesApart, builtinsLate] });
+await build({
+  ...shared,
+  entryPoints,
+  plugins: [loadedLate, librariesApart, builtinsLate, withoutUnusedTables],
+});
 await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
 copyFileSync(
   'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm',

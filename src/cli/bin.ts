@@ -31,7 +31,9 @@ function writeCache(script: Script): void {
 
 try {
   const cachedData = readCache();
-  const code = `(function (require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  // The build leaves only ASCII in these bundles, which is quickest to read this way.
+  const bundle = readFileSync(filename, 'latin1');
+  const code = `(function (require, __filename, __dirname) {${bundle}\n})`;
   const script = new Script(code, { filename, cachedData });
 
   // Commands that promise to write nothing use only the cache that the build made.

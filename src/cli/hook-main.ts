@@ -14,8 +14,11 @@ function readEvent(): string {
   while (total <= MAX_EVENT_BYTES) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = readSome(chunk, PATIENCE_MS);
-    // The decoder drops a byte order mark, which PowerShell may put in front.
-    if (length === 0) return new TextDecoder().decode(Buffer.concat(chunks));
+    // PowerShell may put a byte order mark in front.
+    if (length === 0)
+      return Buffer.concat(chunks)
+        .toString()
+        .replace(/^\uFEFF/, '');
     chunks.push(chunk.subarray(0, length));
     total += length;
   }

@@ -25,6 +25,8 @@ const OTHER_SOURCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS, judge
 const BESIDE_SOURCES: Concern = { risk: 'medium', reason: CHANGES_PERMISSIONS };
 const READS_LOGIN: Concern = { risk: 'high', reason: 'Reads stored credentials' };
 
+/** How many characters of a pattern's end are looked at first. */
+const ENDING = 3;
 const PLATFORMS: Platform[] = ['linux', 'darwin', 'win32'];
 
 /** The paths of one sort of file. */
@@ -32,15 +34,19 @@ class PathSet {
   /** To try against a grant: relative to the project, to `~`, or absolute. */
   readonly examples: string[];
   private readonly patterns: Pieces[];
+  /** What the patterns end in, by which most paths are told apart at once. */
+  private readonly endings: string[];
 
   constructor(paths: readonly string[], home: string) {
     const shortened = unique(paths).map((path) => fromHome(path, home).replace('**/', ''));
     this.examples = shortened.map((path) => path.replaceAll('*', 'extra'));
     this.patterns = shortened.map(patternOf);
+    this.endings = unique(this.patterns.map((pieces) => pieces.at(-1)?.slice(-ENDING) ?? ''));
   }
 
   has(path: string): boolean {
     const lower = path.toLowerCase();
+    if (!this.endings.some((ending) => lower.endsWith(ending))) return false;
     return this.patterns.some((pattern) => matchesPieces(pattern, lower));
   }
 }
@@ -127,8 +133,12 @@ export function agentFileConcern(
   return isLogin ? READS_LOGIN : undefined;
 }
 
+const guardedFolders = once(() =>
+  profiles.flatMap((profile) => profile.guardedFolders).map((folder) => `/${folder}/`),
+);
+
 const isGuarded = (path: string): boolean =>
-  profiles.some(({ guardedFolders }) => guardedFolders.some((each) => path.includes(`/${each}/`)));
+  guardedFolders().some((folder) => path.includes(folder));
 
 /** The files to try against a grant for the paths that start with the absolute `prefix`. */
 export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: Site): string[] {
@@ -138,6 +148,7 @@ export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: S
     return [...alwaysInForce().examples, ...whenChosen().examples];
   }
   // A grant for the whole project is an ordinary one, although it covers the project's sources.
-  const isForPart = below(site.folder, prefix) !== '';
-  return kind === 'edit' && isForPart ? inProjects().examples : [];
+  const start = below(site.folder, prefix);
+  if (kind === 'read' || !start) return [];
+  return inProjects().examples.filter((example) => example.startsWith(start));
 }

@@ -17,7 +17,8 @@ export function matchesPieces(pieces: Pieces, text: string): boolean {
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
 
   let at = first.length;
-  for (const piece of pieces.slice(1, -1)) {
+  for (let index = 1; index < pieces.length - 1; index++) {
+    const piece = pieces[index] ?? '';
     const found = text.indexOf(piece, at);
     if (found < 0) return false;
     at = found + piece.length;

@@ -1,5 +1,5 @@
 // Sensitive files that a glob may match.
-import { once } from '../base/memo.ts';
+import { memoize } from '../base/memo.ts';
 import { isAbsolute, resolve } from '../base/paths.ts';
 import { agentFileExamples } from '../hazards/agent-files.ts';
 import { readHazards, writeHazards } from '../hazards/path-risk.ts';
@@ -9,16 +9,21 @@ import type { Target } from '../model/grant.ts';
 
 /** `/home/name` or `/Users/name`, also on a drive as in `/c/Users/name`. */
 const SOME_HOME = /^\/(?:[a-z]\/)?(?:Users|home)\/[^/]+/;
+const PLACES_KEPT = 16;
 
-const ROW_EXAMPLES = {
-  read: once(() => readHazards.flatMap(({ examples }) => examples)),
-  edit: once(() => writeHazards.flatMap(({ examples }) => examples)),
-};
+interface Example {
+  path: string;
+  absolute: string;
+}
 
-function placed(example: string, home: string, folder: string): string {
-  if (example.startsWith('~')) return home + example.slice(1);
-  if (isAbsolute(example)) return example;
-  return `${folder}/${example}`;
+const examplesOfRows = memoize((kind: string, home: string, folder: string): Example[] => {
+  const rows = kind === 'read' ? readHazards : writeHazards;
+  return rows.flatMap(({ examples }) => examples).map((path) => placed(path, home, folder));
+}, PLACES_KEPT);
+
+function placed(path: string, home: string, folder: string): Example {
+  if (path.startsWith('~')) return { path, absolute: home + path.slice(1) };
+  return { path, absolute: isAbsolute(path) ? path : `${folder}/${path}` };
 }
 
 /** The examples of the path hazards that start as the glob does. */
@@ -34,9 +39,12 @@ export function sensitivePaths(
   // The rule may have been written on another machine, whose home folder is elsewhere.
   const otherHome = SOME_HOME.exec(prefix)?.[0];
 
+  const { home, folder } = place;
+  const ofAgents = agentFileExamples(kind, prefix, place).map((path) => placed(path, home, folder));
+
   const paths: string[] = [];
-  for (const path of [...ROW_EXAMPLES[kind](), ...agentFileExamples(kind, prefix, place)]) {
-    if (placed(path, place.home, place.folder).startsWith(prefix)) {
+  for (const { path, absolute } of examplesOfRows(kind, home, folder).concat(ofAgents)) {
+    if (absolute.startsWith(prefix)) {
       paths.push(path);
     } else if (otherHome && path.startsWith('~')) {
       const elsewhere = otherHome + path.slice(1);
