@@ -62,6 +62,39 @@ describe('installing the gate', () => {
     assert.match(states(scratch)[2], /the program is missing/);
   });
 
+  it("follows each variable that moves an agent's folder, for its hook and for its trust", () => {
+    const scratch = new Scratch();
+    const folders = {
+      CLAUDE_CONFIG_DIR: 'a',
+      CODEX_HOME: 'b',
+      GEMINI_CLI_HOME: 'c',
+      COPILOT_HOME: 'd',
+    };
+    for (const [name, folder] of Object.entries(folders))
+      scratch.env[name] = scratch.path(`~/${folder}`);
+    scratch.write({
+      '~/a/history.jsonl': '',
+      '~/b/config.toml': '',
+      '~/c/.gemini/trustedFolders.json': { [scratch.project]: 'TRUST_FOLDER' },
+      '~/.gemini/trustedFolders.json': { [scratch.project]: 'DO_NOT_TRUST' },
+      '~/d/logs/first.log': '',
+    });
+
+    assert.deepEqual(scratch.json('gate', 'install', '--user').files, [
+      '~/a/settings.json',
+      '~/b/hooks.json',
+      '~/c/.gemini/settings.json',
+      '~/d/hooks/grantwatch.json',
+    ]);
+    assert.deepEqual(states(scratch), [
+      'claude: live',
+      'codex: Codex skips the hook until you trust it: run /hooks in Codex',
+      'gemini: live',
+      'copilot: live',
+      'vscode: live',
+    ]);
+  });
+
   itOnPosix(
     'it edits the shell script',
     'finds another runtime when the one that installed it is gone',
