@@ -16,10 +16,11 @@ import {
 import type { Concern } from '../base/risk.ts';
 import { type Pieces, matchesPieces, piecesOf } from '../matching/wildcard.ts';
 import { type Site, machineOf } from '../model/action.ts';
+import type { Profile } from '../model/profile.ts';
 import type { Location, Machine } from '../model/source.ts';
 
 const CHANGES_PERMISSIONS = "Changes an agent's own permissions";
-/** The user's or the administrator's, which applies in every project. */
+/** An agent's own file that applies in every project, and in which any key can steer it. */
 const ALWAYS_IN_FORCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS };
 const OTHER_SOURCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS, judgedByChange: true };
 const BESIDE_SOURCES: Concern = { risk: 'medium', reason: CHANGES_PERMISSIONS };
@@ -28,6 +29,10 @@ const READS_LOGIN: Concern = { risk: 'high', reason: 'Reads stored credentials' 
 /** How many characters of a pattern's end are looked at first. */
 const ENDING = 3;
 const PLATFORMS: Platform[] = ['linux', 'darwin', 'win32'];
+
+const ALL_TABLES = [...profiles.map(({ files }) => files), ownFiles];
+/** An editor or a client has no folder for its agent alone, and its settings hold much else. */
+const AGENTS_OWN_TABLES = profiles.filter(({ home }) => home).map(({ files }) => files);
 
 /** The paths of one sort of file. */
 class PathSet {
@@ -58,28 +63,34 @@ function patternOf(path: string): Pieces {
 }
 
 /** Each is made at its first use, since most calls need none or only the first. */
-type AgentFiles = Record<'inProjects' | 'alwaysInForce' | 'whenChosen' | 'logins', () => PathSet>;
+type AgentFiles = Record<'inProjects' | 'alwaysInForce' | 'onMachine' | 'logins', () => PathSet>;
 
 function agentFilesOn(machine: Machine): AgentFiles {
   const { home } = machine;
   // A rule may have been written on another system, with the usual folders.
   const alike = [machine, ...PLATFORMS.map((platform) => ({ platform, home, env: {} }))];
-  const outside = once(() => alike.flatMap(locationsOn).filter(({ path }) => isAbsolute(path)));
-  const pathsOutside = (areOptional: boolean): string[] =>
-    outside().flatMap(({ path, optional = false }) => (optional === areOptional ? path : []));
+  const outside = (tables: readonly Profile['files'][]): Location[] =>
+    alike.flatMap((each) => locationsOn(each, tables)).filter(({ path }) => isAbsolute(path));
+
   const inProjects = (): string[] =>
-    locationsOn(machine).flatMap(({ path }) => (isAbsolute(path) ? [] : path));
+    locationsOn(machine, ALL_TABLES).flatMap(({ path }) => (isAbsolute(path) ? [] : path));
+  const alwaysInForce = (): string[] =>
+    outside(AGENTS_OWN_TABLES).flatMap(({ path, optional }) =>
+      optional ? [] : withItsFolder(path),
+    );
+  const onMachine = (): string[] => outside(ALL_TABLES).map(({ path }) => path);
+  // A backup of a login is as good as the login.
+  const logins = (): string[] => alike.flatMap(loginsOn).flatMap((path) => [path, `${path}*`]);
 
   return {
     inProjects: once(() => new PathSet(inProjects(), home)),
-    alwaysInForce: once(() => new PathSet(pathsOutside(false).flatMap(withItsFolder), home)),
-    whenChosen: once(() => new PathSet(pathsOutside(true), home)),
-    logins: once(() => new PathSet(alike.flatMap(loginsOn), home)),
+    alwaysInForce: once(() => new PathSet(alwaysInForce(), home)),
+    onMachine: once(() => new PathSet(onMachine(), home)),
+    logins: once(() => new PathSet(logins(), home)),
   };
 }
 
-function locationsOn(machine: Machine): Location[] {
-  const tables = [...profiles.map(({ files }) => files), ownFiles];
+function locationsOn(machine: Machine, tables: readonly Profile['files'][]): Location[] {
   return tables.flatMap((files) => Object.values(files)).flatMap((where) => where(machine));
 }
 
@@ -113,10 +124,10 @@ export const isInProject = (path: string, { folder, home }: Site): boolean =>
 /** Set for the absolute path of any agent's source. */
 export function sourceConcern(path: string, site: Site): Concern | undefined {
   if (path.startsWith('/dev/')) return undefined;
-  const { inProjects, alwaysInForce, whenChosen } = agentFilesFor(site);
+  const { inProjects, alwaysInForce, onMachine } = agentFilesFor(site);
   if (!isInProject(path, site)) {
     if (alwaysInForce().has(path)) return ALWAYS_IN_FORCE;
-    if (whenChosen().has(path)) return OTHER_SOURCE;
+    if (onMachine().has(path)) return OTHER_SOURCE;
   }
   return inProjects().has(path) ? OTHER_SOURCE : undefined;
 }
@@ -142,10 +153,10 @@ const isGuarded = (path: string): boolean =>
 
 /** The files to try against a grant for the paths that start with the absolute `prefix`. */
 export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: Site): string[] {
-  const { inProjects, alwaysInForce, whenChosen, logins } = agentFilesFor(site);
+  const { inProjects, alwaysInForce, onMachine, logins } = agentFilesFor(site);
   if (!isInProject(prefix, site)) {
     if (kind === 'read') return logins().examples;
-    return [...alwaysInForce().examples, ...whenChosen().examples];
+    return [...alwaysInForce().examples, ...onMachine().examples];
   }
   // A grant for the whole project is an ordinary one, although it covers the project's sources.
   const start = below(site.folder, prefix);

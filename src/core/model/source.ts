@@ -22,7 +22,10 @@ export interface Machine {
 
 export interface Location {
   scope: Scope;
-  /** Relative to any folder of a project, or absolute. `*` and `**` are wildcards. */
+  /**
+   * Absolute, or relative to any folder of a project: a bare name, or a path that starts with a
+   * dot-folder, since the search looks into no others. `*` and `**` are wildcards.
+   */
   path: string;
   /**
    * Where it stands among the agent's sources, if not where its scope puts it. The heavier wins.

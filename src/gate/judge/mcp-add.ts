@@ -40,7 +40,9 @@ export function serversAddedBy(invocation: Invocation): Added | undefined {
   if (configs.length > 0) {
     // One flag can take several.
     const named = words.filter((word) => CONFIG_ARGUMENT.test(word.replace(/^--[\w-]+=/, '')));
-    return named.length > 1 ? null : fromJson(configs[0], ({ mcpServers }) => mcpServers);
+    return named.length > 1
+      ? null
+      : fromJson(configs[0], (config) => serversIn(config, agent.servers));
   }
 
   const overrides = ofAnyAgent('override');
@@ -56,6 +58,12 @@ function valuesAfter(flags: readonly string[], words: readonly string[]): string
   });
 }
 
+/** Undefined unless exactly one of the agent's keys lists servers. */
+function serversIn(config: Fields, { keys }: ServerFacts): unknown {
+  const tables = keys.map((key) => config[key]).filter((table) => table !== undefined);
+  return tables.length === 1 ? tables[0] : undefined;
+}
+
 function fromJson(text: string | undefined, pick: (value: Fields) => unknown): Added {
   const value = parseJson(text ?? '');
   const servers = isFields(value) ? pick(value) : undefined;
@@ -66,7 +74,7 @@ function bySubcommand({ words, input }: Invocation, facts: ServerFacts): Added |
   const at = words.indexOf('mcp');
   if (at < 0) return undefined;
   const [verb = '', ...rest] = words.slice(at + 1);
-  if (!/^(add|import)/.test(verb)) return undefined;
+  if (!/^(add|import)(-[\w-]+)?$/.test(verb)) return undefined;
 
   const end = rest.includes('--') ? rest.indexOf('--') : rest.length;
   const own = rest.slice(0, end);

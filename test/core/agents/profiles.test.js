@@ -45,6 +45,14 @@ describe('the profiles', () => {
     assert.deepEqual(names(profiles), names(agents));
   });
 
+  it("put a project's files where the search looks", () => {
+    const patterns = new Locations(LINUX).relative.map(({ path }) => path);
+    assert.deepEqual(
+      patterns.filter((path) => path.includes('/') && !path.startsWith('.')),
+      [],
+    );
+  });
+
   it('name the files that are read, and no others', () => {
     for (const { id, files } of profiles) {
       const read = sourcePaths(
@@ -62,6 +70,8 @@ describe('starting an agent', () => {
     const derived = profiles.flatMap(({ programs, promptsOff }) => launches(programs, promptsOff));
     const known = [
       'gemini -y',
+      'gemini ${CI:+--yolo} -p task',
+      'claude "$(echo --dangerously-skip-permissions)"',
       'gemini -yd -p task',
       'gemini --approval-mode yolo',
       'gemini --approval-mode=yolo',
@@ -128,6 +138,7 @@ for (const [name, place] of Object.entries(MACHINES)) {
     it('are high to read where they hold a login', () => {
       for (const path of profiles.flatMap(({ logins }) => logins(place))) {
         assert.equal(riskOf({ kind: 'read', path }, place), 'high', path);
+        assert.equal(riskOf({ kind: 'read', path: `${path}.bak` }, place), 'high', path);
       }
     });
 
@@ -139,6 +150,22 @@ for (const [name, place] of Object.entries(MACHINES)) {
     });
   });
 }
+
+describe('the gate, for its risk alone,', () => {
+  const holds = (path) =>
+    byMode({ actions: [{ kind: 'edit', path }] }, 'risky', around(LINUX)) !== undefined;
+
+  it("holds an edit of an agent's own settings for all projects, and leaves the rest to drift", () => {
+    const paths = [
+      '~/.claude/settings.json',
+      '~/.codex/rules/a.rules',
+      '~/.config/Code/User/settings.json',
+      '~/.claude/skills/a/SKILL.md',
+      '.claude/settings.json',
+    ];
+    assert.deepEqual(paths.map(holds), [true, true, false, false, false]);
+  });
+});
 
 describe('a grant to edit', () => {
   const riskOfGrant = (rule, place) => scan(claude({ allow: [rule] }), place).grants[0].risk;
