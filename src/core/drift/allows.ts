@@ -1,6 +1,7 @@
 import { type Concern, type Risk, worse } from '../base/risk.ts';
 import { type Steps, oneByOne } from '../base/steps.ts';
 import { lowerFirst } from '../base/wording.ts';
+import { describeAction } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
 import { type Candidate, candidatesOf, coversEverything } from '../witness/candidates.ts';
@@ -77,8 +78,9 @@ function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined 
   if (ignored) return obeyedElsewhere(grant, ignored, candidates, comparison);
 
   return (
-    witnessed(grant, candidates, comparison) ??
+    witnessed(grant, comparison.withoutCovered(candidates), comparison) ??
     hiddenByMode(grant, candidates, comparison) ??
+    heldBackByMode(grant, candidates, comparison) ??
     onWindows(grant, comparison) ??
     unmatchedRegex(grant, candidates, comparison)
   );
@@ -143,6 +145,20 @@ function hiddenByMode(
   const outcome = describeWitness(latent, false).replace(/^allowed/, 'is allowed');
   return unproven(
     `changes nothing while prompts are off; with them on, it ${outcome}`,
+    latent.risk,
+  );
+}
+
+function heldBackByMode(
+  grant: RuleGrant,
+  candidates: readonly Candidate[],
+  comparison: Comparison,
+): Effect | undefined {
+  const latent = comparison.witnessInUsualMode(candidates, allowedBy(grant));
+  if (!latent) return undefined;
+  const action = describeAction(latent.action);
+  return unproven(
+    `applies once a session leaves the mode that it starts in: ${action}`,
     latent.risk,
   );
 }

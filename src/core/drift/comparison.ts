@@ -3,7 +3,7 @@ import type { Risk } from '../base/risk.ts';
 import { type Node, START } from '../formats/tree.ts';
 import type { Action } from '../model/action.ts';
 import type { Decide, Decision } from '../model/agent.ts';
-import { type Grant, dangerOf } from '../model/grant.ts';
+import { type Grant, dangerOf, isAllow } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, type Spot, isDropped } from '../model/source.ts';
 import type { Candidate } from '../witness/candidates.ts';
@@ -35,6 +35,13 @@ function turnsPromptsOff(grant: Grant): boolean {
 
 function withPromptsOn({ agent, grants, context }: Policy): Decide {
   const kept = grants.filter((grant) => !turnsPromptsOff(grant));
+  return agent.compile(kept, context);
+}
+
+const isMode = (grant: Grant): boolean => grant.role === 'switch' && grant.row.mode === true;
+
+function inUsualMode({ agent, grants, context }: Policy): Decide {
+  const kept = grants.filter((grant) => !isMode(grant));
   return agent.compile(kept, context);
 }
 
@@ -74,6 +81,38 @@ export class Comparison {
     }
     return [withPromptsOn(before), withPromptsOn(after)];
   });
+
+  /**
+   * A mode such as `plan` sets some allow rules aside. It only says how a session starts, so rules
+   * are also judged as they are once the user has left it.
+   */
+  private readonly usualMode = once((): [Decide, Decide] | undefined => {
+    const { before, after } = this;
+    return after.grants.some(isMode) ? [inUsualMode(before), inUsualMode(after)] : undefined;
+  });
+
+  /** Leaves out the actions that an old rule covered, although the mode set that rule aside. */
+  withoutCovered(candidates: readonly Candidate[]): readonly Candidate[] {
+    const [then] = this.usualMode() ?? [];
+    if (!then) return candidates;
+    return candidates.filter(({ action }) => {
+      const { verdict, sandboxed, because } = then(action);
+      return verdict !== 'allow' || sandboxed === true || !because.some(isAllow);
+    });
+  }
+
+  /** A witness that only the mode holds back. It is not true today, so is not shown as one. */
+  witnessInUsualMode(
+    candidates: readonly Candidate[],
+    counts: (now: Decision) => boolean,
+  ): Witness | undefined {
+    const both = this.usualMode();
+    if (!both) return undefined;
+    const heldBack = candidates.filter(
+      ({ action }) => this.after.decide(action).verdict !== 'allow',
+    );
+    return findWitness(heldBack, ...both, this.after.context, counts);
+  }
 
   witness(
     candidates: readonly Candidate[],

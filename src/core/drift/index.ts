@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.ts';
 import { worstFirst } from '../base/risk.ts';
-import { type Steps, finish } from '../base/steps.ts';
+import { type Steps, finish, oneByOne } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
@@ -8,6 +8,7 @@ import { isDropped, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
 import { widerAllows } from './allows.ts';
 import { Comparison, type Widening } from './comparison.ts';
+import { atLeastItsGrant } from './floor.ts';
 import { lostGuards } from './guards.ts';
 import { changedEntries, looserLimits } from './lists.ts';
 import { newPrograms } from './programs.ts';
@@ -45,7 +46,8 @@ export function* findingWidenings(
     ...newPrograms(comparison),
   ];
   const found = [...direct, ...looserLimits(comparison, direct)];
-  return unknown.size > 0 ? found : [...found, ...(yield* sideEffects(comparison, found))];
+  if (unknown.size === 0) found.push(...(yield* sideEffects(comparison, found)));
+  return yield* oneByOne(found, (widening) => atLeastItsGrant(widening, comparison));
 }
 
 /** One widening for all those of a file, at the worst of them. */

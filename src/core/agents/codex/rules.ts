@@ -97,12 +97,35 @@ function readPrefixRule(call: Node, reading: Reading<CodexRule>): void {
     reading.rule(call, effect, { ...common, dead });
     return;
   }
+  reportLiteralStar(call, pattern, effect, reading);
+
   const anyCase = call.get('canonical_matching')?.value === true;
   reading.rule(call, effect, {
     ...common,
     rule: { type: 'prefix', pattern, anyCase },
     targets: targetsOf(pattern),
   });
+}
+
+/** Such a rule is not quite dead: it matches a command with that very word in quotes. */
+function reportLiteralStar(
+  call: Node,
+  pattern: string[][],
+  effect: Verdict,
+  reading: Reading<CodexRule>,
+): void {
+  const endsInStar = pattern.at(-1)?.every((word) => word === '*') === true;
+  const hasStar = pattern.some((choices) => choices.every((word) => word.includes('*')));
+  // An allow that Codex saved can rightly hold a word such as '*.ts'.
+  if (effect === 'allow' ? !endsInStar : !hasStar) return;
+
+  reading.slip(
+    call.label,
+    effect === 'allow' ? 'low' : 'medium',
+    textOf(pattern),
+    'a pattern has no wildcards, so this matches only a literal *',
+    endsInStar ? 'leave the "*" out: a pattern covers whatever follows it' : 'list the words',
+  );
 }
 
 function wordsOf(example: Node): string[] {

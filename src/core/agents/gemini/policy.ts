@@ -5,7 +5,7 @@ import { MAX_ENTRIES } from '../../formats/limits.ts';
 import { type Node, type StringNode, isString, valuesOf } from '../../formats/tree.ts';
 import type { RuleGrant, Verdict } from '../../model/grant.ts';
 import { prefixTargets } from '../../model/targets.ts';
-import { patternMeaning } from './patterns.ts';
+import { type DeadPart, patternMeaning } from './patterns.ts';
 import type { GeminiReading, GeminiRule, Matcher } from './ranking.ts';
 import { misnamed, toolNamed, toolTargets } from './tools.ts';
 
@@ -38,7 +38,7 @@ interface Variant {
   /** What stands in brackets after the tool. */
   shown?: string;
   meaning: Partial<Pick<RuleGrant, 'targets' | 'dead' | 'inexact'>> &
-    Pick<Matcher, 'prefix' | 'pattern'>;
+    Pick<Matcher, 'prefix' | 'pattern'> & { deadPart?: DeadPart };
 }
 
 export function* readPolicy(root: Node, reading: GeminiReading): Steps<void> {
@@ -164,7 +164,7 @@ function addGrant(
   reading: GeminiReading,
 ): void {
   const { tool } = variant;
-  const { prefix, pattern, ...meaning } = variant.meaning;
+  const { prefix, pattern, deadPart, ...meaning } = variant.meaning;
   const text = textOf(variant, terms.server);
   const dead = meaning.dead ?? whyDead(tool, terms.server, prefix);
   const fields = {
@@ -180,6 +180,10 @@ function addGrant(
   if (dead) {
     reading.rule(node, effect, { ...fields, targets: [] });
     return;
+  }
+
+  if (deadPart) {
+    reading.slip(fields.span, effect === 'allow' ? 'low' : deadPart.risk, text, deadPart.detail);
   }
 
   const concern: Concern = { risk: 'low', reason: `Uses ${tool} without asking` };

@@ -21,6 +21,8 @@ export const TABLE_SETTINGS: readonly TableSetting[] = [
   { name: 'chat.tools.edits.autoApprove', table: 'edit', legacy: false },
 ];
 
+export const WHOLE_LINE = 'matchCommandLine';
+
 const NO_REVIEW: List = {
   key: 'approveResponse',
   loosened: 'Pages from here reach the model without review',
@@ -80,7 +82,12 @@ function readEntry(setting: TableSetting, key: string, node: Node, reading: Vsco
   }
 
   const { match, targets } = usersKey(table, key);
-  const wholeLine = node.get('matchCommandLine')?.value === true;
+  const wholeLine = node.get(WHOLE_LINE)?.value === true;
+  const mayInherit = table === 'terminal' && node.kind === 'object' && !node.get(WHOLE_LINE);
+  // This shows drift that a value has begun to take the field from a weaker file.
+  if (mayInherit) reading.with({ owner: key }).marker(node, `${name} inherits`);
+
+  const mayChain = approves && (wholeLine || mayInherit);
   reading.rule(node, approves ? 'allow' : 'ask', {
     key: name,
     text: key,
@@ -90,15 +97,15 @@ function readEntry(setting: TableSetting, key: string, node: Node, reading: Vsco
     dead: match.dead,
     test: match.test.repeats > 1 ? match.test : undefined,
     inexact: match.inexact,
-    targets: wholeLine && approves ? [...targets, ...targets.flatMap(chained)] : targets,
+    targets: mayChain ? [...targets, ...targets.flatMap(chained)] : targets,
     rule: { type: 'key', table, key, match, wholeLine, legacy },
   });
 }
 
 /** A key that approves a whole line also approves what is chained to its command. */
 function chained(target: Target): Target[] {
-  if (target.kind !== 'shell' || target.pieces.length !== 1) return [];
-  return shellTargets([`${target.pieces[0]} && `, '']);
+  if (target.kind !== 'shell' || target.pieces[0] === '') return [];
+  return shellTargets([`${target.pieces.join('x')} && `, '']);
 }
 
 /** A value that is not true or false takes away the built-in or weaker rule with the same key. */
@@ -111,6 +118,6 @@ function readRemoval(setting: TableSetting, key: string, node: Node, reading: Vs
     node.label,
     wasMeantToGuard ? 'medium' : 'low',
     key,
-    'the value must be true, false or { "approve": … }, so this is no rule',
+    'the value must be true, false or { "approve": … }, so this is no rule by itself',
   );
 }

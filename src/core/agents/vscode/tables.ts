@@ -1,8 +1,9 @@
 import { memoize } from '../../base/memo.ts';
+import type { Node } from '../../formats/tree.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
 import type { Decision } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
-import { erasureOf } from './auto-approve.ts';
+import { WHOLE_LINE, erasureOf } from './auto-approve.ts';
 import { DEFAULTS } from './defaults.ts';
 import { KEYS, type Key, type Table } from './keys.ts';
 import type { VscodeRule } from './settings.ts';
@@ -25,33 +26,52 @@ const defaultsOf = memoize((table): Entry[] =>
   })),
 );
 
+/** What the files so far say under one key. Two objects merge field by field. */
+interface Slot {
+  entry?: Entry;
+  /** Set while the value is an object. */
+  fields?: { wholeLine: boolean };
+}
+
 /** One auto-approve setting, merged over all files. A key keeps its first position. */
 export function mergeTable(
   table: Table,
   grants: readonly Grant<VscodeRule>[],
   withDefaults = true,
 ): Entry[] {
-  const merged = new Map<string, Entry | undefined>(
-    withDefaults ? defaultsOf(table).map((entry) => [entry.key, entry]) : [],
-  );
-  const legacy = new Map<string, Entry | undefined>();
+  const defaults = withDefaults ? defaultsOf(table) : [];
+  const merged = new Map<string, Slot>(defaults.map((entry) => [entry.key, { entry }]));
+  const legacy = new Map<string, Slot>();
 
   for (const grant of grants) {
     if (grant.role === 'rule' && grant.rule?.type === 'key' && grant.rule.table === table) {
       const into = grant.rule.legacy ? legacy : merged;
-      into.set(grant.rule.key, { ...grant.rule, approves: grant.effect === 'allow', grant });
+      const entry = { ...grant.rule, approves: grant.effect === 'allow', grant };
+      into.set(entry.key, laidOver(into.get(entry.key), grant.node, entry));
     }
 
     const erased = erasureOf(grant);
     if (erased?.table === table) {
       const from = erased.legacy ? legacy : merged;
+      const key = grant.owner ?? '';
       if (erased.erasure === 'wiped') from.clear();
-      else from.set(grant.owner ?? '', undefined);
+      else from.set(key, laidOver(from.get(key), grant.node));
     }
   }
 
-  for (const [key, entry] of legacy) merged.set(key, entry);
-  return [...merged.values()].filter((entry) => entry !== undefined);
+  for (const [key, slot] of legacy) merged.set(key, slot);
+  return [...merged.values()].flatMap(({ entry }) => entry ?? []);
+}
+
+/** `own` is the rule that the value makes by itself, if any. */
+function laidOver(weaker: Slot | undefined, value: Node, own?: Entry): Slot {
+  if (value.kind !== 'object') return { entry: own };
+
+  const given = value.get(WHOLE_LINE);
+  const wholeLine = given ? given.value === true : weaker?.fields?.wholeLine === true;
+  const keepsVerdict = weaker?.fields && !value.get('approve') && !value.get('approveRequest');
+  const entry = keepsVerdict ? weaker.entry : own;
+  return { entry: entry && { ...entry, wholeLine }, fields: { wholeLine } };
 }
 
 /** Finds the entries that match a command, URL or path. */
