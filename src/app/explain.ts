@@ -6,6 +6,6 @@ import type { Action } from '../core/model/action.ts';
 import type { Agent } from '../core/model/agent.ts';
 
 /** With no agent, every one in use answers. */
-export function explain(input: AuditInput, action: Action, agent?: Agent): Explanation {
-  return askAgents(action, input.sources, contextOf(input), agent);
+export function explain(input: AuditInput, action: Action, ...agents: Agent[]): Explanation {
+  return askAgents(action, input.sources, contextOf(input), ...agents);
 }

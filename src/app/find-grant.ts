@@ -1,4 +1,5 @@
 // Finds the one grant that a user names, as PATH:LINE or by its id.
+import { statSync } from 'node:fs';
 import { type Place, below, resolve } from '../core/base/paths.ts';
 import { didYouMean } from '../core/base/wording.ts';
 import { shownPath } from '../core/model/located.ts';
@@ -26,6 +27,21 @@ export function findGrant(name: string, audit: Audit): RatedGrant {
     );
   }
   return first;
+}
+
+/**
+ * Refuses a PATH:LINE in a file that was written after the user named it, at `namedAt`. Another
+ * rule may have moved to that line.
+ */
+export function checkLineStands(name: string, { source }: RatedGrant, namedAt: number): void {
+  if (!PATH_AND_LINE.test(name)) return;
+  const writtenAt = Math.floor(statSync(source.path).mtimeMs);
+  // A time in the future comes from another clock, and says nothing.
+  if (writtenAt > namedAt && writtenAt <= Date.now()) {
+    throw new UserError(
+      `The file has just changed, so ${name} may be another rule, and nothing was removed. Look again, or name the grant by its id.`,
+    );
+  }
 }
 
 const isAt = (source: Source, path: string, place: Place): boolean =>

@@ -8,6 +8,7 @@ import {
 } from '../core/agents/grantwatch/allowlist.ts';
 import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/profile.ts';
 import type { Place } from '../core/base/paths.ts';
+import { finish } from '../core/base/steps.ts';
 import { didYouMean } from '../core/base/wording.ts';
 import { edited } from '../core/fixes/fix.ts';
 import { withAddition } from '../core/fixes/insertion.ts';
@@ -15,15 +16,26 @@ import type { Plain } from '../core/formats/tree.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { locate, whereOf } from '../core/model/located.ts';
 import { type Source, inProject, readSource } from '../core/model/source.ts';
+import { readAndWrite } from '../workspace/atomic-write.ts';
 import { UserError } from '../workspace/errors.ts';
 import type { Project } from '../workspace/project.ts';
+import { DANGLING } from '../workspace/text-file.ts';
 import { prepareWrite } from '../workspace/write-fix.ts';
 
 type ServerGrant = Extract<Grant, { role: 'server' }>;
 
 /** Returns the servers that it listed, which is none if they were all on the list. */
 export function allowMcp(project: Project, name: string): string[] {
-  const sources = project.read();
+  return readAndWrite(() => {
+    // Another process may have made the allowlist since the project was searched.
+    finish(project.search());
+    return addListings(project, name);
+  });
+}
+
+function addListings(project: Project, name: string): string[] {
+  // A link to an allowlist that is yet to be made is written through.
+  const sources = project.read().filter(({ trouble }) => trouble !== DANGLING.trouble);
   const servers = serversNamed(name, sources);
   const file = allowlistFile(project, sources);
   let allowlist = file.root ? file : edited(file, firstText(sources, project.root));

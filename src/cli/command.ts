@@ -1,17 +1,26 @@
 import { parseArgs } from 'node:util';
+import { unique } from '../core/base/collections.ts';
 import { didYouMean } from '../core/base/wording.ts';
 import { UserError } from '../workspace/errors.ts';
+import { tell } from './terminal.ts';
 
 export interface Flag {
   /** The name of its value in the help. Without one, it is a switch. */
   value?: string;
   choices?: readonly string[];
+  /**
+   * What several different values mean: `all` count, the last `overrides` as a wrapper script
+   * expects, or they are `refused`. Otherwise the last counts, with a warning.
+   */
+  repeated?: 'all' | 'overrides' | 'refused';
   help: string;
 }
 
 export interface Input {
   operands: string[];
   value(flag: string): string | undefined;
+  /** Each value once, in the order given. */
+  values(flag: string): string[];
   has(flag: string): boolean;
 }
 
@@ -27,7 +36,11 @@ export interface Command {
 }
 
 export const TEXT_OR_JSON: Record<string, Flag> = {
-  format: { choices: ['text', 'json'], help: 'How to print the result (default: text)' },
+  format: {
+    choices: ['text', 'json'],
+    repeated: 'overrides',
+    help: 'How to print the result (default: text)',
+  },
 };
 
 /** A flag as it was typed. */
@@ -50,14 +63,20 @@ export function parseInput(command: Command, args: string[]): Input {
   );
   // Node's strict mode would refuse the same slips, but with no hint of what was meant.
   const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  for (const token of tokens) {
-    if (token.kind === 'option') checkFlag(command, token);
-  }
+  const given = tokens.filter((token) => token.kind === 'option');
+  for (const token of given) checkFlag(command, token);
   checkOperands(command, positionals);
+
+  const valuesOf = (flag: string): string[] =>
+    unique(given.filter(({ name }) => name === flag).flatMap(({ value }) => value ?? []));
+  for (const [name, flag] of Object.entries(command.flags)) {
+    if (valuesOf(name).length > 1) checkRepeated(name, flag);
+  }
 
   return {
     operands: positionals,
     value: (flag) => values[flag] as string | undefined,
+    values: valuesOf,
     has: (flag) => values[flag] !== undefined,
   };
 }
@@ -74,6 +93,11 @@ function checkFlag({ name, flags }: Command, given: GivenFlag): void {
   if (takesValue(flag) && !hasValue) throw new UserError(`${rawName} needs a value.`);
   if (!takesValue(flag) && hasValue) throw new UserError(`${rawName} takes no value.`);
   if (flag.choices) checkChoice(rawName, value ?? '', flag.choices);
+}
+
+function checkRepeated(name: string, { repeated }: Flag): void {
+  if (repeated === 'refused') throw new UserError(`--${name} takes one value, and got several.`);
+  if (repeated === undefined) tell(`--${name} is given more than once. Only the last counts.`);
 }
 
 function checkOperands({ name, operands = '' }: Command, given: string[]): void {

@@ -20,31 +20,35 @@ export const explainCommand: Command = {
   name: 'explain',
   summary: "Show an action's risk, and what each agent would decide here",
   flags: {
-    shell: { value: 'CMD', help: 'A command line' },
-    read: { value: 'PATH', help: 'Reading a file' },
-    edit: { value: 'PATH', help: 'Editing a file' },
-    fetch: { value: 'URL', help: 'Fetching a page' },
-    mcp: { value: 'SERVER', help: 'Calling a tool of this MCP server' },
-    tool: { value: 'TOOL', help: 'The tool, with --mcp' },
+    shell: { value: 'CMD', repeated: 'refused', help: 'A command line' },
+    read: { value: 'PATH', repeated: 'refused', help: 'Reading a file' },
+    edit: { value: 'PATH', repeated: 'refused', help: 'Editing a file' },
+    fetch: { value: 'URL', repeated: 'refused', help: 'Fetching a page' },
+    mcp: { value: 'SERVER', repeated: 'refused', help: 'Calling a tool of this MCP server' },
+    tool: { value: 'TOOL', repeated: 'refused', help: 'The tool, with --mcp' },
     agent: {
       value: 'ID',
       choices: agents.map(({ id }) => id),
-      help: `Only this agent, such as ${measuredIds.slice(0, -1).join(', ')} or ${measuredIds.at(-1)}`,
+      repeated: 'all',
+      help: `Only this agent (may be repeated), such as ${measuredIds.slice(0, -1).join(', ')} or ${measuredIds.at(-1)}`,
     },
     ...TEXT_OR_JSON,
   },
   run(input) {
     const action = actionIn(input);
-    const agent = agentIn(input, action);
+    const chosen = agentsIn(input, action);
     const project = projectFor(input);
     const sources = project.read();
     const { context } = project;
     checkSettings({ sources, place: context });
 
-    const explanation = explain({ context, sources }, action, agent);
+    const explanation = explain({ context, sources }, action, ...chosen);
     const unread = sources
       .filter(isUnknown)
-      .filter((source) => !agent || source.isFolder === true || source.agent === agent);
+      .filter(
+        (source) =>
+          chosen.length === 0 || source.isFolder === true || chosen.includes(source.agent),
+      );
     tellUnread(unread, context, 'What it holds could change the answer.');
     print(
       wantsJson(input) ? explanationJson(explanation) : explanationText(explanation, wantsColour()),
@@ -53,13 +57,14 @@ export const explainCommand: Command = {
   },
 };
 
-function agentIn(input: Input, action: Action): Agent | undefined {
-  const agent = agentById(input.value('agent') ?? '');
-  if (agent && !agent.actions.includes(action.kind)) {
-    const flags = agent.actions.map((kind) => `--${kind}`).join(', ');
-    throw new UserError(`For ${agent.name}, Grantwatch can only tell about ${flags}.`);
+function agentsIn(input: Input, action: Action): Agent[] {
+  const chosen = input.values('agent').flatMap((id) => agentById(id) ?? []);
+  const unable = chosen.find(({ actions }) => !actions.includes(action.kind));
+  if (unable) {
+    const flags = unable.actions.map((kind) => `--${kind}`).join(', ');
+    throw new UserError(`For ${unable.name}, Grantwatch can only tell about ${flags}.`);
   }
-  return agent;
+  return chosen;
 }
 
 function actionIn(input: Input): Action {

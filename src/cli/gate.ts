@@ -3,7 +3,12 @@ import type { Reach } from '../core/calls/hook.ts';
 import { agentsInUse, installGate } from '../gate/install/install.ts';
 import { isLauncherOld } from '../gate/install/launcher.ts';
 import { type HookState, provenHooks } from '../gate/install/status.ts';
-import { uninstallGate } from '../gate/install/uninstall.ts';
+import {
+  type Remaining,
+  remainingInstalls,
+  uninstallGate,
+  uninstallNotes,
+} from '../gate/install/uninstall.ts';
 import { gateSettings } from '../gate/settings.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
@@ -13,7 +18,12 @@ import { printResult } from './result.ts';
 import { tell } from './terminal.ts';
 
 const WHERE: Record<string, Flag> = {
-  agent: { value: 'ID', choices: GATED_AGENTS, help: `One of ${GATED_AGENTS.join(', ')}` },
+  agent: {
+    value: 'ID',
+    choices: GATED_AGENTS,
+    repeated: 'all',
+    help: `One of ${GATED_AGENTS.join(', ')}. May be repeated`,
+  },
   user: { help: 'For all your projects, not just this one' },
   ...TEXT_OR_JSON,
 };
@@ -25,8 +35,8 @@ const ADVICE: Record<Reach, string[]> = {
   ],
 };
 
-const chosenAgent = (input: Input): GatedAgent[] | undefined =>
-  input.has('agent') ? [input.value('agent') as GatedAgent] : undefined;
+const chosenAgents = (input: Input): GatedAgent[] | undefined =>
+  input.has('agent') ? (input.values('agent') as GatedAgent[]) : undefined;
 
 function reachOf(input: Input): Reach {
   if (input.has('user') && input.has('shared')) {
@@ -34,6 +44,13 @@ function reachOf(input: Input): Reach {
   }
   if (input.has('user')) return 'user';
   return input.has('shared') ? 'shared' : 'local';
+}
+
+function nothingRemoved(input: Input, { unread }: Remaining): string {
+  if (unread.length > 0) return 'Nothing was removed.';
+  const whose = input.has('agent') ? ` for ${input.values('agent').join(', ')}` : '';
+  const where = input.has('user') ? 'for the user' : 'in this project';
+  return `The gate${whose} is not installed ${where}.`;
 }
 
 const isLive = ({ obstacles }: HookState): boolean => obstacles.length === 0;
@@ -68,7 +85,7 @@ export const gateCommands: Command[] = [
     async run(input: Input): Promise<number> {
       const reach = reachOf(input);
       const project = projectFor(input);
-      const agents = chosenAgent(input) ?? agentsInUse(project);
+      const agents = chosenAgents(input) ?? agentsInUse(project);
       if (agents.length === 0) {
         throw new UserError('No agent seems to be in use here. Name one with --agent.');
       }
@@ -86,17 +103,15 @@ export const gateCommands: Command[] = [
     summary: 'Take the gate out again',
     flags: WHERE,
     run(input: Input): number {
-      const files = uninstallGate(
-        projectFor(input),
-        chosenAgent(input) ?? GATED_AGENTS,
-        input.has('user'),
-      );
-      if (files.length === 0) {
-        const where = input.has('user') ? 'for the user' : 'in this project';
-        return printResult(input, { files }, [`The gate is not installed ${where}.`]);
-      }
+      const project = projectFor(input);
+      const agents = chosenAgents(input) ?? GATED_AGENTS;
+      const { files, leftEmpty } = uninstallGate(project, agents, input.has('user'));
+      const remaining = remainingInstalls(project);
+
       const lines = files.map((path) => `Removed the gate from ${path}`);
-      return printResult(input, { files }, lines);
+      if (files.length === 0) lines.push(nothingRemoved(input, remaining));
+      const json = { files, remaining: remaining.installed, unread: remaining.unread };
+      return printResult(input, json, [...lines, ...uninstallNotes(leftEmpty, remaining)]);
     },
   },
   {

@@ -125,7 +125,11 @@ export const relayCommands: Command[] = [
       url: { value: 'URL', help: 'The URL at which phones reach it' },
       cert: { value: 'FILE', help: 'Serve HTTPS with this PEM certificate chain' },
       key: { value: 'FILE', help: "The certificate's PEM key" },
-      'push-host': { value: 'HOST', help: 'Further push services to allow, separated by commas' },
+      'push-host': {
+        value: 'HOST',
+        repeated: 'all',
+        help: 'Further push services to allow, separated by commas',
+      },
       ...TEXT_OR_JSON,
     },
     async run(input: Input): Promise<number> {
@@ -135,7 +139,7 @@ export const relayCommands: Command[] = [
         port: portOf(input),
         publicUrl: publicUrlOf(input),
         tls: tlsOf(input),
-        pushHosts: input.value('push-host')?.toLowerCase().split(',') ?? [],
+        pushHosts: input.values('push-host').flatMap((hosts) => hosts.toLowerCase().split(',')),
         log: (message) => tell(`grantwatch relay: ${message}`),
       };
       const relay = await withRelay('The relay did not start', ({ startRelay }) =>

@@ -18,6 +18,7 @@ const MANY_FILES = 300;
 export const FORMAT: Record<string, Flag> = {
   format: {
     choices: ['text', 'json', 'sarif', 'markdown'],
+    repeated: 'overrides',
     help: 'How to print the report (default: text)',
   },
 };
@@ -33,6 +34,7 @@ export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
   ...SCOPE,
   'fail-on': {
     choices: ['high', 'medium', 'low', 'never'],
+    repeated: 'overrides',
     help: `Exit with 1 at this risk or above (default: ${failOn})`,
   },
 });

@@ -1,12 +1,13 @@
-import { findGrant } from '../app/find-grant.ts';
+import { checkLineStands, findGrant } from '../app/find-grant.ts';
 import { hasCopy, planRevoke, removeApprovals } from '../app/revoke.ts';
 import { scanWithoutGit } from '../app/scan.ts';
 import { whereOf } from '../core/model/located.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
-import { UserError } from '../workspace/errors.ts';
+import { readAndWrite } from '../workspace/atomic-write.ts';
+import { FileChanged, UserError } from '../workspace/errors.ts';
 import { thisMachine } from '../workspace/machine.ts';
 import { finishPending } from '../workspace/state-revocation.ts';
-import { prepareWrite } from '../workspace/write-fix.ts';
+import { prepareWrites } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
@@ -34,8 +35,7 @@ export const revokeCommand: Command = {
       throw new UserError('revoke needs PATH:LINE, or the id of a grant from scan --format json.');
     }
 
-    const rated = findGrant(name, scanWithoutGit(projectFor(input, '.')));
-    const outcome = remove(rated, input);
+    const { rated, outcome } = revoke(name, input);
     const { id, path, line } = rated;
     const { text } = rated.grant;
     if (hasCopy(rated)) {
@@ -53,6 +53,23 @@ export const revokeCommand: Command = {
   },
 };
 
+function revoke(name: string, input: Input): { rated: RatedGrant; outcome: Outcome } {
+  const project = projectFor(input, '.');
+  const named = findGrant(name, scanWithoutGit(project));
+  checkLineStands(name, named, performance.timeOrigin);
+  try {
+    return { rated: named, outcome: remove(named, input) };
+  } catch (error) {
+    if (!(error instanceof FileChanged)) throw error;
+  }
+
+  // Lines move, and the id stays with the grant.
+  return readAndWrite(() => {
+    const rated = findGrant(named.id, scanWithoutGit(project));
+    return { rated, outcome: remove(rated, input) };
+  });
+}
+
 function remove(rated: RatedGrant, input: Input): Outcome {
   const { fixes, approvals, loosens } = planRevoke([rated]);
   if (loosens.length > 0 && !input.has('yes')) {
@@ -64,9 +81,9 @@ function remove(rated: RatedGrant, input: Input): Outcome {
     throw new UserError(lines.join('\n'));
   }
 
-  const writes = fixes.map(prepareWrite);
+  const write = prepareWrites(fixes);
   if (input.has('dry-run')) return 'checked';
-  for (const write of writes) write();
+  write();
   const pending = removeApprovals(approvals, thisMachine(), process.argv[1] ?? '');
   return pending > 0 ? 'pending' : 'removed';
 }

@@ -5,7 +5,7 @@ import { checkSettings, unreadAmong } from '../app/unread.ts';
 import { clip, count } from '../core/base/wording.ts';
 import { whereOf } from '../core/model/located.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
-import { prepareWrite } from '../workspace/write-fix.ts';
+import { prepareWrites } from '../workspace/write-fix.ts';
 import { type Command, TEXT_OR_JSON } from './command.ts';
 import { SCOPE, projectFor } from './report.ts';
 import { printResult, wantsJson } from './result.ts';
@@ -33,7 +33,8 @@ export const tidyCommand: Command = {
     const question = `Remove ${count(remove.length, 'rule')}?`;
     const removed = remove.length > 0 && (input.has('yes') || (await confirm(question)));
     if (removed) {
-      for (const write of fixes.map(prepareWrite)) write();
+      const write = prepareWrites(fixes);
+      write();
     }
 
     const json = { rules: remove.map(ruleJson), removed, spared: spare.map(ruleJson) };

@@ -1,11 +1,17 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, commands, window } from 'vscode';
 import { GATED_AGENTS } from '../core/agents/profiles.ts';
+import { unique } from '../core/base/collections.ts';
 import { listSome } from '../core/base/wording.ts';
 import type { Reach } from '../core/calls/hook.ts';
 import { agentsInUse, installGate } from '../gate/install/install.ts';
 import { refreshLauncher } from '../gate/install/launcher.ts';
 import { installedHooks, provenHooks } from '../gate/install/status.ts';
-import { uninstallGate } from '../gate/install/uninstall.ts';
+import {
+  type Uninstalled,
+  remainingInstalls,
+  uninstallGate,
+  uninstallNotes,
+} from '../gate/install/uninstall.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { UserError, causeOf } from '../workspace/errors.ts';
@@ -76,16 +82,21 @@ export class Gate implements Disposable {
   }
 
   async uninstall(): Promise<void> {
-    const remove = (ofUser: boolean): string[] =>
-      this.audits.folders.flatMap(({ project }) => uninstallGate(project, GATED_AGENTS, ofUser));
+    const projects = this.audits.folders.map(({ project }) => project);
+    const remove = (ofUser: boolean): Uninstalled[] =>
+      projects.map((project) => uninstallGate(project, GATED_AGENTS, ofUser));
     const inProjects = remove(false);
-    const files = inProjects.length > 0 ? inProjects : remove(true);
-    await this.audits.rescan();
-    void this.notices.inform(
-      files.length > 0
-        ? `Removed the gate from ${listSome(files, 5)}.`
-        : 'The gate is not installed.',
+    const results = inProjects.some(({ files }) => files.length > 0) ? inProjects : remove(true);
+
+    const files = results.flatMap((result) => result.files);
+    const leftEmpty = results.flatMap((result) => result.leftEmpty);
+    const notes = projects.flatMap((project) =>
+      uninstallNotes(leftEmpty, remainingInstalls(project)),
     );
+    const sentences = unique(notes);
+    if (files.length > 0) sentences.unshift(`Removed the gate from ${listSome(files, 5)}.`);
+    await this.audits.rescan();
+    void this.notices.inform(sentences.join(' ') || 'The gate is not installed.');
   }
 
   async showStatus(): Promise<void> {

@@ -1,5 +1,6 @@
 import { MAX_WAIT } from '../core/calls/hook.ts';
 import { stateFolder } from '../workspace/machine.ts';
+import { withWriteLock } from '../workspace/write-lock.ts';
 import { readState, writeState } from './state-file.ts';
 
 export const MODES = ['risky', 'all', 'off'] as const;
@@ -27,4 +28,4 @@ export const gateSettings = (home: string): GateSettings =>
   DEFAULTS;
 
 export const changeGateSettings = (home: string, change: Partial<GateSettings>): void =>
-  writeState(pathOf(home), { ...gateSettings(home), ...change });
+  withWriteLock(() => writeState(pathOf(home), { ...gateSettings(home), ...change }));

@@ -1,6 +1,6 @@
 // The gate's JSON files in ~/.grantwatch, which only the user can read.
 import { readFileSync } from 'node:fs';
-import { writePrivateJson } from '../workspace/atomic-write.ts';
+import { type FileChange, privateJson, writeFiles } from '../workspace/atomic-write.ts';
 import { UserError, isMissing } from '../workspace/errors.ts';
 
 const FORMAT = 1;
@@ -24,5 +24,8 @@ export function readState<T>(
   throw new UserError(`${path} is damaged, or from a newer Grantwatch. ${advice}`);
 }
 
+export const stateChange = (path: string, state: object): FileChange =>
+  privateJson(path, { version: FORMAT, ...state });
+
 export const writeState = (path: string, state: object): void =>
-  writePrivateJson(path, { version: FORMAT, ...state });
+  writeFiles([stateChange(path, state)]);

@@ -59,7 +59,7 @@ export class Baselines {
   review(sources: readonly Source[], only: (path: string) => boolean = () => true): Source[] {
     const chosen = sources.filter((source) => this.isOutsideGit(source) && only(source.path));
     for (const reviews of [this.usersOwn, this.projects]) {
-      reviews.save(this.keptIn(reviews, chosen), true, this.gone(reviews).filter(only));
+      reviews.save(this.keptIn(reviews, chosen), this.gone(reviews).filter(only));
     }
     return chosen;
   }
@@ -67,9 +67,7 @@ export class Baselines {
   /** Sets the baseline of the user's files, and of this project's, if there is none yet. */
   noteFirstSight(sources: readonly Source[]): void {
     const all = this.history ? [this.usersOwn, this.projects] : [this.usersOwn];
-    for (const reviews of all) {
-      if (!reviews.exists && !reviews.fault) reviews.save(this.keptIn(reviews, sources), false);
-    }
+    for (const reviews of all) reviews.noteFirstSight(this.keptIn(reviews, sources));
   }
 
   private baselineOf(source: Source): SourceFile | undefined {

@@ -5,6 +5,7 @@ import type { Steps } from '../core/base/steps.ts';
 import { UserError, causeOf, isMissing } from './errors.ts';
 import { expand, isGone } from './expand.ts';
 import { realPath } from './machine.ts';
+import { isCheckout } from './repository.ts';
 
 export { expand };
 
@@ -67,7 +68,8 @@ class Search {
 
   private visit(parent: Folder, entry: Dirent): void {
     const { name } = entry;
-    if (name === '.git' && parent.path !== this.root) this.repositories.push(parent.path);
+    const isNested = name === '.git' && parent.path !== this.root;
+    if (isNested && isCheckout(parent.path)) this.repositories.push(parent.path);
     if (name === '.git' || name === 'node_modules') return;
 
     const inAgentFolder = parent.inAgentFolder || this.isAgentFolder(name);

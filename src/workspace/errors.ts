@@ -3,6 +3,13 @@ import { Refusal } from '../core/fixes/splice.ts';
 /** A failure whose message tells the user all that they need. */
 export class UserError extends Error {}
 
+/** Somebody wrote the file after we had read it. */
+export class FileChanged extends UserError {
+  constructor(path: string) {
+    super(`${path} has changed since it was read, so nothing was written. Try again.`);
+  }
+}
+
 export const isForUser = (error: unknown): error is Error =>
   error instanceof UserError || error instanceof Refusal;
 

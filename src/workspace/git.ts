@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { type SimpleGit, simpleGit } from 'simple-git';
+import { dirname } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { decode } from './encoding.ts';
 import { UserError, causeOf } from './errors.ts';
+import { repositoryOf } from './repository.ts';
 import { inSlices } from './slices.ts';
 import { type Content, MAX_BYTES, TOO_LARGE } from './text-file.ts';
 
@@ -14,6 +16,8 @@ export interface Entry {
 
 const TIMEOUT_MS = 20_000;
 const PASSED_ON = ['PATH', 'Path', 'HOME', 'USERPROFILE', 'SystemRoot', 'XDG_CONFIG_HOME'];
+/** The variables that hold the user's git settings, or say where they are. */
+const CONFIG_VARIABLE = /^GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|PARAMETERS|COUNT|(KEY|VALUE)_\d+)$/;
 
 /** A file in `ls-tree`: mode, id and path. */
 const TREE_ROW = /^(\d+) blob (\w+)\t(.*)$/s;
@@ -166,21 +170,38 @@ export class Git {
     const own: Record<string, string> = { GIT_ALLOW_PROTOCOL: 'none', GIT_OPTIONAL_LOCKS: '0' };
     if (this.indexFile) own.GIT_INDEX_FILE = this.indexFile;
 
+    // Git would pass over a damaged repository, and answer for one further up.
+    const repository = repositoryOf(this.folder);
+    if (repository) own.GIT_CEILING_DIRECTORIES = dirname(repository);
+
+    const users = configVariables();
     const git = simpleGit({
       baseDir: this.folder,
       timeout: { block: TIMEOUT_MS },
       input: input === undefined ? undefined : (): string => input,
+      // This outranks the user's settings. No other of them starts a program in our commands.
       config: ['core.fsmonitor=false'],
-      allowConfig: ['core.fsmonitor'],
-      allowEnvironment: Object.keys(own),
+      allowConfig: ['core.fsmonitor', ...keysSetBy(users)],
+      allowEnvironment: Object.keys({ ...users, ...own }),
+      unsafe: { allowUnsafeConfigEnvCount: true },
     });
-    return git.env({ ...inheritedEnvironment(), ...own, LC_ALL: 'C' });
+    return git.env({ ...inheritedEnvironment(), ...users, ...own, LC_ALL: 'C' });
   }
 }
 
+type Variables = Record<string, string | undefined>;
+
+const configVariables = (): Variables =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => CONFIG_VARIABLE.test(name)));
+
+const keysSetBy = (variables: Variables): string[] =>
+  Object.keys(variables)
+    .filter((name) => name.startsWith('GIT_CONFIG_KEY_'))
+    .flatMap((name) => variables[name] ?? []);
+
 const asLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
 
-function inheritedEnvironment(): Record<string, string | undefined> {
+function inheritedEnvironment(): Variables {
   const names = PASSED_ON.filter((name) => process.env[name] !== undefined);
   return Object.fromEntries(names.map((name) => [name, process.env[name]]));
 }

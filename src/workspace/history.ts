@@ -1,4 +1,5 @@
 // What git knows about a project's sources.
+import { statSync } from 'node:fs';
 import { groupBy } from '../core/base/collections.ts';
 import { below, contains, join } from '../core/base/paths.ts';
 import type { SourceFile } from '../core/model/source.ts';
@@ -95,8 +96,8 @@ async function checkoutAt(folder: string, top: Checkout): Promise<Checkout | und
   let head: string | undefined;
   try {
     head = await git.commit('HEAD');
-  } catch {
-    // What is left of a pruned worktree is in no repository.
+  } catch (error) {
+    if (hasOwnGitFolder(folder)) throw error;
     return undefined;
   }
 
@@ -104,6 +105,13 @@ async function checkoutAt(folder: string, top: Checkout): Promise<Checkout | und
   const recorded = top.commit && (await top.git.submoduleAt(top.commit, relative));
   const fetched = recorded ? await git.commit(recorded) : undefined;
   return { git, commit: fetched ?? head };
+}
+
+/** What is left of a pruned worktree has none, and git refuses to read another user's. */
+function hasOwnGitFolder(folder: string): boolean {
+  const stats = statSync(`${folder}/.git`, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return false;
+  return process.getuid === undefined || stats.uid === process.getuid();
 }
 
 async function addCheckout(

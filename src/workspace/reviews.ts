@@ -14,7 +14,8 @@ import {
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
 import { stateFolder } from './machine.ts';
-import { type Content, readText } from './text-file.ts';
+import { type Content, readToChange } from './text-file.ts';
+import { withWriteLock } from './write-lock.ts';
 
 interface Reviewed {
   /** False where the editor merely saw the file for the first time. */
@@ -47,8 +48,8 @@ export class Reviews {
   /** Undefined until the first review or first sight. After that, a file not in it is new. */
   private files?: Record<string, Reviewed>;
   /** Why the stored file cannot be used. */
-  readonly fault?: string;
-  private readonly isNewer: boolean = false;
+  fault?: string;
+  private isNewer = false;
 
   /** With no folder, those of the user's own sources. */
   constructor(
@@ -57,13 +58,15 @@ export class Reviews {
   ) {
     const name = folder === undefined ? 'user' : shortHash(folder);
     this.path = `${stateFolder(machine)}/baselines/${name}.json`;
-    const content = readText(this.path);
-    if (!content) return;
+    this.load();
+  }
 
-    const stored = parseStored(content.text);
+  private load(): void {
+    const content = readToChange(this.path);
+    const stored = content && parseStored(content.text);
     this.files = stored?.files;
     this.isNewer = stored !== undefined && stored.version > VERSION;
-    if (!this.files) this.fault = this.whyUnusable(content);
+    this.fault = content && !this.files ? this.whyUnusable(content) : undefined;
   }
 
   private whyUnusable({ trouble }: Content): string {
@@ -96,8 +99,28 @@ export class Reviews {
    * Takes these sources as they are now, and forgets the paths in `gone`. A source that cannot be
    * read keeps its old baseline.
    */
-  save(sources: readonly Source[], byPerson: boolean, gone: readonly string[] = []): void {
-    if (this.isNewer) throw new UserError(this.fault);
+  save(sources: readonly Source[], gone: readonly string[]): void {
+    withWriteLock(() => {
+      this.load();
+      if (this.isNewer) throw new UserError(this.fault);
+      this.store(sources, true, gone);
+    });
+  }
+
+  /** Does nothing once there is a stored file, which another process may just have made. */
+  noteFirstSight(sources: readonly Source[]): void {
+    if (!this.isUnwritten()) return;
+    withWriteLock(() => {
+      this.load();
+      if (this.isUnwritten()) this.store(sources, false, []);
+    });
+  }
+
+  private isUnwritten(): boolean {
+    return !this.exists && !this.fault;
+  }
+
+  private store(sources: readonly Source[], byPerson: boolean, gone: readonly string[]): void {
     const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));
     const taken = sources
       .filter((source) => !isUnknown(source))
@@ -105,7 +128,8 @@ export class Reviews {
         source.path,
         { byPerson, dropped: isDropped(source), content: snapshotOf(source) },
       ]);
-    this.files = Object.fromEntries([...kept, ...taken]);
-    writePrivateJson(this.path, { version: VERSION, folder: this.folder, files: this.files });
+    const files = Object.fromEntries([...kept, ...taken]);
+    writePrivateJson(this.path, { version: VERSION, folder: this.folder, files });
+    this.files = files;
   }
 }

@@ -2,17 +2,19 @@
 // back, and deletes a file that it finds locked. So an approval is only noted as pending while the
 // editor runs, and a small process removes it once the editor has quit.
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shortHash } from '../core/base/hash.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { type Machine, isDatabase } from '../core/model/source.ts';
-import { writePrivateJson } from './atomic-write.ts';
-import { UserError, causeOf, codeOf } from './errors.ts';
+import { privateJson, writeFiles } from './atomic-write.ts';
+import { UserError, causeOf } from './errors.ts';
 import { stateFolder } from './machine.ts';
+import { isAlive } from './processes.ts';
 import { openDatabase } from './sqlite.ts';
 import { readText } from './text-file.ts';
 import { checkWritable } from './write-fix.ts';
+import { withWriteLock } from './write-lock.ts';
 
 interface Revocation {
   version: 1;
@@ -45,14 +47,6 @@ const revocationOf = ({ source, key, node }: Grant): Revocation => ({
 export const isPending = (machine: Machine, grant: Grant): boolean =>
   isDatabase(grant.source) && existsSync(fileOf(machine, revocationOf(grant)));
 
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
-
 const pidIn = (path: string): number => Number(readText(path)?.text);
 
 /** VS Code keeps the id of its main process in `code.lock`, beside its `User` folder. */
@@ -73,9 +67,9 @@ export function revokeApprovals(
   for (const { database } of revocations) checkWritable(database);
 
   const waiting = revocations.filter(editorRuns);
+  writeFiles(waiting.map((revocation) => privateJson(fileOf(machine, revocation), revocation)));
   for (const revocation of revocations) {
-    if (waiting.includes(revocation)) writePrivateJson(fileOf(machine, revocation), revocation);
-    else carryOut(machine, revocation);
+    if (!waiting.includes(revocation)) carryOut(machine, revocation);
   }
   return waiting.length;
 }
@@ -84,7 +78,7 @@ function carryOut(machine: Machine, revocation: Revocation): void {
   // VS Code falls back on the backup, so the entry has to go from both.
   for (const path of [revocation.database, `${revocation.database}.backup`].filter(existsSync)) {
     try {
-      removeEntry(path, revocation);
+      withWriteLock(() => removeEntry(path, revocation));
     } catch (error) {
       // A damaged backup is of no use to VS Code either, where a locked one is.
       const isLocked = /locked|busy/i.test(causeOf(error));
@@ -141,16 +135,23 @@ function readRevocation(path: string): Revocation | undefined {
 
 /** Carries out each pending revocation once its editor has quit. One process waits at a time. */
 export async function finishPending(machine: Machine): Promise<void> {
-  const lock = `${pendingFolder(machine)}/waiter.pid`;
-  if (isAlive(pidIn(lock))) return;
-
-  mkdirSync(pendingFolder(machine), { recursive: true, mode: 0o700 });
-  writeFileSync(lock, String(process.pid));
-  try {
-    await pollUntilDone(machine);
-  } finally {
-    rmSync(lock, { force: true });
+  const note = `${pendingFolder(machine)}/waiter.pid`;
+  // One that is noted just as this process gives up its place has no other waiter.
+  while (pendingRevocations(machine).length > 0 && becomeWaiter(note)) {
+    try {
+      await pollUntilDone(machine);
+    } finally {
+      rmSync(note, { force: true });
+    }
   }
+}
+
+function becomeWaiter(note: string): boolean {
+  return withWriteLock(() => {
+    if (isAlive(pidIn(note))) return false;
+    writeFiles([{ path: note, content: String(process.pid), modeIfNew: 0o600 }]);
+    return true;
+  });
 }
 
 async function pollUntilDone(machine: Machine): Promise<void> {

@@ -31,6 +31,12 @@ export function readText(path: string): Content | undefined {
   }
 }
 
+/** A link to a file that is yet to be made counts as no file, since a write makes it. */
+export function readToChange(path: string): Content | undefined {
+  const content = readText(path);
+  return content === DANGLING ? undefined : content;
+}
+
 function readOpened(descriptor: number): Content {
   const stats = fstatSync(descriptor);
   if (stats.isDirectory()) return unreadable('this is a folder, not a file');

@@ -1,8 +1,8 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import type { Source } from '../core/model/source.ts';
-import { writeAtomically } from './atomic-write.ts';
+import { type FileChange, bytesAt, writeFiles } from './atomic-write.ts';
 import { decode, encodeLike } from './encoding.ts';
-import { UserError, causeOf } from './errors.ts';
+import { FileChanged, UserError, causeOf } from './errors.ts';
 
 interface NewText {
   source: Pick<Source, 'path' | 'text' | 'scope'>;
@@ -22,20 +22,21 @@ export function checkWritable(path: string): void {
   }
 }
 
-/**
- * Checks that a fix can be written, and returns the function that writes it. So several files
- * change together or not at all.
- */
-export function prepareWrite({ source, text }: NewText): () => void {
-  const { path, text: old, scope } = source;
-  checkWritable(path);
+/** Checks that a fix can be written, and returns the function that writes it. */
+export const prepareWrite = (fix: NewText): (() => void) => prepareWrites([fix]);
 
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  if (decode(bytes).text !== old) {
-    throw new UserError(
-      `${path} has changed since it was read, so nothing was written. Try again.`,
-    );
-  }
+/** The same for several files, which change together. */
+export function prepareWrites(fixes: readonly NewText[]): () => void {
+  for (const { source } of fixes) checkWritable(source.path);
+  const changes = fixes.map(changeFor);
+  return () => writeFiles(changes);
+}
+
+/** The new text in the file's own encoding, to be written only over the text that was read. */
+export function changeFor({ source, text }: NewText): FileChange {
+  const { path, text: old, scope } = source;
+  const bytes = bytesAt(path);
+  if (decode(bytes).text !== old) throw new FileChanged(path);
   // Bytes that did not decode would be lost in writing the text back.
   if (!encodeLike(bytes, old).equals(bytes)) {
     throw new UserError(
@@ -44,5 +45,5 @@ export function prepareWrite({ source, text }: NewText): () => void {
   }
 
   const modeIfNew = scope === 'user' ? 0o600 : 0o644;
-  return () => writeAtomically(path, encodeLike(bytes, text), modeIfNew);
+  return { path, content: encodeLike(bytes, text), expected: bytes, modeIfNew };
 }

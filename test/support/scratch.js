@@ -1,6 +1,6 @@
 // A real project folder with git, and a home folder of its own, for tests of the built command
 // line.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import {
   chmodSync,
   cpSync,
@@ -136,6 +136,21 @@ export class Scratch {
       ...options,
     });
     return { code, stdout, stderr };
+  }
+
+  /** Runs the commands at the same time. */
+  together(commands) {
+    const options = { ...this.user, cwd: this.project, env: this.env };
+    const start = (args) =>
+      new Promise((done) => {
+        execFile(
+          process.execPath,
+          [this.binary ?? BINARY, ...args],
+          options,
+          (error, stdout, stderr) => done({ code: error ? error.code : 0, stdout, stderr }),
+        );
+      });
+    return Promise.all(commands.map(start));
   }
 
   json(...args) {

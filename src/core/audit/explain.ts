@@ -31,16 +31,17 @@ export interface Explanation {
   answers: Answer[];
 }
 
-/** What each agent in use would decide, or just the one in `only`. */
+/** What each agent in use would decide, or just those in `only`. */
 export function explain(
   action: Action,
   sources: readonly Source[],
   context: Context,
-  only?: Agent,
+  ...only: Agent[]
 ): Explanation {
-  const policies = only
-    ? [policyAt(only, sources, context)]
-    : policiesToAsk(action, sources, context);
+  const policies =
+    only.length > 0
+      ? only.map((agent) => policyAt(agent, sources, context))
+      : policiesToAsk(action, sources, context);
   const isCompound = action.kind === 'shell' && parseScript(action.command).commands.length > 1;
   const { risk, reasons } = assess(action, context);
   return {

@@ -1,11 +1,11 @@
-import { chmodSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { POSIX_LAUNCHER } from '../../core/agents/own-hook.ts';
 import { join } from '../../core/base/paths.ts';
-import { writeAtomically } from '../../workspace/atomic-write.ts';
+import { readAndWrite, writeFiles } from '../../workspace/atomic-write.ts';
 import { UserError } from '../../workspace/errors.ts';
 import { Git } from '../../workspace/git.ts';
 import type { Project } from '../../workspace/project.ts';
-import { readText } from '../../workspace/text-file.ts';
+import { readToChange } from '../../workspace/text-file.ts';
 import { prepareWrite } from '../../workspace/write-fix.ts';
 
 const LINE = `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} mcp check --staged || exit 1; fi\n`;
@@ -18,11 +18,15 @@ const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
  */
 export async function installCommitHook(project: Project): Promise<string> {
   const path = await hookPath(project);
-  const old = readText(path);
+  readAndWrite(() => addCheck(path));
+  return path;
+}
+
+function addCheck(path: string): void {
+  const old = readToChange(path);
   if (!old) {
-    writeAtomically(path, `#!/bin/sh\n${LINE}`);
-    chmodSync(path, 0o755);
-    return path;
+    writeFiles([{ path, content: `#!/bin/sh\n${LINE}`, expected: Buffer.alloc(0), mode: 0o755 }]);
+    return;
   }
 
   const shebang = SHEBANG.exec(old.text)?.[0] ?? '';
@@ -40,7 +44,6 @@ export async function installCommitHook(project: Project): Promise<string> {
     const text = shebang + LINE + old.text.slice(shebang.length);
     prepareWrite({ source: { path, text: old.text, scope: 'local' }, text })();
   }
-  return path;
 }
 
 async function hookPath({ root, repository }: Project): Promise<string> {

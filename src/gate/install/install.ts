@@ -1,23 +1,33 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { type GatedAgent, gatedProfiles } from '../../core/agents/profiles.ts';
 import { shorten } from '../../core/base/paths.ts';
 import type { Placement, Reach } from '../../core/calls/hook.ts';
 import { edited } from '../../core/fixes/fix.ts';
 import { withAddition } from '../../core/fixes/insertion.ts';
+import type { Plain } from '../../core/formats/tree.ts';
 import { locate, whereOf } from '../../core/model/located.ts';
-import { writeAtomically } from '../../workspace/atomic-write.ts';
+import type { Source } from '../../core/model/source.ts';
+import {
+  type FileChange,
+  bytesAt,
+  readAndWrite,
+  writeFiles,
+} from '../../workspace/atomic-write.ts';
 import { UserError } from '../../workspace/errors.ts';
 import type { Project } from '../../workspace/project.ts';
-import { prepareWrite } from '../../workspace/write-fix.ts';
-import { hookFile, isWhollyOurs, withoutOurs } from './hook-file.ts';
+import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
+import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { INSTRUCTIONS, instructionFiles, isOurInstruction } from './instructions.ts';
 import { installLauncher } from './launcher.ts';
 import { hooksOf, placementsOf } from './placements.ts';
+import { type Before, InstallRecord } from './record.ts';
 
-interface Step {
-  path: string;
-  write: () => void;
+interface Step extends FileChange {
+  /** Only for a hook file that does not hold the gate yet. */
+  before?: Before;
 }
+
+const READ_ONLY = 0o444;
 
 /** Adds the hooks, and keeps all else. Returns the files. If one cannot be changed, none is. */
 export async function installGate(
@@ -26,49 +36,85 @@ export async function installGate(
   reach: Reach,
   programFolder: string,
 ): Promise<string[]> {
-  const steps = placementsOf(agents).flatMap((placement) => [
-    hookStep(project, placement, reach),
-    ...(reach === 'shared' ? instructionSteps(project, placement) : []),
-  ]);
-  await installLauncher(project.machine, programFolder);
-  for (const { write } of steps) write();
-  return steps.map(({ path }) => shorten(path, project.context));
+  const { machine, context } = project;
+  const plan = (record: InstallRecord): Step[] =>
+    placementsOf(agents).flatMap((placement) => [
+      hookStep(project, placement, reach, record),
+      ...(reach === 'shared' ? instructionSteps(project, placement) : []),
+    ]);
+
+  // A broken file is refused before anything is copied.
+  readAndWrite(() => plan(new InstallRecord(machine)));
+  await installLauncher(machine, programFolder);
+
+  return readAndWrite(() => {
+    const record = new InstallRecord(machine);
+    const steps = plan(record);
+    for (const { path, before } of steps) {
+      record.noteFoldersFor(path);
+      if (before) record.noteFile(path, before);
+    }
+    writeFiles([record.asChange(), ...steps]);
+    return steps.map(({ path }) => shorten(path, context));
+  });
 }
 
-function hookStep(project: Project, placement: Placement, reach: Reach): Step {
+function hookStep(
+  project: Project,
+  placement: Placement,
+  reach: Reach,
+  record: InstallRecord,
+): Step {
   const source = hookFile(project, placement, reach);
-  const entries = Object.entries(hooksOf(placement, reach, project.machine));
-  if (isWhollyOurs(placement, source)) {
-    const hooks = Object.fromEntries(entries.map(([event, entry]) => [event, [entry]]));
-    return readOnlyStep(source.path, `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`);
-  }
+  refuseBroken(source, project);
 
+  const isFirst = source.ownHooks.length === 0;
+  const known = isFirst ? undefined : record.before(source.path);
+  const isOurs = isFirst ? !existsSync(source.path) : isOnlyOurs(placement, source, known);
+  const isOwnFile = placement.whollyOurs && isOurs;
+  if (!isOwnFile) checkWritable(source.path);
+
+  const entries = hooksOf(placement, reach, project.machine);
+  const text = isOwnFile ? ownFileText(entries) : withHooks(source, placement, entries, known);
+  return {
+    ...changeFor({ source, text }),
+    mode: isOwnFile ? READ_ONLY : undefined,
+    before: isFirst ? beforeInstall(source, text) : undefined,
+  };
+}
+
+function refuseBroken(source: Source, { context }: Project): void {
   const [problem] = source.problems;
-  if (problem) {
-    const where = whereOf(locate({ source, span: problem.span }, project.context));
-    throw new UserError(`${where}: ${problem.message}. Repair it first; nothing was changed.`);
-  }
+  if (!problem) return;
+  const where = whereOf(locate({ source, span: problem.span }, context));
+  throw new UserError(`${where}: ${problem.message}. Repair it first; nothing was changed.`);
+}
 
-  let text = withoutOurs(source);
-  for (const [event, value] of entries) {
-    text = withAddition(edited(source, text), { keys: ['hooks', event], appends: true, value });
+function ownFileText(entries: Record<string, Plain>): string {
+  const lists = Object.entries(entries).map(([event, entry]) => [event, [entry]] as const);
+  return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(lists) }, null, 2)}\n`;
+}
+
+function withHooks(
+  source: Source,
+  placement: Placement,
+  entries: Record<string, Plain>,
+  before: Before | undefined,
+): string {
+  let file = edited(source, withoutOurs(source, before));
+  if (placement.whollyOurs && !file.root?.get('version')) {
+    file = edited(source, withAddition(file, { keys: ['version'], appends: false, value: 1 }));
   }
-  return { path: source.path, write: prepareWrite({ source, text }) };
+  for (const [event, value] of Object.entries(entries)) {
+    file = edited(source, withAddition(file, { keys: ['hooks', event], appends: true, value }));
+  }
+  return file.text;
 }
 
 const instructionSteps = ({ root }: Project, placement: Placement): Step[] =>
   instructionFiles(root, placement)
     .filter((path) => !existsSync(path) || isOurInstruction(path))
-    .map((path) => readOnlyStep(path, INSTRUCTIONS));
-
-function readOnlyStep(path: string, text: string): Step {
-  const write = (): void => {
-    if (existsSync(path)) chmodSync(path, 0o644);
-    writeAtomically(path, text);
-    chmodSync(path, 0o444);
-  };
-  return { path, write };
-}
+    .map((path) => ({ path, content: INSTRUCTIONS, expected: bytesAt(path), mode: READ_ONLY }));
 
 /** The agents that have a source here or at home, or a folder of their own. */
 export function agentsInUse({ machine, personal, discovery }: Project): GatedAgent[] {

@@ -1,10 +1,10 @@
 // The gate's own copy of Grantwatch in ~/.grantwatch/bin, which outlives any update of the
 // extension or of Node.
 import { execFile } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { setImmediate as pause } from 'node:timers/promises';
 import type { Machine } from '../../core/model/source.ts';
-import { writeAtomically } from '../../workspace/atomic-write.ts';
+import { writeFiles } from '../../workspace/atomic-write.ts';
 import { realPath, stateFolder, toCorePath } from '../../workspace/machine.ts';
 import { readState, writeState } from '../state-file.ts';
 import { posixScript, windowsScript } from './launcher-scripts.ts';
@@ -58,12 +58,8 @@ export async function installLauncher(
   runtime = process.execPath,
 ): Promise<void> {
   const folder = binFolder(machine);
-  const put = (name: string, content: string | Buffer, mode: number): void => {
-    const path = `${folder}/${name}`;
-    if (existsSync(path)) chmodSync(path, 0o600);
-    writeAtomically(path, content, 0o600);
-    chmodSync(path, mode);
-  };
+  const put = (name: string, content: string | Buffer, mode: number): void =>
+    writeFiles([{ path: `${folder}/${name}`, content, mode }]);
   const names = programFiles(programFolder);
   const runsFromCopy = realPath(toCorePath(programFolder)) === realPath(folder);
   for (const name of runsFromCopy ? [] : names) {

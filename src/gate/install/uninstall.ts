@@ -1,55 +1,124 @@
-import { rmSync, rmdirSync } from 'node:fs';
-import type { GatedAgent } from '../../core/agents/profiles.ts';
-import { dirname, shorten } from '../../core/base/paths.ts';
+import { GATED_AGENTS, type GatedAgent } from '../../core/agents/profiles.ts';
+import { unique } from '../../core/base/collections.ts';
+import { shorten } from '../../core/base/paths.ts';
 import type { Placement, Reach } from '../../core/calls/hook.ts';
+import { type Source, isUnknown } from '../../core/model/source.ts';
+import {
+  type FileChange,
+  bytesAt,
+  readAndWrite,
+  writeFiles,
+} from '../../workspace/atomic-write.ts';
+import { UserError, causeOf } from '../../workspace/errors.ts';
+import { realPath } from '../../workspace/machine.ts';
 import type { Project } from '../../workspace/project.ts';
-import { prepareWrite } from '../../workspace/write-fix.ts';
-import { hookFile, isWhollyOurs, withoutOurs } from './hook-file.ts';
+import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
+import { hookFile, isBare, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { instructionFiles, isOurInstruction } from './instructions.ts';
 import { placementsOf } from './placements.ts';
+import { InstallRecord } from './record.ts';
 
-const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
-/** A dot-folder, or a folder right in one. */
-const AGENTS_FOLDER = /\/\.\w+(\/\w+)?$/;
+export interface Uninstalled {
+  files: string[];
+  /** Those of the files that hold nothing else, and stay since they may be the user's. */
+  leftEmpty: string[];
+}
 
-/** Takes the hooks out again. A file that held nothing else goes. Returns the files. */
+export interface Remaining {
+  /** The files that hold our hooks. */
+  installed: string[];
+  /** Those that may, and cannot be read. */
+  unread: string[];
+}
+
+interface Removal extends FileChange {
+  leavesEmpty?: boolean;
+}
+
+/** Takes the hooks out again, and deletes what an install made for them. */
 export function uninstallGate(
   project: Project,
   agents: readonly GatedAgent[],
   ofUser: boolean,
-): string[] {
-  const reaches: Reach[] = ofUser ? ['user'] : ['local', 'shared'];
-  const changed = placementsOf(agents).flatMap((placement) => [
-    ...reaches.flatMap((reach) => removeHooks(project, placement, reach) ?? []),
-    ...(ofUser ? [] : removeInstructions(project, placement)),
-  ]);
-  return changed.map((path) => shorten(path, project.context));
+): Uninstalled {
+  const removals = readAndWrite(() => {
+    const record = new InstallRecord(project.machine);
+    const planned = placementsOf(agents).flatMap((placement) => [
+      ...hookFiles(project, placement, ofUser ? ['user'] : ['local', 'shared'])
+        .filter(holdsOurs)
+        .map((source) => hookRemoval(placement, source, record)),
+      ...(ofUser ? [] : instructionRemovals(project, placement)),
+    ]);
+    if (planned.length === 0) return planned;
+
+    writeFiles(planned);
+    forget(record, planned);
+    return planned;
+  });
+
+  const shown = ({ path }: Removal): string => shorten(path, project.context);
+  return {
+    files: removals.map(shown),
+    leftEmpty: removals.filter(({ leavesEmpty }) => leavesEmpty).map(shown),
+  };
 }
 
-/** Returns the file, if it held any. */
-function removeHooks(project: Project, placement: Placement, reach: Reach): string | undefined {
-  const source = hookFile(project, placement, reach);
-  if (source.ownHooks.length === 0) return undefined;
-
-  const text = withoutOurs(source);
-  if (isWhollyOurs(placement, source) || EMPTY_OBJECT.test(text)) removeFile(source.path, project);
-  else prepareWrite({ source, text })();
-  return source.path;
-}
-
-function removeInstructions(project: Project, placement: Placement): string[] {
-  const paths = instructionFiles(project.root, placement).filter(isOurInstruction);
-  for (const path of paths) removeFile(path, project);
-  return paths;
-}
-
-function removeFile(path: string, { root }: Project): void {
-  rmSync(path, { force: true });
+function forget(record: InstallRecord, removals: readonly Removal[]): void {
+  const paths = removals.map(({ path }) => path);
+  record.forget(paths);
   try {
-    for (let at = dirname(path); AGENTS_FOLDER.test(at) && at !== root; at = dirname(at)) {
-      rmdirSync(at);
-    }
-  } catch {
-    // The folder holds other files.
+    writeFiles([record.asChange()]);
+  } catch (error) {
+    throw new UserError(`The gate was removed from ${paths.join(', ')}. But ${causeOf(error)}`);
   }
 }
+
+/** The gate's hooks for any agent, in this project or for the user. */
+export function remainingInstalls(project: Project): Remaining {
+  const sources = placementsOf(GATED_AGENTS).flatMap((placement) =>
+    hookFiles(project, placement, ['local', 'shared', 'user']),
+  );
+  const shown = ({ path }: Source): string => shorten(path, project.context);
+  return {
+    installed: sources.filter(holdsOurs).map(shown),
+    unread: sources.filter(mayHideOurs).map(shown),
+  };
+}
+
+/** What a person should know after an uninstall. */
+export function uninstallNotes(leftEmpty: string[], { installed, unread }: Remaining): string[] {
+  return unique([
+    ...leftEmpty.map((path) => `${path} is empty. It stays, since it may be older than the gate.`),
+    ...installed.map((path) => `The gate is still installed in ${path}.`),
+    ...unread.map((path) => `${path} cannot be read, and may still hold the gate.`),
+  ]);
+}
+
+const holdsOurs = ({ ownHooks }: Source): boolean => ownHooks.length > 0;
+
+function mayHideOurs(source: Source): boolean {
+  if (holdsOurs(source) || source.problems.length === 0) return false;
+  return source.text === '' ? isUnknown(source) : source.text.includes('.grantwatch');
+}
+
+/** Each file once, although several reaches or links may lead to it. */
+function hookFiles(project: Project, placement: Placement, reaches: Reach[]): Source[] {
+  const sources = reaches.map((reach) => hookFile(project, placement, reach));
+  return [...new Map(sources.map((source) => [realPath(source.path), source])).values()];
+}
+
+function hookRemoval(placement: Placement, source: Source, record: InstallRecord): Removal {
+  // The file that bears our name is read-only because we made it so.
+  if (!placement.whollyOurs) checkWritable(source.path);
+
+  const before = record.before(source.path);
+  const text = withoutOurs(source, before);
+  const change = changeFor({ source, text });
+  if (isOnlyOurs(placement, source, before)) return { ...change, content: null };
+  return { ...change, leavesEmpty: !before && isBare(text) };
+}
+
+const instructionRemovals = ({ root }: Project, placement: Placement): Removal[] =>
+  instructionFiles(root, placement)
+    .filter(isOurInstruction)
+    .map((path) => ({ path, content: null, expected: bytesAt(path) }));

@@ -9,6 +9,7 @@ import { withBothLineEnds } from '../../core/calls/windows.ts';
 import { assessBesideChanges } from '../../core/hazards/assess.ts';
 import { withinTime } from '../../core/matching/bounded.ts';
 import type { Site, Surroundings } from '../../core/model/action.ts';
+import { isCheckout } from '../../workspace/repository.ts';
 import type { GateSettings } from '../settings.ts';
 import { inTime, inspectionOf } from './closer-look.ts';
 import { screen } from './screen.ts';
@@ -55,7 +56,7 @@ function hasOwnSettings({ folder, home }: Place): boolean {
   if (listsCommands(home)) return true;
   for (let at = folder; ; at = dirname(at)) {
     if (listsCommands(at)) return true;
-    if (dirname(at) === at || existsSync(`${at}/.git`)) return false;
+    if (dirname(at) === at || isCheckout(at)) return false;
   }
 }
 

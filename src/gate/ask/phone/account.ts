@@ -1,7 +1,8 @@
 // What this computer knows of its relay and its phones, in a file that only the user can read.
-import { rmSync } from 'node:fs';
+import { writeFiles } from '../../../workspace/atomic-write.ts';
 import { UserError } from '../../../workspace/errors.ts';
 import { stateFolder } from '../../../workspace/machine.ts';
+import { withWriteLock } from '../../../workspace/write-lock.ts';
 import { readState, writeState } from '../../state-file.ts';
 
 export interface Relay {
@@ -50,14 +51,48 @@ export function signedIn(home: string): Account {
   return account;
 }
 
-export const saveAccount = (home: string, account: Account): void =>
-  writeState(pathOf(home), account);
-export const forgetAccount = (home: string): void => rmSync(pathOf(home), { force: true });
+const saveAccount = (home: string, account: Account): void => writeState(pathOf(home), account);
+
+export function forgetAccount(home: string): void {
+  if (accountOf(home)) writeFiles([{ path: pathOf(home), content: null }]);
+}
+
+export function saveRelay(home: string, relay: Relay): void {
+  withWriteLock(() => {
+    const before = accountOf(home);
+    const isSame = before?.relay.url === relay.url && before.relay.token === relay.token;
+    if (before?.phones.length && !isSame) {
+      throw new UserError(
+        `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
+      );
+    }
+    saveAccount(home, { on: false, phones: [], ...before, relay });
+  });
+}
+
+export function addPhone(home: string, phone: Phone): void {
+  withWriteLock(() => {
+    const account = signedIn(home);
+    saveAccount(home, { ...account, on: true, phones: [...account.phones, phone] });
+  });
+}
+
+export function removePhones(home: string, gone: readonly Phone[]): void {
+  withWriteLock(() => {
+    const account = signedIn(home);
+    const phones = account.phones.filter(
+      ({ channel }) => !gone.some((phone) => phone.channel === channel),
+    );
+    saveAccount(home, { ...account, phones, on: account.on && phones.length > 0 });
+  });
+}
 
 export function switchPhone(home: string, on: boolean): void {
-  const account = accountOf(home);
-  if (on && !account?.phones.length) {
-    throw new UserError('No phone is paired. Run: grantwatch pair');
-  }
-  if (account) saveAccount(home, { ...account, on });
+  withWriteLock(() => {
+    const account = accountOf(home);
+    if (on && !account?.phones.length) {
+      throw new UserError('No phone is paired. Run: grantwatch pair');
+    }
+    if (account) saveAccount(home, { ...account, on });
+  });
 }

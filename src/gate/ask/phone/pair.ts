@@ -21,7 +21,7 @@ import { clip } from '../../../core/base/wording.ts';
 import { isLoopback } from '../../../core/hazards/server-risk.ts';
 import { reveal } from '../../../core/secrets/mask.ts';
 import { UserError } from '../../../workspace/errors.ts';
-import { type Phone, type Relay, saveAccount, signedIn } from './account.ts';
+import { type Phone, type Relay, addPhone, removePhones, signedIn } from './account.ts';
 import { RelayError, callRelay } from './client.ts';
 
 export interface Pairing {
@@ -125,8 +125,7 @@ export async function startPairing(home: string, page?: string): Promise<Pairing
       try {
         const sealed = await helloOn(relay, channel, signal);
         const phone = await phoneThatSent(sealed, invitation, exchange);
-        const account = signedIn(home);
-        saveAccount(home, { ...account, on: true, phones: [...account.phones, phone] });
+        addPhone(home, phone);
         return phone;
       } catch (error) {
         await closeChannel(relay, channel);
@@ -139,9 +138,6 @@ export async function startPairing(home: string, page?: string): Promise<Pairing
 /** Their keys are forgotten first, so it holds even if the relay is down. */
 export async function unpair(home: string, gone: readonly Phone[]): Promise<void> {
   const account = signedIn(home);
-  const phones = account.phones.filter(
-    ({ channel }) => !gone.some((phone) => phone.channel === channel),
-  );
-  saveAccount(home, { ...account, phones, on: account.on && phones.length > 0 });
+  removePhones(home, gone);
   await Promise.all(gone.map(({ channel }) => closeChannel(account.relay, channel)));
 }

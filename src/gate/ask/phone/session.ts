@@ -2,7 +2,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { UserError, causeOf } from '../../../workspace/errors.ts';
-import { accountOf, forgetAccount, saveAccount } from './account.ts';
+import { accountOf, forgetAccount, saveRelay } from './account.ts';
 import { callRelay } from './client.ts';
 import { unpair } from './pair.ts';
 
@@ -41,7 +41,6 @@ export async function signIn(
   { caFile, insecure }: { caFile?: string; insecure?: boolean } = {},
 ): Promise<string> {
   const url = checkedUrl(address);
-  const before = accountOf(home);
   if (!TOKEN.test(token)) {
     throw new UserError('Give the sign-in token that the relay prints at its start.');
   }
@@ -49,12 +48,7 @@ export async function signIn(
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
   await callRelay(relay, 'GET', '/v1/me');
 
-  if (before?.phones.length && (before.relay.url !== url || before.relay.token !== token)) {
-    throw new UserError(
-      `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
-    );
-  }
-  saveAccount(home, { on: false, phones: [], ...before, relay });
+  saveRelay(home, relay);
   return url;
 }
 
