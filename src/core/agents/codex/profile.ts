@@ -37,7 +37,7 @@ export const profile = {
   programs: ['codex'],
   promptsOff: ['--dangerously-*', '--yolo', '*danger-full-access*'],
   promptsOffExample: 'codex exec --dangerously-bypass-approvals-and-sandbox task',
-  hooksOff: ['--disable hooks', 'features.hooks*=*false*', '-cfeatures.hooks*=*false*'],
+  hooksOff: ['*disable hooks', 'features.hooks*=*false*', '-cfeatures.hooks*=*false*'],
   home,
   files,
   guardedFolders: ['.codex'],
