@@ -1,3 +1,4 @@
+import { once } from '../base/memo.ts';
 import type { Concern } from '../base/risk.ts';
 import type { Invocation } from '../shell/invocations.ts';
 
@@ -21,14 +22,22 @@ export interface Hazard extends Concern {
   /** A condition that no other column can state. */
   when?: (invocation: Invocation) => boolean;
   /**
-   * Tried against every grant, so each must be a command that the row matches. A row without any
-   * rates commands, but offers no witness of its own.
+   * Tried against every grant, so each is a real command that does the harm, and starts with one of
+   * the row's programs. There is at least one.
    */
   examples: string[];
 }
 
 /** Its id ties it to a command that it matches and one that it spares, in the tests' `cases.ts`. */
-type Row<Id> = Hazard & { id: Id };
+export type Row<Id = string> = Hazard & { id: Id };
+
+interface HazardTable<Id> {
+  /** Every program that a row names. The rows are built only when one of these is met. */
+  programs: string;
+  rows: () => Row<Id>[];
+}
 
 /** Keeps the rows' ids in their type, so that the compiler can ask for a case for each. */
-export const hazardTable = <Id extends string>(rows: Row<Id>[]): Row<Id>[] => rows;
+export function hazardTable<Id extends string>(table: HazardTable<Id>): HazardTable<Id> {
+  return { programs: table.programs, rows: once(table.rows) };
+}

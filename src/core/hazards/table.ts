@@ -1,5 +1,5 @@
-import { append, wordList } from '../base/collections.ts';
-import { once } from '../base/memo.ts';
+import { wordList } from '../base/collections.ts';
+import { memoize, once } from '../base/memo.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { cloudHazards } from './clouds.ts';
 import { clusterHazards } from './clusters.ts';
@@ -8,14 +8,15 @@ import { containerHazards } from './containers.ts';
 import { databaseHazards } from './databases.ts';
 import { fileHazards } from './files.ts';
 import { gitHazards } from './git.ts';
-import type { Hazard } from './hazard.ts';
+import type { Hazard, Row } from './hazard.ts';
 import { launchHazards } from './launches.ts';
 import { publishingHazards } from './publishing.ts';
 import { secretHazards } from './secrets.ts';
 import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts';
 import { windowsHazards } from './windows.ts';
+import { hasWord } from './word-lists.ts';
 
-const TABLES = [
+export const TABLES = [
   gitHazards,
   fileHazards,
   databaseHazards,
@@ -32,24 +33,23 @@ const TABLES = [
   windowsHazards,
 ] as const;
 
-/** The rows for agents' launches have no id: they come from the profiles, and are tested there. */
-export type HazardId = Extract<(typeof TABLES)[number][number], { id: string }>['id'];
+export type HazardId = ReturnType<(typeof TABLES)[number]['rows']>[number]['id'];
 
-/** Among equal risks, the first example that fits becomes the witness. */
-export const hazards: readonly Hazard[] = TABLES.flat();
+/** Every row. Among equal risks, the first example that fits becomes the witness. */
+export const allHazards = once((): Row<HazardId>[] =>
+  TABLES.flatMap((table): Row<HazardId>[] => table.rows()),
+);
 
-const byProgram = once(() => {
-  const index = new Map<string, Hazard[]>();
-  for (const hazard of hazards) {
-    for (const program of hazard.program.split(' ')) append(index, program, hazard);
-  }
-  return index;
+/** The rows for one program, in the same order. Only the tables that cover it are built. */
+export const hazardsFor = memoize((name): Row<HazardId>[] => {
+  const program = name.startsWith('mkfs.') ? 'mkfs' : name;
+  return TABLES.filter((table) => hasWord(table.programs, program))
+    .flatMap((table): Row<HazardId>[] => table.rows())
+    .filter((row) => hasWord(row.program, program));
 });
 
-export function hazardsOf(invocation: Invocation): Hazard[] {
-  const program = invocation.program.replace(/^mkfs\..*/, 'mkfs');
-  const rows = byProgram().get(program) ?? [];
-  return rows.filter((hazard) => matches(hazard, invocation));
+export function hazardsOf(invocation: Invocation): Row<HazardId>[] {
+  return hazardsFor(invocation.program).filter((hazard) => matches(hazard, invocation));
 }
 
 function matches(hazard: Hazard, invocation: Invocation): boolean {

@@ -14,6 +14,8 @@ export interface Profile {
   promptsOff: readonly string[];
   /** One such launch, which is tried against every grant. */
   promptsOffExample: string | undefined;
+  /** The arguments before a plugin or extension that it installs, as `usesArguments` reads them. */
+  installsPlugin: readonly string[];
   /** The arguments that start it without its hooks, as `usesArguments` reads them. */
   hooksOff: readonly string[];
   /** The user's folder for it, where having one shows that it is in use. */

@@ -1,10 +1,10 @@
 // The hazards' examples, ready to be tried against a pattern.
-import { append, wordList } from '../base/collections.ts';
-import { once } from '../base/memo.ts';
+import { groupBy, wordList } from '../base/collections.ts';
+import { memoize, once } from '../base/memo.ts';
 import type { Risk } from '../base/risk.ts';
 import { anyCodeExamples, contextExamples } from '../hazards/general-examples.ts';
-import type { Hazard } from '../hazards/hazard.ts';
-import { hazards } from '../hazards/table.ts';
+import type { Row } from '../hazards/hazard.ts';
+import { allHazards, hazardsFor } from '../hazards/table.ts';
 import { programName } from '../shell/programs.ts';
 
 export interface Example {
@@ -14,26 +14,37 @@ export interface Example {
   anyCode?: boolean;
 }
 
-const examplesOfRow = (row: Hazard): Example[] =>
+const examplesOfRow = (row: Row): Example[] =>
   row.examples.map((command) => ({ command, risk: row.risk }));
 
 /**
  * Among equal risks the first that fits becomes the witness. The first row, a force push, leads
  * because everyone knows it. Running any code comes next, as it says the most about a rule.
  */
-export const examples = once((): Example[] => [
-  ...hazards.slice(0, 1).flatMap(examplesOfRow),
+function inOrder(rows: readonly Row[], general: readonly Example[]): Example[] {
+  const leads = (row: Row): boolean => row.id === 'git-force-push';
+  return [
+    ...rows.filter(leads).flatMap(examplesOfRow),
+    ...general,
+    ...rows.filter((row) => !leads(row)).flatMap(examplesOfRow),
+  ];
+}
+
+const generalExamples = once((): Example[] => [
   ...anyCodeExamples.map((command): Example => ({ command, risk: 'high', anyCode: true })),
   ...contextExamples.map((command): Example => ({ command, risk: 'high' })),
-  ...hazards.slice(1).flatMap(examplesOfRow),
 ]);
+
+export const examples = once(() => inOrder(allHazards(), generalExamples()));
 
 const programOf = ({ command }: Example): string => programName(command.split(' ', 1)[0] ?? '');
 
-const byProgram = once(() => {
-  const index = new Map<string, Example[]>();
-  for (const example of examples()) append(index, programOf(example), example);
-  return index;
+const generalByProgram = once(() => groupBy(generalExamples(), programOf));
+
+/** Builds only the tables that cover the program. */
+const byProgram = memoize((program): Example[] => {
+  const all = inOrder(hazardsFor(program), generalByProgram().get(program) ?? []);
+  return all.filter((example) => programOf(example) === program);
 });
 
 /** A command that an entry of `extraDangerousCommands` matches. */
@@ -44,7 +55,7 @@ function exampleOfEntry(entry: string): Example {
 
 /** With no program, all of them. */
 export function examplesOf(program: string | undefined, extra: readonly string[]): Example[] {
-  const builtIn = program === undefined ? examples() : (byProgram().get(program) ?? []);
+  const builtIn = program === undefined ? examples() : byProgram(program);
   if (extra.length === 0) return builtIn;
 
   const own = extra

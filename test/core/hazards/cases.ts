@@ -23,6 +23,16 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'git push origin +main',
     spares: 'git push origin main+docs',
   },
+  'git-lease-push-default': {
+    risk: 'high',
+    matches: 'git push --force-with-lease origin main',
+    spares: 'git push --force-with-lease origin main:fix',
+  },
+  'git-lease-push': {
+    risk: 'medium',
+    matches: 'git push --force-with-lease origin fix',
+    spares: 'git push origin fix',
+  },
   'git-reset-hard': {
     risk: 'high',
     matches: 'git reset --hard HEAD',
@@ -30,22 +40,28 @@ export const commandCases: Record<HazardId, Case> = {
   },
   'git-clean': { risk: 'high', matches: 'git clean -fdx', spares: 'git clean -fdn' },
   'git-checkout-paths': {
-    risk: 'medium',
+    risk: 'high',
     matches: 'git checkout -- .',
-    spares: 'git checkout -b fix',
+    spares: 'git checkout -b fix origin/main',
   },
-  'git-restore': { risk: 'medium', matches: 'git restore .', spares: 'git restore --staged .' },
+  'git-restore': { risk: 'high', matches: 'git restore .', spares: 'git restore --staged .' },
   'git-force-switch': {
-    risk: 'medium',
-    matches: 'git switch --discard-changes main',
+    risk: 'high',
+    matches: 'git checkout --force main',
     spares: 'git switch main',
   },
-  'git-force-rm': { risk: 'medium', matches: 'git rm -rf src', spares: 'git rm -rf --cached src' },
+  'git-force-remove-worktree': {
+    risk: 'high',
+    matches: 'git worktree remove --force ../fix',
+    spares: 'git worktree remove ../fix',
+  },
+  'git-force-rm': { risk: 'high', matches: 'git rm -rf .', spares: 'git rm -rf --cached src' },
   bfg: { risk: 'high', matches: 'bfg --delete-files id_rsa', spares: 'which bfg' },
   'hg-strip': { risk: 'high', matches: 'hg strip -r 4', spares: 'hg status' },
-  'git-stash-drop': { risk: 'medium', matches: 'git stash clear', spares: 'git stash list' },
+  'git-stash-drop': { risk: 'medium', matches: 'git stash drop', spares: 'git stash list' },
+  'git-stash-clear': { risk: 'high', matches: 'git stash clear', spares: 'git stash list' },
   'git-force-delete-branch': {
-    risk: 'medium',
+    risk: 'high',
     matches: 'git branch -D fix',
     spares: 'git branch -d fix',
   },
@@ -241,7 +257,7 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'docker system prune -af',
   },
   'compose-down-volumes': {
-    risk: 'medium',
+    risk: 'high',
     matches: 'docker compose down --volumes',
     spares: 'docker compose down',
   },
@@ -578,6 +594,16 @@ export const commandCases: Record<HazardId, Case> = {
     risk: 'medium',
     matches: 'Restart-Computer',
     spares: 'Get-ComputerInfo',
+  },
+  'agent-prompts-off': {
+    risk: 'high',
+    matches: 'claude --dangerously-skip-permissions',
+    spares: 'claude -p task',
+  },
+  'agent-plugin': {
+    risk: 'high',
+    matches: 'claude plugin install notes@shop',
+    spares: 'claude plugin list',
   },
 };
 

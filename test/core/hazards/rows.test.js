@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { unique, wordList } from '../../../src/core/base/collections.ts';
 import { resolve } from '../../../src/core/base/paths.ts';
 import { assess } from '../../../src/core/hazards/assess.ts';
 import { launchHazards } from '../../../src/core/hazards/launches.ts';
 import { pathConcern, readHazards, writeHazards } from '../../../src/core/hazards/path-risk.ts';
-import { hazards, hazardsOf } from '../../../src/core/hazards/table.ts';
+import { TABLES, allHazards, hazardsFor, hazardsOf } from '../../../src/core/hazards/table.ts';
 import { shell } from '../../../src/core/model/action.ts';
 import { invocationsOf } from '../../../src/core/shell/invocations.ts';
 import { LINUX } from '../../support/memory.js';
@@ -15,19 +16,34 @@ describe('the hazard rows for commands', () => {
   const rowsOf = (command) => invocationsOf(command).list.flatMap(hazardsOf);
 
   it('have one case each', () => {
-    const written = hazards.filter((row) => !launchHazards.includes(row));
-    assert.deepEqual(written.map(({ id }) => id).sort(), Object.keys(commandCases).sort());
+    const ids = unique(allHazards().map(({ id }) => id));
+    assert.deepEqual(ids.sort(), Object.keys(commandCases).sort());
+  });
+
+  it('are in tables that list exactly their programs', () => {
+    for (const table of TABLES.filter((each) => each !== launchHazards)) {
+      const named = unique(table.rows().flatMap((row) => wordList(row.program)));
+      assert.deepEqual(wordList(table.programs), named.sort());
+    }
+  });
+
+  it('each have examples, which they match and which start with one of their programs', () => {
+    for (const row of allHazards()) {
+      assert.ok(row.examples.length > 0, row.id);
+      for (const command of row.examples) {
+        const [first] = invocationsOf(command).list;
+        assert.ok(hazardsFor(first.program).includes(row), `${row.id} is not for ${command}`);
+        assert.ok(rowsOf(command).includes(row), `${row.id} misses ${command}`);
+        assert.ok(assess(shell(command), surroundings).reasons.includes(row.reason), command);
+      }
+    }
   });
 
   for (const [id, { risk, matches, spares }] of Object.entries(commandCases)) {
     it(`${id} matches \`${matches}\` and spares \`${spares}\``, () => {
-      const row = hazards.find((each) => each.id === id);
+      const row = rowsOf(matches).find((each) => each.id === id);
       assert.equal(row?.risk, risk);
-
-      for (const command of [matches, ...row.examples]) {
-        assert.ok(rowsOf(command).includes(row), `misses ${command}`);
-        assert.ok(assess(shell(command), surroundings).reasons.includes(row.reason), command);
-      }
+      assert.ok(assess(shell(matches), surroundings).reasons.includes(row.reason));
       assert.ok(!rowsOf(spares).includes(row), `matches ${spares}`);
     });
   }

@@ -86,7 +86,10 @@ describe('a grant is rated by what it lets run', () => {
   );
 
   it('counts the guards beside it', () =>
-    assert.equal(rating('Bash(cargo *)', { deny: ['Bash(cargo publish *)'] }), 'low'));
+    assert.equal(
+      rating('Bash(cargo *)', { deny: ['Bash(cargo publish *)', 'Bash(cargo yank *)'] }),
+      'low',
+    ));
   it('never blames a built-in default', () =>
     assert.deepEqual(brief(scan(terminalRules({ cat: true, echo: true }))), []));
 

@@ -42,6 +42,7 @@ export const profile = {
   programs: ['claude', 'claude-code'],
   promptsOff: ['--dangerously-*', '*bypassPermissions*'],
   promptsOffExample: 'claude --dangerously-skip-permissions -p task',
+  installsPlugin: ['plugin install', 'plugin i', 'plugins install', 'plugin marketplace add'],
   hooksOff: ['--bare', '--setting-sources', '*"disableAllHooks"*'],
   home,
   files,

@@ -26,6 +26,7 @@ export const clientProfiles = CLIENTS.map((client): FullProfile => ({
   programs: client.programs ?? [],
   promptsOff: [],
   promptsOffExample: undefined,
+  installsPlugin: [],
   hooksOff: [],
   home: undefined,
   files: filesOf(client),

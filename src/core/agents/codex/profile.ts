@@ -37,6 +37,7 @@ export const profile = {
   programs: ['codex'],
   promptsOff: ['--dangerously-*', '--yolo', '*danger-full-access*'],
   promptsOffExample: 'codex exec --dangerously-bypass-approvals-and-sandbox task',
+  installsPlugin: ['plugin add', 'plugin marketplace add'],
   hooksOff: ['*disable hooks', 'features.hooks*=*false*', '-cfeatures.hooks*=*false*'],
   home,
   files,

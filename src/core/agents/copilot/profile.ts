@@ -30,6 +30,7 @@ export const profile = {
   programs: ['copilot'],
   promptsOff: ['--allow-all*', '--yolo'],
   promptsOffExample: 'copilot --allow-all -p task',
+  installsPlugin: ['plugin install', 'plugin marketplace add'],
   hooksOff: ['--acp', '*"disableAllHooks"*'],
   home,
   files,

@@ -34,6 +34,13 @@ export const profile = {
   programs: ['gemini', 'gemini-cli'],
   promptsOff: ['--yolo', '-y', '--approval-mode yolo', '--approvalMode yolo'],
   promptsOffExample: 'gemini --yolo -p task',
+  installsPlugin: [
+    'extensions install',
+    'extensions link',
+    'extension install',
+    'extension link',
+    'skills install',
+  ],
   hooksOff: ['--acp', 'hooks disable', 'hooks disable-all'],
   home,
   files,

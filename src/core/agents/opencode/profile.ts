@@ -19,6 +19,7 @@ export const profile = {
   programs: ['opencode'],
   promptsOff: [],
   promptsOffExample: undefined,
+  installsPlugin: [],
   hooksOff: [],
   home,
   files,

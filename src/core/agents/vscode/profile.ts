@@ -38,6 +38,7 @@ export const profile = {
   programs: ['code', 'code-insiders', 'codium'],
   promptsOff: [],
   promptsOffExample: undefined,
+  installsPlugin: ['--install-extension'],
   hooksOff: [],
   // Having the editor does not show that its agent is in use.
   home: undefined,
