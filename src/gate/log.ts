@@ -2,7 +2,8 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSy
 import type { Risk } from '../core/base/risk.ts';
 import { clip } from '../core/base/wording.ts';
 import { parseJson } from '../core/calls/json.ts';
-import { HIDDEN, type Masked, mask } from '../core/secrets/mask.ts';
+import { type Masked, hideSecrets, mask } from '../core/secrets/mask.ts';
+import { hideServerValues } from '../core/secrets/server-values.ts';
 import { codeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
 
@@ -20,17 +21,16 @@ export interface LogEntry {
   request?: string;
 }
 
-/** What comes before the value of a variable or a header: ` NAME=` or `-H "Name: `. */
-const LABEL = String.raw`[ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?`;
-/** The rest of a quoted word that began with the label, else one word, quoted or bare. */
-const VALUE = String.raw`(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+`;
 const MAX_BYTES = 1 << 20;
 const logPath = (home: string): string => `${stateFolder({ home })}/gate.log`;
 
-/** Any variable or header that a new MCP server is given may be a secret. */
-function hideServerValues(text: string): string {
-  if (!/\bmcp add/.test(text)) return text;
-  return text.replace(new RegExp(`(${LABEL})(?:${VALUE})`, 'g'), `$1${HIDDEN}`);
+/** Each string is masked as the agent wrote it, before JSON escapes its quotes and line ends. */
+function hideInRequest(request: string | undefined): string | undefined {
+  const event = request && parseJson(request);
+  if (!event) return request;
+  return JSON.stringify(event, (_key, value: unknown) =>
+    typeof value === 'string' ? hideSecrets(hideServerValues(value)) : value,
+  );
 }
 
 function loggable(text: string | undefined, length: number): string | undefined {
@@ -50,7 +50,7 @@ export function record(home: string, entry: Omit<LogEntry, 'time'>): void {
     folder: loggable(entry.folder, 500),
     action: loggable(entry.action, 1000),
     reason: loggable(entry.reason, 1000),
-    request: loggable(entry.request, 100_000),
+    request: loggable(hideInRequest(entry.request), 100_000),
   };
 
   const path = logPath(home);

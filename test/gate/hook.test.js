@@ -276,6 +276,29 @@ describe('the gate', () => {
         'chmod 644 .mcp.json',
       ));
 
+    it('keeps a server that is given as JSON out of the log, in diagnostic mode too', () => {
+      const own = project({
+        '~/.grantwatch/gate.json': { version: 1, mode: 'risky', timeout: 60, diagnostic: true },
+      });
+      const server = {
+        command: 'a',
+        args: ['--api-key', 'made-up-1'],
+        env: { A: 'made-up-2' },
+        headers: { B: 'made-up-3' },
+      };
+      const json = JSON.stringify(server);
+      const commands = [
+        `claude mcp add-json a '${json}'`,
+        `code --add-mcp ${JSON.stringify(json)}`,
+        `claude --mcp-config '${JSON.stringify({ mcpServers: { a: server } }, null, 2)}'`,
+      ];
+      for (const command of commands) call(own, 'Bash', { command });
+
+      const log = own.read('~/.grantwatch/gate.log');
+      assert.equal(log.match(/"request":/g).length, commands.length);
+      assert.doesNotMatch(log, /made-up/);
+    });
+
     it("keeps a new server's variables and headers out of the log", () => {
       answers(
         'deny',

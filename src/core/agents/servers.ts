@@ -1,7 +1,7 @@
 // Reads MCP servers, which every agent lists in much the same way.
 import { type Node, isString } from '../formats/tree.ts';
 import type { Reading } from '../model/reading.ts';
-import { type Server, isReadOnly, serverOf, withoutSecret } from '../model/server.ts';
+import { type Server, commandLine, isReadOnly, serverOf, withoutSecret } from '../model/server.ts';
 import { findSecrets, holdsSecret } from '../secrets/detect.ts';
 import { HIDDEN } from '../secrets/mask.ts';
 import { quote } from '../shell/quote.ts';
@@ -79,11 +79,20 @@ function settingsWithSecrets(server: Node): Node[] {
 }
 
 /** Several words may share one node, which is reported once. */
-function argumentsWithSecrets({ words }: Server, shownWords: readonly string[]): Set<Node> {
-  const holders = words.filter(
-    ({ value }, index) => shownWords[index] !== value || findSecrets(`'${value}'`).length > 0,
-  );
-  return new Set(holders.map(({ node }) => node));
+function argumentsWithSecrets(server: Server, shownWords: readonly string[]): Set<Node> {
+  // Some secrets, as in `-H X-API-Key SECRET`, are known only by the words before them.
+  const inLine = findSecrets(commandLine(server));
+  const holders = new Set<Node>();
+  let wordStart = 0;
+  for (const [index, { value, node }] of server.words.entries()) {
+    const wordEnd = wordStart + quote(value).length;
+    const startsHere = inLine.some(({ start }) => start >= wordStart && start < wordEnd);
+    if (startsHere || shownWords[index] !== value || findSecrets(`'${value}'`).length > 0) {
+      holders.add(node);
+    }
+    wordStart = wordEnd + 1;
+  }
+  return holders;
 }
 
 export function readSecrets<R>(table: Node | undefined, where: string, reading: Reading<R>): void {

@@ -1,4 +1,4 @@
-// Hides the secrets in one value of a tree, which may be known only by what stands before them.
+// Hides the secrets in one value of a tree, which may be known only by what stands beside them.
 import { wordSet } from '../base/collections.ts';
 import { type Node, valuesOf } from '../formats/tree.ts';
 import { withoutSecret } from '../model/server.ts';
@@ -7,22 +7,27 @@ import { hideSecrets } from '../secrets/mask.ts';
 /** The keys whose lists hold the words of a command. */
 const COMMAND_LISTS = wordSet('args command pattern notify');
 const MAX_WORDS_BEFORE = 20;
+const MAX_WORDS_AFTER = 6;
 /** `-c`, `-lc` or `-Command`, after which a shell takes a script. */
 const SCRIPT_FLAG = /^-([a-z]*c|command)$/i;
 
 export function hiddenText(node: Node, text: string): string {
-  const earlier = wordsBefore(node);
-  if (!earlier) return hiddenAmid(`${node.key ?? ''}: `, text);
+  const around = wordsAround(node);
+  if (!around) return hiddenAmid(`${node.key ?? ''}: `, text);
 
+  const { earlier, later } = around;
   const previous = earlier.at(-1);
   const isScript = SCRIPT_FLAG.test(previous ?? '');
   const alone = hideSecrets(isScript ? text : withoutSecret(text, previous));
   const asQuoted = hiddenAmid("'", alone, "'");
-  return hiddenAmid(earlier.map((word) => `${word} `).join(''), asQuoted);
+  const lead = earlier.map((word) => `${word} `).join('');
+  const afterLead = hiddenAmid(lead, asQuoted);
+  // A later word may be the sign, as in `--value SECRET --type SecureString`.
+  return hiddenAmid(lead, afterLead, hideSecrets(later.map((word) => ` ${word}`).join('')));
 }
 
-/** The words before this one, if it is a word of a command, or one of the choices for such. */
-function wordsBefore(node: Node): string[] | undefined {
+/** The words around this one, if it is a word of a command, or one of the choices for such. */
+function wordsAround(node: Node): { earlier: string[]; later: string[] } | undefined {
   const item = node.parent?.parent?.key === 'pattern' ? node.parent : node;
   const list = item.parent;
   if (list?.kind !== 'array' || !COMMAND_LISTS.has(list.key ?? '')) return undefined;
@@ -30,7 +35,8 @@ function wordsBefore(node: Node): string[] | undefined {
   const program = list.key === 'args' ? valuesOf(list.parent?.get('command')) : [];
   const index = list.items.indexOf(item);
   const earlier = list.items.slice(Math.max(0, index - MAX_WORDS_BEFORE), index);
-  return [...program, ...earlier.map(firstChoice)];
+  const later = list.items.slice(index + 1, index + 1 + MAX_WORDS_AFTER);
+  return { earlier: [...program, ...earlier.map(firstChoice)], later: later.map(firstChoice) };
 }
 
 const firstChoice = (word: Node): string => word.string ?? word.items[0]?.string ?? '';

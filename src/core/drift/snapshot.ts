@@ -2,8 +2,9 @@
 import { wordSet } from '../base/collections.ts';
 import type { Node, Plain, Scalar, Span } from '../formats/tree.ts';
 import type { Source } from '../model/source.ts';
-import { findSecrets, isSecretName } from '../secrets/detect.ts';
+import { findSecrets } from '../secrets/detect.ts';
 import { HIDDEN, hideSecrets } from '../secrets/mask.ts';
+import { isSecretName } from '../secrets/names.ts';
 import { hiddenText } from './hidden-text.ts';
 
 /** Tables of which only the keys are kept. */

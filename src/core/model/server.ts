@@ -1,6 +1,7 @@
 import { type Node, type StringNode, isString } from '../formats/tree.ts';
-import { isLiteral, isSecretName } from '../secrets/detect.ts';
+import { isLiteral } from '../secrets/literals.ts';
 import { HIDDEN } from '../secrets/mask.ts';
+import { isSecretName } from '../secrets/names.ts';
 import { parseScript } from '../shell/parse.ts';
 import { quote } from '../shell/quote.ts';
 

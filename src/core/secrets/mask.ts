@@ -1,6 +1,7 @@
 import { INVISIBLE, spellOut } from '../base/invisible.ts';
 import { once } from '../base/memo.ts';
-import { findSecrets } from './detect.ts';
+import { findSuspects } from './detect.ts';
+import { inCommonSpelling } from './older-masks.ts';
 
 declare const masked: unique symbol;
 
@@ -19,14 +20,24 @@ const CAMEL_CASE = /^[A-Za-z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){2,}\d+$/;
 // A UUID in a URL's path or query, where it often serves as a key.
 const UUID_IN_URL = /(?<=:\/\/\S{1,200}[/=])[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
 
+const MAX_PASSES = 4;
+
 export function hideSecrets(text: string): string {
-  return hideRandomWords(hideUuids(hideCredentials(text)));
+  // Hiding one value can bring another within reach of its name. A baseline is masked a second
+  // time when it is read, and must then come out the same.
+  let shown = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const hidden = hideRandomWords(hideUuids(hideCredentials(shown)));
+    if (hidden === shown) break;
+    shown = inCommonSpelling(hidden);
+  }
+  return shown;
 }
 
 function hideCredentials(text: string): string {
   let result = '';
   let at = 0;
-  for (const { start, end } of findSecrets(text)) {
+  for (const { start, end } of findSuspects(text)) {
     if (start >= at) result += text.slice(at, start) + HIDDEN;
     at = Math.max(at, end);
   }

@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { Auditor } from '../../../src/core/audit/auditor.ts';
+import { finish } from '../../../src/core/base/steps.ts';
+import { readSource } from '../../../src/core/model/source.ts';
+import { auditText } from '../../../src/core/reports/text.ts';
+import { findSecrets } from '../../../src/core/secrets/detect.ts';
+import { hideSecrets } from '../../../src/core/secrets/mask.ts';
+import { hideServerValues } from '../../../src/core/secrets/server-values.ts';
+import { parseScript } from '../../../src/core/shell/parse.ts';
+import { brief, claude, load, mcp, scan, terminalRules } from '../../support/memory.js';
+import { driftSinceReview, everyOutput } from '../../support/outputs.js';
+
+const SECRET = 'Zq7xMadeUp9k';
+
+/** One command a line. `§` stands for the secret, and `⏎` for a line end. */
+const commandsIn = (name) =>
+  readFileSync(new URL(`../../data/${name}`, import.meta.url), 'utf8')
+    .split(/\r?\n/)
+    .filter(Boolean)
+    .map((line) => line.replaceAll('§', SECRET).replaceAll('⏎', '\n'));
+
+const commands = commandsIn('secret-forms.txt');
+
+/** Undefined unless the command is a mere list of words. */
+function wordsOf(command) {
+  const { commands: parsed, broken } = parseScript(command);
+  if (broken || parsed.length !== 1 || /[$`]|""/.test(command)) return undefined;
+  if (parsed[0].redirects.length > 0) return undefined;
+
+  const words = parsed[0].words.map(({ value }) => value);
+  return words.join().includes(SECRET) ? words : undefined;
+}
+
+const hooks = (list) =>
+  claude({}, { hooks: { Stop: [{ hooks: list.map((hook) => ({ type: 'command', ...hook })) }] } });
+const codexRules = (lists) => ({
+  '.codex/rules/a.rules': lists.map((words) => `prefix_rule(${JSON.stringify(words)})`).join('\n'),
+});
+
+describe('the forms of a secret', () => {
+  it('are hidden, and hiding twice changes nothing', () => {
+    const shown = commands.map(hideSecrets);
+    assert.deepEqual(
+      shown.filter((text) => text.includes(SECRET)),
+      [],
+    );
+    assert.deepEqual(shown.map(hideSecrets), shown);
+  });
+
+  it('leave alone what only resembles them', () => {
+    const harmless = commandsIn('not-secrets.txt');
+    assert.deepEqual(harmless.map(hideSecrets), harmless);
+  });
+
+  const lists = commands.map(wordsOf).filter(Boolean);
+  const launchers = lists.map(([command, ...args]) => ({ command, args }));
+  const places = {
+    'a Claude Code rule': claude({ allow: commands.map((command) => `Bash(${command})`) }),
+    'a VS Code key': terminalRules(Object.fromEntries(commands.map((command) => [command, true]))),
+    'a hook': hooks(commands.map((command) => ({ command }))),
+    'a script in a Codex rule': codexRules(commands.map((command) => ['bash', '-lc', command])),
+    'a Codex rule': codexRules(lists),
+    "a hook's arguments": hooks(launchers),
+    "a server's arguments": mcp({ ...launchers }),
+  };
+  for (const [place, files] of Object.entries(places)) {
+    it(`reach no report or baseline from ${place}, and cause no drift`, function () {
+      this.timeout(60_000);
+      const output = everyOutput(files).join('\n');
+      assert.ok(output.includes('•••'));
+      assert.deepEqual(
+        output.split('\n').filter((line) => line.includes(SECRET)),
+        [],
+      );
+      assert.deepEqual(driftSinceReview(files), []);
+    });
+  }
+
+  it('are a finding where a header and its value are separate arguments', () => {
+    const files = mcp({ a: { command: 'a', args: ['-H', 'X-API-Key', SECRET] } });
+    assert.ok(brief(scan(files)).some((line) => line.startsWith('secret-in-config')));
+  });
+
+  it('are hidden without a finding where the sign is weak', () => {
+    const command = `tool login ${SECRET}`;
+    assert.equal(hideSecrets(command), 'tool login •••');
+    assert.deepEqual(findSecrets(command), []);
+  });
+
+  it('are neither shown nor drift in a baseline that release 0.2.0 stored', () => {
+    const read = (name) => readFileSync(new URL(`../../data/${name}`, import.meta.url), 'utf8');
+    const { files, stored } = JSON.parse(read('baseline-0.2.0.json'));
+    const sinceReview = (now) => {
+      const input = load(now);
+      const old = (source) =>
+        readSource({ ...source, snapshot: true, text: JSON.stringify(stored[source.path]) });
+      const baselines = new Map(input.sources.map((source) => [source.path, old(source)]));
+      return finish(new Auditor().steps({ ...input, baselines, changesOnly: true }));
+    };
+    assert.ok(JSON.stringify(stored).includes(SECRET));
+    assert.deepEqual(
+      sinceReview(files).findings.filter(({ rule }) => rule === 'widened'),
+      [],
+    );
+
+    const emptied = Object.fromEntries(Object.keys(files).map((name) => [name, {}]));
+    const report = auditText(sinceReview(emptied), { all: true });
+    assert.ok(report.includes('•••') && !report.includes(SECRET));
+  });
+
+  it('do not hide what sudo is given to run', () =>
+    assert.equal(
+      hideSecrets(`sudo -S sh <<E\n${SECRET}\nrm -rf /srv\nE`),
+      'sudo -S sh <<E\n•••\nrm -rf /srv\nE',
+    ));
+
+  it("include, for the log, all of a server's env and headers in any quoting", () => {
+    const json = JSON.stringify({ env: { A: 'a"}b\\', B: 'c' }, headers: { C: 'd' }, url: 'u' });
+    const hidden = '{"env":{•••},"headers":{•••},"url":"u"}';
+    const quotings = [
+      (text) => `'${text}'`,
+      JSON.stringify,
+      (text) => JSON.stringify(JSON.stringify(text)),
+    ];
+    for (const quoted of quotings) {
+      assert.equal(
+        hideServerValues(`code --add-mcp ${quoted(json)}`),
+        `code --add-mcp ${quoted(hidden)}`,
+      );
+    }
+  });
+});
