@@ -28,6 +28,7 @@ const RUNNER = /\b(?:npx|uvx|bunx|dlx|pipx|install|exec|run)(?: +-\S+)* +$/;
 /** A name made of words, such as `OAuth2Client`, `s3-bucket`, a commit or `pkg@1.2`. */
 const IDENTIFIER =
   /^(?:[A-Z]{0,3}[a-z]{2,}|[A-Z]{1,5})\d{1,3}(?:[A-Z][a-z]{2,})+$|^[a-z\d]*(?:[_.-]+[a-z\d]+)+\.?$|^[A-Z\d]*(?:[_.-]+[A-Z\d]+)+$|^[\da-f]+$|@(?:[\d^~.]+|latest|[\w-]+\.[\w.-]+)$/;
+const CONTINUED_LINE = /--[\w-]{1,60} •••\n[ \t]+(\S{1,100})/g;
 const PIPE = /(?<!\|)\|(?!\|)/g;
 
 const shortFlag = once(() => new RegExp(SHORT_FLAG, 'g'));
@@ -90,11 +91,19 @@ function addBeforePipes(secrets: Secret[], text: string): void {
   }
 }
 
+/** An older baseline has hidden the backslash that continues a line, and not what follows. */
+function addOnContinuedLines(secrets: Secret[], text: string): void {
+  for (const { 0: lead, 1: word = '', index } of text.matchAll(CONTINUED_LINE)) {
+    addStandingOut(secrets, word, index + lead.length - word.length);
+  }
+}
+
 export function addSecretsInContext(secrets: Secret[], text: string): void {
   if (/[-/]r?[pP]\b/.test(text)) addAfterShortFlags(secrets, text);
   // Without a digit or a symbol, hardly a word stands out.
   if (!/[\d!@#%^]/.test(text)) return;
 
   addAfterTopics(secrets, text);
+  if (text.includes('•••\n')) addOnContinuedLines(secrets, text);
   if (text.includes('|')) addBeforePipes(secrets, text);
 }

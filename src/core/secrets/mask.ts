@@ -27,11 +27,16 @@ export function hideSecrets(text: string): string {
   // time when it is read, and must then come out the same.
   let shown = text;
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const hidden = hideRandomWords(hideUuids(hideCredentials(shown)));
+    const hidden = hideOnce(shown);
     if (hidden === shown) break;
-    shown = inCommonSpelling(hidden);
+    shown = hidden;
   }
   return shown;
+}
+
+function hideOnce(text: string): string {
+  const hidden = hideRandomWords(hideUuids(hideCredentials(text)));
+  return hidden.includes(HIDDEN) ? inCommonSpelling(hidden) : hidden;
 }
 
 function hideCredentials(text: string): string {

@@ -4,6 +4,8 @@
 const RESPELLINGS: [RegExp, string][] = [
   // A quote within single quotes: TOKEN='"'"'•••
   [/'•••'"'(?=•••)/g, `'"'"'`],
+  // The same, in a script that is quoted once more.
+  [/'\\''•••'\\''"'\\''(?=•••)/g, String.raw`'\''"'\''"'\''`],
   // A backslash that continues the line after a flag.
   [/(\s--[\w-]{1,60} )•••(?=\n[ \t]+•••)/g, '$1\\'],
   // A type, which cannot be brought back: "token: str = '•••'

@@ -26,7 +26,7 @@ export const GAP = String.raw`(?: \\\r?\n\s*|\\{0,2}\s+|\\{1,2}s[+*]?|[\\"']{1,1
  */
 const OPENING = /[$bNr]?(?<quote>'\\{1,8}''|'\\*"'\\*"'|(?<once>\\{0,15}["'])\k<once>{0,3})/y;
 /** A special string, `$'a'` or `b'a'`. An older baseline has hidden only its mark. */
-const MARKED_STRING = /(?:[$bNr]|•••)'[\w!@#%][^']{0,200}'/y;
+const MARKED_STRING = /(?:[$bNr]|•••)('\\''|')([\w!@#%][^']{0,200})\1/y;
 const AFTER_EMPTY = /[\s,;&|)}\]]/;
 const IN_SINGLE_QUOTES = /[^']*(?:'\\''[^']*){0,20}(?=')/y;
 const IN_DOUBLE_QUOTES = /(?:[^"\\]|\\[^]){0,4096}(?=")/y;
@@ -45,11 +45,11 @@ export function matchAt(pattern: RegExp, text: string, index: number): string | 
 export const beforeCommand = (value: string): string => value.replace(/(?<=.)(\$\(|`)[^]*/, '');
 
 export function valueAt(text: string, index: number): Value {
-  const marked = matchAt(MARKED_STRING, text, index);
+  MARKED_STRING.lastIndex = index;
+  const [marked, , markedText = ''] = MARKED_STRING.exec(text) ?? [];
   if (marked) {
     const end = index + marked.length;
-    const content = marked.slice(marked.indexOf("'") + 1, -1);
-    return { start: index, end, text: content, isQuoted: true, next: end };
+    return { start: index, end, text: markedText, isQuoted: true, next: end };
   }
 
   OPENING.lastIndex = index;

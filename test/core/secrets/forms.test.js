@@ -100,7 +100,9 @@ describe('the forms of a secret', () => {
     };
     assert.ok(JSON.stringify(stored).includes(SECRET));
     assert.deepEqual(
-      sinceReview(files).findings.filter(({ rule }) => rule === 'widened'),
+      sinceReview(files)
+        .findings.filter(({ rule }) => rule === 'widened')
+        .map(({ title }) => title),
       [],
     );
 
