@@ -9,7 +9,7 @@ const RESPELLINGS: [RegExp, string][] = [
   // A backslash that continues the line after a flag.
   [/(\s--[\w-]{1,60} )•••(?=\n[ \t]+•••)/g, '$1\\'],
   // A type, which cannot be brought back: "token: str = '•••'
-  [/(["'][\w-]{2,60}: )[A-Za-z]{3,9}(?= = [\\"']{1,16}•••)/g, '$1•••'],
+  [/((?:^|["'])[\w-]{2,60}: )[A-Za-z]{3,9}(?= = [\\"']{1,16}•••)/g, '$1•••'],
 ];
 
 export const inCommonSpelling = (masked: string): string =>
