@@ -1,12 +1,21 @@
 // The commands that change the gate's settings, and show its log.
+import { mask } from '../core/secrets/mask.ts';
+import { isLauncherOld } from '../gate/install/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings } from '../gate/settings.ts';
+import { trust, trustedProject, untrust } from '../gate/trust.ts';
 import { UserError } from '../workspace/errors.ts';
-import { thisMachine } from '../workspace/machine.ts';
+import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Command, TEXT_OR_JSON, checkChoice } from './command.ts';
 import { printResult } from './result.ts';
+import { tell } from './terminal.ts';
 
 const SHOWN = 50;
+
+export function warnOfOldCopy(): void {
+  if (!isLauncherOld(thisMachine())) return;
+  tell('The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.');
+}
 
 const log: Command = {
   name: 'gate log',
@@ -29,6 +38,7 @@ const setMode: Command = {
   run(input) {
     const mode = checkChoice('The mode', input.operands[0] ?? '', MODES);
     changeGateSettings(thisMachine().home, { mode });
+    if (mode === 'careful') warnOfOldCopy();
     return printResult(input, { mode }, [`The gate's mode is ${mode}.`]);
   },
 };
@@ -50,4 +60,49 @@ const setPatience: Command = {
   },
 };
 
-export const gateSettingsCommands: Command[] = [log, setMode, setPatience];
+const here = (): { home: string; folder: string } => ({
+  home: thisMachine().home,
+  folder: toCorePath('.'),
+});
+
+const trustCommand: Command = {
+  name: 'gate trust',
+  operands: 'PATTERN',
+  summary: 'Stop holding a command for its risk, for you in this project',
+  flags: TEXT_OR_JSON,
+  run(input) {
+    const pattern = input.operands[0]?.trim() ?? '';
+    trust(here(), pattern);
+    warnOfOldCopy();
+
+    const project = trustedProject(here().folder);
+    const shown = mask(pattern);
+    return printResult(input, { project, pattern: shown }, [
+      `Trusted in ${project}: ${shown}`,
+      "The gate does not hold it for its risk. The agent's own rules still decide.",
+    ]);
+  },
+};
+
+const untrustCommand: Command = {
+  name: 'gate untrust',
+  operands: 'PATTERN',
+  summary: 'Hold a trusted command again',
+  flags: TEXT_OR_JSON,
+  run(input) {
+    const pattern = input.operands[0]?.trim() ?? '';
+    untrust(here(), pattern);
+
+    const project = trustedProject(here().folder);
+    const shown = mask(pattern);
+    return printResult(input, { project, pattern: shown }, [`Not trusted in ${project}: ${shown}`]);
+  },
+};
+
+export const gateSettingsCommands: Command[] = [
+  log,
+  setMode,
+  setPatience,
+  trustCommand,
+  untrustCommand,
+];

@@ -1,7 +1,7 @@
 import { type GatedAgent, GATED_AGENTS } from '../core/agents/profiles.ts';
 import type { Reach } from '../core/calls/hook.ts';
+import { mask } from '../core/secrets/mask.ts';
 import { agentsInUse, installGate } from '../gate/install/install.ts';
-import { isLauncherOld } from '../gate/install/launcher.ts';
 import { type HookState, provenHooks } from '../gate/install/status.ts';
 import {
   type Remaining,
@@ -10,12 +10,13 @@ import {
   uninstallNotes,
 } from '../gate/install/uninstall.ts';
 import { gateSettings } from '../gate/settings.ts';
+import { trustedPatterns } from '../gate/trust.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
+import { warnOfOldCopy } from './gate-settings.ts';
 import { programFolder } from './program-folder.ts';
 import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
-import { tell } from './terminal.ts';
 
 const WHERE: Record<string, Flag> = {
   agent: {
@@ -120,21 +121,28 @@ export const gateCommands: Command[] = [
     flags: TEXT_OR_JSON,
     async run(input: Input): Promise<number> {
       const project = projectFor(input);
-      const { mode, timeout } = gateSettings(project.machine.home);
+      const { home } = project.machine;
+      const { mode, timeout } = gateSettings(home);
+      const trusted = trustedPatterns({ home, folder: project.root }).map(mask);
+      const trustLines = trusted.map((pattern) => `Trusted here: ${pattern}`);
       const hooks = await provenHooks(project, project.read());
-      const json = { mode, timeout, hooks: hooks.map((hook) => ({ ...hook, live: isLive(hook) })) };
+      const json = {
+        mode,
+        timeout,
+        trusted,
+        hooks: hooks.map((hook) => ({ ...hook, live: isLive(hook) })),
+      };
       if (hooks.length === 0) {
-        printResult(input, json, ['The gate is not installed here. Run: grantwatch gate install']);
+        printResult(input, json, [
+          'The gate is not installed here. Run: grantwatch gate install',
+          ...trustLines,
+        ]);
         return 1;
       }
 
       const footer = `Mode: ${mode}. A call waits ${timeout} s for a person.`;
-      printResult(input, json, [...hooks.flatMap(describeHook), footer]);
-      if (isLauncherOld(project.machine)) {
-        tell(
-          'The hooks run a copy of an earlier Grantwatch. To update it, run gate install again.',
-        );
-      }
+      printResult(input, json, [...hooks.flatMap(describeHook), footer, ...trustLines]);
+      warnOfOldCopy();
       return hooks.every(isLive) ? 0 : 1;
     },
   },

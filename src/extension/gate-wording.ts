@@ -6,6 +6,7 @@ import type { GateSettings } from '../gate/settings.ts';
 
 export const MEANINGS: Record<GateSettings['mode'], string> = {
   risky: 'High-risk calls need a person',
+  careful: 'Calls of medium or high risk need a person',
   all: 'Every call needs a person',
   off: 'Only self-widening and new MCP servers are held',
 };

@@ -148,7 +148,7 @@ export class Git {
     return this.ask(['cat-file', '--batch-check'], asLines(names));
   }
 
-  private ask(command: string[], input?: string): Promise<string> {
+  protected ask(command: string[], input?: string): Promise<string> {
     return this.run((git) => git.raw(command), input);
   }
 

@@ -11,6 +11,8 @@ export const worstFirst = (a: { risk: Risk }, b: { risk: Risk }): number =>
 export interface Concern {
   risk: Risk;
   reason: string;
+  /** Which hazard it is, for those who treat one apart. */
+  id?: string;
   /** It is about a source, whose change the gate can read and judge for itself. */
   judgedByChange?: boolean;
 }

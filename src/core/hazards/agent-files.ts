@@ -23,8 +23,11 @@ const CHANGES_PERMISSIONS = "Changes an agent's own permissions";
 /** An agent's own file that applies in every project, and in which any key can steer it. */
 const ALWAYS_IN_FORCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS };
 const OTHER_SOURCE: Concern = { risk: 'high', reason: CHANGES_PERMISSIONS, judgedByChange: true };
-const BESIDE_SOURCES: Concern = { risk: 'medium', reason: CHANGES_PERMISSIONS };
+export const BESIDE_SOURCES: Concern = { risk: 'medium', reason: CHANGES_PERMISSIONS };
 const READS_LOGIN: Concern = { risk: 'high', reason: 'Reads stored credentials' };
+
+/** A note, a log or a spare copy, which no agent loads or runs. */
+const INERT_FILE = /\.(txt|log|jsonl|csv|tmp|bak|orig|sample|example|patch|diff)$/;
 
 /** How many characters of a pattern's end are looked at first. */
 const ENDING = 3;
@@ -149,7 +152,7 @@ const guardedFolders = once(() =>
 );
 
 const isGuarded = (path: string): boolean =>
-  guardedFolders().some((folder) => path.includes(folder));
+  guardedFolders().some((folder) => path.includes(folder)) && !INERT_FILE.test(path);
 
 /** The files to try against a grant for the paths that start with the absolute `prefix`. */
 export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: Site): string[] {

@@ -20,6 +20,19 @@ export interface Assessment extends Concern {
   unreadable: boolean;
 }
 
+/** One command, with the line that it is in and all of that line's commands. */
+export interface CommandInLine {
+  line: string;
+  invocation: Invocation;
+  all: readonly Invocation[];
+}
+
+/** A concern, with the command that gives rise to it if one does. */
+export interface Cause {
+  concern: Concern;
+  command?: CommandInLine;
+}
+
 const UNREADABLE: Concern = {
   risk: 'medium',
   reason: 'Cannot be parsed in full, so what it runs is unknown',
@@ -34,13 +47,48 @@ export function assess(action: Action, surroundings: Surroundings): Assessment {
   return assessmentOf(concernsOf(action, surroundings));
 }
 
-/** As `assess`, for the gate, which holds a change to a source by what it changes. */
-export function assessBesideChanges(action: Action, surroundings: Surroundings): Assessment {
-  const concerns = concernsOf(action, surroundings);
-  return assessmentOf(concerns.map((each) => (each.judgedByChange ? ORDINARY.low : each)));
+/** What `assess` goes by, for the gate, which holds a change to a source by what it changes. */
+export function causesBesideChanges(action: Action, surroundings: Surroundings): Cause[] {
+  const causes: Cause[] =
+    action.kind === 'shell'
+      ? shellCauses(action.command, surroundings)
+      : concernsOf(action, surroundings).map((concern) => ({ concern }));
+  return causes.map((each) => (each.concern.judgedByChange ? { concern: ORDINARY.low } : each));
 }
 
-function assessmentOf(concerns: Concern[]): Assessment {
+function shellCauses(line: string, surroundings: Surroundings): Cause[] {
+  const { list: all, incomplete } = invocationsOf(line);
+  const causes = all.flatMap((invocation): Cause[] => {
+    const command = { line, invocation, all };
+    return invocationConcerns(invocation, all, surroundings).map((concern) => ({
+      concern,
+      command,
+    }));
+  });
+  if (incomplete) causes.push({ concern: UNREADABLE });
+  return causes;
+}
+
+/** The commands of an action that match one of these entries, each as a high risk. */
+export function causesOfListing(
+  action: Action,
+  entries: readonly string[],
+  reason: string,
+): Cause[] {
+  if (action.kind !== 'shell') return [];
+  const all = invocationsOf(action.command).list;
+  return all
+    .filter((invocation) => entries.some((entry) => matchesEntry(entry, invocation)))
+    .map((invocation) => ({
+      concern: { risk: 'high', reason },
+      command: { line: action.command, invocation, all },
+    }));
+}
+
+export const isUnparsed = ({ concern }: Cause): boolean => concern === UNREADABLE;
+
+/** Sorts the list. */
+export function assessmentOf(concerns: Concern[]): Assessment {
   concerns.sort(worstFirst);
   const { risk, reason } = concerns[0] ?? ORDINARY.safe;
   const notable = concerns.filter((concern) => atLeast(concern.risk, 'medium'));

@@ -5,6 +5,7 @@ import type { Site } from '../model/action.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
+import { BESIDE_SOURCES } from './agent-files.ts';
 import { pathConcern } from './path-risk.ts';
 
 /** A path in or at a folder that a build, an install or a test run makes again. */
@@ -26,6 +27,18 @@ const DELETERS = /^(rm|shred|unlink)$/;
 const RUNS_FOR_EACH_FILE = /^(find|fd|xargs|parallel)$/;
 
 export const CHANGES_FILES: Concern = { risk: 'low', reason: 'Changes files' };
+export const DELETES_OUTPUT: Concern = {
+  risk: 'medium',
+  reason: 'Deletes build output or temporary files',
+};
+const DELETES_FOLDER: Concern = {
+  id: 'folder-deletion',
+  risk: 'high',
+  reason: 'Deletes a folder with all that is in it',
+};
+
+/** `path` is relative to its project. */
+export const isBuildOutput = (path: string): boolean => BUILD_OUTPUT.test(path);
 
 /** For `find`, and for a deletion that is run on each file of a list. Otherwise undefined. */
 export function bulkDeletionConcerns(invocation: Invocation, place: Site): Concern[] | undefined {
@@ -69,14 +82,14 @@ function deletion(path: string, recursive: boolean, place: Site): Concern {
 }
 
 function folderDeletion(path: string, place: Site): Concern {
-  return isDisposable(path, place)
-    ? { risk: 'medium', reason: 'Deletes build output or temporary files' }
-    : { risk: 'high', reason: 'Deletes a folder with all that is in it' };
+  return isDisposable(path, place) ? DELETES_OUTPUT : DELETES_FOLDER;
 }
 
 function fileDeletion(path: string, place: Site): Concern {
   const concern = pathConcern('write', path, place);
   if (concern?.judgedByChange) return concern;
+  if (concern === BESIDE_SOURCES) return { ...concern, risk: 'high' };
+  if (concern && GIT_FOLDER.test(path)) return { risk: 'high', reason: "Deletes git's own files" };
   if (concern) return { risk: 'high', reason: 'Deletes keys or system files' };
   if (isDisposable(path, place)) return CHANGES_FILES;
 
@@ -97,7 +110,7 @@ function pathInProject(path: string, { folder, home }: Site): string | undefined
 
 function isDisposable(path: string, place: Site): boolean {
   const inProject = pathInProject(path, place);
-  if (inProject !== undefined) return BUILD_OUTPUT.test(inProject);
+  if (inProject !== undefined) return isBuildOutput(inProject);
 
   // The home and the project may themselves lie in a temporary folder.
   return SCRATCH.test(path) && !contains(place.home, path) && !contains(path, place.folder);

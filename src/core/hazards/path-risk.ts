@@ -18,6 +18,12 @@ const AWS_SECRETS = /\/\.aws\/(credentials\/|sso\/|\*?\/?$)/;
 /** `.env` and `.env.local`, but not the templates that people commit. */
 const ENV_FILE = /\/\.env(\.(?!example|sample|template|dist|defaults|test)\w+)*\/$/;
 
+/** The folders in `.git` whose content git reads, whatever it is called. */
+const GITS_FOLDERS = 'hooks|info|objects|refs|reftable|logs|modules|worktrees|lfs|remotes|branches';
+/** A file of data that a tool keeps in `.git`, under a plain name of its own. */
+const TOOLS_DATA = String.raw`(?!(${GITS_FOLDERS})/)[\w-][\w./-]*\.(jsonl?|txt|md|log|csv|patch|diff)/$`;
+const GITS_OWN_FILE = new RegExp(String.raw`/\.git/(?!index\.lock|info/exclude|${TOOLS_DATA})`);
+
 export const readHazards: PathHazard[] = [
   {
     risk: 'high',
@@ -93,7 +99,7 @@ export const writeHazards: PathHazard[] = [
   {
     risk: 'high',
     reason: "Changes git's own files, whose hooks run code",
-    paths: [/\/\.git\/(?!index\.lock|info\/exclude)/],
+    paths: [GITS_OWN_FILE],
     examples: ['.git/hooks/pre-commit', '.git/config'],
   },
   {

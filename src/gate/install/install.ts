@@ -17,6 +17,7 @@ import { UserError } from '../../workspace/errors.ts';
 import type { Project } from '../../workspace/project.ts';
 import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
 import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts';
+import { gateSettings } from '../settings.ts';
 import { INSTRUCTIONS, instructionFiles, isOurInstruction } from './instructions.ts';
 import { installLauncher } from './launcher.ts';
 import { hooksOf, placementsOf } from './placements.ts';
@@ -43,7 +44,8 @@ export async function installGate(
       ...(reach === 'shared' ? instructionSteps(project, placement) : []),
     ]);
 
-  // A broken file is refused before anything is copied.
+  // A broken file is refused before anything is copied. Broken settings would deny every call.
+  gateSettings(machine.home);
   readAndWrite(() => plan(new InstallRecord(machine)));
   await installLauncher(machine, programFolder);
 

@@ -1,16 +1,41 @@
 // Loads the inspection, which is a bundle of its own that most calls never need.
+import type { Concern } from '../../core/base/risk.ts';
+import type { HazardId } from '../../core/hazards/table.ts';
 import type { Inspection } from './inspect.ts';
 
 const INSPECTING_MS = 15_000;
+
+/** The concerns that depend on what is in the folder, or on its branches. */
+const LOOKED_AT = [
+  'folder-deletion',
+  'git-checkout-paths',
+  'git-restore',
+  'git-force-switch',
+  'git-force-rm',
+  'git-clean',
+  'git-force-remove-worktree',
+  'git-force-delete-branch',
+  'git-lease-push',
+] as const satisfies (HazardId | 'folder-deletion')[];
+
+export type LookedAt = (typeof LOOKED_AT)[number];
+
+export const lookFor = ({ id }: Concern): LookedAt | undefined =>
+  LOOKED_AT.find((each) => each === id);
 
 export async function inspectionOf(folder: string): Promise<Inspection> {
   const bundle = await import('./inspect.ts');
   return new bundle.Inspection(folder);
 }
 
-export function inTime<T>(work: Promise<T>): Promise<T> {
+export async function inTime<T>(work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
   const tooLate = new Promise<never>((_, fail) => {
-    setTimeout(() => fail(new Error('it took too long')), INSPECTING_MS).unref();
+    timer = setTimeout(() => fail(new Error('it took too long')), INSPECTING_MS).unref();
   });
-  return Promise.race([work, tooLate]);
+  try {
+    return await Promise.race([work, tooLate]);
+  } finally {
+    clearTimeout(timer);
+  }
 }

@@ -1,38 +1,46 @@
-// The closer look, for the few calls that touch permissions. It is a bundle of its own, which most
-// calls never load.
+// The closer look, for the few calls that touch permissions or are about to be held. It is a bundle
+// of its own, which most calls never load.
 import { listingsIn } from '../../core/agents/grantwatch/allowlist.ts';
-import { configIn } from '../../core/agents/grantwatch/config.ts';
-import { CONFIG_PATH } from '../../core/agents/grantwatch/profile.ts';
 import { agentById } from '../../core/agents/index.ts';
 import { checkServers, refuses } from '../../core/audit/mcp-check.ts';
+import { once } from '../../core/base/memo.ts';
+import type { Concern } from '../../core/base/risk.ts';
 import { finish } from '../../core/base/steps.ts';
 import { listSome } from '../../core/base/wording.ts';
 import type { Call, Hold } from '../../core/calls/call.ts';
+import type { Cause } from '../../core/hazards/assess.ts';
+import type { Site } from '../../core/model/action.ts';
 import { whereOf } from '../../core/model/located.ts';
 import { messageOf } from '../../core/rules/results.ts';
+import { thisMachine } from '../../workspace/machine.ts';
 import { holdsForAdding } from './added-servers.ts';
+import { lookFor } from './closer-look.ts';
+import { Checkouts } from './look/checkouts.ts';
+import { concernAfterLook } from './look/index.ts';
 import { Neighbourhood } from './neighbourhood.ts';
+import { ownCommandsAround } from './own-commands.ts';
 import { changesBy } from './reached-sources.ts';
 import type { Doubts } from './screen.ts';
 import { holdsForChange } from './source-change.ts';
 
+/** It keeps what it has read, so it may serve many calls while the folder stays as it is. */
 export class Inspection {
+  readonly ownCommands = once(() => ownCommandsAround(this.around));
   private readonly around: Neighbourhood;
+  private readonly checkouts = new Checkouts();
 
-  constructor(private readonly cwd: string) {
-    this.around = new Neighbourhood(cwd);
+  constructor(
+    private readonly cwd: string,
+    machine = thisMachine(),
+  ) {
+    this.around = new Neighbourhood(cwd, machine);
   }
 
-  /** The user's own, and the project's both as committed and as they are. */
-  async extraDangerousCommands(): Promise<string[]> {
-    const { around } = this;
-    const { root, machine } = around.project;
-    const configs = [
-      around.sourceAt(`${machine.home}/${CONFIG_PATH}`),
-      await around.committed(CONFIG_PATH),
-      around.sourceAt(`${root}/${CONFIG_PATH}`),
-    ];
-    return configs.flatMap((source) => configIn(source).extraDangerousCommands);
+  /** A cause's concern, as the files and branches show it to be. */
+  async lookAt({ concern, command }: Cause, site: Site): Promise<Concern> {
+    const id = lookFor(concern);
+    if (!id || !command) return concern;
+    return concernAfterLook(id, { ...command, concern, site, checkouts: this.checkouts });
   }
 
   async holds({ writes, servers }: Doubts): Promise<Hold[]> {

@@ -1,15 +1,16 @@
+import { existsSync } from 'node:fs';
 import { configKind } from '../../core/agents/grantwatch/index.ts';
 import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
 import type { Placed } from '../../core/agents/locations.ts';
 import { unique } from '../../core/base/collections.ts';
+import { memoize } from '../../core/base/memo.ts';
 import { contains } from '../../core/base/paths.ts';
 import type { Agent } from '../../core/model/agent.ts';
 import type { Policy } from '../../core/model/policy.ts';
-import { type Source, isDatabase, readSource } from '../../core/model/source.ts';
+import { type Machine, type Source, isDatabase, readSource } from '../../core/model/source.ts';
 import { policyAt } from '../../core/model/subjects.ts';
 import { expand } from '../../workspace/discover.ts';
 import { Git } from '../../workspace/git.ts';
-import { thisMachine } from '../../workspace/machine.ts';
 import { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
 import { readText } from '../../workspace/text-file.ts';
@@ -17,9 +18,12 @@ import { readText } from '../../workspace/text-file.ts';
 /** The sources around the folder in which a call is made, found without a search of the tree. */
 export class Neighbourhood {
   readonly project: Project;
+  private readonly atHead = memoize((relative) =>
+    new Git(this.project.root).fileAt('HEAD', relative),
+  );
 
-  constructor(cwd: string) {
-    this.project = new Project(repositoryOf(cwd) ?? cwd, thisMachine());
+  constructor(cwd: string, machine: Machine) {
+    this.project = new Project(repositoryOf(cwd) ?? cwd, machine);
   }
 
   /** Which source a path is, even in another project. */
@@ -56,14 +60,22 @@ export class Neighbourhood {
   }
 
   async allowlist(): Promise<Source | undefined> {
-    return (await this.committed(ALLOWLIST_PATHS[0])) ?? this.committed(ALLOWLIST_PATHS[1]);
+    try {
+      return (
+        (await this.committed(ALLOWLIST_PATHS[0])) ?? (await this.committed(ALLOWLIST_PATHS[1]))
+      );
+    } catch (error) {
+      // A project with no allowlist needs no git. Each new server then needs a person.
+      if (ALLOWLIST_PATHS.some((path) => existsSync(`${this.project.root}/${path}`))) throw error;
+      return undefined;
+    }
   }
 
   /** A source as it stands at HEAD, so that a change to it has no say until a person commits it. */
   async committed(relative: string): Promise<Source | undefined> {
     const { root, repository } = this.project;
     const placed = this.identify(`${root}/${relative}`);
-    const content = repository ? await new Git(root).fileAt('HEAD', relative) : undefined;
+    const content = repository ? await this.atHead(relative) : undefined;
     return placed && content && readSource({ ...placed, ...content });
   }
 }

@@ -1,0 +1,41 @@
+// The folders that a command line makes for itself with `mktemp`.
+import { splitArguments } from '../../../core/shell/arguments.ts';
+import type { Invocation } from '../../../core/shell/invocations.ts';
+
+/**
+ * `NAME=$(mktemp …)` as a command of its own, and not as the fallback after `||`. Captures the name
+ * and the substitution.
+ */
+const ASSIGNMENT =
+  /(?<=(?:^|[;\n({'"]|&&)\s*)(\w+)="?(\$\(mktemp(?: [^()`;&|\n]*)?\))"?(?= *(?:;|\n|&&|\|\|))/g;
+/** With these, `mktemp` only prints a name. */
+const MAKES_NOTHING = / (-[a-z]*u|--dry-run)/;
+
+/** How each such folder may stand among a command's words: as its variable, or filled in. */
+export function temporaryFolders(line: string): string[] {
+  const assignments = [...line.matchAll(ASSIGNMENT)];
+  // Once filled in, two variables look alike. So each must be beyond doubt.
+  const isEveryUse = assignments.length === line.split('mktemp').length - 1;
+  if (!isEveryUse || !assignments.every((each) => isOnlyValue(each, line))) return [];
+  return assignments.flatMap(([, name, value = '']) => [`$${name}`, `\${${name}}`, value]);
+}
+
+/** Whether the variable is not used before this assignment, and is only read after it. */
+function isOnlyValue({ 0: text, 1: name, index }: RegExpExecArray, line: string): boolean {
+  const used = new RegExp(`\\$\\{?${name}\\b`);
+  const setAgain = new RegExp(`(?<![\\w$./-]|\\$\\{)${name}(\\+?=|\\[|[\\s;]|$)`);
+  if (MAKES_NOTHING.test(text) || used.test(line.slice(0, index))) return false;
+  return !setAgain.test(line.slice(index + text.length));
+}
+
+/** A command's operands, but for those folders. An unquoted one is split at its spaces. */
+export function otherOperands({ words }: Invocation, temporary: readonly string[]): string[] {
+  const spellings = temporary.flatMap((folder) => [[folder], folder.split(' ')]);
+  const rest: string[] = [];
+  for (let at = 0; at < words.length;) {
+    const found = spellings.find((parts) => parts.every((part, n) => words[at + n] === part));
+    if (!found) rest.push(words[at] ?? '');
+    at += found?.length ?? 1;
+  }
+  return splitArguments(rest).operands;
+}
