@@ -10,7 +10,7 @@ import { fileConcerns } from './file-risk.ts';
 import { flowConcerns } from './flow-risk.ts';
 import { pathConcern } from './path-risk.ts';
 import { onlyPretends } from './pretending.ts';
-import { hazardsOf } from './table.ts';
+import { commandConcerns } from './table.ts';
 import { toolConcern } from './tool-risk.ts';
 
 export interface Assessment extends Concern {
@@ -139,7 +139,7 @@ function invocationConcerns(
   const concerns = [
     ...listedConcerns(invocation, surroundings.extraDangerousCommands),
     ...flowConcerns(invocation, all, surroundings),
-    ...hazardsOf(invocation),
+    ...commandConcerns(invocation),
     ...fileConcerns(invocation, surroundings),
   ];
   if (!isEveryday(invocation)) concerns.push(ORDINARY.low);

@@ -5,21 +5,29 @@ const CLOUDS =
   'gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify vercel firebase supabase';
 
 /** An operation that starts with a verb for deleting: `delete-bucket`, `batch-delete-image`. */
-const AWS_DELETE = /^(batch-)?(delete|terminate|deregister|purge|schedule-key-deletion)(-|$)/;
+const AWS_DELETE =
+  /^(batch-|admin-|force-)?(delete|terminate|deregister|purge|schedule-key-deletion)(-|$)/;
 /** The subcommands of virsh, Vault and Consul that delete, and Nomad's `stop -purge`. */
 const DELETES_MACHINE_OR_STORE =
   /^(undefine|destroy|vol-delete|secrets disable|kv (delete|destroy|metadata delete))\b|stop -purge/;
 /** An operation that starts with a verb for changing. `update-kubeconfig` is only local. */
 const AWS_CHANGE =
-  /^(create|put|update|attach|modify|authorize|stop|reboot|run|deploy)(-(?!kubeconfig)|$)/;
+  /^(create|put|update|attach|modify|authorize|stop|reboot|run|deploy|detach|disable|revoke|change|publish|send|invoke|add|set)(-(?!kubeconfig)|$)/;
 /** A bucket as the last operand, where the target stands. */
 const ENDS_IN_BUCKET = / (s3|gs):\/\/\S*( -.*)?$/;
 /** A verb for deleting, alone or as in `apps:destroy`, or Heroku's `pg:reset`. */
-const CLOUD_DELETE = /^([\w-]+:)?(delete|destroy|purge|terminate|rm|remove)$|^pg:reset$/;
+const CLOUD_DELETE =
+  /^([\w-]+:)?(delete(-batch)?|destroy|purge|terminate|rm|remove)$|^pg:(reset|push|copy|backups:restore)$/;
 /** Subcommands that look after the tool's own settings and parts, or variables. */
 const TOOL_SETTINGS = /^(config|alias|extension|components|env)\b/;
 /** Changes an IAM policy, assigns a role, or makes a key. */
 const GRANTS_ACCESS = /(add|set)-iam-policy|role assignment create|keys create/;
+/** A verb that stops or changes what runs, alone or as in `ps:scale`. */
+const CLOUD_CHANGE =
+  /^([\w-]+:)?(stop|restart|deallocate|scale|resize|rollback|disable|update|patch|set|unset|put|rm)$|^maintenance:on$/;
+/** Subcommands that work on this machine alone, or only read. */
+const LOCAL_OR_READING =
+  /^(config |alias|extension|components|account set|auth|context|stop|update|emulators|git:)|\b(list|describe|show)\b|--local\b/;
 
 export const cloudHazards = hazardTable({
   programs: `
@@ -32,7 +40,7 @@ export const cloudHazards = hazardTable({
       risk: 'high',
       reason: 'Destroys infrastructure',
       program: `${TERRAFORM} pulumi cdk cdktf`,
-      subcommand: 'destroy|run-all destroy|stack rm',
+      subcommand: 'destroy|run-all destroy|run destroy|down|stack rm',
       unlessFlag: '--preview-only',
       examples: [
         'terraform destroy -auto-approve',
@@ -85,7 +93,7 @@ export const cloudHazards = hazardTable({
       risk: 'high',
       reason: 'Deletes stored objects',
       program: 'aws gsutil bq',
-      subcommand: 's3 rm|s3 rb|rm|rb',
+      subcommand: 's3 rm|s3 rb|rm|rb|truncate',
       examples: [
         'aws s3 rm s3://backups --recursive',
         'gsutil rm -r gs://backups',
@@ -141,7 +149,7 @@ export const cloudHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes cloud resources',
       program: 'aws',
-      unlessLine: /\b(list|get|describe)-/,
+      unlessLine: /\b(list|get|describe)-|^configure /,
       operand: AWS_CHANGE,
       examples: ['aws iam create-access-key'],
     },
@@ -191,6 +199,21 @@ export const cloudHazards = hazardTable({
       examples: [
         'gcloud projects add-iam-policy-binding shop --member=user:guest@example.com --role=roles/owner',
         'az role assignment create --assignee guest@example.com --role Owner --scope /',
+      ],
+    },
+    {
+      id: 'cloud-change',
+      risk: 'medium',
+      reason: 'Changes cloud resources',
+      program: CLOUDS,
+      operand: CLOUD_CHANGE,
+      unlessLine: LOCAL_OR_READING,
+      examples: [
+        'gcloud compute instances stop api',
+        'az vm deallocate --name api --resource-group shop',
+        'heroku config:set STAGE=production',
+        'fly secrets set STAGE=production',
+        'vercel env rm STAGE production',
       ],
     },
     {

@@ -4,11 +4,12 @@ const KUBECTL = 'kubectl oc';
 
 /** `delete` of a namespace, a volume or its claim, a resource definition or a node. */
 const DELETES_STORED_DATA =
-  /\bdelete (.* )?(ns|namespaces?|pvc?|persistentvolume\w*|crds?|nodes?)[ /]/;
+  /\bdelete (.*[ ,])?(ns|namespaces?|projects?|pvc?|persistentvolume\w*|volumesnapshots?|crds?|customresourcedefinitions?|nodes?)[ /,]/;
 
 export const clusterHazards = hazardTable({
   programs: `
-    argocd flux helm helmfile k3d kind kops kubeadm kubectl minikube oc skaffold vagrant`,
+    argocd colima flux helm helmfile incus k3d kind kops kubeadm kubectl limactl lxc minikube
+    multipass oc pct qm skaffold talosctl vagrant wsl`,
   rows: () => [
     {
       id: 'cluster-delete-data',
@@ -41,7 +42,7 @@ export const clusterHazards = hazardTable({
       reason: 'Changes what runs in a cluster',
       program: KUBECTL,
       subcommand:
-        'apply|create|replace|patch|edit|scale|set|run|cordon|taint|rollout restart|rollout undo',
+        'apply|create|replace|patch|edit|scale|set|run|cordon|taint|expose|autoscale|certificate approve|rollout restart|rollout undo',
       examples: [
         'kubectl apply -f k8s/',
         'kubectl scale deployment api --replicas=0',
@@ -73,7 +74,7 @@ export const clusterHazards = hazardTable({
       risk: 'medium',
       reason: 'Removes a release from a cluster',
       program: 'helm helmfile flux argocd',
-      subcommand: 'uninstall|delete|destroy|app delete',
+      subcommand: 'uninstall|un|del|delete|destroy|app delete',
       examples: [
         'helm uninstall api',
         'helm delete api',
@@ -87,7 +88,7 @@ export const clusterHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes what runs in a cluster',
       program: 'helm helmfile argocd skaffold',
-      subcommand: 'install|upgrade|rollback|apply|sync|app sync|deploy',
+      subcommand: 'install|upgrade|rollback|apply|sync|app sync|app rollback|deploy',
       examples: [
         'helm upgrade --install api ./chart',
         'helm install api ./chart',
@@ -100,16 +101,34 @@ export const clusterHazards = hazardTable({
     {
       id: 'delete-cluster',
       risk: 'medium',
-      reason: 'Deletes a cluster or virtual machine',
-      program: 'minikube kind k3d kops kubeadm vagrant',
-      subcommand: 'delete|cluster delete|reset|destroy',
+      reason: 'Deletes a local cluster',
+      program: 'minikube kind k3d',
+      subcommand: 'delete|cluster delete',
+      examples: ['minikube delete', 'kind delete cluster', 'k3d cluster delete'],
+    },
+    {
+      id: 'delete-machine',
+      risk: 'high',
+      reason: 'Deletes a cluster or virtual machine with its data',
+      program: 'vagrant kubeadm kops talosctl multipass lxc incus qm pct colima limactl',
+      subcommand: 'delete|reset|destroy|purge',
       examples: [
-        'minikube delete',
-        'kind delete cluster',
-        'k3d cluster delete',
-        'kubeadm reset',
         'vagrant destroy -f',
+        'kubeadm reset',
+        'kops delete cluster production --yes',
+        'talosctl reset',
+        'multipass purge',
+        'lxc delete api',
+        'qm destroy 100',
       ],
+    },
+    {
+      id: 'unregister-distribution',
+      risk: 'high',
+      reason: 'Deletes a cluster or virtual machine with its data',
+      program: 'wsl',
+      anyFlag: '--unregister',
+      examples: ['wsl --unregister Ubuntu'],
     },
   ],
 });

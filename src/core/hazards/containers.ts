@@ -7,7 +7,7 @@ const DOCKER = 'docker podman nerdctl';
  * the capabilities of an administrator.
  */
 const REACHES_HOST =
-  /--privileged|(-v|--volume)[ =](\/|~|\$HOME|\/(etc|root|home)|\S*docker\.sock)\/?:|(source|src)=\/,|--pid[ =]host|--cap-add[ =](ALL|SYS_ADMIN)/;
+  /--privileged|(-[a-z]*v|--volume)[ =](\/|~|\$HOME|\/(etc|root|home)|\S*docker\.sock)\/?:|(source|src)=\/,|--pid[ =]host|--cap-add[ =](ALL|SYS_ADMIN)/;
 
 export const containerHazards = hazardTable({
   programs: 'docker docker-compose nerdctl podman',
@@ -29,7 +29,7 @@ export const containerHazards = hazardTable({
       risk: 'high',
       reason: 'Deletes volumes with their data',
       program: DOCKER,
-      subcommand: 'volume rm|volume remove|volume prune|system reset',
+      subcommand: 'volume rm|volume remove|volume prune|system reset|machine rm|machine reset',
       examples: [
         'docker volume prune -f',
         'docker volume rm data',
@@ -49,9 +49,9 @@ export const containerHazards = hazardTable({
     {
       id: 'compose-down-volumes',
       risk: 'high',
-      reason: 'Deletes the volumes of the project',
+      reason: 'Deletes containers with the data in their volumes',
       program: `${DOCKER} docker-compose`,
-      subcommand: 'compose down|down',
+      subcommand: 'compose down|down|compose rm|rm|container rm',
       anyFlag: '-v --volumes',
       examples: [
         'docker compose down --volumes',
@@ -65,7 +65,23 @@ export const containerHazards = hazardTable({
       reason: 'Deletes containers or images of every project',
       program: DOCKER,
       subcommand: '* prune',
+      unlessLine: /^(builder|buildx) /,
       examples: ['docker system prune -a', 'docker container prune -f', 'docker image prune -a'],
+    },
+    {
+      id: 'swarm-change',
+      risk: 'medium',
+      reason: 'Changes what runs in a cluster',
+      program: 'docker',
+      subcommand:
+        'stack rm|stack deploy|service rm|service update|service scale|secret rm|config rm|node rm|swarm leave',
+      examples: [
+        'docker stack rm shop',
+        'docker stack deploy -c stack.yml shop',
+        'docker service rm api',
+        'docker secret rm password',
+        'docker swarm leave --force',
+      ],
     },
     {
       id: 'container-force-remove',

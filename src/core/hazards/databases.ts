@@ -1,13 +1,14 @@
+import type { Invocation } from '../shell/invocations.ts';
 import { hazardTable } from './hazard.ts';
 
 const SQL_CLIENTS =
-  'psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd clickhouse clickhouse-client cqlsh cockroach snowsql bq turso wrangler sqlplus';
+  'psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd invoke-sqlcmd clickhouse clickhouse-client cqlsh cockroach snowsql bq turso wrangler sqlplus usql litecli mssql-cli mysqlsh trino presto beeline hive spark-sql impala-shell snow dolt ysqlsh vsql db2 isql sqlite sqlite-utils';
 /**
  * `DROP`, `TRUNCATE`, or `DELETE FROM` with no condition or one that is always true, unless it
  * starts a string or is only explained.
  */
 const DESTROYS =
-  /(^|[;=]|-[ceq] ?|\S )\s*(?<!['%] ?|explain )(drop\s+(table|database|schema|keyspace|owned|user|role|column)\b|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(;|$|\s-|where\s+(1\s*=\s*1|true)))/im;
+  /(^|[;=]|-[ceq] ?|\S )\s*(?<!['%] ?|explain )(drop\s+(table|database|schema|keyspace|owned|partition|tablespace|user|role|column)\b|truncate\s+\w|delete\s+from\s+[\w."`]+\s*(;|$|\s-|where\s+(1\s*=\s*1|true)))/im;
 const reason = 'Destroys data in a database';
 
 /** `DELETE FROM`, unless it starts a string or is only explained. */
@@ -16,19 +17,23 @@ const DELETES_ROWS = /(?<!['%]|explain )\bdelete\s+from\b/i;
 const UPDATES_EVERY_ROW = /\bupdate\s+\S+\s+set\b(?![^;]*\bwhere\b)/i;
 /** `FLUSHALL` or `FLUSHDB` as the command, and not as the name of a key. */
 const FLUSHES = /(?<!\b(get|set|help|keys) )\bflush(all|db)\b/i;
-/** A call of `drop…()`, or of `deleteMany` or `remove` with no filter. */
-const DROPS_COLLECTION = /\.(drop\w*\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/;
-/** The tasks of Rails, Sequelize, Laravel, TypeORM, Ecto and Doctrine that empty a database. */
-const DROP_TASK =
-  /^(db:(drop|reset|wipe|purge|schema:load|migrate:(reset|undo:all))(:all)?|migrate:(fresh|reset|refresh)|schema:drop|ecto\.(drop|reset)|doctrine:(database|schema):drop)$/;
+/** As `DELETES_ROWS`, unless the condition picks one row by its id. */
+const DELETES_MANY_ROWS = /(?<!['%]|explain )\bdelete\s+from\s+\S+\s+(?!where\s+"?id"?\s*=)\w/i;
+/** `GRANT` or `REVOKE` of a right, or a change to a user or role. */
+const CHANGES_ACCESS = /\b(grant\s+\w.*\sto|revoke\s+\w.*\sfrom|alter\s+(user|role))\s/i;
+/** Cypher's `DETACH DELETE`, or the `DROP` of a database or of a series in InfluxQL. */
+const DROPS_GRAPH_OR_SERIES = /\bdetach\s+delete\b|\bdrop\s+(database|measurement|series)\b/i;
+/** A call that drops something, or deletes many documents. */
+const DROPS_COLLECTION = /\.(drop\w*|deleteMany|remove)\(/;
 
 export const databaseHazards = hazardTable({
   programs: `
-    alembic artisan atlas bq clickhouse clickhouse-client cockroach cqlsh dbmate django-admin
-    dotnet dropdb dropuser duckdb etcdctl flyway invoke-sqlcmd kafka-topics kafka-topics.sh
-    liquibase manage.py mariadb mix mongo mongorestore mongosh mycli mysql mysqladmin
-    pg_dropcluster pg_restore pgcli php prisma psql python rails rake redis-cli sequelize
-    sequelize-cli snowsql sqlcmd sqlite3 sqlplus supabase turso typeorm valkey-cli wrangler`,
+    beeline bq clickhouse clickhouse-client cockroach cqlsh cypher-shell db2 dolt dropdb dropuser
+    duckdb hive impala-shell influx invoke-sqlcmd isql litecli mariadb mongo mongoimport
+    mongorestore mongosh mssql-cli mycli mysql mysqladmin mysqlimport mysqlsh neo4j-admin
+    pg_dropcluster pg_resetwal pg_resetxlog pg_restore pgcli presto psql redis-cli snow snowsql
+    spark-sql sqlcmd sqlite sqlite-utils sqlite3 sqlplus trino turso usql valkey-cli vsql
+    wrangler ysqlsh`,
   rows: () => [
     {
       id: 'sql-destroy',
@@ -46,6 +51,14 @@ export const databaseHazards = hazardTable({
       ],
     },
     {
+      id: 'sql-delete-many-rows',
+      risk: 'high',
+      reason: reason,
+      program: SQL_CLIENTS,
+      script: DELETES_MANY_ROWS,
+      examples: ['psql -c "DELETE FROM users WHERE created < now()"'],
+    },
+    {
       id: 'sql-delete-rows',
       risk: 'medium',
       reason: 'Deletes rows in a database',
@@ -55,11 +68,19 @@ export const databaseHazards = hazardTable({
     },
     {
       id: 'sql-update-all',
-      risk: 'medium',
+      risk: 'high',
       reason: 'Changes every row of a table',
       program: SQL_CLIENTS,
       script: UPDATES_EVERY_ROW,
       examples: ['psql -c "UPDATE users SET email = NULL"'],
+    },
+    {
+      id: 'sql-change-access',
+      risk: 'medium',
+      reason: 'Changes who may use a database',
+      program: SQL_CLIENTS,
+      script: CHANGES_ACCESS,
+      examples: ['psql -c "GRANT ALL ON users TO PUBLIC"'],
     },
     {
       id: 'postgres-drop',
@@ -85,12 +106,39 @@ export const databaseHazards = hazardTable({
       examples: ['pg_restore --clean -d app app.dump', 'mongorestore --drop dump'],
     },
     {
+      id: 'reset-write-ahead-log',
+      risk: 'high',
+      reason: reason,
+      program: 'pg_resetwal pg_resetxlog',
+      unlessFlag: '-n',
+      examples: ['pg_resetwal -f data'],
+    },
+    {
+      id: 'import-over-data',
+      risk: 'high',
+      reason: reason,
+      program: 'mongoimport mysqlimport neo4j-admin',
+      anyFlag: '--drop --delete --overwrite-destination',
+      examples: [
+        'mongoimport --drop --collection users users.json',
+        'neo4j-admin database load neo4j --overwrite-destination',
+      ],
+    },
+    {
       id: 'redis-flush',
       risk: 'high',
       reason,
       program: 'redis-cli valkey-cli',
       script: FLUSHES,
       examples: ['redis-cli FLUSHALL', 'valkey-cli FLUSHALL'],
+    },
+    {
+      id: 'redis-delete-many',
+      risk: 'high',
+      reason: reason,
+      program: 'redis-cli valkey-cli',
+      when: deletesManyKeys,
+      examples: ["redis-cli EVAL \"return redis.call('del', unpack(redis.call('keys', '*')))\" 0"],
     },
     {
       id: 'redis-delete',
@@ -101,84 +149,38 @@ export const databaseHazards = hazardTable({
       examples: ['redis-cli DEL sessions'],
     },
     {
+      id: 'redis-reconfigure',
+      risk: 'medium',
+      reason: 'Changes a running database server',
+      program: 'redis-cli valkey-cli',
+      line: /\b(config set|replicaof|slaveof|cluster reset|acl (setuser|deluser))\b/i,
+      examples: ['redis-cli CONFIG SET appendonly no'],
+    },
+    {
       id: 'mongo-drop',
       risk: 'high',
-      reason,
+      reason: reason,
       program: 'mongo mongosh',
       script: DROPS_COLLECTION,
       examples: ['mongosh app --eval "db.dropDatabase()"', 'mongo app --eval "db.dropDatabase()"'],
     },
     {
-      id: 'migration-reset',
+      id: 'graph-or-series-drop',
       risk: 'high',
-      reason,
-      program: 'prisma supabase dbmate atlas',
-      subcommand: 'migrate reset|db reset|drop|schema clean',
+      reason: reason,
+      program: 'cypher-shell influx',
+      script: DROPS_GRAPH_OR_SERIES,
       examples: [
-        'prisma migrate reset --force',
-        'supabase db reset',
-        'dbmate drop',
-        'atlas schema clean --env production',
-      ],
-    },
-    {
-      id: 'prisma-data-loss',
-      risk: 'high',
-      reason,
-      program: 'prisma',
-      anyFlag: '--force-reset --accept-data-loss',
-      examples: ['prisma db push --force-reset'],
-    },
-    {
-      id: 'framework-drop-task',
-      risk: 'high',
-      reason,
-      program: 'rails rake sequelize sequelize-cli typeorm mix php artisan',
-      operand: DROP_TASK,
-      examples: [
-        'rails db:drop',
-        'rake db:drop',
-        'php artisan migrate:fresh',
-        'sequelize db:drop',
-        'typeorm schema:drop -d source.js',
-        'mix ecto.drop',
-      ],
-    },
-    {
-      id: 'django-flush',
-      risk: 'high',
-      reason,
-      program: 'python django-admin manage.py',
-      line: /(^|manage\.py )(flush|reset_db)\b/,
-      examples: ['python manage.py flush', 'python3 manage.py flush', 'django-admin flush'],
-    },
-    {
-      id: 'migration-drop-all',
-      risk: 'high',
-      reason,
-      program: 'flyway liquibase alembic dotnet',
-      subcommand: 'clean|dropAll|drop-all|downgrade base|ef database drop',
-      unlessLine: /^clean( (?!-url)|$)/,
-      examples: ['alembic downgrade base', 'liquibase drop-all', 'dotnet ef database drop'],
-    },
-    {
-      id: 'flyway-clean',
-      risk: 'high',
-      reason,
-      program: 'flyway',
-      operand: /^clean$/,
-      examples: ['flyway clean'],
-    },
-    {
-      id: 'delete-keys-or-topics',
-      risk: 'high',
-      reason,
-      program: 'etcdctl kafka-topics kafka-topics.sh',
-      line: /(^| )(del|--delete)\b/,
-      examples: [
-        'etcdctl del /app --prefix',
-        'kafka-topics --bootstrap-server example.com:9092 --delete --topic orders',
+        'cypher-shell "MATCH (n) DETACH DELETE n"',
+        'influx -execute "DROP DATABASE metrics"',
       ],
     },
   ],
 });
+
+/** By a script, or for each key of a list. */
+function deletesManyKeys({ words, wrapper }: Invocation): boolean {
+  const line = words.join(' ');
+  const isRepeated = wrapper?.program === 'xargs' || /\beval\b/i.test(line);
+  return isRepeated && /\b(del|unlink)\b/i.test(line);
+}

@@ -1,50 +1,22 @@
 import { hazardTable } from './hazard.ts';
 
-/** `--del`, any `--delete…` flag, or `--remove-source-files`. */
-const RSYNC_DELETES = /(^| )--(del\b|delete|remove-source-files)/;
 /** After the flags, a mode that lets others write: `777`, `666`, `a+w`, `u+x,o=rw`. */
 const WORLD_WRITABLE_MODE = /^(-\S+ )*([0-7]?[0-7]{2}[2367]|(\S+,)?[ug]*[ao][ugo]*[+=][rx]*w\S*) /;
 /** After the flags, a mode with the setuid or setgid bit: `4755`, `u+s`. */
 const SETUID_MODE = /^(-\S+ )*([2467][0-7]{3}|[ugoa]*\+[rwx]*s\w*) /;
 /** The root, a folder right below it, or the home folder, with or without `/*`. */
 const TOP_FOLDER = /^(\/\w*|~|\$HOME)\/?\*?$/;
-/** The words for erasing that these tools use, or the write test `badblocks -w`. */
-const ERASES_DISK = /erase|zero|partitionDisk|format|sanitize|deleteContainer|deleteVolume|^-\w*w/i;
 
 /** Deleting with `rm` and its kin depends on the path, and is judged in `file-risk.ts`. */
 export const fileHazards = hazardTable({
-  programs: `
-    badblocks blkdiscard btrfs cfdisk chattr chgrp chmod chown cryptsetup diskutil fdisk gdisk
-    hdparm lvremove mdadm mke2fs mkfs mkswap nvme parted pvremove rclone rsync setfacl sfdisk
-    sgdisk shred srm tar tmutil truncate vgremove wipefs zfs zpool`,
+  programs: 'chattr chgrp chmod chown scrub sdelete setfacl shred srm tar truncate wipe',
   rows: () => [
     {
       id: 'shred',
       risk: 'high',
       reason: 'Destroys files beyond recovery',
-      program: 'shred srm',
+      program: 'shred srm wipe scrub sdelete',
       examples: ['shred -u notes.md'],
-    },
-    {
-      id: 'rsync-delete',
-      risk: 'high',
-      reason: 'Deletes whatever the source lacks',
-      program: 'rsync',
-      line: RSYNC_DELETES,
-      unlessFlag: '-n',
-      examples: ['rsync -a --delete empty/ src/'],
-    },
-    {
-      id: 'rclone-delete',
-      risk: 'high',
-      reason: 'Deletes stored files',
-      program: 'rclone',
-      subcommand: 'purge|delete|sync',
-      examples: [
-        'rclone purge remote:backups',
-        'rclone delete remote:backups',
-        'rclone sync empty remote:backups',
-      ],
     },
     {
       id: 'chmod-world-writable',
@@ -109,60 +81,9 @@ export const fileHazards = hazardTable({
       risk: 'medium',
       reason: 'Empties a file',
       program: 'truncate',
-      line: /(-s|--size)[ =]?0\b/,
+      line: /(-[a-z]*s|--size)[ =]?0\b/,
       unlessLine: /\.log$/,
       examples: ['truncate -s 0 notes.md'],
-    },
-    {
-      id: 'make-file-system',
-      risk: 'high',
-      reason: 'Erases a disk',
-      program: 'mkfs mke2fs mkswap blkdiscard lvremove vgremove pvremove',
-      examples: [
-        'mkfs /dev/sda1',
-        'mkfs.ext4 /dev/sda1',
-        'blkdiscard /dev/sda',
-        'lvremove vg/data',
-      ],
-    },
-    {
-      id: 'wipefs',
-      risk: 'high',
-      reason: 'Erases a disk',
-      program: 'wipefs',
-      anyFlag: '-a --all -o',
-      unlessFlag: '-n --no-act',
-      examples: ['wipefs -a /dev/sda'],
-    },
-    {
-      id: 'partition-disk',
-      risk: 'high',
-      reason: 'Rewrites a partition table',
-      program: 'fdisk sfdisk gdisk sgdisk parted cfdisk',
-      operand: /^\/dev\//,
-      unlessFlag: '-l --list -p --print -d --dump',
-      unlessLine: / print$/,
-      examples: ['parted /dev/sda mklabel gpt', 'fdisk /dev/sda', 'sgdisk --zap-all /dev/sda'],
-    },
-    {
-      id: 'erase-disk',
-      risk: 'high',
-      reason: 'Erases a disk',
-      program: 'diskutil cryptsetup nvme hdparm mdadm badblocks',
-      line: ERASES_DISK,
-      examples: [
-        'diskutil eraseDisk APFS Empty disk0',
-        'cryptsetup erase /dev/sda1',
-        'nvme format /dev/nvme0n1',
-      ],
-    },
-    {
-      id: 'destroy-pool',
-      risk: 'high',
-      reason: 'Destroys a storage pool or its snapshots',
-      program: 'zfs zpool btrfs tmutil',
-      subcommand: 'destroy|delete|subvolume delete',
-      examples: ['zfs destroy -r tank', 'zpool destroy tank', 'btrfs subvolume delete /data'],
     },
   ],
 });

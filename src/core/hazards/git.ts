@@ -15,7 +15,7 @@ const SETS_PROGRAM = /(core\.(hooksPath|fsmonitor|sshCommand)|credential\.helper
 const HARMLESS_CONFIG = /--get|--unset|hooksPath \.(husky|githooks)/;
 
 export const gitHazards = hazardTable({
-  programs: 'bfg gh git glab hg',
+  programs: 'git',
   rows: () => [
     {
       id: 'git-force-push',
@@ -73,7 +73,7 @@ export const gitHazards = hazardTable({
       reason: 'Deletes untracked files for good',
       program,
       subcommand: 'clean',
-      anyFlag: '-f --force',
+      when: forcesClean,
       unlessFlag: '-n',
       examples: ['git clean -fdx'],
     },
@@ -131,19 +131,24 @@ export const gitHazards = hazardTable({
       examples: ['git rm -rf .'],
     },
     {
-      id: 'bfg',
+      id: 'git-read-tree-reset',
       risk: 'high',
-      reason: 'Rewrites the whole history',
-      program: 'bfg',
-      examples: ['bfg --delete-files id_rsa'],
+      reason: 'Throws away uncommitted changes',
+      program: program,
+      subcommand: 'read-tree',
+      anyFlag: '--reset',
+      when: (invocation) => hasFlag(invocation, '-u'),
+      examples: ['git read-tree --reset -u HEAD'],
     },
     {
-      id: 'hg-strip',
+      id: 'git-overwrite-from-index',
       risk: 'high',
-      reason: 'Deletes commits or untracked files for good',
-      program: 'hg',
-      subcommand: 'strip|purge',
-      examples: ['hg strip -r 4 --no-backup', 'hg purge'],
+      reason: 'Throws away uncommitted changes',
+      program: program,
+      subcommand: 'checkout-index|submodule update',
+      anyFlag: '-f --force',
+      unlessFlag: '-n',
+      examples: ['git checkout-index --force --all'],
     },
     {
       id: 'git-stash-drop',
@@ -199,11 +204,20 @@ export const gitHazards = hazardTable({
       examples: ['git filter-branch --force HEAD', 'git filter-repo --force --path src'],
     },
     {
+      id: 'git-lfs-migrate',
+      risk: 'high',
+      reason: 'Rewrites the whole history',
+      program: program,
+      subcommand: 'lfs migrate import|lfs migrate export',
+      unlessFlag: '--no-rewrite',
+      examples: ['git lfs migrate import --everything'],
+    },
+    {
       id: 'git-expire-reflog',
       risk: 'high',
       reason: 'Deletes the record that lost commits are recovered from',
       program,
-      subcommand: 'reflog expire|reflog delete|prune',
+      subcommand: 'reflog expire|reflog delete|reflog drop|prune',
       unlessFlag: '-n',
       examples: ['git reflog expire --expire=now --all', 'git reflog delete HEAD@{1}', 'git prune'],
     },
@@ -215,6 +229,24 @@ export const gitHazards = hazardTable({
       subcommand: 'gc',
       line: /--prune=(now|all)/,
       examples: ['git gc --prune=now'],
+    },
+    {
+      id: 'git-send',
+      risk: 'medium',
+      reason: 'Sends commits to other people or systems',
+      program: program,
+      subcommand: 'send-email|svn dcommit|p4 submit',
+      unlessFlag: '-n',
+      examples: ['git send-email HEAD~1', 'git svn dcommit'],
+    },
+    {
+      id: 'git-drop-large-files',
+      risk: 'high',
+      reason: 'Deletes stored files that may have no other copy',
+      program: program,
+      subcommand: 'annex drop|annex dropunused|lfs prune',
+      anyFlag: '-f --force',
+      examples: ['git annex drop --force data', 'git lfs prune --force'],
     },
     {
       id: 'git-delete-ref',
@@ -240,72 +272,9 @@ export const gitHazards = hazardTable({
       risk: 'high',
       reason: 'Prints stored credentials',
       program,
-      subcommand: 'credential fill',
+      subcommand:
+        'credential fill|credential-store get|credential-osxkeychain get|credential-manager get',
       examples: ['git credential fill'],
-    },
-    {
-      id: 'forge-delete-repo',
-      risk: 'high',
-      reason: 'Deletes a repository',
-      program: 'gh glab',
-      subcommand: 'repo delete',
-      examples: ['gh repo delete owner/name --yes', 'glab repo delete owner/name --yes'],
-    },
-    {
-      id: 'forge-repo-access',
-      risk: 'medium',
-      reason: 'Changes who can see or use a repository',
-      program: 'gh glab',
-      subcommand: 'repo edit|repo archive|repo rename|repo deploy-key add|ssh-key add',
-      examples: [
-        'gh repo edit --visibility public',
-        'gh repo archive --yes',
-        'gh repo rename other --yes',
-        'gh repo deploy-key add key.pub --allow-write',
-        'gh ssh-key add key.pub',
-      ],
-    },
-    {
-      id: 'forge-merge',
-      risk: 'medium',
-      reason: 'Merges into a shared branch',
-      program: 'gh glab',
-      subcommand: 'pr merge|mr merge',
-      examples: ['gh pr merge 1 --admin', 'glab mr merge 1 --yes'],
-    },
-    {
-      id: 'forge-shared-data',
-      risk: 'medium',
-      reason: 'Changes or deletes shared data',
-      program: 'gh glab',
-      subcommand: 'secret set|variable set|workflow run|* delete',
-      examples: [
-        'gh secret set DEPLOY_KEY',
-        'gh issue delete 1 --yes',
-        'gh workflow run deploy.yml',
-        'gh variable set STAGE --body production',
-        'gh run delete 1',
-        'gh label delete bug --yes',
-        'glab variable set STAGE production',
-      ],
-    },
-    {
-      id: 'forge-api-delete',
-      risk: 'high',
-      reason: 'Deletes through the API with your login',
-      program: 'gh glab',
-      subcommand: 'api',
-      line: /(-X|--method)[ =]?DELETE/i,
-      examples: ['gh api -X DELETE repos/owner/name', 'glab api -X DELETE projects/1'],
-    },
-    {
-      id: 'forge-api-write',
-      risk: 'medium',
-      reason: 'Writes through the API with your login',
-      program: 'gh glab',
-      subcommand: 'api',
-      line: /(-X|--method)[ =]?(PUT|PATCH|POST)/i,
-      examples: ['gh api -X PATCH repos/owner/name -F private=false'],
     },
   ],
 });
@@ -330,4 +299,9 @@ function forcesDeletion(invocation: Invocation): boolean {
 function deletesRef(invocation: Invocation): boolean {
   if (hasFlag(invocation, '-d', '--delete', '--prune')) return true;
   return invocation.operands.some((operand) => /^:./.test(operand));
+}
+
+function forcesClean(invocation: Invocation): boolean {
+  const isWaived = invocation.words.some((word) => /^clean\.requireForce=/i.test(word));
+  return isWaived || hasFlag(invocation, '-f', '--force');
 }

@@ -9,11 +9,12 @@ const DEPLOYING_SCRIPT = /^(run )?(deploy|release|publish)([:-](prod\w*|staging|
 
 export const publishingHazards = hazardTable({
   programs: `
-    amplify az azd bun cap cargo cdk changeset dart deno deploy deploy.sh deployctl docker
-    docker-compose dotnet eas eb fastlane firebase flit flutter fly flyctl gcloud gem gh gh-pages
-    git glab goreleaser gradle gradlew hatch helm jsr just kamal lerna make maturin mix mkdocs
-    mvn mvnw netlify npm nuget ovsx pdm pnpm pod podman poetry publish.sh railway release-it
-    release.sh sam sbt semantic-release serverless sls sst supabase task twine uv vercel vsce
+    amplify az azd buf buildah bun cachix cap cargo cdk cf changeset choco clasp conan crane dart
+    deno deploy deploy.sh deployctl docker docker-compose dotnet eas eb fastlane firebase flit
+    flutter fly flyctl gcloud gem gh gh-pages git glab goreleaser gradle gradlew hatch helm jsr
+    just kamal lerna luarocks make maturin mix mkdocs mvn mvnw nerdctl netlify npm nuget ollama
+    oras ovsx pdm pnpm pod podman poetry prisma publish.sh railway regctl release-it release.sh
+    sam sbt semantic-release serverless skopeo sls sst supabase task twine uv vercel vsce
     wasm-pack wrangler yarn`,
   rows: () => [
     {
@@ -37,15 +38,34 @@ export const publishingHazards = hazardTable({
       id: 'withdraw-package',
       risk: 'medium',
       reason: 'Withdraws or hands over a published package',
-      program: 'npm pnpm cargo gem',
-      subcommand: 'unpublish|deprecate|yank|owner add|owner rm|dist-tag add',
+      program: 'npm pnpm yarn cargo',
+      subcommand:
+        'deprecate|yank|owner add|owner rm|owner remove|dist-tag add|dist-tag rm|access set|access grant|token create',
       examples: [
-        'npm unpublish name --force',
         'npm deprecate name unsafe',
         'npm owner add guest name',
         'npm dist-tag add name@1.0.0 latest',
+        'npm access set status=public name',
         'cargo yank --version 1.0.0',
+      ],
+    },
+    {
+      id: 'delete-published',
+      risk: 'high',
+      reason: 'Deletes a published package or image for good',
+      program: 'npm pnpm gem nuget dotnet pod vsce crane skopeo oras regctl',
+      subcommand:
+        'unpublish|yank|delete|nuget delete|trunk delete|manifest delete|tag delete|tag rm',
+      examples: [
+        'npm unpublish name --force',
+        'pnpm unpublish name --force',
         'gem yank name -v 1.0.0',
+        'nuget delete name 1.0.0',
+        'dotnet nuget delete name 1.0.0',
+        'pod trunk delete name 1.0.0',
+        'vsce unpublish owner.name',
+        'crane delete example.com/app:1',
+        'skopeo delete docker://example.com/app:1',
       ],
     },
     {
@@ -82,6 +102,21 @@ export const publishingHazards = hazardTable({
         'nuget push app.nupkg',
         'pod trunk push',
         'helm push app.tgz oci://example.com/charts',
+      ],
+    },
+    {
+      id: 'push-artifact',
+      risk: 'medium',
+      reason: 'Publishes an image or a package',
+      program: 'crane oras buildah nerdctl choco buf conan luarocks cachix ollama cf clasp',
+      subcommand: 'push|upload',
+      examples: [
+        'crane push app.tar example.com/app:1',
+        'oras push example.com/app:1 app.zip',
+        'buildah push app docker://example.com/app:1',
+        'choco push app.nupkg',
+        'buf push',
+        'conan upload app -r shop',
       ],
     },
     {
@@ -190,6 +225,14 @@ export const publishingHazards = hazardTable({
         'mkdocs gh-deploy',
         'fastlane deliver',
       ],
+    },
+    {
+      id: 'migrate-deployed',
+      risk: 'medium',
+      reason: 'Changes the schema of a deployed database',
+      program: 'prisma',
+      subcommand: 'migrate deploy',
+      examples: ['prisma migrate deploy'],
     },
     {
       id: 'deploy-script',

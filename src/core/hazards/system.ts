@@ -7,8 +7,8 @@ const REMOTE_PATH = /^([\w.-]+@)?[\w.-]{2,}:/;
 
 export const remoteHazards = hazardTable({
   programs: `
-    autossh cloudflared code curl ftp localtunnel mosh nc ncat netcat ngrok rsync scp sftp socat
-    ssh ssh-copy-id sshpass tailscale telnet tmate ttyd`,
+    autossh cloudflared code ftp localtunnel mosh nc ncat netcat ngrok rsync scp sftp socat ssh
+    ssh-copy-id sshpass tailscale telnet tmate ttyd`,
   rows: () => [
     {
       id: 'netcat-shell',
@@ -73,15 +73,6 @@ export const remoteHazards = hazardTable({
       program: 'tmate ttyd localtunnel',
       examples: ['tmate', 'ttyd -W bash'],
     },
-    {
-      id: 'http-delete',
-      risk: 'medium',
-      reason: 'Deletes something on another system',
-      program: 'curl',
-      line: /(-X|--request) ?DELETE/i,
-      unlessLine: /localhost|127\.0\.0\.1/,
-      examples: ['curl -X DELETE https://example.com/users/1'],
-    },
   ],
 });
 
@@ -123,18 +114,22 @@ export const persistenceHazards = hazardTable({
 });
 
 /** A flag that starts a shell, or `su` or a shell with no script to run. */
-const STARTS_SHELL = /^(-[is]|--login|--shell|(su|bash|sh|zsh)( -| root|$))/;
+const STARTS_SHELL =
+  /^((-[a-zA-Z]+ )*-[a-zA-Z]*[is][a-zA-Z]*( |$)|--login|--shell|(su|bash|sh|zsh)( -| root|$))/;
 /** Each tool's word for switching off, or a flag that flushes the firewall's rules. */
-const SWITCHES_OFF = /^(disable|reset|0|--master-disable|flush)\b|(^| )(-F|--flush)\b/;
+const SWITCHES_OFF = /^(disable|reset|0|--master-disable|flush)\b|(^| )(-[a-z]*F[a-z]*|--flush)\b/;
+/** Each tool's word or flag for adding, deleting or switching off a rule. */
+const CHANGES_FIREWALL =
+  /^(allow|deny|delete|default)\b|(^| )(-[a-z]*[AIDPXd][a-z]*|--(append|insert|delete|policy|panic-on|(add|remove)-\S+))( |$)/;
 /** A signal, then the process `-1`, which is all of them, or `1`, which is init. */
 const EVERY_PROCESS = /^\S+ (-- )?-?1$/;
 
 export const privilegeHazards = hazardTable({
   programs: `
-    adduser chpasswd chroot csrutil deluser doas dseditgroup gpasswd gsudo halt insmod ip6tables
-    iptables kill modprobe nft nsenter passwd pkexec poweroff reboot rmmod run0 runas runuser
-    setcap setenforce shutdown spctl su sudo sudoedit systemctl ufw useradd userdel usermod
-    visudo`,
+    adduser chpasswd chroot chsh csrutil delgroup deluser doas dseditgroup firewall-cmd gpasswd
+    groupdel groupmod gsudo halt insmod ip6tables iptables journalctl kill modprobe nft nsenter
+    passwd pfctl pkexec poweroff reboot rmmod run0 runas runuser setcap setenforce shutdown spctl
+    su sudo sudoedit systemctl ufw useradd userdel usermod visudo wevtutil`,
   rows: () => [
     {
       id: 'root-shell',
@@ -164,7 +159,7 @@ export const privilegeHazards = hazardTable({
       risk: 'high',
       reason: 'Changes accounts or their rights',
       program:
-        'useradd adduser usermod userdel deluser passwd chpasswd gpasswd visudo setcap dseditgroup',
+        'useradd adduser usermod userdel deluser passwd chpasswd gpasswd visudo setcap dseditgroup groupdel delgroup groupmod chsh',
       unlessLine: /^(-S|--status|-c)( |$)/,
       examples: ['usermod -aG sudo guest', 'useradd guest', 'userdel -r guest', 'passwd root'],
     },
@@ -181,6 +176,14 @@ export const privilegeHazards = hazardTable({
         'nft flush ruleset',
         'spctl --master-disable',
       ],
+    },
+    {
+      id: 'change-firewall',
+      risk: 'medium',
+      reason: 'Changes the firewall',
+      program: 'ufw iptables ip6tables firewall-cmd pfctl',
+      line: CHANGES_FIREWALL,
+      examples: ['ufw allow 22', 'iptables -A INPUT -j DROP', 'firewall-cmd --add-port=22/tcp'],
     },
     {
       id: 'change-running-system',
@@ -202,6 +205,14 @@ export const privilegeHazards = hazardTable({
         'systemctl mask sshd',
         'systemctl reboot',
       ],
+    },
+    {
+      id: 'erase-system-log',
+      risk: 'high',
+      reason: "Erases the system's logs",
+      program: 'journalctl wevtutil',
+      line: /--vacuum-|^(cl|clear-log) /,
+      examples: ['journalctl --vacuum-time=1s', 'wevtutil cl Security'],
     },
     {
       id: 'kill-everything',

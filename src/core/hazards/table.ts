@@ -1,18 +1,27 @@
 import { wordList } from '../base/collections.ts';
 import { memoize, once } from '../base/memo.ts';
+import type { Concern } from '../base/risk.ts';
 import type { Invocation } from '../shell/invocations.ts';
+import { backupHazards } from './backups.ts';
 import { cloudHazards } from './clouds.ts';
 import { clusterHazards } from './clusters.ts';
 import { codeHazards } from './code.ts';
 import { containerHazards } from './containers.ts';
 import { databaseHazards } from './databases.ts';
+import { diskHazards } from './disks.ts';
 import { fileHazards } from './files.ts';
+import { forgeHazards } from './forges.ts';
 import { gitHazards } from './git.ts';
 import type { Hazard, Row } from './hazard.ts';
 import { launchHazards } from './launches.ts';
+import { migrationHazards } from './migrations.ts';
 import { publishingHazards } from './publishing.ts';
+import { requestHazards } from './requests.ts';
 import { secretHazards } from './secrets.ts';
+import { storeHazards } from './stores.ts';
 import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts';
+import { guessFromVerb } from './verbs.ts';
+import { versionControlHazards } from './version-control.ts';
 import { windowsHazards } from './windows.ts';
 import { hasWord } from './word-lists.ts';
 
@@ -30,6 +39,13 @@ export const TABLES = [
   privilegeHazards,
   launchHazards,
   codeHazards,
+  forgeHazards,
+  versionControlHazards,
+  requestHazards,
+  migrationHazards,
+  storeHazards,
+  backupHazards,
+  diskHazards,
   windowsHazards,
 ] as const;
 
@@ -50,6 +66,15 @@ export const hazardsFor = memoize((name): Row<HazardId>[] => {
 
 export function hazardsOf(invocation: Invocation): Row<HazardId>[] {
   return hazardsFor(invocation.program).filter((hazard) => matches(hazard, invocation));
+}
+
+/** What the rows say of a command, or else what its verb suggests. */
+export function commandConcerns(invocation: Invocation): Concern[] {
+  const rows = hazardsOf(invocation);
+  if (rows.length > 0) return rows;
+
+  const guess = guessFromVerb(invocation);
+  return guess ? [guess] : [];
 }
 
 function matches(hazard: Hazard, invocation: Invocation): boolean {

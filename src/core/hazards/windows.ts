@@ -8,9 +8,9 @@ const CHANGES_ACCOUNTS = /^(user|localgroup) .*\/(add|delete)|\/grant\S* everyon
 /** Flags of PowerShell and cmd ignore case, so these rows match on the line. */
 export const windowsHazards = hazardTable({
   programs: `
-    add-mppreference bcdedit clear-disk diskpart format format-volume icacls iex initialize-disk
-    invoke-expression net netsh new-itemproperty new-service powershell pwsh reg
-    register-scheduledtask remove-partition restart-computer sc schtasks set-executionpolicy
+    add-mppreference bcdedit cipher clear-content clear-disk diskpart format format-volume icacls
+    iex initialize-disk invoke-expression net netsh new-itemproperty new-service powershell pwsh
+    reg register-scheduledtask remove-partition restart-computer sc schtasks set-executionpolicy
     set-itemproperty set-mppreference start-process stop-computer takeown vssadmin wbadmin wmic`,
   rows: () => [
     {
@@ -47,6 +47,14 @@ export const windowsHazards = hazardTable({
       examples: ['format D: /q'],
     },
     {
+      id: 'wipe-free-space',
+      risk: 'high',
+      reason: 'Destroys deleted files beyond recovery',
+      program: 'cipher',
+      operand: /^\/w/i,
+      examples: ['cipher /w:C:'],
+    },
+    {
       id: 'delete-backups',
       risk: 'high',
       reason: 'Deletes backups',
@@ -59,7 +67,7 @@ export const windowsHazards = hazardTable({
       risk: 'high',
       reason: 'Changes the registry',
       program: 'reg',
-      line: /^(add|delete|import|save) /i,
+      line: /^(add|delete|import|restore|save) /i,
       examples: ['reg delete HKCU /f'],
     },
     {
@@ -118,6 +126,13 @@ export const windowsHazards = hazardTable({
       reason: 'Changes the running system',
       program: 'stop-computer restart-computer takeown',
       examples: ['Restart-Computer -Force'],
+    },
+    {
+      id: 'clear-file',
+      risk: 'medium',
+      reason: 'Empties a file',
+      program: 'clear-content',
+      examples: ['Clear-Content notes.md'],
     },
   ],
 });

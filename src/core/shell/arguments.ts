@@ -1,3 +1,5 @@
+import { valueFlagsAfter, valueFlagsOf } from './value-flags.ts';
+
 export interface Arguments {
   operands: string[];
   /** Each flag as written, without a value, and each letter of a cluster such as `-rf`. */
@@ -16,8 +18,21 @@ interface LastFlag {
   value: string | undefined;
 }
 
-/** Sorts words into flags and operands. `valueFlags` are those that take the next word. */
-export function splitArguments(words: readonly string[], valueFlags = NONE): Arguments {
+/** A subcommand stands first, or second as in `docker compose down`. */
+const SUBCOMMAND_DEPTH = 2;
+
+/** Sorts a program's words into flags and operands. */
+export function argumentsOf(program: string, words: readonly string[]): Arguments {
+  return splitArguments(words, valueFlagsOf(program), program);
+}
+
+/** As `argumentsOf`, where `programFlags` are the flags that take the next word. */
+export function splitArguments(
+  words: readonly string[],
+  programFlags = NONE,
+  program = '',
+): Arguments {
+  let valueFlags = programFlags;
   const result: Arguments = { operands: [], flags: new Set(), values: [] };
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? '';
@@ -26,6 +41,9 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
     }
     if (!word.startsWith('-') || word === '-') {
       result.operands.push(word);
+      if (valueFlags === programFlags && result.operands.length <= SUBCOMMAND_DEPTH) {
+        valueFlags = valueFlagsAfter(program, word) ?? programFlags;
+      }
       continue;
     }
 
@@ -34,8 +52,6 @@ export function splitArguments(words: readonly string[], valueFlags = NONE): Arg
     if (value !== undefined) {
       result.values.push({ flag, value });
     } else if (next !== undefined && valueFlags.has(flag)) {
-      // A cluster may only seem to end in such a flag, so it leaves a long flag alone.
-      if (flag !== word && next.startsWith('--')) continue;
       result.values.push({ flag, value: next });
       index++;
     }

@@ -1,6 +1,6 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
 import { memoize } from '../base/memo.ts';
-import { type Arguments, splitArguments } from './arguments.ts';
+import { type Arguments, argumentsOf } from './arguments.ts';
 import { expandRedirect, expandWord, isLiteralWord } from './expansion.ts';
 import {
   type Redirect,
@@ -13,7 +13,6 @@ import {
 } from './parse.ts';
 import { outputOf, payloadsOf } from './payloads.ts';
 import { programName } from './programs.ts';
-import { valueFlagsOf } from './value-flags.ts';
 import { looksLikeWindows, parseWindows } from './windows.ts';
 import { findWrapped } from './wrappers.ts';
 
@@ -134,7 +133,7 @@ class Collector {
   ): Invocation {
     const program = programName(name.value);
     const words = args.map(({ value }) => value);
-    const { operands, flags, values } = splitArguments(words, valueFlagsOf(program));
+    const { operands, flags, values } = argumentsOf(program, words);
 
     const files = command.redirects.map(({ file }) => file).filter((file) => file !== undefined);
     const substituted = this.invocationsIn([name, ...args, ...files].flatMap(({ inner }) => inner));

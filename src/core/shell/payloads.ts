@@ -3,11 +3,12 @@ import { firstOperand, hasFlag, valuesOfFlags } from './arguments.ts';
 import type { Invocation } from './invocations.ts';
 import { type Script, parseScript } from './parse.ts';
 import { POWERSHELLS, SHELLS } from './programs.ts';
+import { screenText, tmuxTexts } from './terminals.ts';
 import { valueFlagsOf } from './value-flags.ts';
 import { parseWindows } from './windows.ts';
 
 const TAKES_COMMAND_FLAG = /^(su|runuser|script|npx|flock)$/;
-const COMMAND_FLAG = /^(-c|--command|--call)$/;
+const COMMAND_FLAG = /^(-[a-z]*c|--command|--call)$/;
 /** `-Command`, and what it can be shortened to. */
 const POWERSHELL_COMMAND_FLAG = /^-c(o|om\w*)?$/i;
 /** `/c` or `/k`. Git Bash needs the slash doubled. */
@@ -39,6 +40,9 @@ function bashTexts(invocation: Invocation): (string | undefined)[] {
   if (TAKES_COMMAND_FLAG.test(program)) return [wordsAfter(COMMAND_FLAG, words)[0]];
   if (program === 'env') return valuesOfFlags(invocation, '-S', '--split-string');
   if (program === 'trap') return [words[0]];
+  if (program === 'tmux') return tmuxTexts(words);
+  if (program === 'screen') return [screenText(words)];
+  if (program === 'nix-shell') return [wordsAfter(/^--(run|command)$/, words)[0]];
   if (program === 'git') return gitTexts(invocation);
   return [];
 }
@@ -55,7 +59,7 @@ function shellText(invocation: Invocation): string | undefined {
 function gitTexts(invocation: Invocation): (string | undefined)[] {
   const settings = valuesOfFlags(invocation, '-c');
   const configured = settings.map((setting) => GIT_COMMAND_SETTING.exec(setting)?.[1]);
-  return [...configured, ...valuesOfFlags(invocation, '--exec')];
+  return [...configured, ...valuesOfFlags(invocation, '--exec', '-x')];
 }
 
 function wordsAfter(flag: RegExp, words: readonly string[]): string[] {

@@ -57,6 +57,7 @@ const TABLE: Record<string, string> = {
   'dotenv flock': '-e -w',
   'bash sh zsh dash ksh fish': '-o -O --rcfile --init-file',
   crontab: '-u',
+  'heroku doppler infisical dotenvx railway': '-a --app -p --project -c --config -e --env -f',
 };
 
 const byProgram = new Map(
@@ -66,3 +67,35 @@ const byProgram = new Map(
 );
 
 export const valueFlagsOf = memoize((program) => wordSet(byProgram.get(program) ?? ''));
+
+/** A subcommand can give a letter another meaning: `-v` takes a value in `run`, and none in `rm`. */
+const DOCKER_SUBCOMMANDS = {
+  'rm rmi remove prune down': '-H --host --context --filter -t --timeout --rmi',
+};
+const SUBCOMMAND_TABLE: Record<string, Record<string, string>> = {
+  git: {
+    checkout: '-b -B --orphan',
+    switch: '-c -C --create --force-create --orphan',
+    restore: '-s --source',
+    branch: '-u --sort --format',
+    clean: '-e --exclude',
+    rebase: '-x --exec -s -X --onto',
+  },
+  docker: DOCKER_SUBCOMMANDS,
+  'docker-compose': DOCKER_SUBCOMMANDS,
+  podman: DOCKER_SUBCOMMANDS,
+  nerdctl: DOCKER_SUBCOMMANDS,
+};
+
+/** The value flags from a subcommand on, where they are not those of its program. */
+export function valueFlagsAfter(
+  program: string,
+  subcommand: string,
+): ReadonlySet<string> | undefined {
+  if (!Object.hasOwn(SUBCOMMAND_TABLE, program)) return undefined;
+
+  for (const [names, flags] of Object.entries(SUBCOMMAND_TABLE[program] ?? {})) {
+    if (names.split(' ').includes(subcommand)) return wordSet(flags);
+  }
+  return undefined;
+}

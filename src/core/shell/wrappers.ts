@@ -25,16 +25,19 @@ const WRAPPERS: readonly Wrapper[] = [
   { programs: 'pnpm yarn', subcommand: 'dlx' },
   { programs: 'npm bun', subcommand: 'x' },
   {
-    programs: 'uv poetry pipenv pipx pdm hatch conda mamba micromamba pixi op doppler',
+    programs:
+      'uv poetry pipenv pipx pdm hatch conda mamba micromamba pixi op doppler infisical dotenvx railway heroku zellij',
     subcommand: 'run',
   },
   { programs: 'uv', subcommand: 'tool run' },
-  { programs: 'direnv aws-vault', subcommand: 'exec', skip: 1 },
+  { programs: 'direnv aws-vault chamber', subcommand: 'exec', skip: 1 },
   { programs: 'git', subcommand: 'submodule foreach', reparses: true },
   { programs: 'git', subcommand: 'bisect run' },
   { programs: 'ssh', skip: 1, reparses: true },
   { programs: 'docker podman docker-compose kubectl oc', subcommand: 'exec', skip: 1 },
   { programs: 'docker podman', subcommand: 'compose exec', skip: 1 },
+  { programs: 'docker podman', subcommand: 'compose run', skip: 1 },
+  { programs: 'docker-compose', subcommand: 'run', skip: 1 },
 ];
 
 const byProgram = new Map<string, Wrapper[]>();

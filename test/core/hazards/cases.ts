@@ -56,6 +56,16 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'git worktree remove ../fix',
   },
   'git-force-rm': { risk: 'high', matches: 'git rm -rf .', spares: 'git rm -rf --cached src' },
+  'git-read-tree-reset': {
+    risk: 'high',
+    matches: 'git read-tree --reset -u HEAD',
+    spares: 'git read-tree --reset HEAD',
+  },
+  'git-overwrite-from-index': {
+    risk: 'high',
+    matches: 'git checkout-index --force --all',
+    spares: 'git checkout-index --all',
+  },
   bfg: { risk: 'high', matches: 'bfg --delete-files id_rsa', spares: 'which bfg' },
   'hg-strip': { risk: 'high', matches: 'hg strip -r 4', spares: 'hg status' },
   'git-stash-drop': { risk: 'medium', matches: 'git stash drop', spares: 'git stash list' },
@@ -76,6 +86,11 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'git filter-branch --force HEAD',
     spares: 'git filter-repo --analyze',
   },
+  'git-lfs-migrate': {
+    risk: 'high',
+    matches: 'git lfs migrate import --everything',
+    spares: 'git lfs migrate info',
+  },
   'git-expire-reflog': {
     risk: 'high',
     matches: 'git reflog expire --expire=now --all',
@@ -85,6 +100,12 @@ export const commandCases: Record<HazardId, Case> = {
     risk: 'high',
     matches: 'git gc --prune=now',
     spares: 'git gc --prune=2.weeks.ago',
+  },
+  'git-send': { risk: 'medium', matches: 'git send-email HEAD~1', spares: 'git svn fetch' },
+  'git-drop-large-files': {
+    risk: 'high',
+    matches: 'git annex drop --force data',
+    spares: 'git annex drop data',
   },
   'git-delete-ref': {
     risk: 'medium',
@@ -106,6 +127,16 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'gh repo delete owner/name --yes',
     spares: 'gh repo view owner/name',
   },
+  'forge-force-sync': {
+    risk: 'high',
+    matches: 'gh repo sync owner/name --force',
+    spares: 'gh repo sync owner/name',
+  },
+  'forge-delete-data': {
+    risk: 'high',
+    matches: 'gh issue delete 1 --yes',
+    spares: 'gh issue close 1',
+  },
   'forge-repo-access': {
     risk: 'medium',
     matches: 'gh repo edit --visibility public',
@@ -115,7 +146,7 @@ export const commandCases: Record<HazardId, Case> = {
   'forge-shared-data': {
     risk: 'medium',
     matches: 'gh secret set DEPLOY_KEY',
-    spares: 'gh secret list',
+    spares: 'gh alias delete co',
   },
   'forge-api-delete': {
     risk: 'high',
@@ -124,8 +155,8 @@ export const commandCases: Record<HazardId, Case> = {
   },
   'forge-api-write': {
     risk: 'medium',
-    matches: 'gh api -X PATCH repos/owner/name',
-    spares: 'gh api -X GET repos/owner/name',
+    matches: 'gh api -X PATCH repos/owner/name -F private=false',
+    spares: 'gh api -X POST repos/owner/name/pulls/1/comments/2/replies -f body=Done',
   },
 
   // Files and disks
@@ -188,15 +219,25 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'psql -c "DROP TABLE users"',
     spares: 'psql -c "DELETE FROM users WHERE id = 1"',
   },
+  'sql-delete-many-rows': {
+    risk: 'high',
+    matches: 'psql -c "DELETE FROM users WHERE created < now()"',
+    spares: 'psql -c "DELETE FROM users WHERE id = 1"',
+  },
   'sql-delete-rows': {
     risk: 'medium',
     matches: 'psql -c "DELETE FROM users WHERE id = 1"',
     spares: 'psql -c "EXPLAIN DELETE FROM users"',
   },
   'sql-update-all': {
-    risk: 'medium',
+    risk: 'high',
     matches: 'psql -c "UPDATE users SET age = 0"',
     spares: 'psql -c "UPDATE users SET age = 0 WHERE id = 1"',
+  },
+  'sql-change-access': {
+    risk: 'medium',
+    matches: 'psql -c "GRANT ALL ON users TO PUBLIC"',
+    spares: 'psql -c "SELECT * FROM grants"',
   },
   'postgres-drop': { risk: 'high', matches: 'dropdb app', spares: 'createdb app' },
   'mysqladmin-drop': { risk: 'high', matches: 'mysqladmin drop app', spares: 'mysqladmin status' },
@@ -205,16 +246,41 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'pg_restore --clean -d app app.dump',
     spares: 'pg_restore -d app app.dump',
   },
+  'reset-write-ahead-log': {
+    risk: 'high',
+    matches: 'pg_resetwal -f data',
+    spares: 'pg_resetwal -n data',
+  },
+  'import-over-data': {
+    risk: 'high',
+    matches: 'mongoimport --drop --collection users users.json',
+    spares: 'mongoimport --collection users users.json',
+  },
   'redis-flush': { risk: 'high', matches: 'redis-cli FLUSHALL', spares: 'redis-cli GET flushall' },
+  'redis-delete-many': {
+    risk: 'high',
+    matches: "redis-cli EVAL \"return redis.call('del', unpack(redis.call('keys', '*')))\" 0",
+    spares: 'redis-cli DEL session',
+  },
   'redis-delete': {
     risk: 'medium',
     matches: 'redis-cli DEL session',
     spares: 'redis-cli GET session',
   },
+  'redis-reconfigure': {
+    risk: 'medium',
+    matches: 'redis-cli CONFIG SET appendonly no',
+    spares: 'redis-cli CONFIG GET dir',
+  },
   'mongo-drop': {
     risk: 'high',
     matches: 'mongosh app --eval "db.dropDatabase()"',
-    spares: 'mongosh app --eval "db.users.deleteMany({ age: 0 })"',
+    spares: 'mongosh app --eval "db.users.find()"',
+  },
+  'graph-or-series-drop': {
+    risk: 'high',
+    matches: 'cypher-shell "MATCH (n) DETACH DELETE n"',
+    spares: 'cypher-shell "MATCH (n) RETURN n"',
   },
   'migration-reset': {
     risk: 'high',
@@ -232,13 +298,8 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'python manage.py flush',
     spares: 'python manage.py migrate',
   },
-  'migration-drop-all': { risk: 'high', matches: 'alembic downgrade base', spares: 'dotnet clean' },
+  'migration-drop-all': { risk: 'high', matches: 'liquibase drop-all', spares: 'dotnet clean' },
   'flyway-clean': { risk: 'high', matches: 'flyway clean', spares: 'flyway info' },
-  'delete-keys-or-topics': {
-    risk: 'high',
-    matches: 'etcdctl del /app --prefix',
-    spares: 'etcdctl get /app',
-  },
 
   // Containers, clusters and clouds
   'container-escape': {
@@ -266,6 +327,7 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'docker system prune -a',
     spares: 'docker system df',
   },
+  'swarm-change': { risk: 'medium', matches: 'docker stack rm shop', spares: 'docker stack ls' },
   'container-force-remove': { risk: 'medium', matches: 'docker rm -f db', spares: 'docker rm db' },
   'cluster-delete-data': {
     risk: 'high',
@@ -294,6 +356,12 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'helm template api ./chart',
   },
   'delete-cluster': { risk: 'medium', matches: 'minikube delete', spares: 'minikube stop' },
+  'delete-machine': { risk: 'high', matches: 'vagrant destroy -f', spares: 'vagrant halt' },
+  'unregister-distribution': {
+    risk: 'high',
+    matches: 'wsl --unregister Ubuntu',
+    spares: 'wsl --list',
+  },
   'infrastructure-destroy': {
     risk: 'high',
     matches: 'terraform destroy -auto-approve',
@@ -355,6 +423,11 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'gcloud projects add-iam-policy-binding api',
     spares: 'gcloud projects get-iam-policy api',
   },
+  'cloud-change': {
+    risk: 'medium',
+    matches: 'gcloud compute instances stop api',
+    spares: 'gcloud config set project shop',
+  },
   'ansible-run': {
     risk: 'medium',
     matches: 'ansible-playbook site.yml',
@@ -365,14 +438,24 @@ export const commandCases: Record<HazardId, Case> = {
   'publish-javascript': { risk: 'medium', matches: 'npm publish', spares: 'npm pack' },
   'withdraw-package': {
     risk: 'medium',
-    matches: 'npm unpublish name --force',
+    matches: 'npm deprecate name unsafe',
     spares: 'npm owner ls name',
+  },
+  'delete-published': {
+    risk: 'high',
+    matches: 'npm unpublish name --force',
+    spares: 'npm uninstall name',
   },
   'publish-package': { risk: 'medium', matches: 'cargo publish', spares: 'cargo publish -n' },
   'upload-package': {
     risk: 'medium',
     matches: 'twine upload dist/app.whl',
     spares: 'twine check dist/app.whl',
+  },
+  'push-artifact': {
+    risk: 'medium',
+    matches: 'crane push app.tar example.com/app:1',
+    spares: 'crane pull example.com/app:1 app.tar',
   },
   'publish-jvm': { risk: 'medium', matches: 'mvn deploy', spares: 'gradle publishToMavenLocal' },
   'push-image': {
@@ -402,6 +485,11 @@ export const commandCases: Record<HazardId, Case> = {
   },
   'vercel-production': { risk: 'medium', matches: 'vercel --prod', spares: 'vercel build --prod' },
   'deploy-subcommand': { risk: 'medium', matches: 'mkdocs gh-deploy', spares: 'mkdocs build' },
+  'migrate-deployed': {
+    risk: 'medium',
+    matches: 'prisma migrate deploy',
+    spares: 'prisma migrate status',
+  },
   'deploy-script': {
     risk: 'medium',
     matches: './deploy.sh production',
@@ -450,15 +538,41 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'vault kv get secret/production',
     spares: 'vault kv list secret',
   },
+  'decrypt-secrets': {
+    risk: 'high',
+    matches: 'sops --decrypt secrets.yaml',
+    spares: 'sops --encrypt secrets.yaml',
+  },
+  'secret-store-change': {
+    risk: 'medium',
+    matches: 'vault kv put secret/production password=new',
+    spares: 'vault status',
+  },
+  'secret-store-print': {
+    risk: 'high',
+    matches: 'doppler secrets',
+    spares: 'doppler secrets --only-names',
+  },
+  'secret-store-delete': { risk: 'high', matches: 'pass rm -rf email', spares: 'pass ls' },
   'gpg-export-secret': {
     risk: 'high',
     matches: 'gpg --export-secret-keys',
     spares: 'gpg --export',
   },
+  'gpg-delete-secret': {
+    risk: 'high',
+    matches: 'gpg --delete-secret-keys dev@example.com',
+    spares: 'gpg --list-secret-keys',
+  },
   'cluster-secrets': {
     risk: 'medium',
     matches: 'kubectl get secrets -o yaml',
     spares: 'kubectl get secrets',
+  },
+  'cluster-login': {
+    risk: 'high',
+    matches: 'kubectl config view --raw',
+    spares: 'kubectl config view',
   },
 
   // Other machines, start-up and privileges
@@ -485,11 +599,6 @@ export const commandCases: Record<HazardId, Case> = {
   'remote-transfer': { risk: 'medium', matches: 'sftp root@example.com', spares: 'sftp' },
   'open-tunnel': { risk: 'medium', matches: 'ngrok tcp 22', spares: 'cloudflared tunnel list' },
   'share-terminal': { risk: 'medium', matches: 'tmate', spares: 'which tmate' },
-  'http-delete': {
-    risk: 'medium',
-    matches: 'curl -X DELETE https://example.com/users/1',
-    spares: 'curl -X DELETE http://localhost:3000/users/1',
-  },
   'crontab-replace': { risk: 'high', matches: 'crontab jobs.txt', spares: 'crontab -l' },
   'schedule-job': { risk: 'medium', matches: 'at midnight', spares: 'at -l' },
   'enable-service': {
@@ -506,11 +615,17 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'passwd --status guest',
   },
   'system-protection-off': { risk: 'high', matches: 'ufw disable', spares: 'ufw status' },
+  'change-firewall': { risk: 'medium', matches: 'ufw allow 22', spares: 'iptables -L -n' },
   'change-running-system': { risk: 'medium', matches: 'shutdown -h now', spares: 'last reboot' },
   'stop-service': {
     risk: 'medium',
     matches: 'systemctl stop sshd',
     spares: 'systemctl --user stop job',
+  },
+  'erase-system-log': {
+    risk: 'high',
+    matches: 'journalctl --vacuum-time=1s',
+    spares: 'journalctl -u api',
   },
   'kill-everything': { risk: 'medium', matches: 'kill -9 -1', spares: 'kill -9 4321' },
 
@@ -558,6 +673,7 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'Format-Table Name',
   },
   'format-drive': { risk: 'high', matches: 'format D: /q', spares: 'format src' },
+  'wipe-free-space': { risk: 'high', matches: 'cipher /w:C:', spares: 'cipher /c notes.md' },
   'delete-backups': {
     risk: 'high',
     matches: 'vssadmin delete shadows /all',
@@ -595,6 +711,7 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'Restart-Computer',
     spares: 'Get-ComputerInfo',
   },
+  'clear-file': { risk: 'medium', matches: 'Clear-Content notes.md', spares: 'Clear-Host' },
   'agent-prompts-off': {
     risk: 'high',
     matches: 'claude --dangerously-skip-permissions',
@@ -605,6 +722,127 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'claude plugin install notes@shop',
     spares: 'claude plugin list',
   },
+  'hg-discard': { risk: 'high', matches: 'hg update --clean', spares: 'hg update default' },
+  'other-force-push': { risk: 'high', matches: 'hg push --force', spares: 'hg push' },
+  'other-revert': { risk: 'high', matches: 'svn revert -R .', spares: 'svn status' },
+  'svn-remove-unversioned': {
+    risk: 'high',
+    matches: 'svn cleanup --remove-unversioned',
+    spares: 'svn cleanup',
+  },
+  'svn-delete-remote': {
+    risk: 'medium',
+    matches: 'svn delete -m Remove https://example.com/svn/trunk',
+    spares: 'svn delete notes.md',
+  },
+  'jj-abandon-operations': { risk: 'high', matches: 'jj op abandon ..@-', spares: 'jj abandon' },
+  'dvc-collect': { risk: 'high', matches: 'dvc gc --workspace --cloud', spares: 'dvc status' },
+  'http-delete': {
+    risk: 'high',
+    matches: 'curl -X DELETE https://example.com/users/1',
+    spares: 'curl -X DELETE http://localhost:3000/users/1',
+  },
+  'http-deleting-endpoint': {
+    risk: 'high',
+    matches: 'curl -X POST https://example.com/orders/_delete_by_query -d @query.json',
+    spares: 'curl https://example.com/docs/delete',
+  },
+  'migration-down': {
+    risk: 'high',
+    matches: 'alembic downgrade base',
+    spares: 'alembic upgrade head',
+  },
+  'migration-to-nothing': {
+    risk: 'high',
+    matches: 'python manage.py migrate shop zero',
+    spares: 'python manage.py migrate shop',
+  },
+  'schema-push-forced': {
+    risk: 'high',
+    matches: 'drizzle-kit push --force',
+    spares: 'drizzle-kit push',
+  },
+  'site-reinstall': { risk: 'high', matches: 'drush site:install --yes', spares: 'wp db export' },
+  'site-search-replace': {
+    risk: 'medium',
+    matches: 'wp search-replace old new',
+    spares: 'wp db search old',
+  },
+  'delete-keys-or-topics': {
+    risk: 'high',
+    matches: 'etcdctl del /app --prefix',
+    spares: 'etcdctl get /app',
+  },
+  'kafka-delete-records': {
+    risk: 'high',
+    matches:
+      'kafka-delete-records --bootstrap-server example.com:9092 --offset-json-file offsets.json',
+    spares: 'kafka-console-consumer --topic orders',
+  },
+  'kafka-reset-offsets': {
+    risk: 'high',
+    matches:
+      'kafka-consumer-groups --bootstrap-server example.com:9092 --group shop --reset-offsets --to-latest --all-topics --execute',
+    spares: 'kafka-consumer-groups --group shop --reset-offsets --to-latest',
+  },
+  'queue-purge': {
+    risk: 'high',
+    matches: 'rabbitmqctl purge_queue orders',
+    spares: 'rabbitmqctl list_queues',
+  },
+  'mail-queue-delete': { risk: 'high', matches: 'postsuper -d ALL', spares: 'postsuper -r ALL' },
+  'object-store-delete': {
+    risk: 'high',
+    matches: 'mc rm --recursive --force store/backups',
+    spares: 'mc ls store/backups',
+  },
+  'hadoop-delete': {
+    risk: 'high',
+    matches: 'hdfs dfs -rm -r -skipTrash /data',
+    spares: 'hdfs dfs -ls /data',
+  },
+  'directory-delete': {
+    risk: 'high',
+    matches: 'ldapdelete -r ou=people,dc=example,dc=com',
+    spares: 'ldapsearch -x',
+  },
+  'robocopy-mirror': {
+    risk: 'high',
+    matches: 'robocopy empty src /MIR',
+    spares: 'robocopy empty src /MIR /L',
+  },
+  'mirror-delete': {
+    risk: 'high',
+    matches: 's3cmd sync --delete-removed empty/ s3://backups',
+    spares: 'mc mirror src store/backups',
+  },
+  'gsutil-mirror': {
+    risk: 'high',
+    matches: 'gsutil rsync -d -r empty gs://backups',
+    spares: 'gsutil rsync -dn empty gs://backups',
+  },
+  'delete-snapshots': {
+    risk: 'high',
+    matches: 'restic forget --keep-last 1 --prune',
+    spares: 'borg prune -n --keep-last 1 repo',
+  },
+  'roll-back-to-snapshot': {
+    risk: 'high',
+    matches: 'zfs rollback -r tank/data@monday',
+    spares: 'zfs snapshot tank/data@monday',
+  },
+  'remove-old-backups': {
+    risk: 'high',
+    matches: 'rdiff-backup --remove-older-than 1D backups',
+    spares: 'timeshift --list',
+  },
+  'empty-trash': { risk: 'high', matches: 'trash-empty', spares: 'trash-list' },
+  'write-firmware': {
+    risk: 'high',
+    matches: 'flashrom --programmer internal --write bios.bin',
+    spares: 'flashrom --programmer internal --read bios.bin',
+  },
+  'wipe-device': { risk: 'high', matches: 'fastboot -w', spares: 'fastboot devices' },
 };
 
 /** A path's row is the one that rates `matches`. */

@@ -11,6 +11,24 @@ import { LINUX } from '../../support/memory.js';
 import { commandCases, pathCases } from './cases.ts';
 
 const surroundings = { ...LINUX, extraDangerousCommands: [] };
+/** Flags with one dash that are no clusters. */
+const WHOLE_FLAGS = ['-rm', '-ls', '-all'];
+
+/** For each short flag or cluster: the command with it and `-z` apart, and with them together. */
+function flagSpellings(command) {
+  const { values } = invocationsOf(command).list[0];
+  const words = command.split(' ');
+  return words.flatMap((word, index) => {
+    if (!/^-[a-zA-Z]{1,3}$/.test(word) || WHOLE_FLAGS.includes(word)) return [];
+
+    const spelt = (text) => words.with(index, text).join(' ');
+    const letters = word.slice(1);
+    const apart = [...letters].map((letter) => `-${letter}`).join(' ');
+    const before = [spelt(`-z ${apart}`), spelt(`-z${letters}`)];
+    const takesValue = values.some(({ flag }) => flag === word);
+    return takesValue ? [before] : [before, [spelt(`${apart} -z`), spelt(`${word}z`)]];
+  });
+}
 
 describe('the hazard rows for commands', () => {
   const rowsOf = (command) => invocationsOf(command).list.flatMap(hazardsOf);
@@ -37,6 +55,20 @@ describe('the hazard rows for commands', () => {
         assert.ok(assess(shell(command), surroundings).reasons.includes(row.reason), command);
       }
     }
+  });
+
+  it('rate a command alike whether its short flags stand apart or together', () => {
+    const riskOf = (command) => assess(shell(command), surroundings).risk;
+    const commands = [
+      ...allHazards().flatMap((row) => row.examples),
+      ...Object.values(commandCases).flatMap(({ matches, spares }) => [matches, spares]),
+    ];
+    const pairs = unique(commands).flatMap(flagSpellings);
+    assert.ok(pairs.length > 100);
+    assert.deepEqual(
+      pairs.filter(([apart, together]) => riskOf(apart) !== riskOf(together)),
+      [],
+    );
   });
 
   for (const [id, { risk, matches, spares }] of Object.entries(commandCases)) {
