@@ -1,3 +1,4 @@
+import type { Invocation } from '../shell/invocations.ts';
 import { hazardTable } from './hazard.ts';
 
 const TERRAFORM = 'terraform tofu terragrunt';
@@ -10,9 +11,11 @@ const AWS_DELETE =
 /** The subcommands of virsh, Vault and Consul that delete, and Nomad's `stop -purge`. */
 const DELETES_MACHINE_OR_STORE =
   /^(undefine|destroy|vol-delete|secrets disable|kv (delete|destroy|metadata delete))\b|stop -purge/;
-/** An operation that starts with a verb for changing. `update-kubeconfig` is only local. */
-const AWS_CHANGE =
-  /^(create|put|update|attach|modify|authorize|stop|reboot|run|deploy|detach|disable|revoke|change|publish|send|invoke|add|set)(-(?!kubeconfig)|$)/;
+/** An operation of aws that only reads, or works on this machine. */
+const AWS_READS =
+  /^(batch-|admin-)?(list|get|describe|search|query|scan|lookup|head|filter|select|validate|estimate|simulate|check|test|wait|tail|login|logout|generate|download|decode|package|assume|update-kubeconfig|start-query|start-live-tail)(-|$)/;
+/** Services whose commands are local, or have rows of their own. */
+const AWS_OWN_RULES = /^(configure|s3|history|sso)$/;
 /** A bucket as the last operand, where the target stands. */
 const ENDS_IN_BUCKET = / (s3|gs):\/\/\S*( -.*)?$/;
 /** A verb for deleting, alone or as in `apps:destroy`, or Heroku's `pg:reset`. */
@@ -22,12 +25,6 @@ const CLOUD_DELETE =
 const TOOL_SETTINGS = /^(config|alias|extension|components|env)\b/;
 /** Changes an IAM policy, assigns a role, or makes a key. */
 const GRANTS_ACCESS = /(add|set)-iam-policy|role assignment create|keys create/;
-/** A verb that stops or changes what runs, alone or as in `ps:scale`. */
-const CLOUD_CHANGE =
-  /^([\w-]+:)?(stop|restart|deallocate|scale|resize|rollback|disable|update|patch|set|unset|put|rm)$|^maintenance:on$/;
-/** Subcommands that work on this machine alone, or only read. */
-const LOCAL_OR_READING =
-  /^(config |alias|extension|components|account set|auth|context|stop|update|emulators|git:)|\b(list|describe|show)\b|--local\b/;
 
 export const cloudHazards = hazardTable({
   programs: `
@@ -149,9 +146,8 @@ export const cloudHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes cloud resources',
       program: 'aws',
-      unlessLine: /\b(list|get|describe)-|^configure /,
-      operand: AWS_CHANGE,
-      examples: ['aws iam create-access-key'],
+      when: changesAws,
+      examples: ['aws iam create-access-key', 'aws ec2 stop-instances --instance-ids i-1'],
     },
     {
       id: 'bucket-upload',
@@ -202,21 +198,6 @@ export const cloudHazards = hazardTable({
       ],
     },
     {
-      id: 'cloud-change',
-      risk: 'medium',
-      reason: 'Changes cloud resources',
-      program: CLOUDS,
-      operand: CLOUD_CHANGE,
-      unlessLine: LOCAL_OR_READING,
-      examples: [
-        'gcloud compute instances stop api',
-        'az vm deallocate --name api --resource-group shop',
-        'heroku config:set STAGE=production',
-        'fly secrets set STAGE=production',
-        'vercel env rm STAGE production',
-      ],
-    },
-    {
       id: 'ansible-run',
       risk: 'medium',
       reason: 'Changes other machines',
@@ -226,3 +207,10 @@ export const cloudHazards = hazardTable({
     },
   ],
 });
+
+/** There are too many verbs for changing to list, so it goes by those that do not. */
+function changesAws({ operands }: Invocation): boolean {
+  const [service = '', operation] = operands;
+  if (operation === undefined || AWS_OWN_RULES.test(service)) return false;
+  return !AWS_READS.test(operation);
+}

@@ -8,7 +8,7 @@ const DISCUSSION =
   /\/(issues|pulls|merge_requests)(\/[^/]+)?$|\/(comments|replies|reviews|reactions|notes|labels|assignees|requested_reviewers|sub_issues)(\/[^/]+)?$/;
 
 export const forgeHazards = hazardTable({
-  programs: 'gh glab',
+  programs: 'gh glab hub',
   rows: () => [
     {
       id: 'forge-delete-repo',
@@ -48,7 +48,8 @@ export const forgeHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes who can see or use a repository',
       program: 'gh glab',
-      subcommand: 'repo edit|repo archive|repo rename|repo deploy-key add|ssh-key add',
+      subcommand:
+        'repo edit|repo archive|repo rename|repo deploy-key add|ssh-key add|gpg-key add|repo transfer',
       examples: [
         'gh repo edit --visibility public',
         'gh repo archive --yes',
@@ -56,6 +57,14 @@ export const forgeHazards = hazardTable({
         'gh repo deploy-key add key.pub --allow-write',
         'gh ssh-key add key.pub',
       ],
+    },
+    {
+      id: 'forge-create-repo',
+      risk: 'medium',
+      reason: 'Makes a repository that others may see',
+      program: 'gh glab hub',
+      subcommand: 'repo create|create',
+      examples: ['gh repo create name --public --source . --push', 'hub create'],
     },
     {
       id: 'forge-merge',
@@ -106,9 +115,10 @@ export const forgeHazards = hazardTable({
 /** Opening or commenting on a pull request or an issue is an ordinary write. */
 function writesBeyondDiscussion(invocation: Invocation): boolean {
   const [, endpoint = ''] = invocation.operands;
-  if (endpoint === 'graphql' || DISCUSSION.test(endpoint)) return false;
+  if (endpoint === 'graphql') return false;
 
   const hasFields = hasFlag(invocation, '-f', '-F', '--field', '--raw-field', '--input');
   const method = methodOf(invocation) ?? (hasFields ? 'POST' : 'GET');
-  return ['POST', 'PUT', 'PATCH'].includes(method);
+  if (method === 'POST') return !DISCUSSION.test(endpoint);
+  return method === 'PUT' || method === 'PATCH';
 }

@@ -131,6 +131,14 @@ export const gitHazards = hazardTable({
       examples: ['git rm -rf .'],
     },
     {
+      id: 'git-extras-discard',
+      risk: 'high',
+      reason: 'Throws away uncommitted changes',
+      program: program,
+      line: /^(clear|clear-soft|reset-file|undo (-h|--hard))( |$)/,
+      examples: ['git clear', 'git clear-soft', 'git reset-file notes.md', 'git undo --hard'],
+    },
+    {
       id: 'git-read-tree-reset',
       risk: 'high',
       reason: 'Throws away uncommitted changes',
@@ -235,7 +243,7 @@ export const gitHazards = hazardTable({
       risk: 'medium',
       reason: 'Sends commits to other people or systems',
       program: program,
-      subcommand: 'send-email|svn dcommit|p4 submit',
+      subcommand: 'send-email|imap-send|paste|svn dcommit|p4 submit',
       unlessFlag: '-n',
       examples: ['git send-email HEAD~1', 'git svn dcommit'],
     },

@@ -7,8 +7,8 @@ const REMOTE_PATH = /^([\w.-]+@)?[\w.-]{2,}:/;
 
 export const remoteHazards = hazardTable({
   programs: `
-    autossh cloudflared code ftp localtunnel mosh nc ncat netcat ngrok rsync scp sftp socat ssh
-    ssh-copy-id sshpass tailscale telnet tmate ttyd`,
+    autossh cloudflared code ftp localtunnel mail mailx mosh msmtp mutt nc ncat neomutt netcat
+    ngrok rsync scp sendmail sftp socat ssh ssh-copy-id sshpass swaks tailscale telnet tmate ttyd`,
   rows: () => [
     {
       id: 'netcat-shell',
@@ -65,6 +65,14 @@ export const remoteHazards = hazardTable({
         'tailscale funnel 3000',
         'code tunnel',
       ],
+    },
+    {
+      id: 'send-mail',
+      risk: 'medium',
+      reason: 'Sends a message to other people',
+      program: 'mail mailx sendmail mutt neomutt msmtp swaks',
+      line: /@/,
+      examples: ['mail -s Report guest@example.com', 'sendmail guest@example.com'],
     },
     {
       id: 'share-terminal',

@@ -18,6 +18,7 @@ import { migrationHazards } from './migrations.ts';
 import { publishingHazards } from './publishing.ts';
 import { requestHazards } from './requests.ts';
 import { secretHazards } from './secrets.ts';
+import { serviceHazards } from './services.ts';
 import { storeHazards } from './stores.ts';
 import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts';
 import { guessFromVerb } from './verbs.ts';
@@ -32,6 +33,7 @@ export const TABLES = [
   containerHazards,
   clusterHazards,
   cloudHazards,
+  serviceHazards,
   publishingHazards,
   secretHazards,
   remoteHazards,
@@ -71,10 +73,11 @@ export function hazardsOf(invocation: Invocation): Row<HazardId>[] {
 /** What the rows say of a command, or else what its verb suggests. */
 export function commandConcerns(invocation: Invocation): Concern[] {
   const rows = hazardsOf(invocation);
-  if (rows.length > 0) return rows;
+  // A row that only knows of a change leaves room for a verb that says more.
+  if (rows.some(({ id }) => id !== 'service-change')) return rows;
 
   const guess = guessFromVerb(invocation);
-  return guess ? [guess] : [];
+  return guess ? [...rows, guess] : rows;
 }
 
 function matches(hazard: Hazard, invocation: Invocation): boolean {

@@ -19,7 +19,8 @@ export const CAN_LOSE_DATA = `
 export const EMPTIES = `
   clean cleanup clear restore fresh down undo redo revert overwrite recreate reinit replant`;
 
-export const REACHES_OTHERS = 'publish deploy redeploy promote upload transfer refund';
+export const REACHES_OTHERS = `
+  publish deploy redeploy promote upload transfer refund send invite broadcast tweet toot`;
 
 /** These show a secret, where that is what they are applied to. */
 export const SHOWS = 'get show reveal export download print read view access dump decrypt fetch';
@@ -79,7 +80,7 @@ export const NO_GUESS = `
   apt apt-get aptitude apt-mark dpkg dnf yum rpm zypper apk pacman yay paru emerge pkg opkg port
   brew snap flatpak choco scoop winget nix nix-env guix pip pipx conda mamba micromamba pixi gem
   rustup asdf mise nvm fnm volta pyenv rbenv sdk ghcup opam luarocks cpanm vcpkg conan tlmgr ccache
-  docker podman nerdctl docker-compose hg svn jj aws systemctl journalctl redis-cli valkey-cli
+  docker podman nerdctl docker-compose hg svn jj fossil bzr brz cvs darcs pijul sl aws systemctl journalctl redis-cli valkey-cli
   nala nix-store nix-collect-garbage n nrm module stow zoxide gsettings abbr look gifsicle exiftool`;
 
 /** Each looks after its own packages, and also runs the project's scripts and tools. */

@@ -8,6 +8,8 @@ import { hasWord } from './word-lists.ts';
 
 /** Flags that many tools have for showing what they would do, besides `--dry-run`. */
 const PREVIEW_FLAGS = '--preview --preview-only --pretend --simulate --noop --no-act --dry --check';
+/** `-n`, alone or in a short cluster. */
+const DRY_LETTER = /^-[a-z]?n[a-z]?$/;
 /** A URL or host on this machine. */
 const LOOPBACK = /(^|\/\/)(localhost|127\.0\.0\.1|\[::1\])?:\d|\/\/localhost\b/;
 const HTTP_CLIENTS = 'http https xh xhs curlie iwr irm invoke-webrequest invoke-restmethod';
@@ -39,6 +41,8 @@ function isSpared(invocation: Invocation): boolean {
   if (program === 'git') return hasWord(vocabulary.GIT_COMMANDS, first) || !startsHarmful(first);
   // It takes back what `rails generate` wrote.
   if (program === 'rails') return first === 'destroy';
+  // It only builds.
+  if (program === 'dotnet' && first === 'publish') return true;
   if (program === 'make' || program === 'just') return flags.has('-n');
   if (hasWord(HTTP_CLIENTS, program)) return words.some((word) => LOOPBACK.test(word));
   return hasWord(vocabulary.PACKAGE_MANAGERS, program) && looksAfterPackages(operands);
@@ -49,7 +53,9 @@ function asksWhatWouldHappen({ words, flags, operands }: Invocation): boolean {
   if (words.at(-1) === '-h' || words.includes('/?') || operands.at(-1) === 'help') return true;
 
   // With a value after it, `-n` is a name or a namespace.
-  return words.some((word, index) => word === '-n' && (words[index + 1] ?? '-').startsWith('-'));
+  return words.some(
+    (word, index) => DRY_LETTER.test(word) && (words[index + 1] ?? '-').startsWith('-'),
+  );
 }
 
 const startsHarmful = (name: string): boolean => isHarmful(name.split('-')[0] ?? '');

@@ -56,6 +56,7 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'git worktree remove ../fix',
   },
   'git-force-rm': { risk: 'high', matches: 'git rm -rf .', spares: 'git rm -rf --cached src' },
+  'git-extras-discard': { risk: 'high', matches: 'git clear', spares: 'git undo' },
   'git-read-tree-reset': {
     risk: 'high',
     matches: 'git read-tree --reset -u HEAD',
@@ -141,6 +142,11 @@ export const commandCases: Record<HazardId, Case> = {
     risk: 'medium',
     matches: 'gh repo edit --visibility public',
     spares: 'gh repo deploy-key list',
+  },
+  'forge-create-repo': {
+    risk: 'medium',
+    matches: 'gh repo create name --public --source . --push',
+    spares: 'gh repo clone owner/name',
   },
   'forge-merge': { risk: 'medium', matches: 'gh pr merge 1 --admin', spares: 'gh pr view 1' },
   'forge-shared-data': {
@@ -423,11 +429,6 @@ export const commandCases: Record<HazardId, Case> = {
     matches: 'gcloud projects add-iam-policy-binding api',
     spares: 'gcloud projects get-iam-policy api',
   },
-  'cloud-change': {
-    risk: 'medium',
-    matches: 'gcloud compute instances stop api',
-    spares: 'gcloud config set project shop',
-  },
   'ansible-run': {
     risk: 'medium',
     matches: 'ansible-playbook site.yml',
@@ -598,6 +599,7 @@ export const commandCases: Record<HazardId, Case> = {
   },
   'remote-transfer': { risk: 'medium', matches: 'sftp root@example.com', spares: 'sftp' },
   'open-tunnel': { risk: 'medium', matches: 'ngrok tcp 22', spares: 'cloudflared tunnel list' },
+  'send-mail': { risk: 'medium', matches: 'mail -s Report guest@example.com', spares: 'mail -H' },
   'share-terminal': { risk: 'medium', matches: 'tmate', spares: 'which tmate' },
   'crontab-replace': { risk: 'high', matches: 'crontab jobs.txt', spares: 'crontab -l' },
   'schedule-job': { risk: 'medium', matches: 'at midnight', spares: 'at -l' },
@@ -843,6 +845,11 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'flashrom --programmer internal --read bios.bin',
   },
   'wipe-device': { risk: 'high', matches: 'fastboot -w', spares: 'fastboot devices' },
+  'service-change': {
+    risk: 'medium',
+    matches: 'gcloud compute instances stop api',
+    spares: 'gcloud config set project shop',
+  },
 };
 
 /** A path's row is the one that rates `matches`. */
