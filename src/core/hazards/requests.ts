@@ -3,7 +3,7 @@ import type { Invocation } from '../shell/invocations.ts';
 import { hazardTable } from './hazard.ts';
 
 const LOOPBACK = /localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]/;
-/** The ports of Elasticsearch, CouchDB, InfluxDB, Qdrant, Solr, Consul, Vault, etcd and RabbitMQ. */
+/** The usual ports of Elasticsearch, CouchDB, InfluxDB, Consul and their like. */
 const DATA_STORE_PORT = /:(9200|5984|8086|6333|8983|8500|8200|2379|15672)\b/;
 /** A URL whose last part is a verb for deleting, such as `_delete_by_query` or `purge_cache`. */
 const DELETING_URL = /[^/]\/_?(delete|destroy|purge|drop|wipe|truncate|flushall)\w*\/?(\?|$)/i;

@@ -68,7 +68,7 @@ const byProgram = new Map(
 
 export const valueFlagsOf = memoize((program) => wordSet(byProgram.get(program) ?? ''));
 
-/** A subcommand can give a letter another meaning: `-v` takes a value in `run`, and none in `rm`. */
+/** A subcommand can give a letter another meaning: `-v` takes a value in `run`, not in `rm`. */
 const DOCKER_SUBCOMMANDS = {
   'rm rmi remove prune down': '-H --host --context --filter -t --timeout --rmi',
 };
