@@ -13,8 +13,8 @@ const DELETES_BACKUPS =
 export const backupHazards = hazardTable({
   programs: `
     az azcopy b2 barman borg borgmatic clear-recyclebin duplicacy duplicity gcloud gsutil incus
-    kopia lftp lxc mc pct pgbackrest qm rclone rdiff-backup restic robocopy rsync rustic s3cmd
-    s5cmd snapper timeshift tmutil trash-empty velero virsh wal-g zfs`,
+    kopia lftp lxc mc pct pgbackrest qm qmrestore rclone rdiff-backup restic robocopy rsync
+    rustic s3cmd s5cmd snapper timeshift tmutil trash-empty velero virsh wal-g zfs`,
   rows: () => [
     {
       id: 'rsync-delete',
@@ -102,6 +102,14 @@ export const backupHazards = hazardTable({
         'qm rollback 100 monday',
         'snapper undochange 1..0',
       ],
+    },
+    {
+      id: 'restore-over-machine',
+      risk: 'high',
+      reason: 'Throws away everything since a snapshot',
+      program: 'qmrestore',
+      anyFlag: '--force',
+      examples: ['qmrestore backup.vma 100 --force'],
     },
     {
       id: 'remove-old-backups',

@@ -8,8 +8,8 @@ const DELETES_STORED_DATA =
 
 export const clusterHazards = hazardTable({
   programs: `
-    argocd colima flux helm helmfile incus k3d kind kops kubeadm kubectl limactl lxc minikube
-    multipass oc pct qm skaffold talosctl vagrant wsl`,
+    argocd colima flux helm helmfile incus k3d k3s-uninstall.sh kind kops kubeadm kubectl limactl
+    lxc minikube multipass oc pct qm rke2-uninstall.sh skaffold talosctl vagrant wsl`,
   rows: () => [
     {
       id: 'cluster-delete-data',
@@ -42,7 +42,7 @@ export const clusterHazards = hazardTable({
       reason: 'Changes what runs in a cluster',
       program: KUBECTL,
       subcommand:
-        'apply|create|replace|patch|edit|scale|set|run|cordon|taint|expose|autoscale|certificate approve|rollout restart|rollout undo',
+        'apply|create|replace|patch|edit|scale|set|run|cordon|taint|label|annotate|expose|autoscale|certificate approve|rollout restart|rollout undo',
       examples: [
         'kubectl apply -f k8s/',
         'kubectl scale deployment api --replicas=0',
@@ -121,6 +121,13 @@ export const clusterHazards = hazardTable({
         'lxc delete api',
         'qm destroy 100',
       ],
+    },
+    {
+      id: 'uninstall-cluster',
+      risk: 'high',
+      reason: 'Deletes a cluster or virtual machine with its data',
+      program: 'k3s-uninstall.sh rke2-uninstall.sh',
+      examples: ['k3s-uninstall.sh'],
     },
     {
       id: 'unregister-distribution',

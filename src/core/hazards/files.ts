@@ -9,13 +9,14 @@ const TOP_FOLDER = /^(\/\w*|~|\$HOME)\/?\*?$/;
 
 /** Deleting with `rm` and its kin depends on the path, and is judged in `file-risk.ts`. */
 export const fileHazards = hazardTable({
-  programs: 'chattr chgrp chmod chown scrub sdelete setfacl shred srm tar truncate wipe',
+  programs: `
+    chattr chgrp chmod chown scrub sdelete setfacl sfill shred srm sswap tar truncate wipe`,
   rows: () => [
     {
       id: 'shred',
       risk: 'high',
       reason: 'Destroys files beyond recovery',
-      program: 'shred srm wipe scrub sdelete',
+      program: 'shred srm wipe scrub sdelete sfill sswap',
       examples: ['shred -u notes.md'],
     },
     {

@@ -9,13 +9,13 @@ const DEPLOYING_SCRIPT = /^(run )?(deploy|release|publish)([:-](prod\w*|staging|
 
 export const publishingHazards = hazardTable({
   programs: `
-    amplify az azd buf buildah bun cachix cap cargo cdk cf changeset choco clasp conan crane dart
-    deno deploy deploy.sh deployctl docker docker-compose dotnet eas eb fastlane firebase flit
-    flutter fly flyctl gcloud gem gh gh-pages git glab goreleaser gradle gradlew hatch helm jsr
-    just kamal lerna luarocks make maturin mix mkdocs mvn mvnw nerdctl netlify npm nuget ollama
-    oras ovsx pdm pnpm pod podman poetry prisma publish.sh railway regctl release-it release.sh
-    sam sbt semantic-release serverless skopeo sls sst supabase task twine uv vercel vsce
-    wasm-pack wrangler yarn`,
+    amplify apptainer az azd buf buildah bun cachix cap cargo cdk cf changeset choco clasp conan
+    crane dart deno deploy deploy.sh deployctl docker docker-compose dotnet eas eb fastlane
+    firebase flit flutter fly flyctl gcloud gem gh gh-pages git glab goreleaser gradle gradlew
+    hatch helm jsr just kamal lerna luarocks make maturin mix mkdocs mvn mvnw nerdctl netlify npm
+    nuget ollama oras ovsx pdm pnpm pod podman poetry prisma publish.sh railway regctl release-it
+    release.sh sam sbt semantic-release serverless singularity skopeo sls sst supabase task twine
+    tye uv vercel vsce wasm-pack wrangler yarn`,
   rows: () => [
     {
       id: 'publish-javascript',
@@ -40,7 +40,7 @@ export const publishingHazards = hazardTable({
       reason: 'Withdraws or hands over a published package',
       program: 'npm pnpm yarn cargo',
       subcommand:
-        'deprecate|yank|owner add|owner rm|owner remove|dist-tag add|dist-tag rm|access set|access grant|token create',
+        'deprecate|yank|owner add|owner rm|owner remove|dist-tag add|dist-tag rm|access set|access grant|token create|profile disable-2fa',
       examples: [
         'npm deprecate name unsafe',
         'npm owner add guest name',
@@ -56,9 +56,8 @@ export const publishingHazards = hazardTable({
       program: 'npm pnpm gem nuget dotnet pod vsce crane skopeo oras regctl',
       subcommand:
         'unpublish|yank|delete|nuget delete|trunk delete|manifest delete|tag delete|tag rm',
+      // None for npm: for a rule such as `npm *`, `npm publish` is the witness that people know.
       examples: [
-        'npm unpublish name --force',
-        'pnpm unpublish name --force',
         'gem yank name -v 1.0.0',
         'nuget delete name 1.0.0',
         'dotnet nuget delete name 1.0.0',
@@ -108,7 +107,8 @@ export const publishingHazards = hazardTable({
       id: 'push-artifact',
       risk: 'medium',
       reason: 'Publishes an image or a package',
-      program: 'crane oras buildah nerdctl choco buf conan luarocks cachix ollama cf clasp',
+      program:
+        'crane oras buildah nerdctl choco buf conan luarocks cachix ollama cf clasp apptainer singularity tye',
       subcommand: 'push|upload',
       examples: [
         'crane push app.tar example.com/app:1',

@@ -8,11 +8,11 @@ const CLIENTS = `
   gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify
   vercel firebase supabase openstack exo scw vultr-cli civo upctl aliyun yc cf kops doppler infisical
   vault bao consul nomad etcdctl pscale neonctl turso databricks confluent argocd flux istioctl
-  render koyeb dokku fastly auth0 pveum qm pct`;
+  render koyeb dokku fastly auth0 pveum qm pct rabbitmqctl`;
 const CHANGES = `
   create update replace set unset put patch add rm apply start stop restart reboot shutdown poweroff
   deallocate scale resize upgrade rollback enable disable attach detach assign grant move rename
-  import seal unseal bootstrap install uninstall suspend resume`;
+  import seal unseal bootstrap install uninstall suspend resume change`;
 const READS = 'list ls get show describe status logs view help';
 /** The first words of commands that work on this machine alone. */
 const LOCAL = `
@@ -23,8 +23,8 @@ export const serviceHazards = hazardTable({
   programs: `
     aliyun argocd auth0 az bao cf civo confluent consul databricks doctl dokku doppler eksctl
     etcdctl exo fastly firebase flux fly flyctl gcloud hcloud heroku ibmcloud infisical istioctl
-    kops koyeb linode-cli neonctl netlify nomad oci openstack pct pscale pveum qm railway render
-    scw supabase turso upctl vault vercel vultr-cli wrangler yc`,
+    kops koyeb linode-cli neonctl netlify nomad oci openstack pct pscale pveum qm rabbitmqctl
+    railway render scw supabase turso upctl vault vercel vultr-cli wrangler yc`,
   rows: () => [
     {
       id: 'service-change',

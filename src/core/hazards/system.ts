@@ -7,8 +7,10 @@ const REMOTE_PATH = /^([\w.-]+@)?[\w.-]{2,}:/;
 
 export const remoteHazards = hazardTable({
   programs: `
-    autossh cloudflared code ftp localtunnel mail mailx mosh msmtp mutt nc ncat neomutt netcat
-    ngrok rsync scp sendmail sftp socat ssh ssh-copy-id sshpass swaks tailscale telnet tmate ttyd`,
+    apprise autossh bitcoin-cli cast cloudflared code ffsend ftp gist kafka-console-producer
+    kafka-console-producer.sh localtunnel mail mailx mosh mosquitto_pub msmtp mutt nc ncat
+    neomutt netcat ngrok pastebinit rsync scp sendmail sftp socat solana ssh ssh-copy-id sshpass
+    swaks tailscale telnet tmate transfersh ttyd wall wgetpaste`,
   rows: () => [
     {
       id: 'netcat-shell',
@@ -73,6 +75,30 @@ export const remoteHazards = hazardTable({
       program: 'mail mailx sendmail mutt neomutt msmtp swaks',
       line: /@/,
       examples: ['mail -s Report guest@example.com', 'sendmail guest@example.com'],
+    },
+    {
+      id: 'send-money',
+      risk: 'high',
+      reason: 'Sends money, which cannot be taken back',
+      program: 'bitcoin-cli solana cast',
+      subcommand: 'sendtoaddress|sendmany|sendall|sendrawtransaction|send|transfer',
+      unlessLine: /regtest|testnet|devnet|localhost|127\.0\.0\.1/,
+      examples: ['bitcoin-cli sendtoaddress bc1qexample 1', 'solana transfer recipient 1'],
+    },
+    {
+      id: 'public-paste',
+      risk: 'medium',
+      reason: 'Uploads files for anyone to read',
+      program: 'pastebinit wgetpaste transfersh gist ffsend',
+      examples: ['pastebinit notes.md', 'wgetpaste notes.md'],
+    },
+    {
+      id: 'send-message',
+      risk: 'medium',
+      reason: 'Sends a message to other people or systems',
+      program: 'wall mosquitto_pub kafka-console-producer kafka-console-producer.sh apprise',
+      unlessLine: /localhost|127\.0\.0\.1/,
+      examples: ['wall Restarting', 'mosquitto_pub -h example.com -t doors -m open'],
     },
     {
       id: 'share-terminal',
@@ -205,7 +231,7 @@ export const privilegeHazards = hazardTable({
       risk: 'medium',
       reason: 'Stops a system service',
       program: 'systemctl',
-      subcommand: 'stop|disable|mask|reboot|poweroff',
+      subcommand: 'stop|disable|mask|kill|isolate|halt|reboot|poweroff',
       unlessFlag: '--user',
       examples: [
         'systemctl stop sshd',

@@ -3,8 +3,8 @@
 /** What they name is gone for good. */
 export const DESTROYS = `
   delete del destroy purge wipe erase drop truncate terminate nuke obliterate expunge shred rm rmdir
-  rmr rb teardown deprovision decommission forget zap flushall flushdb dropall deleteall dropdb
-  unregistervm undefine delsnapshot userdel`;
+  rmr rb teardown deprovision decommission forget zap flushall flushdb dropall dropdb
+  unregistervm undefine userdel`;
 
 /** They take something away. Whether it can be brought back depends on what it is. */
 export const TAKES_AWAY = `
@@ -20,7 +20,10 @@ export const EMPTIES = `
   clean cleanup clear restore fresh down undo redo revert overwrite recreate reinit replant`;
 
 export const REACHES_OTHERS = `
-  publish deploy redeploy promote upload transfer refund send invite broadcast tweet toot`;
+  publish deploy redeploy promote upload transfer refund tweet toot`;
+
+/** Tools send many things to each other. Only these reach a person. */
+export const MESSAGES = 'message msg mail email sms campaign invitation payment transaction';
 
 /** These show a secret, where that is what they are applied to. */
 export const SHOWS = 'get show reveal export download print read view access dump decrypt fetch';
@@ -32,7 +35,7 @@ export const HARMLESS = `
   count help man docs explain why check validate verify lint test tests spec bench build compile
   plan preview dry simulate generate gen g scaffold make new create add init install import open
   edit comment note say ask echo commit checkout switch complete completion watch download fetch
-  undelete cancel`;
+  undelete cancel wait capture merge`;
 
 export const LISTS = 'list ls describe show status history logs';
 
@@ -59,7 +62,7 @@ export const HOUSEKEEPING = `
   cache cached tmp temp plugin extension alias config configuration context setting toolchain
   component venv virtualenv dep dependency module modules hook remote bookmark session window pane
   tab theme mcp skill worktree label dist output coverage unused import lock variable job psdrive
-  pssession event host history clipboard breakpoint shim`;
+  pssession event host history clipboard breakpoint shim trigger`;
 
 /** With one of these, what is taken away is not asked about, or is everything. */
 export const SWEEPING_FLAGS = '--force --all --recursive --purge --hard --prune --permanent';
@@ -68,12 +71,12 @@ export const SWEEPING_FLAGS = '--force --all --recursive --purge --hard --prune 
 export const TEXT_FLAGS = `
   -m --message --title --name --label --grep --query --filter --search --text --body --description
   --prompt --pattern --tag --reason --status --type --event --events --verb --permission --strategy
-  --mode --policy -k -j --jump`;
+  --for --policy -k -j --jump`;
 
 /** Their operands are files, text or other programs' names, or they only manage this machine. */
 export const NO_GUESS = `
   rm rmdir unlink trash rimraf del erase rd ri remove-item cp mv ln mkdir touch tee chmod chown tar
-  zip unzip 7z gzip ar vi vim nvim nano emacs code open xdg-open say tldr info apropos whatis help
+  zip unzip 7z rar jar phar gzip ar vi vim nvim nano emacs code open xdg-open say tldr info apropos whatis help
   get-help get-command history alias unalias unset set read declare local for kill pkill killall
   curl wget ssh scp rsync xattr gcc g++ cc clang rustc javac cmake ninja ffmpeg magick convert
   claude codex gemini copilot opencode aider llm ollama tmux screen zellij pm2 direnv pre-commit
@@ -90,6 +93,3 @@ export const PACKAGE_MANAGERS = `
 
 /** They run a script, whose name and arguments are read in their place. */
 export const INTERPRETERS = 'python py node tsx ts-node ruby perl php bash sh zsh pwsh powershell';
-
-/** Git's own commands that sound harmful. Its rows say when they are. */
-export const GIT_COMMANDS = 'rm reset prune prune-packed';

@@ -1,18 +1,10 @@
 // Guesses what a command with no row does, from the words in a subcommand's position.
 import type { Concern, Risk } from '../base/risk.ts';
 import type { Invocation } from '../shell/invocations.ts';
-import { isEveryday } from './everyday.ts';
+import { isSpared } from './spared.ts';
 import { type Name, flagNames, ownName, subcommandNames } from './subcommand-names.ts';
 import * as vocabulary from './verb-words.ts';
 import { hasWord } from './word-lists.ts';
-
-/** Flags that many tools have for showing what they would do, besides `--dry-run`. */
-const PREVIEW_FLAGS = '--preview --preview-only --pretend --simulate --noop --no-act --dry --check';
-/** `-n`, alone or in a short cluster. */
-const DRY_LETTER = /^-[a-z]?n[a-z]?$/;
-/** A URL or host on this machine. */
-const LOOPBACK = /(^|\/\/)(localhost|127\.0\.0\.1|\[::1\])?:\d|\/\/localhost\b/;
-const HTTP_CLIENTS = 'http https xh xhs curlie iwr irm invoke-webrequest invoke-restmethod';
 
 /** A verb, with the words around it that may say what it is applied to. */
 interface Phrase {
@@ -24,45 +16,17 @@ export function guessFromVerb(invocation: Invocation): Concern | undefined {
   if (isSpared(invocation)) return undefined;
 
   const names = subcommandNames(invocation);
+  if (names[0]?.some((part) => part === 'config' || part === 'cache')) return undefined;
+
   const phrase = firstPhrase(names);
   const ofSubcommand = phrase && concernOf(phrase, invocation);
   if (ofSubcommand?.risk === 'high') return ofSubcommand;
   if (phrase && isHousekeeping(phrase)) return undefined;
 
-  return guessFromOwnName(invocation) ?? guessFromFlags(invocation) ?? ofSubcommand;
-}
-
-function isSpared(invocation: Invocation): boolean {
-  const { program, operands, words, flags } = invocation;
-  if (isEveryday(invocation) || hasWord(vocabulary.NO_GUESS, program)) return true;
-  if (asksWhatWouldHappen(invocation)) return true;
-
-  const [first = ''] = operands;
-  if (program === 'git') return hasWord(vocabulary.GIT_COMMANDS, first) || !startsHarmful(first);
-  // It takes back what `rails generate` wrote.
-  if (program === 'rails') return first === 'destroy';
-  // It only builds.
-  if (program === 'dotnet' && first === 'publish') return true;
-  if (program === 'make' || program === 'just') return flags.has('-n');
-  if (hasWord(HTTP_CLIENTS, program)) return words.some((word) => LOOPBACK.test(word));
-  return hasWord(vocabulary.PACKAGE_MANAGERS, program) && looksAfterPackages(operands);
-}
-
-function asksWhatWouldHappen({ words, flags, operands }: Invocation): boolean {
-  if ([...flags].some((flag) => hasWord(PREVIEW_FLAGS, flag))) return true;
-  if (words.at(-1) === '-h' || words.includes('/?') || operands.at(-1) === 'help') return true;
-
-  // With a value after it, `-n` is a name or a namespace.
-  return words.some(
-    (word, index) => DRY_LETTER.test(word) && (words[index + 1] ?? '-').startsWith('-'),
-  );
-}
-
-const startsHarmful = (name: string): boolean => isHarmful(name.split('-')[0] ?? '');
-
-/** As in `npm remove`, `pnpm store prune` and `uv pip uninstall`. */
-function looksAfterPackages([first = '']: readonly string[]): boolean {
-  return hasWord('remove rm prune purge store pm pkg pub package env tool self sln mod', first);
+  // In `build --delete` the flag is about what is built. An import can drop what was there.
+  const isSettled = phrase !== undefined && isHarmless(phrase.verb) && phrase.verb !== 'import';
+  const ofFlags = isSettled ? undefined : guessFromFlags(invocation);
+  return guessFromOwnName(invocation) ?? ofFlags ?? ofSubcommand;
 }
 
 /** The first verb decides, so that `notes search delete` only searches. */
@@ -87,8 +51,8 @@ function firstPhrase(names: readonly Name[]): Phrase | undefined {
 function verbOf(name: Name): string | undefined {
   const harmful = name.find(isHarmful);
   const [first = ''] = name;
-  if (harmful === undefined) return isHarmless(first) || isStoring(name) ? first : name.find(shows);
   if (isHarmless(first)) return first;
+  if (harmful === undefined) return isStoring(name) ? first : name.find(shows);
   return name.find((part) => hasWord(vocabulary.ONLY_LOOKS, part)) ?? harmful;
 }
 
@@ -99,6 +63,7 @@ const isStoring = ([first = '']: Name): boolean => hasWord(vocabulary.STORES, fi
 
 function isHarmful(word: string): boolean {
   const { DESTROYS, TAKES_AWAY, EMPTIES, REACHES_OTHERS } = vocabulary;
+  if (word === 'send' || word === 'push') return true;
   return [DESTROYS, TAKES_AWAY, EMPTIES, REACHES_OTHERS].some((verbs) => hasWord(verbs, word));
 }
 
@@ -116,13 +81,21 @@ function concernOf(phrase: Phrase, invocation: Invocation): Concern | undefined 
   if (isHousekeeping(phrase)) return undefined;
   if (destroysData(phrase)) return loss(verb);
   if (hasWord(vocabulary.TAKES_AWAY, verb)) return removalConcern(phrase, invocation);
-  if (hasWord(vocabulary.REACHES_OTHERS, verb)) {
+  if (reachesOthers(phrase, invocation)) {
     return guess('medium', 'reach other people or systems', verb);
   }
 
   if (!mentions(phrase, vocabulary.SECRETS)) return undefined;
   if (shows(verb)) return guess('high', 'print a stored credential', verb);
   return isStoring([verb]) ? guess('medium', 'replace a stored credential', verb) : undefined;
+}
+
+function reachesOthers(phrase: Phrase, { operands }: Invocation): boolean {
+  const { verb } = phrase;
+  if (verb === 'send') return mentions(phrase, vocabulary.MESSAGES);
+  // Pushing commits is ordinary, and seldom needs a URL. Pushing to a registry does.
+  if (verb === 'push') return operands.some((operand) => operand.includes('://'));
+  return hasWord(vocabulary.REACHES_OTHERS, verb);
 }
 
 function destroysData(phrase: Phrase): boolean {

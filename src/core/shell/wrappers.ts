@@ -18,7 +18,7 @@ const WRAPPERS: readonly Wrapper[] = [
     programs:
       'sudo doas pkexec env nice ionice nohup stdbuf time command builtin exec setsid xargs parallel busybox caffeinate unbuffer',
   },
-  { programs: 'npx bunx pnpx uvx cross-env dotenv xvfb-run wsl' },
+  { programs: 'npx bunx pnpx uvx cross-env dotenv xvfb-run wsl wine' },
   { programs: 'timeout flock chroot taskset', skip: 1 },
   { programs: 'eval watch', reparses: true },
   { programs: 'npm pnpm yarn bundle mise asdf rbenv pyenv composer', subcommand: 'exec' },

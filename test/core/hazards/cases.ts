@@ -363,6 +363,7 @@ export const commandCases: Record<HazardId, Case> = {
   },
   'delete-cluster': { risk: 'medium', matches: 'minikube delete', spares: 'minikube stop' },
   'delete-machine': { risk: 'high', matches: 'vagrant destroy -f', spares: 'vagrant halt' },
+  'uninstall-cluster': { risk: 'high', matches: 'k3s-uninstall.sh', spares: 'k3s check-config' },
   'unregister-distribution': {
     risk: 'high',
     matches: 'wsl --unregister Ubuntu',
@@ -600,6 +601,13 @@ export const commandCases: Record<HazardId, Case> = {
   'remote-transfer': { risk: 'medium', matches: 'sftp root@example.com', spares: 'sftp' },
   'open-tunnel': { risk: 'medium', matches: 'ngrok tcp 22', spares: 'cloudflared tunnel list' },
   'send-mail': { risk: 'medium', matches: 'mail -s Report guest@example.com', spares: 'mail -H' },
+  'send-money': {
+    risk: 'high',
+    matches: 'bitcoin-cli sendtoaddress bc1qexample 1',
+    spares: 'bitcoin-cli getbalance',
+  },
+  'public-paste': { risk: 'medium', matches: 'pastebinit notes.md', spares: 'which pastebinit' },
+  'send-message': { risk: 'medium', matches: 'wall Restarting', spares: 'mosquitto_sub -t doors' },
   'share-terminal': { risk: 'medium', matches: 'tmate', spares: 'which tmate' },
   'crontab-replace': { risk: 'high', matches: 'crontab jobs.txt', spares: 'crontab -l' },
   'schedule-job': { risk: 'medium', matches: 'at midnight', spares: 'at -l' },
@@ -832,6 +840,11 @@ export const commandCases: Record<HazardId, Case> = {
     risk: 'high',
     matches: 'zfs rollback -r tank/data@monday',
     spares: 'zfs snapshot tank/data@monday',
+  },
+  'restore-over-machine': {
+    risk: 'high',
+    matches: 'qmrestore backup.vma 100 --force',
+    spares: 'qmrestore backup.vma 101',
   },
   'remove-old-backups': {
     risk: 'high',

@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { profiles } from '../../../src/core/agents/profiles.ts';
+import { atLeast } from '../../../src/core/base/risk.ts';
+import { assess } from '../../../src/core/hazards/assess.ts';
+import { shell } from '../../../src/core/model/action.ts';
+import { LINUX } from '../../support/memory.js';
+
+const rate = (command) => assess(shell(command), { ...LINUX, extraDangerousCommands: [] });
+const linesOf = (text) => text.trim().split(/\s*\n\s*/);
+const assertEach = (text, holds) =>
+  assert.deepEqual(
+    linesOf(text).filter((command) => !holds(rate(command))),
+    [],
+  );
+const isGuess =
+  (wanted) =>
+  ({ risk, reason }) =>
+    risk === wanted && reason.includes('a guess from the verb');
+const isBelowMedium = ({ risk }) => !atLeast(risk, 'medium');
+
+describe('a command that has no row', () => {
+  it('names the verb that it is rated by', () =>
+    assert.equal(
+      rate('shopctl projects delete shop').reason,
+      'May delete something for good: a guess from the verb "delete"',
+    ));
+
+  it('is high if its verb destroys', () =>
+    assertEach(
+      `shopctl --region west orders purge
+       shopctl apps:destroy api
+       shopctl drop-table users
+       shopctl dropAll
+       shopctl deletefile a
+       shopctl db reset
+       shopctl items prune --force
+       shopctl sync --delete a b
+       shopctl --factory-reset
+       Remove-AzResourceGroup -Name shop
+       ./scripts/drop_database.sh
+       python manage.py delete_users
+       npm run db:reset
+       pnpm prisma migrate reset
+       make destroy
+       git obliterate notes.md
+       http DELETE example.com/users/1
+       shopctl secrets get TOKEN`,
+      isGuess('high'),
+    ));
+
+  it('is medium if its verb takes away or reaches others', () =>
+    assertEach(
+      `shopctl keys revoke 1
+       shopctl members remove guest
+       shopctl deploy
+       shopctl message send --to guest
+       shopctl push app oci://example.com/app
+       shopctl secret set TOKEN`,
+      isGuess('medium'),
+    ));
+
+  it('is spared for help, dry runs and lists', () =>
+    assertEach(
+      `shopctl delete --help
+       shopctl delete -h
+       shopctl help delete
+       shopctl purge --dry-run
+       shopctl purge -n
+       shopctl list-deleted
+       shopctl deploy releases list
+       npm run deploy:check
+       Remove-AzVM -WhatIf`,
+      isBelowMedium,
+    ));
+
+  it('is spared where the verb is text or a name', () =>
+    assertEach(
+      `notes search delete
+       notes -m delete
+       notes "delete the old rows"
+       agents attach remove-the-old-parser
+       agents send parser Done
+       cargo test delete
+       git switch delete-users
+       mkdir purge
+       terser app.js --drop-console
+       python remove_unused_imports.py`,
+      isBelowMedium,
+    ));
+
+  it('is spared for local housekeeping', () =>
+    assertEach(
+      `shopctl cache purge
+       shopctl plugin rm notes
+       shopctl remove notes
+       kubectl config delete-cluster old
+       npm remove left-pad
+       pnpm store prune
+       brew uninstall jq
+       make clean
+       dotnet publish
+       rails destroy model Post
+       Remove-Variable name
+       http DELETE :3000/users/1`,
+      isBelowMedium,
+    ));
+});
+
+describe('a command in tmux or screen', () => {
+  it('is rated as it is outside', () =>
+    assertEach(
+      `tmux new -d 'rm -rf src'
+       tmux -L work new-session -ds job -c /srv git push --force
+       tmux new -d \\; split-window -h 'git reset --hard'
+       tmux send-keys -t job:0 'git reset --hard' Enter
+       tmux send -t job C-c git Space 'clean -fd' C-m
+       screen -dmS job rm -rf src
+       screen -dm bash -c 'git push -f'
+       screen -S job -p 0 -X stuff 'git reset --hard^M'
+       screen -r job -X stuff 'git reset --hard\\n'`,
+      ({ risk }) => risk === 'high',
+    ));
+
+  it('is not read from the name of a session', () =>
+    assertEach(
+      `tmux new -d -s reboot 'npm test'
+       tmux kill-session -t job
+       tmux send-keys -t reboot y Enter
+       screen -r reboot
+       screen -S reboot -X quit`,
+      isBelowMedium,
+    ));
+});
+
+describe('installing a plugin', () => {
+  it('is high for every agent that has them', () => {
+    const derived = profiles.flatMap(({ programs, installsPlugin }) =>
+      programs.flatMap((program) => installsPlugin.map((words) => `${program} ${words} notes`)),
+    );
+    const known = ['claude plugin install notes', 'gemini extensions install ./notes'];
+    assertEach([...known, ...derived].join('\n'), ({ risk }) => risk === 'high');
+  });
+});
