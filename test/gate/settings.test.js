@@ -64,8 +64,11 @@ describe("the user's dangerous commands", () => {
     assert.match(ruling(scratch, 'ls').reason, /config\.json:1: this is a folder/);
   });
 
-  it('are untouched by a slip in another setting', () => {
-    const scratch = new Scratch({ [CONFIG]: LISTED.replace('{', '{"exclude":1,') });
+  it('are untouched by a slip in another setting, or by an empty file', () => {
+    const scratch = new Scratch({
+      [CONFIG]: LISTED.replace('{', '{"exclude":1,'),
+      [`~/${CONFIG}`]: '',
+    });
     assert.equal(ruling(scratch, 'deployctl status').answer, 'none');
   });
 

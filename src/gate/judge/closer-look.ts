@@ -1,9 +1,17 @@
 // Loads the inspection, which is a bundle of its own that most calls never need.
 import type { Concern } from '../../core/base/risk.ts';
 import type { HazardId } from '../../core/hazards/table.ts';
+import type { Content } from '../../workspace/text-file.ts';
 import type { Inspection } from './inspect.ts';
 
 const INSPECTING_MS = 15_000;
+
+/** The key `extraDangerousCommands` in any likely spelling, or the NUL bytes that hide it. */
+const NAMES_OWN_COMMANDS = /extra.?danger|dangerous.?command|\0/i;
+
+/** Whether a `config.json` may list dangerous commands, however broken it is. */
+export const mayListCommands = ({ text, trouble }: Content): boolean =>
+  NAMES_OWN_COMMANDS.test(text) || (text === '' && trouble !== undefined);
 
 /** The concerns that depend on what is in the folder, or on its branches. */
 const LOOKED_AT = [
@@ -28,10 +36,10 @@ export async function inspectionOf(folder: string): Promise<Inspection> {
   return new bundle.Inspection(folder);
 }
 
-export async function inTime<T>(work: Promise<T>): Promise<T> {
+export async function inTime<T>(work: Promise<T>, ms = INSPECTING_MS): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const tooLate = new Promise<never>((_, fail) => {
-    timer = setTimeout(() => fail(new Error('it took too long')), INSPECTING_MS).unref();
+    timer = setTimeout(() => fail(new Error('it took too long')), ms).unref();
   });
   try {
     return await Promise.race([work, tooLate]);

@@ -15,7 +15,7 @@ import { readText } from '../../workspace/text-file.ts';
 import type { Mode } from '../settings.ts';
 import { trustedPatterns } from '../trust.ts';
 import { causesIn, holdFor, isHeld } from './by-mode.ts';
-import { inTime, inspectionOf, lookFor } from './closer-look.ts';
+import { inTime, inspectionOf, lookFor, mayListCommands } from './closer-look.ts';
 import type { Inspection } from './inspect.ts';
 import type { OwnCommands } from './own-commands.ts';
 import { screen } from './screen.ts';
@@ -40,8 +40,6 @@ type Inspect = () => Promise<Inspection>;
 
 const JUDGING_MS = 3000;
 const NO_OWN_COMMANDS: OwnCommands = { listed: [], unread: [] };
-/** The key in any likely spelling, or the NUL bytes of UTF-16, which hide it. */
-const MAY_LIST_COMMANDS = /extra.?danger|dangerous.?command|\0/i;
 
 export async function judge(
   call: Call,
@@ -104,7 +102,7 @@ async function whatStands(
     if (!isInQuestion(cause) || !lookFor(cause.concern)) return cause;
     return { ...cause, concern: await (await inspect()).lookAt(cause, site) };
   };
-  return inTime(Promise.all(untrusted.map(afterLook)));
+  return Promise.all(untrusted.map(afterLook));
 }
 
 /** A damaged file trusts nothing. `gate status` names it. */
@@ -129,8 +127,7 @@ function hasOwnSettings({ folder, home }: Place): boolean {
 function listsCommands(folder: string): boolean {
   const path = `${folder}/${CONFIG_PATH}`;
   const content = existsSync(path) ? readText(path) : undefined;
-  if (!content) return false;
-  return content.trouble !== undefined || MAY_LIST_COMMANDS.test(content.text);
+  return content !== undefined && mayListCommands(content);
 }
 
 /** Whether the mode wants a person for this call, by its rating alone. */

@@ -6,6 +6,7 @@ import { unique } from '../../core/base/collections.ts';
 import type { Place } from '../../core/base/paths.ts';
 import { locate, whereOf } from '../../core/model/located.ts';
 import type { Problem, Source } from '../../core/model/source.ts';
+import { mayListCommands } from './closer-look.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 
 export interface OwnCommands {
@@ -44,7 +45,7 @@ export async function ownCommandsAround(around: Neighbourhood): Promise<OwnComma
 }
 
 function unreadList(source: Source, place: Place, remedy: string): UnreadList | undefined {
-  const problem = faultOfList(source);
+  const problem = mayListCommands(source) && faultOfList(source);
   if (!problem) return undefined;
 
   const where = whereOf(locate({ source, span: problem.span }, place));

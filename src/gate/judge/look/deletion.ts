@@ -35,8 +35,10 @@ export const lookAtDeletion: Look = async (sight) => {
   );
   if (rest.length === 0) return DELETES_OWN_FOLDER;
 
-  const verdicts = await Promise.all(rest.map((operand) => isIgnoredOutput(operand, sight)));
-  return verdicts.every(Boolean) ? DELETES_OUTPUT : undefined;
+  for (const operand of rest) {
+    if (!(await isIgnoredOutput(operand, sight))) return undefined;
+  }
+  return DELETES_OUTPUT;
 };
 
 /** A name after `cd "$folder"`. Should that `cd` not hold, there must be nothing to delete. */

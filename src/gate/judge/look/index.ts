@@ -1,6 +1,6 @@
 // Before a person is asked, the gate looks whether there is anything to lose.
 import type { Concern } from '../../../core/base/risk.ts';
-import type { LookedAt } from '../closer-look.ts';
+import { type LookedAt, inTime } from '../closer-look.ts';
 import { lookAtBranchDeletion } from './branch-deletion.ts';
 import { lookAtDeletion } from './deletion.ts';
 import { lookAtClean, lookAtDiscard, lookAtWorktree } from './discards.ts';
@@ -19,11 +19,20 @@ const LOOKS: Record<LookedAt, Look> = {
   'git-lease-push': lookAtLeasePush,
 };
 
-/** What cannot be checked is held: git may be missing, or refuse the repository. */
+const LOOKING_MS = 8000;
+/** Each command and each path may cost a run of git. */
+const MAX_COMMANDS = 100;
+const MAX_WORDS = 100;
+
+/** What cannot be checked is held: git may be missing or slow, or refuse the repository. */
 export async function concernAfterLook(id: LookedAt, sight: Sight): Promise<Concern> {
   const unchecked = id === 'git-lease-push' ? UNKNOWN_BRANCH : sight.concern;
+  if (sight.all.length > MAX_COMMANDS || sight.invocation.words.length > MAX_WORDS) {
+    return unchecked;
+  }
+
   try {
-    return (await LOOKS[id](sight)) ?? unchecked;
+    return (await inTime(LOOKS[id](sight), LOOKING_MS)) ?? unchecked;
   } catch {
     return unchecked;
   }

@@ -7,7 +7,7 @@ import type { Invocation } from '../../../core/shell/invocations.ts';
  * and the substitution.
  */
 const ASSIGNMENT =
-  /(?<=(?:^|[;\n({'"]|&&)\s*)(\w+)="?(\$\(mktemp(?: [^()`;&|\n]*)?\))"?(?= *(?:;|\n|&&|\|\|))/g;
+  /(?<=(?:^|[;\n({'"]|&&)\s{0,40})(\w+)="?(\$\(mktemp(?: [^()`;&|\n]*)?\))"?(?= *(?:;|\n|&&|\|\|))/g;
 /** With these, `mktemp` only prints a name. */
 const MAKES_NOTHING = / (-[a-z]*u|--dry-run)/;
 
