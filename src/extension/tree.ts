@@ -92,7 +92,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
       contextValue: this.abilitiesOf(row),
       description: row.description,
       iconPath: new ThemeIcon(row.icon ?? LOOKS[row.risk].icon, LOOKS[row.risk].colour),
-      tooltip: row.hover && new MarkdownString(row.hover.map(escaped).join('\n\n')),
+      tooltip: row.hover && new MarkdownString(row.hover.map((text) => escaped(text)).join('\n\n')),
       command: spot && { title: 'Open', command: 'grantwatch.open', arguments: [spot] },
     });
   }

@@ -46,10 +46,11 @@ function layerOf({ exclude, ignore }: Config): Layer {
 
 function findingMatcher(entry: Config['ignore'][number]): (finding: Finding) => boolean {
   const coversPath = entry.path === undefined ? undefined : pathMatcher([entry.path]);
-  return ({ rule, path, title, grant }) => {
+  return ({ rule, path, title, grant, widening }) => {
     if (entry.rule !== rule) return false;
     if (coversPath && !coversPath(path)) return false;
-    return entry.text === undefined || entry.text === title || entry.text === grant?.text;
+    const named = grant ?? widening?.after;
+    return entry.text === undefined || entry.text === title || entry.text === named?.text;
   };
 }
 

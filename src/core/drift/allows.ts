@@ -5,7 +5,7 @@ import { describeAction } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
 import { type Candidate, candidatesOf, coversEverything } from '../witness/candidates.ts';
-import { describeWidening, describeWitness, saferThan } from '../witness/phrases.ts';
+import { describeLatent, describeWidening, saferThan } from '../witness/phrases.ts';
 import { samplesOf } from '../witness/samples.ts';
 import type { Witness } from '../witness/search.ts';
 import type { Comparison, Widening } from './comparison.ts';
@@ -142,11 +142,7 @@ function hiddenByMode(
 ): Effect | undefined {
   const latent = comparison.latentWitness(candidates, allowedBy(grant));
   if (!latent) return undefined;
-  const outcome = describeWitness(latent, false).replace(/^allowed/, 'is allowed');
-  return unproven(
-    `changes nothing while prompts are off; with them on, it ${outcome}`,
-    latent.risk,
-  );
+  return unproven(describeLatent(latent), latent.risk);
 }
 
 function heldBackByMode(

@@ -21,6 +21,8 @@ export interface Widening extends Spot {
   witness?: Action;
   /** Where it stands for several changes in one file, those. */
   parts?: Widening[];
+  /** It is the file as such that is new or unreviewed. The rest tells of its worst part. */
+  wholeFile?: boolean;
 }
 
 const signature = ({ source, identity, ignored }: Grant): string =>

@@ -57,10 +57,24 @@ export function asOne(parts: Widening[], lead: string): Widening[] {
   );
   if (!worst) return [];
   if (parts.length === 1) return [{ ...worst, parts, detail: `${lead}; ${worst.detail}` }];
+  return [{ ...worst, parts, detail: `${lead}; the worst is ${named(worst)}` }];
+}
 
-  // The detail of a widening with a witness starts with a verb.
-  const subject = worst.witness ? 'the worst' : 'the worst is';
-  return [{ ...worst, parts, detail: `${lead}; ${subject} ${worst.detail}` }];
+/** The same, shown as the file and not as one of its grants. */
+export function asFile(parts: Widening[], lead: string): Widening[] {
+  const [only, ...others] = parts;
+  if (only && others.length === 0) {
+    return [{ ...only, parts, wholeFile: true, detail: `${lead}: ${named(only)}` }];
+  }
+  return asOne(parts, lead).map((widening) => ({ ...widening, wholeFile: true }));
+}
+
+/** A detail may be any kind of phrase, so it follows its change and is never part of a clause. */
+function named(widening: Widening): string {
+  const { before, after, detail } = widening;
+  if (before && !after) return `the loss of ${before.text} — ${detail}`;
+  if (after && !before) return `${after.text} — ${detail}`;
+  return `${describeChange(widening)} — ${detail}`;
 }
 
 /** Says one thing once: a file that is new, deleted or dropped gives one widening. */
@@ -74,13 +88,17 @@ export function summarised(found: Widening[], before: Policy, after: Policy): Wi
       return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
     }
     const isNew = !before.sources.some(({ path }) => path === source.path);
-    return isNew ? asOne(parts, `a new file with ${count(parts.length, 'grant')}`) : parts;
+    if (!isNew) return parts;
+
+    const lead = `a new file with ${count(parts.length, 'grant')}`;
+    return parts.length > 1 ? asFile(parts, lead) : asOne(parts, lead);
   });
 }
 
 function describeLoss(parts: readonly Widening[]): string {
-  const lost = listSome(parts.flatMap((part) => part.before?.text ?? []));
-  return parts.length > 1 ? `${lost} no longer hold` : `${lost} no longer holds`;
+  const lost = parts.flatMap((part) => part.before?.text ?? []);
+  if (lost.length === 0) return 'its settings no longer hold';
+  return lost.length > 1 ? `${listSome(lost)} no longer hold` : `${listSome(lost)} no longer holds`;
 }
 
 /** `before -> after`, or the one that there is with a sign. */

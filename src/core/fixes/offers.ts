@@ -114,8 +114,9 @@ export function ignoring(problem: Problem, reason: string, root: string, open: O
   if (!source.root) {
     current = edited(source, withAddition(source, { keys: ['version'], value: CONFIG_VERSION }));
   }
-  for (const { rule, path, grant, title } of problem) {
-    const value = { rule, path, text: grant?.text ?? title, reason };
+  for (const { rule, path, grant, widening, title } of problem) {
+    const named = grant ?? widening?.after;
+    const value = { rule, path, text: named?.text ?? title, reason };
     current = edited(source, withAddition(current, { keys: ['ignore'], appends: true, value }));
   }
   return { source, text: current.text, loosens: [] };

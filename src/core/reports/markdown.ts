@@ -27,11 +27,22 @@ const folded = (summary: string, lines: string[]): string[] => [
   '',
 ];
 
+interface Extras {
+  /** The folder's name, for the heading. */
+  folder?: string;
+  /** What limits the report. */
+  note?: string;
+}
+
 /**
  * A report for a pull request: what widened, what else needs attention, and the inventory.
  * `compared` says whether drift was looked for.
  */
-export function auditMarkdown(audit: Audit, compared: boolean): string {
+export function auditMarkdown(
+  audit: Audit,
+  compared: boolean,
+  { folder, note }: Extras = {},
+): string {
   const problems = problemsOf(audit.findings);
   const widened = problems.filter(([{ widening }]) => widening);
   const others = problems.filter(([{ widening }]) => !widening);
@@ -39,8 +50,9 @@ export function auditMarkdown(audit: Audit, compared: boolean): string {
   const minor = others.filter(([{ risk }]) => !atLeast(risk, 'medium'));
 
   return [
-    '## Agent permissions',
+    folder === undefined ? '## Agent permissions' : `## Agent permissions: ${escaped(folder)}`,
     '',
+    ...(note ? [note, ''] : []),
     ...section('Widened', widened, compared ? 'Nothing got wider.' : undefined),
     ...section('Needs attention', pressing, compared ? undefined : 'Nothing needs attention.'),
     ...minorNotes(minor),
@@ -59,26 +71,23 @@ function minorNotes(problems: Problem[]): string[] {
 }
 
 function entry([lead]: Problem): string[] {
-  const { risk, title, safer, policy } = lead;
+  const { risk, title, detail, safer, policy } = lead;
+  const quotations = quotationsOf(lead);
   const lines = [
     `- **${risk}** · ${policy.agent.name} · ${codeSpan(whereOf(lead))} · ${codeSpan(title)}`,
-    `  - ${detailOf(lead)}`,
+    `  - ${capitalised(escaped(detail, quotations))}`,
   ];
-  if (safer) lines.push(`  - Safer: ${escaped(safer)}`);
+  if (safer) lines.push(`  - Safer: ${escaped(safer, quotations)}`);
   return lines;
 }
 
-const sentence = (text: string): string => escaped(text.charAt(0).toUpperCase() + text.slice(1));
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** The witness within the detail is set as code. */
-function detailOf({ detail, witness }: Finding): string {
-  const proof = witness && describeAction(witness);
-  if (!proof || !detail.includes(proof)) return sentence(detail);
-
-  const start = detail.indexOf(proof);
-  const head = detail.slice(0, start);
-  const tail = detail.slice(start + proof.length);
-  return sentence(head) + codeSpan(proof) + escaped(tail);
+/** The witness and the grants that a finding's sentences may name. */
+function quotationsOf({ witness, grant, widening }: Finding): string[] {
+  const grants = [grant, widening?.before, widening?.after];
+  const texts: string[] = grants.flatMap((each) => each?.text ?? []);
+  return witness ? [describeAction(witness), ...texts] : texts;
 }
 
 function inventory({ grants, sources }: Audit): string[] {

@@ -1,5 +1,5 @@
 import { count } from '../base/wording.ts';
-import { asOne, findingWidenings } from '../drift/index.ts';
+import { asFile, findingWidenings } from '../drift/index.ts';
 import type { Observation, Rule } from './rule.ts';
 import { observed } from './widened.ts';
 
@@ -14,7 +14,7 @@ export const localWidens: Rule = {
 
       const lead = `this git-ignored file adds ${count(parts.length, 'grant')} that no commit shows`;
       const safer = 'remove what you no longer need, then mark the rest as reviewed';
-      for (const widening of asOne(parts, lead)) found.push({ ...observed(widening), safer });
+      for (const widening of asFile(parts, lead)) found.push({ ...observed(widening), safer });
     }
     return found;
   },

@@ -133,6 +133,9 @@ export function addsTo(lead: Finding, other: Finding): boolean {
   return !lead.widening || !SAID_BY_WIDENING.includes(other.rule);
 }
 
+/** Whether it is about a whole file. Its place is that of the worst grant in it. */
+export const isAboutFile = ({ widening }: Finding): boolean => widening?.wholeFile === true;
+
 export const messageOf = ({ title, detail }: Finding): string => `${title}: ${detail}`;
 
 /** The findings about one grant or spot, which people should see as one. The first one leads. */
@@ -157,6 +160,7 @@ export function problemsOf(findings: readonly Finding[]): Problem[] {
 
 /** Equal for the findings that make one problem. */
 function problemKey({ rule, source, span, title, grant, widening }: Finding): string {
+  if (widening?.wholeFile) return source.path;
   const { start } = grant?.source === source ? grant.span : span;
 
   // Several lost guards, or the failures of one expectation in several agents, can share a spot.

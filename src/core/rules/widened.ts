@@ -1,12 +1,11 @@
+import { basename } from '../base/paths.ts';
 import { type Widening, describeChange, findingWidenings, summarised } from '../drift/index.ts';
 import type { Observation, Rule } from './rule.ts';
 
-export const observed = (widening: Widening): Observation => ({
-  title: describeChange(widening),
-  grant: widening.after,
-  widening,
-  ...widening,
-});
+export function observed(widening: Widening): Observation {
+  if (widening.wholeFile) return { title: basename(widening.source.path), widening, ...widening };
+  return { title: describeChange(widening), grant: widening.after, widening, ...widening };
+}
 
 export const widened: Rule = {
   id: 'widened',

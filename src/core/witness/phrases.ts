@@ -14,7 +14,7 @@ export function describeWitness(
   const what = nameAction(action);
   if (now.verdict === 'ask') return `was refused, and now only asks: ${what}`;
 
-  const phrase = `${howItRuns(action, then.sandboxed)}: ${what}`;
+  const phrase = `${howItRuns(action, then.sandboxed).alone}: ${what}`;
   return changed ? `now ${phrase}` : phrase;
 }
 
@@ -24,10 +24,25 @@ function nameAction(action: Action): string {
   return `every tool of the MCP server ${action.server}`;
 }
 
-function howItRuns({ kind }: Action, wasSandboxed: boolean | undefined): string {
-  if (wasSandboxed) return 'runs outside the sandbox without asking';
-  if (kind === 'shell' || kind === 'mcp') return 'runs without asking';
-  return 'allowed without asking';
+/** A phrase as it stands by itself, and as it goes on from "it". */
+interface Forms {
+  alone: string;
+  afterIt: string;
+}
+
+const active = (phrase: string): Forms => ({ alone: phrase, afterIt: phrase });
+const passive = (phrase: string): Forms => ({ alone: phrase, afterIt: `is ${phrase}` });
+
+function howItRuns({ kind }: Action, wasSandboxed: boolean | undefined): Forms {
+  if (wasSandboxed) return active('runs outside the sandbox without asking');
+  if (kind === 'shell' || kind === 'mcp') return active('runs without asking');
+  return passive('allowed without asking');
+}
+
+/** What a rule would allow if the agent asked at all. */
+export function describeLatent({ action, then }: Witness): string {
+  const outcome = `${howItRuns(action, then.sandboxed).afterIt}: ${nameAction(action)}`;
+  return `changes nothing while prompts are off; with them on, it ${outcome}`;
 }
 
 /** What a change now lets through, and where that is harmful, why. */
