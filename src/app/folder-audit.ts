@@ -1,3 +1,4 @@
+import type { Placed } from '../core/agents/locations.ts';
 import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import type { Steps } from '../core/base/steps.ts';
@@ -33,6 +34,8 @@ export class FolderAudit {
   input?: AuditInput;
   /** The sources as they are on disk, without unsaved edits. */
   saved: Source[] = [];
+  /** Sources that apply here, and that no search finds. */
+  outlying: Placed[] = [];
   baselines?: Baselines;
   history?: History;
   /** What limits this audit, for the view to say. */
@@ -86,6 +89,7 @@ export class FolderAudit {
     this.onDisk.clear();
     this.project.refreshContext();
     this.project.searchMachine();
+    this.project.personal.push(...this.outlying);
     if (this.name !== undefined) await inSlices(this.project.search());
   }
 

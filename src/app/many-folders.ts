@@ -1,5 +1,5 @@
 // The audits of several folders, as one.
-import { contains } from '../core/base/paths.ts';
+import { contains, dirname } from '../core/base/paths.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
 import { type Source, inProject } from '../core/model/source.ts';
 import { type Audit, byImportance } from '../core/rules/results.ts';
@@ -10,11 +10,35 @@ export type MergedAudit = Pick<Audit, 'findings' | 'grants' | 'sources'>;
 
 /** The folder whose audit holds a source. A file of a nested folder belongs to the innermost. */
 export function folderOf(source: Source, folders: readonly FolderAudit[]): FolderAudit | undefined {
-  if (!inProject(source)) return folders[0];
+  return inProject(source) ? folderAt(source.folder ?? '', folders) : folders[0];
+}
+
+/** The innermost folder that holds a path, or else the first. */
+export function folderAt(path: string, folders: readonly FolderAudit[]): FolderAudit | undefined {
   const [innermost] = folders
-    .filter(({ project }) => contains(project.root, source.folder ?? ''))
+    .filter(({ project }) => contains(project.root, path))
     .sort((a, b) => b.project.root.length - a.project.root.length);
   return innermost ?? folders[0];
+}
+
+/**
+ * Has the first folder audit the open workspace file, where no folder's search would find it. It
+ * is in none of their commits, so it counts among the user's own files.
+ */
+export function assignWorkspaceFile(
+  path: string | undefined,
+  folders: readonly FolderAudit[],
+): void {
+  for (const folder of folders) folder.outlying = [];
+  const [first] = folders;
+  if (path === undefined || !first) return;
+  if (folders.some(({ name, project }) => name !== undefined && contains(project.root, path))) {
+    return;
+  }
+
+  const { locations, root } = first.project;
+  const placed = locations.inProject(dirname(path), path);
+  if (placed) first.outlying = [{ ...placed, folder: root, personal: true }];
 }
 
 export function* mergeAudits(folders: readonly FolderAudit[]): Steps<MergedAudit> {

@@ -3,13 +3,14 @@ import {
   EventEmitter,
   type ExtensionContext,
   type LogOutputChannel,
+  type Memento,
   type TextDocument,
   workspace,
 } from 'vscode';
 import { type Depth, type Editor, FolderAudit, reaches } from '../app/folder-audit.ts';
-import { folderOf, mergeAudits } from '../app/many-folders.ts';
+import { assignWorkspaceFile, folderOf, mergeAudits } from '../app/many-folders.ts';
 import { belongsToProject } from '../app/own-files.ts';
-import { review } from '../app/review.ts';
+import { type OwnIgnore, isOwnIgnore, stillWritten } from '../app/own-ignores.ts';
 import { isSameList, unique } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import type { Located } from '../core/model/located.ts';
@@ -19,11 +20,12 @@ import { mask } from '../core/secrets/mask.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { inSlices } from '../workspace/slices.ts';
-import { pathOf, unsavedText } from './open-documents.ts';
+import { pathOf, unsavedText, workspaceFilePath } from './open-documents.ts';
 import { settings } from './settings.ts';
 import { Watchers } from './watchers.ts';
 
 const SETTLE_MS = 120;
+const OWN_IGNORES = 'ownIgnores';
 
 /** What follows the editor's User folder in the path of an extension's storage. */
 const BELOW_USER_FOLDER = /(\/profiles\/[^/]+)?\/globalStorage\/[^/]+$/;
@@ -52,6 +54,9 @@ export class Audits implements Disposable {
   );
   private readonly subscriptions: Disposable[];
   private readonly views = new Set<() => Steps<void>>();
+  private readonly memory: Memento;
+  /** The entries that are being written, which may not be on disk yet. */
+  private arriving: readonly OwnIgnore[] = [];
   private lastInputs: unknown[] = [];
   private failures: string[] = [];
   private pending?: Depth;
@@ -62,6 +67,7 @@ export class Audits implements Disposable {
     context: ExtensionContext,
     private readonly log: LogOutputChannel,
   ) {
+    this.memory = context.workspaceState;
     const storage = toCorePath(context.globalStorageUri.fsPath);
     this.machine = thisMachine(storage.replace(BELOW_USER_FOLDER, ''));
 
@@ -100,13 +106,14 @@ export class Audits implements Disposable {
     return this.refresh('text');
   }
 
-  /** Takes the sources outside git, or just one, as their own baseline. */
-  async markReviewed(only?: string): Promise<void> {
-    await this.refresh('baselines');
-    for (const { baselines, saved } of this.folders) {
-      if (baselines) review(baselines, saved, only);
+  /** Runs `write`, whose `ignore` entries the views are not to count as widenings. */
+  async whileIgnoring(entries: readonly OwnIgnore[], write: () => Promise<unknown>): Promise<void> {
+    this.arriving = entries;
+    try {
+      await write();
+    } finally {
+      this.arriving = [];
     }
-    await this.refresh('baselines');
   }
 
   /** Resolves when an audit that began after this call has finished. */
@@ -200,6 +207,7 @@ export class Audits implements Disposable {
       .filter(({ uri }) => uri.scheme === 'file')
       .map(({ uri, name }) => this.auditFor(toCorePath(uri.fsPath), name));
     this.folders = open.length > 0 ? open : [this.auditFor(this.machine.home, undefined)];
+    assignWorkspaceFile(workspaceFilePath(), this.folders);
   }
 
   /** A folder that stays open keeps its audit, and with it all that the audit remembers. */
@@ -208,10 +216,19 @@ export class Audits implements Disposable {
     return known ?? new FolderAudit(root, name, this.machine, editor);
   }
 
+  private ownIgnores(): OwnIgnore[] {
+    const known = this.memory.get<OwnIgnore[]>(OWN_IGNORES, []);
+    const sources = this.folders.flatMap(({ input }) => input?.sources ?? []);
+    const own = stillWritten(unique([...known, ...this.arriving]), sources);
+    if (!isSameList(own, known)) void this.memory.update(OWN_IGNORES, own);
+    return own;
+  }
+
   private *merge(): Steps<void> {
     const { findings, grants, sources } = yield* mergeAudits(this.folders);
-    this.findings = findings;
-    this.problems = problemsOf(findings);
+    const own = this.ownIgnores();
+    this.findings = findings.filter((finding) => !isOwnIgnore(finding, own));
+    this.problems = problemsOf(this.findings);
     this.grants = grants;
     this.sources = sources;
     this.notes = unique([...this.failures, ...this.folders.flatMap(({ notes }) => notes)]).map(

@@ -1,10 +1,18 @@
-import { Diagnostic, DiagnosticSeverity, Disposable, type Uri, languages } from 'vscode';
+import {
+  Diagnostic,
+  DiagnosticSeverity,
+  Disposable,
+  type Range,
+  type Uri,
+  languages,
+} from 'vscode';
 import { groupBy, isSameList } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import {
   type Finding,
   type Problem,
   addsTo,
+  isAboutFile,
   messageOf,
   problemsOf,
 } from '../core/rules/results.ts';
@@ -13,11 +21,18 @@ import { type Documents, rangeOf } from './documents.ts';
 
 export const DIAGNOSTIC_SOURCE = 'Grantwatch';
 
+const FIRST_CHARACTER = { start: 0, end: 1 };
+
 function severityOf({ risk, rule }: Finding): DiagnosticSeverity {
   if (risk === 'high') return DiagnosticSeverity.Error;
   if (risk === 'medium') return DiagnosticSeverity.Warning;
   // An ordinary hook is worth knowing about, but is no problem to list.
   return rule === 'runs-command' ? DiagnosticSeverity.Hint : DiagnosticSeverity.Information;
+}
+
+/** What is said of a whole file stands at its start, and not on one of its rules. */
+export function underlineOf(finding: Finding): Range {
+  return rangeOf(isAboutFile(finding) ? { ...finding, span: FIRST_CHARACTER } : finding);
 }
 
 function diagnosticOf([lead, ...others]: Problem): Diagnostic {
@@ -27,7 +42,7 @@ function diagnosticOf([lead, ...others]: Problem): Diagnostic {
   }
   if (lead.safer) message += `. Safer: ${lead.safer}`;
 
-  const diagnostic = new Diagnostic(rangeOf(lead), message, severityOf(lead));
+  const diagnostic = new Diagnostic(underlineOf(lead), message, severityOf(lead));
   return Object.assign(diagnostic, { source: DIAGNOSTIC_SOURCE, code: lead.rule });
 }
 

@@ -14,6 +14,7 @@ import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
 import { openReport } from './report.ts';
+import { markReviewed } from './reviewing.ts';
 import { Revoking } from './revoking.ts';
 import type { Row } from './row.ts';
 import { warnAtStartup } from './startup-warning.ts';
@@ -53,7 +54,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
       revoking.revokeRows(selection ?? (row ? [row] : tree.view.selection)),
     revokeHighRisk: () => revoking.revokeHighRisk(),
     tidy: (row?: Row) => revoking.tidy(row?.grants && row),
-    markReviewed: (row?: Row) => audits.markReviewed(row?.problem?.[0].source.path),
+    markReviewed: (row?: Row) => markReviewed(audits, notices, row?.problem && row),
     report: () => openReport(audits, false),
     reportWithOwnFiles: () => openReport(audits, true),
     gateInstall: (reach?: string) => gate.install(reach),

@@ -9,3 +9,7 @@ export const documentOf = (path: string): TextDocument | undefined =>
 
 export const unsavedText = (path: string): string | undefined =>
   workspace.textDocuments.find(({ isDirty, uri }) => isDirty && pathOf(uri) === path)?.getText();
+
+/** The `.code-workspace` file that the window has open, if it is saved. */
+export const workspaceFilePath = (): string | undefined =>
+  workspace.workspaceFile && pathOf(workspace.workspaceFile);

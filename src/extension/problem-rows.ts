@@ -2,12 +2,19 @@
 import { once } from '../core/base/memo.ts';
 import { atLeast } from '../core/base/risk.ts';
 import type { Grant } from '../core/model/grant.ts';
-import type { Problem, RatedGrant } from '../core/rules/results.ts';
+import { type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
 
 const isPressing = ([{ rule, risk }]: Problem): boolean =>
   rule === 'widened' || atLeast(risk, 'medium');
+
+function statesOf(problem: Problem): string[] {
+  const [lead] = problem;
+  if (lead.rule === 'local-widens') return ['not reviewed'];
+  if (isAboutFile(lead)) return ['new file'];
+  return problem.some(({ widening }) => widening) ? ['widened'] : [];
+}
 
 export class ProblemRows {
   constructor(
@@ -58,7 +65,8 @@ export class ProblemRows {
 
   private row(position: string, problem: Problem): Row {
     const [lead] = problem;
-    const where = `${this.audits.labelOf(lead)}:${lead.line}`;
+    const file = this.audits.labelOf(lead);
+    const where = isAboutFile(lead) ? file : `${file}:${lead.line}`;
     const hover: string[] = [lead.title];
     for (const { rule, risk, detail } of problem) hover.push(`${risk} · ${rule}: ${detail}`);
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);
@@ -67,7 +75,7 @@ export class ProblemRows {
     return {
       id: `${position} ${lead.title}`,
       label: lead.title,
-      description: problem.some(({ widening }) => widening) ? `widened · ${where}` : where,
+      description: [...statesOf(problem), where].join(' · '),
       risk: lead.risk,
       hover,
       problem,

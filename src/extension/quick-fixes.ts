@@ -8,18 +8,21 @@ import {
   languages,
   window,
 } from 'vscode';
+import { isReviewable } from '../app/chosen-review.ts';
+import { ignoresAddedBy } from '../app/own-ignores.ts';
 import { clip } from '../core/base/wording.ts';
 import type { Opener } from '../core/fixes/guard.ts';
 import { ignoring, offersFor } from '../core/fixes/offers.ts';
 import { type Source, isDatabase, readSource } from '../core/model/source.ts';
-import type { Problem, RatedGrant } from '../core/rules/results.ts';
+import { type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
-import { DIAGNOSTIC_SOURCE } from './diagnostics.ts';
-import { type Documents, rangeOf } from './documents.ts';
+import { DIAGNOSTIC_SOURCE, underlineOf } from './diagnostics.ts';
+import type { Documents } from './documents.ts';
 import type { Notices } from './notices.ts';
 import { unsavedText } from './open-documents.ts';
+import { markReviewed } from './reviewing.ts';
 import type { Revoking } from './revoking.ts';
 import type { Row } from './row.ts';
 
@@ -54,9 +57,10 @@ export function offerQuickFixes(
             validateInput: (text) => (text.trim() ? undefined : 'A reason is needed.'),
           });
     if (!reason) return;
-    await revoking.apply([
-      ignoring(problem, reason, audits.folderOf(source)?.project.root ?? '', openerFor(source)),
-    ]);
+
+    const root = audits.folderOf(source)?.project.root ?? '';
+    const fix = ignoring(problem, reason, root, openerFor(source));
+    await audits.whileIgnoring(ignoresAddedBy(fix), () => revoking.apply([fix]));
     if (rule === 'widened') {
       void notices.inform(
         'A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.',
@@ -76,6 +80,10 @@ export function offerQuickFixes(
       return [...approvals.map(revoke), ignoreIt];
     }
 
+    if (isAboutFile(problem[0]) && isReviewable(problem[0], audits.folders)) {
+      return [['Mark as Reviewed…', () => markReviewed(audits, notices, { problem })], ignoreIt];
+    }
+
     const offers = await inSlices(offersFor(problem, openerFor(source)));
     const fixes = offers.map((offer): Choice => [
       offer.title,
@@ -85,7 +93,7 @@ export function offerQuickFixes(
   };
 
   const actionsFor = async (problem: Problem, shown: Diagnostic[]): Promise<CodeAction[]> => {
-    const diagnostics = shown.filter(({ range }) => range.isEqual(rangeOf(problem[0])));
+    const diagnostics = shown.filter(({ range }) => range.isEqual(underlineOf(problem[0])));
     const choices = await choicesFor(problem);
     return choices.map(([title, run]) => {
       const action = new CodeAction(clip(title, 100), CodeActionKind.QuickFix);
@@ -101,8 +109,8 @@ export function offerQuickFixes(
       const lines = new Set(ours.map(({ range }) => range.start.line + 1));
       const problems = audits.problems.filter(
         ([lead]) =>
-          (lines.has(lead.line) || isDatabase(lead.source)) &&
-          ours.some(({ range }) => range.isEqual(rangeOf(lead))) &&
+          (lines.has(lead.line) || isDatabase(lead.source) || isAboutFile(lead)) &&
+          ours.some(({ range }) => range.isEqual(underlineOf(lead))) &&
           documents.uriOf(lead.source).toString() === document.uri.toString(),
       );
       const actions = await Promise.all(problems.map((problem) => actionsFor(problem, ours)));

@@ -12,6 +12,7 @@ import {
   env,
   window,
 } from 'vscode';
+import { isReviewable } from '../app/chosen-review.ts';
 import { append } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { clip } from '../core/base/wording.ts';
@@ -19,7 +20,7 @@ import { isRevocable } from '../core/fixes/revoke.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { isDatabase } from '../core/model/source.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
-import type { Problem, RatedGrant } from '../core/rules/results.ts';
+import type { RatedGrant } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { GrantRows } from './grant-rows.ts';
 import { ProblemRows } from './problem-rows.ts';
@@ -105,16 +106,11 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   private abilitiesOf({ grants, children, problem }: Row): string {
     const words: string[] = [];
     if (grants.some(({ grant }) => isRevocable(grant))) words.push(children ? 'group' : 'grant');
-    if (problem && this.isReviewable(problem)) words.push('reviewable');
+    if (problem?.some((finding) => isReviewable(finding, this.audits.folders))) {
+      words.push('reviewable');
+    }
     if (problem) words.push('problem');
     return words.join(' ');
-  }
-
-  /** A widening in a file that git has is settled by a commit, not by a review. */
-  private isReviewable(problem: Problem): boolean {
-    if (!problem.some(({ widening }) => widening)) return false;
-    const [{ source }] = problem;
-    return this.audits.folderOf(source)?.baselines?.isOutsideGit(source) === true;
   }
 
   private *topRows(): Steps<Row[]> {

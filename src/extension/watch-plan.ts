@@ -44,11 +44,11 @@ function when(folder: string, matters: (child: string) => boolean, react: () => 
 }
 
 function besideSources(
-  { project, name }: FolderAudit,
+  { project, name, outlying }: FolderAudit,
   paths: string[],
   { seen }: Reactions,
 ): Watch[] {
-  const folders = paths.map(dirname);
+  const folders = [...paths, ...outlying.map(({ path }) => path)].map(dirname);
   if (name !== undefined) folders.push(project.root);
   return unique(folders).map((folder) => ({
     folder,

@@ -18,7 +18,10 @@ const INSIDE_SKIPPED = /[/\\](node_modules|\.git)[/\\]/;
 /** Those two folders themselves, and what lies inside. */
 const SKIPPED = /\/(node_modules|\.git)(\/|$)/;
 
-function couldBeSource({ project: { locations, root } }: FolderAudit, path: string): boolean {
+function couldBeSource({ project, outlying }: FolderAudit, path: string): boolean {
+  if (outlying.some((placed) => placed.path === path)) return true;
+
+  const { locations, root } = project;
   const relative = below(root, path);
   const isSearched = relative !== undefined && !relative.includes('/node_modules/');
   if (isSearched && locations.inProject(root, path)) return true;

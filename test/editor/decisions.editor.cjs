@@ -12,11 +12,11 @@ describe('decisions in the editor', () => {
     });
     const items = await run('grantwatch.wouldThisRun', 'make && git push');
     assert.deepEqual(
-      items.slice(1, 3).map(({ label }) => label),
+      items.slice(2, 4).map(({ label }) => label),
       ['Claude Code: is refused', 'Codex: runs in the sandbox'],
     );
     assert.deepEqual(
-      [items[1].description, items[1].detail],
+      [items[2].description, items[2].detail],
       ['Bash(git push *) at .claude/settings.json:4', 'Decided by: git push'],
     );
     const { document, selection } = await until('the file', async () => {

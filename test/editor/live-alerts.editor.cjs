@@ -4,6 +4,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 const {
   CLAUDE,
+  accepting,
   allow,
   commit,
   diagnostics,
@@ -110,7 +111,7 @@ describe('live alerts', () => {
     await until('the widening', () =>
       diagnostics(`~/${CLAUDE}`).some(({ code }) => code === 'widened'),
     );
-    await run('grantwatch.markReviewed');
+    await accepting(run('grantwatch.markReviewed'));
     assert.doesNotMatch(await status(), /widened/);
   });
 });

@@ -94,12 +94,24 @@ async function replace({ document }, from, to) {
   await vscode.workspace.applyEdit(edit);
 }
 
+/** Presses OK in the list that a running command shows, and waits for the command to end. */
+async function accepting(command) {
+  let isDone = false;
+  const ended = command.finally(() => (isDone = true));
+  await until('the list to be accepted', async () => {
+    await run('workbench.action.acceptSelectedQuickOpenItem');
+    return isDone;
+  });
+  return ended;
+}
+
 module.exports = {
   CLAUDE: '.claude/settings.json',
   allow: (...rules) => ({ permissions: { allow: rules } }),
   read: (name) => (existsSync(path(name)) ? readFileSync(path(name), 'utf8') : undefined),
   rows: async () => flatten((await extension()).tree.getChildren()),
   status: async () => (await extension()).statusBar.item.text.replace('$(shield) ', ''),
+  accepting,
   commit,
   diagnostics,
   extension,
