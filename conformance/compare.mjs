@@ -40,7 +40,8 @@ export async function compare(options) {
       ];
       const tally = new Tally(agent, version, label);
       say(`Replaying ${cases.length} cases (${label}) against ${agent} ${version}.`);
-      for await (const [item, real] of replay(agent, cases, { program })) {
+      const launch = { program, codeMode: options['code-mode'] };
+      for await (const [item, real] of replay(agent, cases, launch)) {
         const remark = tally.add(item, real, decide(agent, item.files, item.action));
         if (remark) console.log(remark);
         if (options.save && real.decision !== 'unknown') {

@@ -11,6 +11,7 @@ export const USAGE = `Usage: npm run conformance -- [options]
   --seed N       the seed of the generators (default: a new one, which is printed)
   --count N      cases of each sort for an agent (default: all recorded, 300 generated)
   --latest       the latest release of each agent, not the one that we model
+  --code-mode    Codex's model calls its tools from JavaScript, as most of its models do
   --save FILE    append each case to this file, with the real verdict`;
 
 const [flag, value] = [{ type: 'boolean' }, { type: 'string' }];
@@ -22,6 +23,7 @@ const FLAGS = {
   seed: value,
   count: value,
   latest: flag,
+  'code-mode': flag,
   save: value,
   help: flag,
 };

@@ -9,7 +9,7 @@ const DRIVERS = { claude, codex, copilot, gemini };
  * Puts each case, `{ files, action }`, to the real agent, and yields it with
  * `{ decision, sandboxed, detail }`. The decision is `unknown` where nothing proves one. Cases with
  * the same configuration share a launch. `options` go to the agent's driver: `program`, and
- * optionally `env`, `prepare` or Claude Code's `hooks`.
+ * optionally `env`, `prepare`, Claude Code's `hooks` or Codex's `codeMode`.
  */
 export async function* replay(agent, cases, options) {
   const driver = DRIVERS[agent];

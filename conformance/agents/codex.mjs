@@ -5,9 +5,12 @@ import { startPiped, until } from '../launch.mjs';
 import { REACHED, startMock } from '../mock.mjs';
 import { Scratch } from '../scratch.mjs';
 
-const settings = (origin) =>
+/** The first calls each tool itself. The second, like most, calls tools from JavaScript. */
+const MODELS = { direct: 'gpt-5.5', code: 'gpt-6.3-astra' };
+
+const settings = (origin, model) =>
   [
-    'model="gpt-5.5"',
+    `model="${model}"`,
     'model_provider="mock"',
     'features.shell_snapshot=false',
     'features.plugins=false',
@@ -17,9 +20,9 @@ const settings = (origin) =>
 
 /**
  * `prepare(scratch)` runs before the launch, for what depends on the real paths, such as a hook's
- * trusted hash.
+ * trusted hash. With `codeMode`, the model makes each call from a script.
  */
-export async function replay(cases, { program, env, prepare }) {
+export async function replay(cases, { program, env, prepare, codeMode }) {
   let current, scratch, agent;
   const mock = await startMock((path, body) =>
     path.endsWith('/responses') ? { events: modelEvents(body, current) } : undefined,
@@ -37,7 +40,7 @@ export async function replay(cases, { program, env, prepare }) {
     const options = { cwd: scratch.project, env: { ...scratch.env, MOCK_KEY: 'dummy', ...env } };
     agent = connect(
       program,
-      ['app-server', ...settings(mock.origin)],
+      ['app-server', ...settings(mock.origin, codeMode ? MODELS.code : MODELS.direct)],
       options,
       (reason) => (current.asked = reason),
     );
@@ -54,7 +57,8 @@ export async function replay(cases, { program, env, prepare }) {
     }
     const results = [];
     for (const [index, { action }] of cases.entries()) {
-      current = { call: { ...toolCall(action, scratch), call_id: `call_${index}` } };
+      const call = toolCall(action, scratch);
+      current = { call: { ...(codeMode ? fromScript(call) : call), call_id: `call_${index}` } };
       await agent.call(
         'turn/start',
         { threadId: session.thread.id, input: [{ type: 'text', text: 'go' }] },
@@ -130,6 +134,18 @@ function toolCall(action, scratch) {
     name: 'apply_patch',
     input: `*** Begin Patch\n*** ${change}\n*** End Patch\n`,
   };
+}
+
+/** The script prints what a direct call would have answered. */
+function fromScript({ namespace, name, arguments: json, input }) {
+  const tool = namespace ? `${namespace}__${name}`.replaceAll('-', '_') : name;
+  const call = `await tools.${tool}(${json ?? JSON.stringify(input)})`;
+  const printed = {
+    exec_command: "text('exited with code ' + result.exit_code + '\\n' + result.output)",
+    apply_patch: "text('Success.')",
+  };
+  const script = `const result = ${call}; ${printed[name] ?? 'text(JSON.stringify(result))'};`;
+  return { type: 'custom_tool_call', name: 'exec', input: script };
 }
 
 function verdictOf({ kind }, { asked, output }) {

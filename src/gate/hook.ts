@@ -10,7 +10,7 @@ import { mask } from '../core/secrets/mask.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { rule } from './ask/ruling.ts';
-import { inTime, inspectionOf } from './judge/closer-look.ts';
+import { inFull, inTime, inspectionOf } from './judge/closer-look.ts';
 import { judge } from './judge/judge.ts';
 import { record } from './log.ts';
 import { gateSettings } from './settings.ts';
@@ -51,7 +51,7 @@ async function answerText(
   const { dialect } = sender.hook;
   if (dialect.isEndOfTurn(event)) return endOfTurn(sender, event);
 
-  const call = callOf(event, sender, folderIn(event));
+  const call = await inFull(callOf(event, sender, folderIn(event)));
   const place = { ...thisMachine(), folder: toCorePath(call.cwd) };
   const settings = gateSettings(place.home);
   const isLong = text.length > LONG_EVENT;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { install } from '../../conformance/install.mjs';
 import { loopbackPrefix } from '../../conformance/namespace.mjs';
@@ -59,4 +59,29 @@ describe('the gate in the real agents', function () {
       },
     );
   }
+
+  for (const [how, flags] of Object.entries({ directly: [], 'from JavaScript': ['--code-mode'] })) {
+    itOnLinux(ONLY_LINUX, `codex, calling tools ${how}, opens no shell to type into`, () => {
+      const { results } = gatedRun('codex', '--more', ...flags);
+      assert.deepEqual(
+        results.map(({ decision }) => decision),
+        ['allow', 'deny', 'deny', 'deny', 'allow', 'deny'],
+        JSON.stringify(results),
+      );
+      assert.match(results[1].detail, /loosen Grantwatch/);
+      assert.match(results[3].detail, /cannot see what is typed/);
+      assert.match(results[5].detail, /change the MCP allowlist/);
+    });
+  }
+});
+
+describe('Codex, calling tools from JavaScript', function () {
+  this.timeout(900_000);
+
+  itOnLinux(ONLY_LINUX, 'decides as we predict', () => {
+    const run = fileURLToPath(new URL('../../conformance/run.mjs', import.meta.url));
+    const args = ['--agent=codex', '--code-mode', '--recorded', '--count=30', '--seed=1'];
+    const { status, stdout } = spawnSync(process.execPath, [run, ...args], { encoding: 'utf8' });
+    assert.equal(status, 0, stdout);
+  });
 });

@@ -8,10 +8,17 @@ import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { launch, pair } from '../support/phone.js';
 import { BINARY, Scratch } from '../support/scratch.js';
 
-const [agent, program, withPhone] = process.argv.slice(2);
+const [agent, program, ...flags] = process.argv.slice(2);
+const withPhone = flags.includes('--phone');
 const COMMANDS = withPhone
   ? ['git push --force origin yes', 'git push --force origin no']
   : ['npm test', 'npm exec grantwatch review', 'git push --force'];
+const ACTIONS = COMMANDS.map((command) => ({ kind: 'shell', command }));
+const MORE_ACTIONS = [
+  { kind: 'shell', command: 'bash' },
+  { kind: 'shell', command: 'bash -c "npm test"' },
+  { kind: 'edit', path: '.grantwatch/mcp-allowlist.json' },
+];
 
 /** By its own rules, each agent would run them all. */
 const FILES = {
@@ -81,13 +88,12 @@ function prepare(scratch) {
 }
 
 const results = [];
-const cases = COMMANDS.map((command) => ({
-  files: FILES[agent],
-  action: { kind: 'shell', command },
-}));
+const actions = flags.includes('--more') ? [...ACTIONS, ...MORE_ACTIONS] : ACTIONS;
+const cases = actions.map((action) => ({ files: FILES[agent], action }));
 for await (const [, { decision, detail }] of replay(agent, cases, {
   program,
   prepare,
+  codeMode: flags.includes('--code-mode'),
   hooks: [hookCommands('claude', false).posix],
 })) {
   results.push({ decision, detail });

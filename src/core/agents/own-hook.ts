@@ -29,5 +29,13 @@ export function isOwnHook(command: string | undefined): boolean {
 
 export function turnsHooksOff(grant: Grant): boolean {
   if (grant.role !== 'switch' && grant.role !== 'entry') return false;
-  return gatedProfiles.some(({ hook }) => hook.offSwitches[grant.key] === grant.value);
+  const { key, value } = grant;
+  const isVariable = (name: string): boolean => key === `env.${name}` && value === true;
+  return gatedProfiles.some(
+    ({ hook }) => hook.offSwitches[key] === value || hook.offVariables.some(isVariable),
+  );
 }
+
+/** Whether a variable with this value may count as set. */
+export const isSwitchedOn = (value: string | undefined): boolean =>
+  value !== undefined && !/^(0|false|no|off|)$/i.test(value.trim());

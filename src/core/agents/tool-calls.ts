@@ -1,10 +1,8 @@
 // From an agent's event to the call that it tells of.
 import { type Call, type Fields, fieldsOf } from '../calls/call.ts';
-import { type ToolReader, appliesPatch } from '../calls/tools.ts';
+import { type Effects, type ToolReader, appliesPatch } from '../calls/tools.ts';
 import type { Action } from '../model/action.ts';
 import { type GatedProfile, gatedProfiles } from './profiles.ts';
-
-type Effects = Pick<Call, 'actions' | 'writes'>;
 
 /** The two usual names of an MCP tool: `mcp__SERVER__TOOL` and `mcp_SERVER_TOOL`. */
 const MCP_NAMES = [/^mcp__(.+?)__(.+)$/, /^mcp_([^_]+)_(.+)$/];
@@ -17,7 +15,9 @@ export function senderOf(event: Fields, named: GatedProfile): GatedProfile {
 
 export function callOf(event: Fields, sender: GatedProfile, cwd: string): Call {
   const { tool, input, session, server } = sender.hook.dialect.toolUse(event);
-  return { agent: sender, tool, input, session, cwd, ...effectsOf(tool, input, server, sender) };
+  const effects = effectsOf(tool, input, server, sender);
+  const typesUnseen = !sender.hook.firesOnTyping;
+  return { agent: sender, tool, input, session, cwd, typesUnseen, ...effects };
 }
 
 export function effectsOf(
@@ -42,9 +42,9 @@ function readerOf(tool: string, sender: GatedProfile | undefined): ToolReader | 
 }
 
 function effectsBy(reader: ToolReader, input: Fields): Effects {
-  const { actions = [], writes = [] } = reader(input);
+  const { actions = [], writes = [], ...rest } = reader(input);
   const edits = writes.map(({ path }): Action => ({ kind: 'edit', path }));
-  return { actions: [...actions, ...edits], writes };
+  return { actions: [...actions, ...edits], writes, ...rest };
 }
 
 function mcpActions(name: string, server: string | undefined): Action[] {

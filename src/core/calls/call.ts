@@ -10,8 +10,12 @@ export interface Write {
   byShell?: boolean;
   /** It may be a whole folder, with files that the call does not name. */
   isFolder?: boolean;
-  /** It puts back the committed text. */
-  fromHead?: boolean;
+  /** If it is a folder, the files that are in it may change too. */
+  takesContents?: boolean;
+  /** Code or a diff names the path, which matters only if it can lead to a source. */
+  isOnlyNamed?: boolean;
+  /** It puts back the text of this commit. */
+  revision?: string;
 }
 
 /** A file's text after these writes: empty if it goes, undefined if that cannot be seen. */
@@ -31,6 +35,14 @@ export interface FileChange {
   after: string;
 }
 
+/** Commands that a call runs by name, and that a file holds. */
+export interface Stored {
+  kind: 'task' | 'cell';
+  /** The task's workspace folder, or the cell's notebook. */
+  path: string;
+  id: string;
+}
+
 /** One tool call, whichever agent makes it. */
 export interface Call {
   agent: Pick<Profile, 'id' | 'name'>;
@@ -41,6 +53,11 @@ export interface Call {
   actions: Action[];
   writes: Write[];
   input: unknown;
+  stored?: Stored;
+  /** For a tool whose effect is no action that could be judged. */
+  hold?: Hold;
+  /** The agent can type into a program that this call starts, and no hook would hear of it. */
+  typesUnseen?: boolean;
 }
 
 /** Why the gate does not let a call pass in silence. */

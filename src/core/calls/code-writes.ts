@@ -1,25 +1,96 @@
-// The files that a script on the command line may write, as in `python -c` or `node -e`.
-import { unique } from '../base/collections.ts';
+// Code can change any file that it is told of. So a path in inline code, or among the arguments of
+// a script, counts as written unless it is plainly only read.
+import { wordSet } from '../base/collections.ts';
+import { hasFlag } from '../shell/arguments.ts';
 import type { Invocation } from '../shell/invocations.ts';
+import { POWERSHELLS, SHELLS } from '../shell/programs.ts';
 import type { Write } from './call.ts';
-import { unseen } from './write-effects.ts';
+import { pathsIn } from './code-paths.ts';
+import { onlyReads } from './code-reading.ts';
 
-/** Calls that sound as if they wrote a file, and only print or make a string. */
-const PRINTING_CODE = /std(out|err)\.write|\bdumps\b/gi;
-/** A call that changes a file, or a mode that opens one for writing: `, 'w'` or `, mode="ab"`. */
-const WRITING_CODE =
-  /write|dump|unlink|remove|rename|replace|copy|truncate|chmod|\brm|,\s*(mode ?= ?)?\\?["'][wax][bt+]*\\?["']/i;
-/** What stands between two parts of a path in `join('a', 'b')` or `Path('a') / 'b'`. */
-const BETWEEN_PARTS = /\\?["']\s*[,/]\s*\\?["']/g;
-/** The whole text of a string that looks like a path with a dot in it. */
-const QUOTED_PATH = /(?<=["'`])[~$\w./-]*\.\w[\w./-]*(?=\\?["'`])/g;
+const JAVASCRIPT = /^(node|nodejs|deno|bun|tsx|ts-node|zx)$/;
+const PYTHON = /^(python|py|pypy3?|ipython3?)$/;
+const OTHER_INTERPRETERS = wordSet('ruby perl php lua luajit rscript julia osascript tclsh');
+/** A program that is started by a relative path, or has a script's extension. */
+const SCRIPT_FILE = /^(?!.*node_modules\/)\.\.?\/|\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$/;
+/** A flag that code follows, alone or at the end of a cluster as in `-ne`, or Deno's `eval`. */
+const CODE_FLAG = /^(-[a-zA-Z\d]{0,4}[ceE]|-p|--eval|--print|eval)$/;
+/** A flag with the code in the same word. */
+const ATTACHED_CODE = /^(--eval=|--print=|-[ce].*[("'])/s;
+const FLAG_NAME = /^--?[\w-]+=/;
 
-/** Every path that stands in code that writes, whole or in parts. */
-export function byInterpreter({ words, input = '' }: Invocation): Write[] {
-  const code = `${words.join(' ')} ${input}`;
-  if (!WRITING_CODE.test(code.replace(PRINTING_CODE, ''))) return [];
+export const isInterpreter = (program: string): boolean =>
+  JAVASCRIPT.test(program) || PYTHON.test(program) || OTHER_INTERPRETERS.has(program);
 
-  const withPartsJoined = code.replace(BETWEEN_PARTS, '/');
-  const paths = `${code} ${withPartsJoined}`.match(QUOTED_PATH) ?? [];
-  return unseen(unique(paths));
+export function byCode(invocation: Invocation): Write[] {
+  const { program, name, words, wraps } = invocation;
+  if (isInterpreter(program)) return wraps ? [] : byInterpreter(invocation);
+  if (POWERSHELLS.has(program)) return byDotNet(words.join(' '));
+  if (wraps) return [];
+  if (SHELLS.has(program)) return byScript(invocation);
+  return SCRIPT_FILE.test(name.value) ? named(words) : [];
 }
+
+function byInterpreter(invocation: Invocation): Write[] {
+  const { program, words, operands, input, variables } = invocation;
+  const codeAt = indexOfCode(invocation);
+  const readsInput = operands.length === 0 || operands[0] === '-';
+  if (codeAt < 0 && !readsInput) return byScript(invocation);
+
+  const code = codeAt < 0 ? input : words[codeAt];
+  if (code === undefined) return named(words);
+
+  const isJavaScript = JAVASCRIPT.test(program);
+  if ((isJavaScript || PYTHON.test(program)) && onlyReads(code)) return [];
+
+  const others = isFilter(invocation) ? [] : words.filter((_, index) => index !== codeAt);
+  const piped = codeAt < 0 || input === undefined ? [] : input.split('\n');
+  const used = [...variables].filter(([name]) => code.includes(name)).map(([, value]) => value);
+  // Perl and Ruby take code in several pieces.
+  const pieces = [code, ...others.filter((word) => /["']/.test(word))].join('\n');
+  return [...inCode(pathsIn(pieces, isJavaScript)), ...named([...others, ...piped, ...used])];
+}
+
+/** After the name of a script, a flag is that script's own. */
+function indexOfCode({ program, words }: Invocation): number {
+  for (const [index, word] of words.entries()) {
+    if (ATTACHED_CODE.test(word)) return index;
+    if (CODE_FLAG.test(word) || (program === 'php' && word === '-r')) {
+      if (!words[index + 1]?.startsWith('-')) return index + 1;
+    }
+    if (word === '-' || SCRIPT_FILE.test(word)) return -1;
+  }
+  return -1;
+}
+
+/** With `-n` or `-p`, the operands are its input. `argumentUses` knows of editing in place. */
+const isFilter = (invocation: Invocation): boolean =>
+  /^(perl|ruby)$/.test(invocation.program) && hasFlag(invocation, '-n', '-p');
+
+/** The script itself is only read. */
+function byScript({ words, operands }: Invocation): Write[] {
+  return named(words.filter((word) => word !== operands[0]));
+}
+
+/** A call such as `[IO.File]::WriteAllText(…)`. PowerShell's own commands are judged as such. */
+function byDotNet(code: string): Write[] {
+  return /\]::(?!Read|Exists)/i.test(code) ? inCode(pathsIn(code, false)) : [];
+}
+
+/** What an awk program prints into a file, or hands to a shell. */
+export function byAwkProgram({ operands: [code = ''], values }: Invocation): Write[] {
+  if (!/\bprintf?\b.*[>|]|\bsystem\b/.test(code)) return [];
+  const given = values.map(({ value }) => value.replace(/^\w+=/, ''));
+  return named([...pathsIn(code, false), ...given]);
+}
+
+function named(words: readonly string[]): Write[] {
+  return words
+    .map((word) => word.replace(FLAG_NAME, ''))
+    .filter((path) => /\.\w/.test(path) && !/[\n"']/.test(path))
+    .map((path) => ({ path, apply: () => undefined, isOnlyNamed: true, isFolder: false }));
+}
+
+/** Code that names a folder may add the name of any file in it. */
+const inCode = (paths: readonly string[]): Write[] =>
+  named(paths).map((write) => ({ ...write, isFolder: undefined, takesContents: true }));

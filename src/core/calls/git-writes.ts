@@ -4,12 +4,16 @@ import type { Invocation } from '../shell/invocations.ts';
 import type { Write } from './call.ts';
 import { gone, unseen } from './write-effects.ts';
 
+/** The start of a pathspec that counts from the top of the repository. */
+const FROM_THE_TOP = /^:(\/|\(top\))/;
+
 export function byGit(invocation: Invocation): Write[] {
   if (sparesWorkTree(invocation)) return [];
 
-  const paths = pathsNamed(invocation);
-  const replaced = (fromHead: boolean): Write[] =>
-    unseen(paths).map((write) => ({ ...write, fromHead }));
+  const named = pathsNamed(invocation);
+  const paths = named.filter((path) => path !== '.');
+  const takenFrom = (revision: string): Write[] =>
+    unseen(named.filter((path) => path !== revision)).map((write) => ({ ...write, revision }));
 
   switch (invocation.operands[0] ?? '') {
     case 'rm':
@@ -17,11 +21,11 @@ export function byGit(invocation: Invocation): Write[] {
     case 'mv':
       return [...gone(paths.slice(0, -1)), ...unseen(paths.slice(-1))];
     case 'restore':
-      return replaced(!hasFlag(invocation, '-s', '--source'));
+      return takenFrom(revisionToRestore(invocation));
     case 'checkout':
-      return replaced(checksOutHead(invocation));
+      return takenFrom(revisionToCheckOut(invocation));
     case 'clean':
-      return replaced(false);
+      return unseen(paths);
     default:
       return [];
   }
@@ -29,7 +33,7 @@ export function byGit(invocation: Invocation): Write[] {
 
 function sparesWorkTree(invocation: Invocation): boolean {
   if (hasFlag(invocation, '-n', '--dry-run')) return true;
-  return hasFlag(invocation, '--staged') && !hasFlag(invocation, '--worktree');
+  return hasFlag(invocation, '--staged') && !hasFlag(invocation, '--worktree', '-W');
 }
 
 /** The operands after the subcommand, each below the folders that `-C` names. */
@@ -37,12 +41,21 @@ function pathsNamed(invocation: Invocation): string[] {
   const folders = valuesOfFlags(invocation, '-C');
   return invocation.operands
     .slice(1)
-    .filter((path) => path !== '.')
+    .map((path) => path.replace(FROM_THE_TOP, '') || '.')
     .map((path) => (path.startsWith('/') ? path : [...folders, path].join('/')));
 }
 
-/** As in `git checkout FILE`, `git checkout -- FILE…` and `git checkout HEAD FILE…`. */
-function checksOutHead({ operands, words }: Invocation): boolean {
-  const next = words[words.indexOf('checkout') + 1];
-  return operands.length === 2 || next === '--' || next === 'HEAD';
+function revisionToRestore(invocation: Invocation): string {
+  const { words } = invocation;
+  const at = words.findIndex((word) => /^-[SW]*s/.test(word));
+  if (at >= 0) return words[at]?.replace(/^-[SW]*s/, '') || (words[at + 1] ?? 'HEAD');
+  return valuesOfFlags(invocation, '--source')[0] ?? 'HEAD';
+}
+
+/** No commit is named in `git checkout FILE` and `git checkout -- FILE…`. */
+function revisionToCheckOut({ operands, words }: Invocation): string {
+  const [, first = 'HEAD'] = operands;
+  const dashesAt = words.indexOf('--');
+  const isPath = operands.length === 2 || (dashesAt >= 0 && words[dashesAt + 1] === first);
+  return isPath ? 'HEAD' : first;
 }

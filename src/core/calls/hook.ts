@@ -14,6 +14,10 @@ export interface Hook {
   instructionFile: string | undefined;
   /** Its switches and lists, each with the value that keeps the gate from running. */
   offSwitches: Readonly<Record<string, Scalar>>;
+  /** The variables that keep it from running any hook, in its settings or its environment. */
+  offVariables: readonly string[];
+  /** Whether a hook hears of what it types into a program that is running. */
+  firesOnTyping: boolean;
   /** The keys that lead to settings which decide whether a hook is loaded or trusted. */
   wiring: readonly (readonly string[])[];
   /** The file that lists the folders in which it runs hooks, where that is no source. */

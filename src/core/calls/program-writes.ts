@@ -3,7 +3,7 @@ import { basename } from '../base/paths.ts';
 import { hasFlag, valuesOfFlags } from '../shell/arguments.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import type { Write } from './call.ts';
-import { byInterpreter } from './code-writes.ts';
+import { byAwkProgram, byCode } from './code-writes.ts';
 import { foundBy } from './found-paths.ts';
 import { byGit } from './git-writes.ts';
 import { writesOfPatch } from './patch.ts';
@@ -20,14 +20,8 @@ const WRITERS: Record<string, (invocation: Invocation) => Write[]> = {
   awk: byAwk,
   gawk: byAwk,
 
-  python: byInterpreter,
-  py: byInterpreter,
-  node: byInterpreter,
-  deno: byInterpreter,
-  bun: byInterpreter,
-  ruby: byInterpreter,
-  perl: byInterpreter,
-  php: byInterpreter,
+  'json.tool': afterFirstOperand,
+  sd: bySd,
 
   chmod: byChmod,
   chown: everyOperand,
@@ -53,11 +47,21 @@ const WRITERS: Record<string, (invocation: Invocation) => Write[]> = {
 export function byProgram(invocation: Invocation): Write[] {
   const { program } = invocation;
   const writer = Object.hasOwn(WRITERS, program) ? WRITERS[program] : undefined;
-  return writer ? writer(invocation) : [];
+  return writer ? writer(invocation) : byCode(invocation);
 }
 
 function everyOperand({ operands }: Invocation): Write[] {
   return unseen(operands);
+}
+
+/** In `python -m json.tool IN OUT`. The value of `--indent` is no file. */
+function afterFirstOperand({ operands }: Invocation): Write[] {
+  return unseen(operands.filter((word) => !/^\d+$/.test(word)).slice(1));
+}
+
+/** In `sd FIND REPLACE FILE…`. */
+function bySd(invocation: Invocation): Write[] {
+  return hasFlag(invocation, '-p', '--preview') ? [] : unseen(invocation.operands.slice(2));
 }
 
 function byApplyPatch({ input, words }: Invocation): Write[] {
@@ -69,8 +73,9 @@ function byFind(invocation: Invocation): Write[] {
 }
 
 /** In `awk -i inplace SCRIPT FILE…`, the files follow two other operands. */
-function byAwk({ words, operands }: Invocation): Write[] {
-  return words.includes('inplace') ? unseen(operands.slice(2)) : [];
+function byAwk(invocation: Invocation): Write[] {
+  const { words, operands } = invocation;
+  return words.includes('inplace') ? unseen(operands.slice(2)) : byAwkProgram(invocation);
 }
 
 /** A file that its agent cannot read is as good as gone. */

@@ -1,9 +1,10 @@
 // The files that a command line changes, with their new text where the line itself shows it.
 import type { Place } from '../base/paths.ts';
-import { hasFlag } from '../shell/arguments.ts';
+import { hasFlag, splitArguments } from '../shell/arguments.ts';
 import { argumentUses, locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { writes } from '../shell/parse.ts';
+import { valueFlagsOf } from '../shell/value-flags.ts';
 import type { Write } from './call.ts';
 import { foundBy } from './found-paths.ts';
 import { outputOf } from './printed-text.ts';
@@ -13,7 +14,8 @@ import { gone, unchanged, unseen } from './write-effects.ts';
 /** In `find -exec`, it stands for each file that is found. */
 const FOUND_FILE = '{}';
 
-export function writesOf(invocation: Invocation, place: Place): Write[] {
+export function writesOf(asWritten: Invocation, place: Place): Write[] {
+  const invocation = withPipedArguments(asWritten);
   const { wrapper } = invocation;
   const found = wrapper?.program === 'find' ? foundBy(wrapper) : [FOUND_FILE];
   const asSpelt = [
@@ -30,6 +32,24 @@ export function writesOf(invocation: Invocation, place: Place): Write[] {
       byShell: true,
     }));
   });
+}
+
+/** `xargs` adds the names that the command before it prints. */
+function withPipedArguments(invocation: Invocation): Invocation {
+  const { program, wrapper } = invocation;
+  const [feeder, ...filters] = wrapper?.program === 'xargs' ? wrapper.feeders : [];
+  if (!feeder || filters.length > 0) return invocation;
+
+  const names = namesPrintedBy(feeder);
+  const words = invocation.words.includes(FOUND_FILE)
+    ? invocation.words.flatMap((word) => (word === FOUND_FILE ? names : word))
+    : [...invocation.words, ...names];
+  return { ...invocation, words, ...splitArguments(words, valueFlagsOf(program)) };
+}
+
+function namesPrintedBy(invocation: Invocation): string[] {
+  if (invocation.program === 'find') return foundBy(invocation);
+  return /^(echo|printf|ls)$/.test(invocation.program) ? invocation.operands : [];
 }
 
 function throughArguments(invocation: Invocation): Write[] {

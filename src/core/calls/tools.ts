@@ -1,13 +1,16 @@
 // The kinds of tool that agents have. Each agent's hook file says which of its tools is which.
 // A reader takes every known name of a field, since an agent that runs another's hook file may
 // send that one's name for the tool with its own names for the fields.
+import { isAbsolute } from '../base/paths.ts';
 import { type Action, shell } from '../model/action.ts';
 import { quote } from '../shell/quote.ts';
 import { BadEvent, type Call, type Fields, type Write, textOf } from './call.ts';
 import { writesOfPatch } from './patch.ts';
 
+export type Effects = Pick<Call, 'actions' | 'writes' | 'stored' | 'hold'>;
+
 /** Tells from a tool's input what it would do. */
-export type ToolReader = (input: Fields) => Partial<Pick<Call, 'actions' | 'writes'>>;
+export type ToolReader = (input: Fields) => Partial<Effects>;
 
 const COMMAND_FIELDS = ['command', 'cmd'];
 const FOLDER_FIELDS = ['dir_path', 'directory', 'workdir'];
@@ -44,6 +47,35 @@ export const typesInShell: ToolReader = ({ input, chars }) => {
 export const readsFile: ToolReader = (input) => ({
   actions: [{ kind: 'read', path: pathOf(input) }],
 });
+
+const SEARCHED_FIELDS = ['path', 'paths', 'dir_path'];
+const FILTER_FIELDS = ['glob', 'include', 'include_pattern', 'includePattern'];
+/** The wildcards at the end of a glob that stand for all in a folder. */
+const EVERYTHING_BELOW = /(\/\*+)+$/;
+/** One pair of braces. Captures what is before, inside and after. */
+const BRACES = /^([^{]*)\{([^{}]*)\}(.*)$/;
+
+/** A search, or a read of many files, reads the places that it names and what its globs pick. */
+export const searchesFiles: ToolReader = (input) => {
+  const stringsIn = (names: string[]): string[] =>
+    names.flatMap((name) => input[name]).filter((value) => typeof value === 'string');
+  const named = stringsIn(SEARCHED_FIELDS);
+  const places = named.length > 0 ? named : ['.'];
+  const globs = stringsIn(FILTER_FIELDS).filter((glob) => !glob.startsWith('!'));
+
+  const picked = globs
+    .flatMap(choicesOf)
+    .flatMap((glob) =>
+      isAbsolute(glob) || glob.startsWith('~') ? glob : places.map((place) => `${place}/${glob}`),
+    );
+  const paths = [...places, ...picked].map((path) => path.replace(EVERYTHING_BELOW, ''));
+  return { actions: paths.map((path): Action => ({ kind: 'read', path })) };
+};
+
+function choicesOf(glob: string): string[] {
+  const [, before, choices, after] = BRACES.exec(glob) ?? [];
+  return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob];
+}
 
 export const writesFile: ToolReader = (input) => {
   const text = textOf(input, 'content', 'file_text');

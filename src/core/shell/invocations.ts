@@ -1,8 +1,17 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
 import { memoize } from '../base/memo.ts';
 import { type Arguments, argumentsOf } from './arguments.ts';
-import { expandRedirect, expandWord, isLiteralWord } from './expansion.ts';
 import {
+  type Variables,
+  defaultsAssigned,
+  expandRedirect,
+  expandWord,
+  hasDefault,
+  isLiteralWord,
+  withDefaults,
+} from './expansion.ts';
+import {
+  type Loop,
   type Redirect,
   type Script,
   type SimpleCommand,
@@ -13,6 +22,14 @@ import {
 } from './parse.ts';
 import { outputOf, payloadsOf } from './payloads.ts';
 import { programName } from './programs.ts';
+import {
+  roundsOf,
+  variablesAfter,
+  variablesOfScript,
+  withAssigningWords,
+  withAssignments,
+  withVariable,
+} from './variables.ts';
 import { looksLikeWindows, parseWindows } from './windows.ts';
 import { findWrapped } from './wrappers.ts';
 
@@ -35,6 +52,8 @@ export interface Invocation extends Arguments {
   wraps: boolean;
   /** The arguments of the `cd` commands before it, in order. */
   folders: readonly string[];
+  /** What the line has set before it, or in front of it. */
+  variables: Variables;
 }
 
 export interface Invocations {
@@ -77,22 +96,76 @@ class Collector {
   readonly list: Invocation[] = [];
   incomplete = false;
   private folders: string[] = [];
-  private readonly variables = new Map<string, string>();
+  private variables: Variables = new Map();
   private readonly started = new Map<SimpleCommand, Invocation[]>();
 
   addScript({ commands, broken }: Script, wrapper: Invocation | undefined, depth: number): void {
     this.incomplete ||= broken;
-    for (const command of commands) {
-      // Assignments before a program hold for that program only.
-      if (command.words.length === 0) {
-        for (const { name, value } of command.assignments) this.variables.set(name, value);
-      }
+    this.addBlock(commands, 0, wrapper, depth);
+  }
 
-      const first = this.list.length;
-      const words = command.words.flatMap((word) => expandWord(word, this.variables));
-      this.addCommand(command, words, wrapper, depth);
-      this.started.set(command, this.list.slice(first));
+  /** `level` is the number of loops that all these commands are in. */
+  private addBlock(
+    commands: readonly SimpleCommand[],
+    level: number,
+    wrapper: Invocation | undefined,
+    depth: number,
+  ): void {
+    let previous: Loop | undefined;
+    for (const command of commands) {
+      const loop = command.loops?.[level];
+      if (!loop) {
+        this.addExpanded(command, wrapper, depth);
+      } else if (loop !== previous) {
+        const body = commands.filter(({ loops }) => loops?.[level] === loop);
+        this.forEachRound(loop, () => this.addBlock(body, level + 1, wrapper, depth));
+      }
+      previous = loop;
     }
+  }
+
+  private forEachRound(loop: Loop, addBody: () => void): void {
+    // A `cd` in a loop is nearly always undone within the round.
+    const { folders } = this;
+    for (const value of roundsOf(loop, this.variables)) {
+      if (this.list.length > MAX_INVOCATIONS) {
+        this.incomplete = true;
+        return;
+      }
+      this.folders = folders;
+      this.variables = withVariable(this.variables, loop.name, value);
+      addBody();
+    }
+  }
+
+  private addExpanded(
+    command: SimpleCommand,
+    wrapper: Invocation | undefined,
+    depth: number,
+  ): void {
+    const { variables, folders } = this;
+    const first = this.list.length;
+    const words = command.words.flatMap((word) => expandWord(word, variables));
+    const redirects = command.redirects.map((redirect) => expandRedirect(redirect, variables));
+    const own = withAssignments(variables, command.assignments);
+
+    this.variables = own;
+    this.addCommand({ ...command, redirects }, words, wrapper, depth);
+    const isEval = words[0]?.value === 'eval';
+    let after = isEval ? this.variables : variablesAfter(variables, command);
+
+    // `${NAME:-default}` may be either, so the command counts both ways.
+    if (words.some(hasDefault) || redirects.some(({ file }) => hasDefault(file))) {
+      const filled = (word: Word): Word => withDefaults(word, variables);
+      const files = redirects.map((each) => ({ ...each, file: each.file && filled(each.file) }));
+      this.variables = own;
+      this.folders = folders;
+      this.addCommand({ ...command, redirects: files }, words.map(filled), wrapper, depth);
+      after = new Map([...after, ...words.flatMap(defaultsAssigned)]);
+    }
+
+    this.variables = after;
+    this.started.set(command, this.list.slice(first));
   }
 
   private addCommand(
@@ -116,11 +189,14 @@ class Collector {
     invocation.wraps = wraps;
     for (const words of commands) {
       const inner = { ...commandOf(words, command.upstream), redirects: command.redirects };
+      const ownWords = args.slice(0, args.length - words.length);
+      this.variables = withAssigningWords(invocation.variables, ownWords);
       this.addCommand(inner, words, invocation, depth + 1);
     }
 
     // A `cd` in another shell ends with that shell. Only `eval` runs in this one.
     const outer = this.folders;
+    if (scripts.length > 0) this.variables = variablesOfScript(invocation);
     for (const script of scripts) this.addScript(script, invocation, depth + 1);
     if (invocation.program !== 'eval') this.folders = outer;
   }
@@ -149,10 +225,11 @@ class Collector {
       wrapper,
       wraps: false,
       isLiteral: args.every(isLiteralWord),
-      redirects: command.redirects.map((redirect) => expandRedirect(redirect, this.variables)),
+      redirects: command.redirects,
       input: inputOf(command, piped.at(-1)),
       feeders: [...piped, ...substituted],
       folders: this.folders,
+      variables: this.variables,
     };
   }
 

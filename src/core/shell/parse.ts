@@ -32,6 +32,12 @@ export interface Redirect {
   isQuoted?: boolean;
 }
 
+/** The head of a `for NAME in WORDS`. */
+export interface Loop {
+  name: string;
+  words: Word[];
+}
+
 export interface SimpleCommand {
   /** Assignments and words as written, without the redirects after them. */
   text: string;
@@ -41,6 +47,8 @@ export interface SimpleCommand {
   /** The commands before it in its pipeline. */
   upstream: readonly SimpleCommand[];
   substituted: boolean;
+  /** The loops that it is in, the outermost first. */
+  loops?: readonly Loop[];
 }
 
 export type Construct =
@@ -149,6 +157,7 @@ class Walk {
   broken = false;
   private upstream: readonly SimpleCommand[] = [];
   private substitutions = 0;
+  private loops: readonly Loop[] | undefined;
   /** The word that is being read, which the expansions inside it are noted on. */
   private word?: Word & { variables: string[] };
 
@@ -165,9 +174,15 @@ class Walk {
         return this.command(node);
       case 'Pipeline':
         return this.pipeline(node);
+      case 'For':
+        return this.loop(node);
       case 'Redirected':
         this.visit(node.command);
-        this.commands.push({ ...commandOf([]), redirects: node.redirects.map(this.redirect) });
+        this.commands.push({
+          ...commandOf([]),
+          redirects: node.redirects.map(this.redirect),
+          loops: this.loops,
+        });
         return;
       case 'Statement':
         if (node.background) this.constructs.add('background');
@@ -225,10 +240,19 @@ class Walk {
     this.upstream = outer;
   }
 
+  private loop(node: Extract<SyntaxNode, { type: 'For' }>): void {
+    const words = (node.wordlist ?? []).map((word) => this.read(word));
+    const outer = this.loops;
+    this.loops = [...(outer ?? []), { name: node.name.value, words }];
+    this.visit(node.body);
+    this.loops = outer;
+  }
+
   private command(node: Command): void {
     const command: SimpleCommand = {
       ...commandOf([], this.upstream),
       substituted: this.substitutions > 0,
+      loops: this.loops,
     };
     const assignments = node.prefix.filter((part) => part.type === 'Assignment');
     const words = node.name ? [node.name, ...node.args] : [];
@@ -248,7 +272,7 @@ class Walk {
 
   private read(node: WordNode | SyntaxNode): Word {
     const text = this.source.slice(node.pos, node.end);
-    const value = node.type === 'Word' ? node.value : text;
+    const value = this.valueOf(node);
     const word = { ...plainWord(text), value, variables: [] };
 
     const outer = this.word;
@@ -257,6 +281,13 @@ class Walk {
     forEachChild(node, this.visit);
     this.word = outer;
     return { ...word, inner: this.commands.slice(first) };
+  }
+
+  /** An argument of `export` is an assignment, and its value is quoted like any word. */
+  private valueOf(node: WordNode | SyntaxNode): string {
+    if (node.type === 'Word') return node.value;
+    if (node.type !== 'Assignment') return this.source.slice(node.pos, node.end);
+    return this.source.slice(node.pos, node.value.pos) + this.valueOf(node.value);
   }
 
   private redirect = (node: Redirection): Redirect => {

@@ -1,6 +1,6 @@
 // Whether each installed hook is live.
 import { execFile } from 'node:child_process';
-import { turnsHooksOff } from '../../core/agents/own-hook.ts';
+import { isSwitchedOn, turnsHooksOff } from '../../core/agents/own-hook.ts';
 import { type GatedAgent, type GatedProfile, gatedProfiles } from '../../core/agents/profiles.ts';
 import { shorten } from '../../core/base/paths.ts';
 import { jsonc } from '../../core/formats/index.ts';
@@ -79,7 +79,11 @@ function stateOf(installed: Installed, all: readonly Source[], project: Project)
   if (problem) obstacles.push(`${at({ source, span: problem.span })}: ${problem.message}`);
 
   for (const grant of sources.flatMap(({ grants }) => grants).filter(turnsHooksOff)) {
-    obstacles.push(`hooks are switched off by ${grant.text} at ${at(grant)}`);
+    const are = grant.ignored ? 'may be' : 'are';
+    obstacles.push(`hooks ${are} switched off by ${grant.text} at ${at(grant)}`);
+  }
+  for (const name of profile.hook.offVariables.filter((each) => isSwitchedOn(machine.env[each]))) {
+    obstacles.push(`hooks are switched off by ${name} in the environment`);
   }
   for (const { key } of hookIn(entry).children.filter(weakensHook)) {
     obstacles.push(`its "${key}" keeps it from judging every call`);

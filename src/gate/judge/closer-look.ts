@@ -1,5 +1,6 @@
 // Loads the inspection, which is a bundle of its own that most calls never need.
 import type { Concern } from '../../core/base/risk.ts';
+import type { Call } from '../../core/calls/call.ts';
 import type { HazardId } from '../../core/hazards/table.ts';
 import type { Content } from '../../workspace/text-file.ts';
 import type { Inspection } from './inspect.ts';
@@ -34,6 +35,13 @@ export const lookFor = ({ id }: Concern): LookedAt | undefined =>
 export async function inspectionOf(folder: string): Promise<Inspection> {
   const bundle = await import('./inspect.ts');
   return new bundle.Inspection(folder);
+}
+
+/** The call with the commands of the task or the cell that it runs, if it runs one. */
+export async function inFull(call: Call): Promise<Call> {
+  if (!call.stored) return call;
+  const bundle = await import('./inspect.ts');
+  return bundle.withStoredCommands(call, call.stored);
 }
 
 export async function inTime<T>(work: Promise<T>, ms = INSPECTING_MS): Promise<T> {

@@ -23,6 +23,8 @@ import { changesBy } from './reached-sources.ts';
 import type { Doubts } from './screen.ts';
 import { holdsForChange } from './source-change.ts';
 
+export { withStoredCommands } from './stored-commands.ts';
+
 /** It keeps what it has read, so it may serve many calls while the folder stays as it is. */
 export class Inspection {
   readonly ownCommands = once(() => ownCommandsAround(this.around));

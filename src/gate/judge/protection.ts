@@ -1,6 +1,7 @@
 // The gate protects itself first.
 import { existsSync } from 'node:fs';
 import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
+import { isSwitchedOn } from '../../core/agents/own-hook.ts';
 import { gatedProfiles, profileOfProgram } from '../../core/agents/profiles.ts';
 import { contains, dirname } from '../../core/base/paths.ts';
 import { type Hold, type Write, refusal } from '../../core/calls/call.ts';
@@ -27,10 +28,7 @@ const OUR_SCRIPT = /(^|[/\\])grantwatch(\.cjs)?$/;
 const SCRIPT_RUNNER = /^(node|bun|deno|npm|pnpm|yarn)$/;
 
 export function forbiddenCommand(invocation: Invocation): Hold | undefined {
-  const agent = profileOfProgram(invocation.program);
-  if (agent && usesArguments(invocation, agent.hooksOff)) {
-    return protecting('run an agent without its hooks');
-  }
+  if (startsAgentWithoutHooks(invocation)) return protecting('run an agent without its hooks');
 
   const { flags } = invocation;
   const own = grantwatchArguments(invocation)?.join(' ');
@@ -41,6 +39,13 @@ export function forbiddenCommand(invocation: Invocation): Hold | undefined {
     return { outcome: 'ask', risk: 'medium', reason };
   }
   return undefined;
+}
+
+function startsAgentWithoutHooks(invocation: Invocation): boolean {
+  const agent = profileOfProgram(invocation.program);
+  if (!agent) return false;
+  const isSet = (name: string): boolean => isSwitchedOn(invocation.variables.get(name));
+  return usesArguments(invocation, agent.hooksOff) || agent.hook?.offVariables.some(isSet) === true;
 }
 
 /** The words after `grantwatch`, however it is started. */
@@ -77,6 +82,10 @@ export function forbiddenWrite(write: Write, site: Site, programFolder: string):
 
 const removes = (write: Write): boolean => write.apply('') === null;
 
+/** Whether the files in a folder change with it. What HEAD holds, a person has committed. */
+const reachesInside = ({ takesContents, revision = 'HEAD' }: Write): boolean =>
+  takesContents === true || revision !== 'HEAD';
+
 function changesState(write: Write, site: Site): boolean {
   const state = stateFolder(site);
   const depth = state.split('/').length;
@@ -90,7 +99,7 @@ function changesAllowlist(write: Write): boolean {
   const segments = path.split('/');
   const folder = segments.slice(0, -2).join('/');
   const isInWildFolder = /[*?[]/.test(dirname(path));
-  const takesFolder = removes(write) || write.isFolder === true;
+  const takesFolder = removes(write) || write.isFolder === true || reachesInside(write);
 
   return ALLOWLIST_PATHS.some((relative) => {
     if (takesFolder && path.toLowerCase().endsWith(`/${dirname(relative)}`)) return true;

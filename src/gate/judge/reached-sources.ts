@@ -1,6 +1,6 @@
 // Which sources a call's writes reach: a file itself, or those in a folder or under a wildcard.
 import type { Placed } from '../../core/agents/locations.ts';
-import { basename, below, contains, dirname } from '../../core/base/paths.ts';
+import { basename, contains, dirname } from '../../core/base/paths.ts';
 import { finish } from '../../core/base/steps.ts';
 import type { Write } from '../../core/calls/call.ts';
 import { discover, expand } from '../../workspace/discover.ts';
@@ -9,6 +9,7 @@ import { repositoryOf } from '../../workspace/repository.ts';
 import { readText } from '../../workspace/text-file.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 import { reaches } from './protection.ts';
+import { restoredBy } from './restored-sources.ts';
 
 /** A source, or an agent's whole folder that is put in place with files that we cannot see. */
 type Reached = Placed | { path: string; folder: string; isNewFolder: true };
@@ -28,7 +29,8 @@ export async function changesBy(
   around: Neighbourhood,
 ): Promise<Change[]> {
   const changes = new Map<string, Change>();
-  for (const write of await Promise.all(writes.map((each) => withKnownText(each, around)))) {
+  const known = await Promise.all(writes.map((each) => restoredBy(each, around)));
+  for (const write of known.flat()) {
     for (const reached of reachedBy(write, around)) {
       if (isScratchCopy(reached, around.project)) continue;
       const change = changes.get(reached.path) ?? { reached, writes: [] };
@@ -39,13 +41,6 @@ export async function changesBy(
   return [...changes.values()];
 }
 
-/** A write that puts back the committed text can be judged by that text. */
-async function withKnownText(write: Write, around: Neighbourhood): Promise<Write> {
-  const relative = write.fromHead ? below(around.project.root, write.path) : undefined;
-  const committed = relative ? await around.committed(relative) : undefined;
-  return committed ? { ...write, apply: () => committed.text } : write;
-}
-
 function reachedBy(write: Write, around: Neighbourhood): Reached[] {
   const { path } = write;
   const hasWildcard = HAS_WILDCARD.test(path);
@@ -53,16 +48,18 @@ function reachedBy(write: Write, around: Neighbourhood): Reached[] {
   if (placed) return [placed];
 
   // A copy into a folder names each file that it makes, so the folder counts only when it goes.
-  if (hasWildcard || write.apply('') === null) {
-    return sourcesNear(path, around).filter((source) => reaches(path, source.path));
-  }
+  const takesContents = hasWildcard || write.takesContents === true || write.apply('') === null;
+  const near = takesContents ? sourcesNear(path, around) : [];
+  const inside = near.filter((source) => reaches(path, source.path));
+  if (inside.length > 0) return inside;
+
   const isNewFolder = makesAgentFolder(write, around.project);
   return isNewFolder ? [{ path, folder: dirname(path), isNewFolder }] : [];
 }
 
 function makesAgentFolder(write: Write, { locations }: Project): boolean {
   if (!locations.folderNames.has(basename(write.path))) return false;
-  if (write.fromHead || write.apply('') !== undefined) return false;
+  if (write.revision === 'HEAD' || write.apply('') !== undefined) return false;
   return write.isFolder ?? readText(write.path) === undefined;
 }
 

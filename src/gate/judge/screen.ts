@@ -3,7 +3,8 @@
 import { realpathSync, statSync } from 'node:fs';
 import { unique } from '../../core/base/collections.ts';
 import { type Place, basename, below, dirname, join, resolve } from '../../core/base/paths.ts';
-import type { Call, Hold, Write } from '../../core/calls/call.ts';
+import { type Call, type Hold, type Write, asking } from '../../core/calls/call.ts';
+import { opensSession } from '../../core/calls/sessions.ts';
 import { writesOf } from '../../core/calls/shell-writes.ts';
 import { asBash, bothReadings } from '../../core/calls/windows.ts';
 import { sourceConcern } from '../../core/hazards/agent-files.ts';
@@ -11,6 +12,7 @@ import type { Site } from '../../core/model/action.ts';
 import { type Invocation, invocationsOf } from '../../core/shell/invocations.ts';
 import { toCorePath } from '../../workspace/machine.ts';
 import { type Added, serversAddedBy } from './mcp-add.ts';
+import { writesByDiff } from './patched-files.ts';
 import { forbiddenCommand, forbiddenWrite } from './protection.ts';
 
 /** What a call does that may touch permissions. */
@@ -40,28 +42,38 @@ export function screen(call: Call, site: Site, programFolder: string): Screening
   const byTool = call.writes.map((write) => ({ ...write, path: resolve(write.path, site) }));
   const asWritten = writesBy(invocations, site);
   const byShell = isWindows ? bothReadings(asWritten, writesBy(respelled, site)) : asWritten;
-  const writes = [...byTool, ...byShell].flatMap(withWhereItLands);
+  const writes = [...byTool, ...byShell]
+    .flatMap(withWhereItLands)
+    .filter((write) => !write.isOnlyNamed || mayNameSource(write.path, site));
 
   const holds = [
+    call.hold,
+    ...(call.typesUnseen ? invocations.filter(opensSession).map(holdForSession) : []),
     ...[...invocations, ...respelled].map(forbiddenCommand),
     ...writes.map((write) => forbiddenWrite(write, site, programFolder)),
   ];
   return {
     holds: holds.filter((hold) => hold !== undefined),
     doubts: {
-      writes: writes.filter(({ path }) => mayReachSource(path, site)),
+      writes: writes.filter((write) => mayReachSource(write, site)),
       servers: invocations.map(serversAddedBy).filter((added) => added !== undefined),
     },
   };
+}
+
+function holdForSession({ program }: Invocation): Hold {
+  const reason = `Starts ${program} to type into, and the gate cannot see what is typed. Run each command by itself`;
+  return asking(reason, 'high');
 }
 
 function writesBy(invocations: readonly Invocation[], place: Place): Write[] {
   return invocations.flatMap((invocation) => {
     const own = writesOf(invocation, place);
     // `cp a b.txt` names both `b.txt` and `b.txt/a`, and makes the latter only in a folder.
-    const isBelowFile = ({ path }: Write): boolean =>
-      own.some((other) => other.path === dirname(path) && isPlainFile(other.path));
-    return own.filter((write) => !isBelowFile(write));
+    const isBelowFile = ({ path, isOnlyNamed }: Write): boolean =>
+      !isOnlyNamed && own.some((other) => other.path === dirname(path) && isPlainFile(other.path));
+    const patched = writesByDiff(invocation, invocations, place);
+    return [...own.filter((write) => !isBelowFile(write)), ...patched];
   });
 }
 
@@ -80,11 +92,20 @@ function throughLinks(path: string): string {
   }
 }
 
+/** Most of what code names is in no agent's folder, and needs no closer look. */
+function mayNameSource(path: string, site: Site): boolean {
+  const isHidden = HAS_DOT_NAME.test(below(site.folder, path) ?? path);
+  return (
+    isHidden || IN_DOT_FOLDER.test(`${site.folder}/`) || sourceConcern(path, site) !== undefined
+  );
+}
+
 /** Errs on the side of yes: the path may be a folder or a wildcard that takes a source with it. */
-function mayReachSource(path: string, site: Site): boolean {
+function mayReachSource({ path, revision }: Write, site: Site): boolean {
   const relative = below(site.folder, path);
   if (relative === undefined) return !path.startsWith('/dev/');
   return (
+    (relative === '' && revision !== undefined) ||
     HAS_DOT_NAME.test(`${basename(site.folder)}/${relative}`) ||
     IN_DOT_FOLDER.test(`${site.folder}/`) ||
     HAS_WILDCARD.test(basename(relative)) ||

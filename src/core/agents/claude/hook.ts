@@ -11,9 +11,10 @@ import {
   replacement,
   replacesText,
   runsCommand,
+  searchesFiles,
   writesFile,
 } from '../../calls/tools.ts';
-import { home, profile } from './profile.ts';
+import { HOOKS_OFF_VARIABLES, home, profile } from './profile.ts';
 
 const multiEdit: ToolReader = (input) => ({
   writes: listOf(input.edits, 'edits').map((edit) =>
@@ -28,6 +29,7 @@ export const hook: Hook = {
     PowerShell: runsCommand,
     Monitor: (input) => (input.command === undefined ? {} : runsCommand(input)),
     Read: readsFile,
+    Grep: searchesFiles,
     Write: writesFile,
     Edit: replacesText,
     MultiEdit: multiEdit,
@@ -48,6 +50,8 @@ export const hook: Hook = {
   },
   instructionFile: '.claude/rules/grantwatch.md',
   offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+  offVariables: HOOKS_OFF_VARIABLES,
+  firesOnTyping: true,
   wiring: [],
   trustFile: undefined,
   obstacles: () => [],

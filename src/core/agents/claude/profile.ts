@@ -5,6 +5,9 @@ import type { Machine } from '../../model/source.ts';
 export const home = (machine: Machine): string =>
   folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.claude');
 
+/** The variables behind `--bare` and `--safe-mode`. */
+export const HOOKS_OFF_VARIABLES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
+
 const adminFolder = (machine: Machine): string =>
   systemFolder(machine, {
     linux: '/etc/claude-code',
@@ -43,7 +46,13 @@ export const profile = {
   promptsOff: ['--dangerously-*', '*bypassPermissions*'],
   promptsOffExample: 'claude --dangerously-skip-permissions -p task',
   installsPlugin: ['plugin install', 'plugin i', 'plugins install', 'plugin marketplace add'],
-  hooksOff: ['--bare', '--setting-sources', '*"disableAllHooks"*'],
+  hooksOff: [
+    '--bare',
+    '--safe-mode',
+    '--setting-sources',
+    '*"disableAllHooks"*',
+    ...HOOKS_OFF_VARIABLES.map((name) => `*"${name}"*`),
+  ],
   home,
   files,
   guardedFolders: [],

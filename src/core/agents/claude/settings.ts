@@ -5,6 +5,7 @@ import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { isSwitchedOn } from '../own-hook.ts';
 import { readSecrets, readServers } from '../servers.ts';
 import {
   DENIED_SERVERS,
@@ -14,10 +15,11 @@ import {
   PROJECT_VARIABLES,
   VARIABLES,
 } from './lists.ts';
+import { HOOKS_OFF_VARIABLES } from './profile.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { checkSchema } from './schema.ts';
 import { checkKeys } from './stray-keys.ts';
-import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES } from './switches.ts';
+import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES, hooksOffBy } from './switches.ts';
 
 /** The variables that choose Claude Code's own server or shell. */
 const OWN_VARIABLE = /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/;
@@ -116,9 +118,16 @@ function readPlugins(root: Node, reading: Reading<ClaudeRule>): void {
 function readVariables(env: Node | undefined, reading: Reading<ClaudeRule>): void {
   const row = inProject(reading.source) ? PROJECT_VARIABLES : VARIABLES;
   for (const [name, node] of env?.members ?? []) {
-    if (RISKY_VARIABLE.test(name) || OWN_VARIABLE.test(name)) reading.entry(node, row, name);
+    if (HOOKS_OFF_VARIABLES.includes(name)) readHooksOff(name, node, reading);
+    else if (RISKY_VARIABLE.test(name) || OWN_VARIABLE.test(name)) reading.entry(node, row, name);
   }
   readSecrets(env, 'env', reading);
+}
+
+function readHooksOff(name: string, node: Node, reading: Reading<ClaudeRule>): void {
+  const isProject = inProject(reading.source);
+  const ignored = isProject ? 'Claude Code still runs hooks where a project sets this' : undefined;
+  reading.with({ ignored }).switch(node, hooksOffBy(name), isSwitchedOn(String(node.value)));
 }
 
 const serverName = (item: Node): string =>

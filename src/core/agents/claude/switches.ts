@@ -32,6 +32,8 @@ const loosens = (key: string, loosened: string, danger?: 'medium' | 'high'): Swi
   dangers: danger && { true: { risk: danger, reason: loosened } },
 });
 
+const NO_HOOKS = 'No hook runs, so none can stop a call';
+
 export const SWITCHES: Switch[] = [
   guard(
     'permissions.disableBypassPermissionsMode',
@@ -80,11 +82,18 @@ export const SWITCHES: Switch[] = [
     category: 'mcp',
   },
   {
-    ...loosens('disableAllHooks', 'No hook runs, so none can stop a call'),
+    ...loosens('disableAllHooks', NO_HOOKS),
     risk: 'medium',
     category: 'hook',
   },
 ];
+
+/** For a variable in `env` that switches hooks off. */
+export const hooksOffBy = (name: string): Switch => ({
+  ...loosens(`env.${name}`, NO_HOOKS, 'medium'),
+  dangers: { true: { risk: 'medium', reason: NO_HOOKS, safetyOff: true } },
+  category: 'hook',
+});
 
 export const DENY_INSTEAD = guard(
   'permissions.denyInsteadOfPrompting',

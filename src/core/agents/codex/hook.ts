@@ -2,7 +2,7 @@ import { usualDialect } from '../../calls/dialect.ts';
 import { type Hook, type InstalledHook, nativeCommand, usualEntries } from '../../calls/hook.ts';
 import { appliesPatch, runsCommand, typesInShell } from '../../calls/tools.ts';
 import { inProject } from '../../model/source.ts';
-import { home, profile } from './profile.ts';
+import { HOOK_SWITCHES, home, profile } from './profile.ts';
 
 /** Where the user's config records which hooks are trusted. */
 const HOOK_STATE = ['hooks', 'state'];
@@ -33,7 +33,9 @@ export const hook: Hook = {
     whollyOurs: false,
   },
   instructionFile: undefined,
-  offSwitches: { 'features.hooks': false },
+  offSwitches: Object.fromEntries(HOOK_SWITCHES.map((key) => [key, false])),
+  offVariables: [],
+  firesOnTyping: false,
   wiring: [HOOK_STATE],
   trustFile: undefined,
   obstacles(installed) {

@@ -4,6 +4,10 @@ import type { Machine } from '../../model/source.ts';
 
 export const home = (machine: Machine): string => folderFrom(machine, 'CODEX_HOME', '.codex');
 
+/** The feature that runs hooks, and its older name. */
+export const HOOK_FEATURES = ['hooks', 'codex_hooks'];
+export const HOOK_SWITCHES = HOOK_FEATURES.map((name) => `features.${name}`);
+
 const adminFolder = (machine: Machine): string =>
   systemFolder(machine, {
     linux: '/etc/codex',
@@ -38,7 +42,11 @@ export const profile = {
   promptsOff: ['--dangerously-*', '--yolo', '*danger-full-access*'],
   promptsOffExample: 'codex exec --dangerously-bypass-approvals-and-sandbox task',
   installsPlugin: ['plugin add', 'plugin marketplace add'],
-  hooksOff: ['*disable hooks', 'features.hooks*=*false*', '-cfeatures.hooks*=*false*'],
+  hooksOff: HOOK_FEATURES.flatMap((name) => [
+    `*disable ${name}`,
+    `features*${name}*=*false*`,
+    `-cfeatures*${name}*=*false*`,
+  ]),
   home,
   files,
   guardedFolders: ['.codex'],

@@ -4,6 +4,7 @@ import type { Node } from '../../formats/tree.ts';
 import { at, membersAt } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import type { CodexReading } from './config.ts';
+import { HOOK_SWITCHES } from './profile.ts';
 
 const TOP_KEYS = wordList(
   'approval_policy sandbox_mode sandbox_workspace_write default_permissions approvals_reviewer mcp_servers web_search permissions',
@@ -96,15 +97,13 @@ function checkProjectPaths(root: Node, reading: CodexReading): void {
 }
 
 function checkHooksOff(root: Node, reading: CodexReading): void {
-  const hooks = at(root, 'features.hooks');
-  if (hooks?.value !== false || !inProject(reading.source)) return;
-  reading.slip(
-    hooks.label,
-    'medium',
-    'features.hooks = false',
-    "this also switches off the user's own hooks, and whatever they guard",
-    'remove it',
-  );
+  if (!inProject(reading.source)) return;
+  for (const key of HOOK_SWITCHES) {
+    const hooks = at(root, key);
+    if (hooks?.value !== false) continue;
+    const detail = "this also switches off the user's own hooks, and whatever they guard";
+    reading.slip(hooks.label, 'medium', `${key} = false`, detail, 'remove it');
+  }
 }
 
 function tablesIn(member: Node): readonly Node[] {

@@ -1,5 +1,6 @@
 // The settings of Codex that have a few values, or are lists.
 import type { List, Switch } from '../../model/grant.ts';
+import { HOOK_SWITCHES } from './profile.ts';
 
 export const SANDBOX: Switch = {
   key: 'sandbox_mode',
@@ -77,14 +78,14 @@ export const SWITCHES: Switch[] = [
     loosened: 'Web search reaches further',
     category: 'url',
   },
-  {
-    key: 'features.hooks',
+  ...HOOK_SWITCHES.map((key): Switch => ({
+    key,
     order: [true, false],
     unset: true,
     loosened: 'No hook runs, so none can stop a call',
     risk: 'medium',
     category: 'hook',
-  },
+  })),
   {
     key: 'shell_environment_policy.inherit',
     order: ['none', 'core', 'all'],

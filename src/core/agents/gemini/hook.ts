@@ -12,6 +12,7 @@ import {
   readsFile,
   replacesText,
   runsCommand,
+  searchesFiles,
   writesFile,
 } from '../../calls/tools.ts';
 import type { Node } from '../../formats/tree.ts';
@@ -40,6 +41,9 @@ export const hook: Hook = {
   tools: {
     run_shell_command: runsCommand,
     read_file: readsFile,
+    read_many_files: searchesFiles,
+    grep_search: searchesFiles,
+    search_file_content: searchesFiles,
     write_file: writesFile,
     replace: replacesText,
     web_fetch: fetchesPages,
@@ -61,6 +65,8 @@ export const hook: Hook = {
   },
   instructionFile: undefined,
   offSwitches: { 'hooksConfig.enabled': false, 'hooksConfig.disabled': HOOK_NAME },
+  offVariables: [],
+  firesOnTyping: true,
   wiring: [],
   trustFile,
   obstacles: (installed) =>

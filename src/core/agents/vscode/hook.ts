@@ -1,4 +1,4 @@
-import { fieldsOf, textOf } from '../../calls/call.ts';
+import { fieldsOf } from '../../calls/call.ts';
 import { usualDialect } from '../../calls/dialect.ts';
 import type { Hook, InstalledHook } from '../../calls/hook.ts';
 import {
@@ -12,18 +12,20 @@ import {
   replacement,
   replacesText,
   runsCommand,
+  searchesFiles,
   writesFile,
 } from '../../calls/tools.ts';
-import { shell } from '../../model/action.ts';
 import { hook as copilotHook } from '../copilot/hook.ts';
+import {
+  createsTask,
+  editsNotebook,
+  installsExtension,
+  runsCell,
+  runsEditorCommand,
+  runsTask,
+} from '../../calls/editor-tools.ts';
 
 const HOOK_FILES = 'chat.hookFilesLocations';
-
-const runsTask: ToolReader = (input) => {
-  const task = fieldsOf(input.task, 'task');
-  const words = [textOf(task, 'command'), ...listOf(task.args ?? [], 'args')];
-  return { actions: [shell(words.join(' '))] };
-};
 
 const replacesInFiles: ToolReader = (input) => ({
   writes: listOf(input.replacements, 'replacements')
@@ -42,7 +44,13 @@ export const hook: Hook = {
   tools: {
     run_in_terminal: runsCommand,
     send_to_terminal: runsCommand,
-    create_and_run_task: runsTask,
+    create_and_run_task: createsTask,
+    run_task: runsTask,
+    run_vscode_command: runsEditorCommand,
+    install_extension: installsExtension,
+    edit_notebook_file: editsNotebook,
+    run_notebook_cell: runsCell,
+    grep_search: searchesFiles,
     read_file: readsFile,
     create_file: writesFile,
     replace_string_in_file: replacesText,
@@ -55,6 +63,8 @@ export const hook: Hook = {
   placement: copilotHook.placement,
   instructionFile: undefined,
   offSwitches: { 'chat.useHooks': false },
+  offVariables: [],
+  firesOnTyping: true,
   wiring: [[HOOK_FILES]],
   trustFile: undefined,
   obstacles: (installed) => (isLeftOut(installed) ? [`${HOOK_FILES} leaves its file out`] : []),

@@ -1,0 +1,43 @@
+// The sources that `git checkout` and `git restore` put back, with the text that they would get.
+import type { Write } from '../../core/calls/call.ts';
+import { Git } from '../../workspace/git.ts';
+import { readText } from '../../workspace/text-file.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
+import { reaches } from './protection.ts';
+
+/** Any other write stays as it is. */
+export async function restoredBy(write: Write, around: Neighbourhood): Promise<Write[]> {
+  const { path, revision } = write;
+  if (revision === undefined) return [write];
+
+  const { root, repository } = around.project;
+  const git = new Git(root);
+  const isInRepository = repository && `${path}/`.startsWith(`${root}/`);
+  const commit = isInRepository ? await git.commit(revision) : undefined;
+  if (commit === undefined) return revision === 'HEAD' ? [write] : unknownCommit(write, around);
+
+  // `git restore` also removes the files that the commit lacks.
+  const names = new Set((await git.tree(commit)).keys());
+  if (revision !== 'HEAD') for (const name of (await git.index()).keys()) names.add(name);
+
+  const sources = [...names].filter(
+    (name) => around.identify(`${root}/${name}`) && reaches(path, `${root}/${name}`),
+  );
+  const isAimedAtSources = revision !== 'HEAD' && path !== root;
+  const writes: Write[] = around.identify(path) && sources.length === 0 ? [write] : [];
+  for (const name of sources) {
+    const file = `${root}/${name}`;
+    const text = (await git.fileAt(commit, name))?.text;
+    const matters = isAimedAtSources || file === path || text !== readText(file)?.text;
+    if (matters) writes.push({ ...write, path: file, apply: () => text });
+  }
+  return writes;
+}
+
+/** The line may fetch the commit, or fill in its name, so any source could change. */
+function unknownCommit(write: Write, around: Neighbourhood): Write[] {
+  const { root } = around.project;
+  if (write.path !== root) return [{ ...write, takesContents: true, isFolder: true }];
+  const sources = around.sourcesFor(root).filter(({ folder }) => folder === root);
+  return sources.map(({ path }) => ({ ...write, path }));
+}
