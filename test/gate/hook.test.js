@@ -103,6 +103,18 @@ describe('the gate', () => {
     );
   });
 
+  it('is not live where a variable or an older switch turns hooks off', () => {
+    const scratch = project();
+    for (const agent of ['claude', 'codex']) scratch.run(['gate', 'install', `--agent=${agent}`]);
+    scratch.write({
+      [`~/${CLAUDE}`]: { env: { CLAUDE_CODE_SIMPLE: '1' } },
+      '.codex/config.toml': 'features.codex_hooks = false\n',
+    });
+    const { stdout } = scratch.run(['gate', 'status']);
+    assert.match(stdout, /switched off by env\.CLAUDE_CODE_SIMPLE/);
+    assert.match(stdout, /switched off by features\.codex_hooks/);
+  });
+
   it('passes a narrowing edit, and names what a widening one would widen, in each edit tool', () => {
     const scratch = project();
     const path = scratch.path(CLAUDE);

@@ -50,6 +50,7 @@ function withPartsJoined(code: string): string {
   return code
     .replaceAll(/\\(?=["'])/g, '')
     .replaceAll('\\\\', '/')
+    .replaceAll('${HOME}', '~')
     .replace(HOME_CALL, "'~'")
     .replace(HOME_IN_STRING, '~')
     .replace(LEADING_VALUE, '')

@@ -30,11 +30,13 @@ const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
 /** `open` with a file, and at most a mode that reads and an encoding. */
 const READING_OPEN =
   /(?<![.\w])open(?=\((?:[^(),*]|\((?:[^()]|\([^()]*\))*\))+(?:,\s*(?:(?:mode\s*=\s*)?["']r[bt]?["']|(?:encoding|errors)\s*=[^(),]+))*\))|\.open(?=\(\))/g;
+/** The `replace` of a string, which unlike that of a path takes two arguments. */
+const REPLACING_TEXT = /(?<!\bos)\.replace(All)?(?=\(["'/][^()]*,)/g;
 const PRINTING = /\bstd(out|err)\.write\b|\bjson\.dump(?=\([^()]*sys\.stdout)/g;
-/** The name before a `(`, or a member of a module that can change files. Captures either. */
-const USED_NAME = /(?<![\w$])([\w$]+)\s*\(|\b(?:os|fs|shutil|subprocess|Path)\.(\w+)/g;
+/** The name before a `(`, a member of a module that can change files, or one of Node's `…Sync`. */
+const USED_NAME = /(?<![\w$])([\w$]+)\s*\(|\b(?:os|fs|shutil|subprocess|Path)\.(\w+)|\b(\w+Sync)\b/g;
 /** A call of what another expression gives, or a function under another name. */
-const HIDDEN_CALL = /[\])]\(|\?\.\(|\bfrom\s.*\bimport\b.*\bas\b/;
+const HIDDEN_CALL = /[\])]\(|\?\.\(|\bfrom \S+ import .* as |\bimport \{[^}]* as /;
 const DEFINED_NAME = /(?<=\b(?:def|function) )\w+/g;
 
 /** For code in Python or JavaScript. */
@@ -43,12 +45,13 @@ export function onlyReads(code: string): boolean {
     .replace(COMMENT_LINE, '')
     .replace(READING_OPEN, ' read')
     .replace(PRINTING, 'print')
+    .replace(REPLACING_TEXT, '.format')
     .replace(STRING, codeInString);
   if (HIDDEN_CALL.test(bare)) return false;
 
   const defined: readonly string[] = bare.match(DEFINED_NAME) ?? [];
   return [...bare.matchAll(USED_NAME)]
-    .map(([, called, member = '']) => called ?? member)
+    .map(([, called, member, sync = '']) => called ?? member ?? sync)
     .every((name) => harmless().has(name) || defined.includes(name));
 }
 
@@ -68,8 +71,13 @@ const OPENING = /\bopen\(\s*["']$/;
 const NO_WRITING_MODE = /^["']\s*(,\s*(["']r[bt]?["']|encoding\s*=[^(),]+)\s*)*\)/;
 const READING_METHOD = /^["'`]\)\.(read_text|read_bytes|exists|is_file|json|text)\(/;
 
-/** Whether a string is handed straight to a call that reads it, by the code on either side. */
+/** What stands before or after a string that is only compared with another. */
+const COMPARED_AFTER = /([=!]==?\s*|\.(includes|startsWith|endsWith|startswith|endswith)\()["']$/;
+const COMPARED_BEFORE = /^["']\s*((not )?in |[=!]=)/;
+
+/** Whether a string is only compared, or handed straight to a call that reads it. */
 export function isReadThere(before: string, after: string): boolean {
+  if (COMPARED_AFTER.test(before) || COMPARED_BEFORE.test(after)) return true;
   if (OPENING.test(before)) return NO_WRITING_MODE.test(after);
   return READING_CALL.test(before) || PERL_READING.test(before) || READING_METHOD.test(after);
 }

@@ -17,25 +17,33 @@ const SCRIPT_FILE = /^(?!.*node_modules\/)\.\.?\/|\.(sh|bash|py|[cm]?[jt]s|rb|pl
 const CODE_FLAG = /^(-[a-zA-Z\d]{0,4}[ceE]|-p|--eval|--print|eval)$/;
 /** A flag with the code in the same word. */
 const ATTACHED_CODE = /^(--eval=|--print=|-[ce].*[("'])/s;
+const BUILDS_AND_RUNS = /^(go|cargo|dotnet|swift)$/;
+/** The flags of Python and Node whose value is no script. */
+const VALUE_FLAG = /^(-[WXr]|--(require|import|input-type))$/;
 const FLAG_NAME = /^--?[\w-]+=/;
 
 export const isInterpreter = (program: string): boolean =>
   JAVASCRIPT.test(program) || PYTHON.test(program) || OTHER_INTERPRETERS.has(program);
 
 export function byCode(invocation: Invocation): Write[] {
-  const { program, name, words, wraps } = invocation;
+  const { program, words, wraps } = invocation;
   if (isInterpreter(program)) return wraps ? [] : byInterpreter(invocation);
   if (POWERSHELLS.has(program)) return byDotNet(words.join(' '));
   if (wraps) return [];
-  if (SHELLS.has(program)) return byScript(invocation);
-  return SCRIPT_FILE.test(name.value) ? named(words) : [];
+  if (SHELLS.has(program) || program === 'source' || program === '.') return byScript(invocation);
+  return runsOwnCode(invocation) ? named(words) : [];
+}
+
+/** A script by its path, a Python module, or a program that is built and run in one go. */
+function runsOwnCode({ program, name, operands, wrapper }: Invocation): boolean {
+  if (wrapper && PYTHON.test(wrapper.program)) return true;
+  return BUILDS_AND_RUNS.test(program) ? operands[0] === 'run' : SCRIPT_FILE.test(name.value);
 }
 
 function byInterpreter(invocation: Invocation): Write[] {
-  const { program, words, operands, input, variables } = invocation;
+  const { program, words, input, variables } = invocation;
   const codeAt = indexOfCode(invocation);
-  const readsInput = operands.length === 0 || operands[0] === '-';
-  if (codeAt < 0 && !readsInput) return byScript(invocation);
+  if (codeAt < 0 && !readsCodeFromInput(invocation)) return byScript(invocation);
 
   const code = codeAt < 0 ? input : words[codeAt];
   if (code === undefined) return named(words);
@@ -49,6 +57,11 @@ function byInterpreter(invocation: Invocation): Write[] {
   // Perl and Ruby take code in several pieces.
   const pieces = [code, ...others.filter((word) => /["']/.test(word))].join('\n');
   return [...inCode(pathsIn(pieces, isJavaScript)), ...named([...others, ...piped, ...used])];
+}
+
+function readsCodeFromInput({ words, operands }: Invocation): boolean {
+  const script = operands.find((word) => !VALUE_FLAG.test(words[words.indexOf(word) - 1] ?? ''));
+  return script === undefined || script === '-' || script === '/dev/stdin';
 }
 
 /** After the name of a script, a flag is that script's own. */
@@ -84,7 +97,7 @@ export function byAwkProgram({ operands: [code = ''], values }: Invocation): Wri
   return named([...pathsIn(code, false), ...given]);
 }
 
-function named(words: readonly string[]): Write[] {
+export function named(words: readonly string[]): Write[] {
   return words
     .map((word) => word.replace(FLAG_NAME, ''))
     .filter((path) => /\.\w/.test(path) && !/[\n"']/.test(path))

@@ -11,6 +11,8 @@ import { gone, unchanged, unseen } from './write-effects.ts';
 
 /** A mode that lets the owner go on reading: `644`, `+x`, `go-r` or `u-w`. */
 const STAYS_READABLE = /^(0?[4-7][0-7]{2}|[ugoa]*\+\w+|[go]+[-=]\w*|[ua]*-[wx]+)$/;
+/** The `w FILE` command or flag of sed. Captures the file. */
+const SED_WRITE = /(?:^|[;/\d$])[gp]*w +(\S+)$/;
 const QUERY_OR_FRAGMENT = /[?#].*/;
 
 const WRITERS: Record<string, (invocation: Invocation) => Write[]> = {
@@ -22,6 +24,7 @@ const WRITERS: Record<string, (invocation: Invocation) => Write[]> = {
 
   'json.tool': afterFirstOperand,
   sd: bySd,
+  sed: bySed,
 
   chmod: byChmod,
   chown: everyOperand,
@@ -57,6 +60,10 @@ function everyOperand({ operands }: Invocation): Write[] {
 /** In `python -m json.tool IN OUT`. The value of `--indent` is no file. */
 function afterFirstOperand({ operands }: Invocation): Write[] {
   return unseen(operands.filter((word) => !/^\d+$/.test(word)).slice(1));
+}
+
+function bySed({ words }: Invocation): Write[] {
+  return unseen(words.flatMap((word) => SED_WRITE.exec(word)?.[1] ?? []));
 }
 
 /** In `sd FIND REPLACE FILE…`. */

@@ -82,6 +82,7 @@ function sourcesNear(path: string, around: Neighbourhood): Placed[] {
 
 /** A file in the temporary folder that belongs to no project. */
 function isScratchCopy({ folder }: Reached, { root, machine }: Project): boolean {
+  if (folder?.includes('$(mktemp')) return true;
   if (folder === undefined || contains(root, folder) || contains(machine.home, folder)) {
     return false;
   }

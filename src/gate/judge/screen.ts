@@ -4,8 +4,10 @@ import { realpathSync, statSync } from 'node:fs';
 import { unique } from '../../core/base/collections.ts';
 import { type Place, basename, below, dirname, join, resolve } from '../../core/base/paths.ts';
 import { type Call, type Hold, type Write, asking } from '../../core/calls/call.ts';
+import { withSavedScripts } from '../../core/calls/saved-scripts.ts';
 import { opensSession } from '../../core/calls/sessions.ts';
 import { writesOf } from '../../core/calls/shell-writes.ts';
+import { isComputed, namedElsewhere } from '../../core/calls/unknown-targets.ts';
 import { asBash, bothReadings } from '../../core/calls/windows.ts';
 import { sourceConcern } from '../../core/hazards/agent-files.ts';
 import type { Site } from '../../core/model/action.ts';
@@ -36,7 +38,7 @@ export function screen(call: Call, site: Site, programFolder: string): Screening
   const commands = call.actions.flatMap((action) =>
     action.kind === 'shell' ? action.command : [],
   );
-  const invocations = commands.flatMap((command) => invocationsOf(command).list);
+  const invocations = commands.flatMap((command) => withSavedScripts(invocationsOf(command).list));
   const respelled = isWindows ? commands.flatMap((each) => invocationsOf(asBash(each)).list) : [];
 
   const byTool = call.writes.map((write) => ({ ...write, path: resolve(write.path, site) }));
@@ -72,8 +74,9 @@ function writesBy(invocations: readonly Invocation[], place: Place): Write[] {
     // `cp a b.txt` names both `b.txt` and `b.txt/a`, and makes the latter only in a folder.
     const isBelowFile = ({ path, isOnlyNamed }: Write): boolean =>
       !isOnlyNamed && own.some((other) => other.path === dirname(path) && isPlainFile(other.path));
+    const guessed = own.some(isComputed) ? namedElsewhere(invocation, invocations, place) : [];
     const patched = writesByDiff(invocation, invocations, place);
-    return [...own.filter((write) => !isBelowFile(write)), ...patched];
+    return [...own.filter((write) => !isBelowFile(write)), ...patched, ...guessed];
   });
 }
 

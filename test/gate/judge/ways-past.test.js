@@ -101,6 +101,12 @@ describe('ways past the gate', () => {
       php -r 'file_put_contents(".claude/settings.json", "");'
       awk 'BEGIN { print "{}" > ".claude/settings.json" }'
       node scripts/set.js --file=.claude/settings.json
+      cat > /tmp/a.py <<'E'⏎open('.claude/settings.json', 'a')⏎E⏎python3 /tmp/a.py
+      echo 'cp a .claude/settings.json' > a.sh; sh a.sh
+      node -e 'const { appendFileSync: log } = fs; log(".claude/settings.json", "")'
+      python3 -W ignore <<'E'⏎open('.claude/settings.json', 'a')⏎E
+      python3 -m fixer .claude/settings.json
+      sed -n 'w .claude/settings.json' a
       bash set.sh .claude/settings.json
       ./set.sh .claude/settings.json
       python3 -m json.tool a.json .claude/settings.json`,
@@ -122,6 +128,8 @@ describe('ways past the gate', () => {
       for d in .claude src; do for n in settings a; do p=$d/$n.json; cp a $p; done; done
       for f in .claude/*.json; do sed -i s/a/b/ $f; done
       all=(a ".claude/settings.json"); for f in "§{all[@]}"; do cp a $f; done
+      f() { echo {} > "$1"; }; f .claude/settings.json
+      ls .claude/*.json | while read f; do echo {} > $f; done
       env F=.claude/settings.json sh -c 'echo {} > $F'
       sh -c 'echo {} > "$1"' _ .claude/settings.json
       echo .claude/settings.json | xargs sed -i s/a/b/`,
@@ -186,9 +194,11 @@ describe('ways past the gate', () => {
       for f in .claude/*.json; do echo $f; jq . $f; done
       F=a.txt; echo > §{F:-.claude/settings.json}
       F=.claude/settings.json cat a; echo > $F
+      cat .claude/settings.json > "$OUT"
+      T=$(mktemp -d); cp -r .claude $T/
+      python3 -c "open('a', 'w').write(str('.claude' in name))"
       git apply code.patch
       git apply --check wide.patch
-      git checkout wide -- .github
       git restore --staged .claude`,
     ));
 
