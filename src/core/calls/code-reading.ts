@@ -34,7 +34,8 @@ const READING_OPEN =
 const REPLACING_TEXT = /(?<!\bos)\.replace(All)?(?=\(["'/][^()]*,)/g;
 const PRINTING = /\bstd(out|err)\.write\b|\bjson\.dump(?=\([^()]*sys\.stdout)/g;
 /** The name before a `(`, a member of a module that can change files, or one of Node's `…Sync`. */
-const USED_NAME = /(?<![\w$])([\w$]+)\s*\(|\b(?:os|fs|shutil|subprocess|Path)\.(\w+)|\b(\w+Sync)\b/g;
+const USED_NAME =
+  /(?<![\w$])([\w$]+)\s*\(|\b(?:os|fs|shutil|subprocess|Path)\.(\w+)|\b(\w+Sync)\b/g;
 /** A call of what another expression gives, or a function under another name. */
 const HIDDEN_CALL = /[\])]\(|\?\.\(|\bfrom \S+ import .* as |\bimport \{[^}]* as /;
 const DEFINED_NAME = /(?<=\b(?:def|function) )\w+/g;

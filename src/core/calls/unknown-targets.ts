@@ -12,7 +12,11 @@ const COMPUTED_NAME = /^\$(\w+|@|\{[^}]*\})$|[)`]$/;
 export const isComputed = ({ path }: Write): boolean =>
   COMPUTED_NAME.test(basename(path)) && !path.includes('mktemp');
 
-export function namedElsewhere(writer: Invocation, line: readonly Invocation[], place: Place): Write[] {
+export function namedElsewhere(
+  writer: Invocation,
+  line: readonly Invocation[],
+  place: Place,
+): Write[] {
   return line
     .filter((other) => other !== writer && other.program !== 'git')
     .flatMap((other) => named(wordsOfUnknownUse(other)))

@@ -50,11 +50,13 @@ describe('ways past the gate', () => {
   });
 
   async function outcome(tool_name, tool_input, agent = 'claude') {
+    // With the mode `off`, a command's own risk cannot hide a write that was missed.
+    const mode = tool_name === 'Bash' ? 'off' : 'risky';
     const sender = gatedProfiles.find(({ id }) => id === agent);
     const call = await inFull(callOf({ tool_name, tool_input }, sender, scratch.project));
     const home = toCorePath(scratch.home);
     const site = { ...thisMachine(), env: {}, home, folder: toCorePath(scratch.project) };
-    const judging = { mode: 'risky', programFolder: `${home}/.grantwatch/bin`, isLong: false };
+    const judging = { mode, programFolder: `${home}/.grantwatch/bin`, isLong: false };
     return (await judge(call, site, judging))?.outcome ?? 'none';
   }
 
@@ -197,6 +199,8 @@ describe('ways past the gate', () => {
       cat .claude/settings.json > "$OUT"
       T=$(mktemp -d); cp -r .claude $T/
       python3 -c "open('a', 'w').write(str('.claude' in name))"
+      git checkout wide -- .github
+      git checkout HEAD -- .
       git apply code.patch
       git apply --check wide.patch
       git restore --staged .claude`,
