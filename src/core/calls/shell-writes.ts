@@ -1,10 +1,9 @@
 // The files that a command line changes, with their new text where the line itself shows it.
 import type { Place } from '../base/paths.ts';
-import { hasFlag, splitArguments } from '../shell/arguments.ts';
+import { argumentsOf, hasFlag } from '../shell/arguments.ts';
 import { argumentUses, locate } from '../shell/file-uses.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { writes } from '../shell/parse.ts';
-import { valueFlagsOf } from '../shell/value-flags.ts';
 import type { Write } from './call.ts';
 import { foundBy } from './found-paths.ts';
 import { outputOf } from './printed-text.ts';
@@ -44,7 +43,7 @@ function withPipedArguments(invocation: Invocation): Invocation {
   const words = invocation.words.includes(FOUND_FILE)
     ? invocation.words.flatMap((word) => (word === FOUND_FILE ? names : word))
     : [...invocation.words, ...names];
-  return { ...invocation, words, ...splitArguments(words, valueFlagsOf(program)) };
+  return { ...invocation, words, ...argumentsOf(program, words) };
 }
 
 function namesPrintedBy(invocation: Invocation): string[] {
