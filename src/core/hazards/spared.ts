@@ -1,6 +1,5 @@
 // The commands whose verb says nothing about harm.
 import type { Invocation } from '../shell/invocations.ts';
-import { isEveryday } from './everyday.ts';
 import * as vocabulary from './verb-words.ts';
 import { hasWord } from './word-lists.ts';
 
@@ -14,7 +13,7 @@ const HTTP_CLIENTS = 'http https xh xhs curlie iwr irm invoke-webrequest invoke-
 
 export function isSpared(invocation: Invocation): boolean {
   const { program, operands, words, flags } = invocation;
-  if (isEveryday(invocation) || hasWord(vocabulary.NO_GUESS, program)) return true;
+  if (hasWord(vocabulary.NO_GUESS, program)) return true;
   if (asksWhatWouldHappen(invocation)) return true;
 
   const [first = ''] = operands;

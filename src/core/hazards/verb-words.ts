@@ -25,6 +25,8 @@ export const REACHES_OTHERS = `
 /** Tools send many things to each other. Only these reach a person. */
 export const MESSAGES = 'message msg mail email sms campaign invitation payment transaction';
 
+export const HARMFUL = `${DESTROYS} ${TAKES_AWAY} ${EMPTIES} ${REACHES_OTHERS} send push`;
+
 /** These show a secret, where that is what they are applied to. */
 export const SHOWS = 'get show reveal export download print read view access dump decrypt fetch';
 export const STORES = 'set put';

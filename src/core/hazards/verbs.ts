@@ -1,6 +1,9 @@
 // Guesses what a command with no row does, from the words in a subcommand's position.
+import { wordList } from '../base/collections.ts';
+import { once } from '../base/memo.ts';
 import type { Concern, Risk } from '../base/risk.ts';
 import type { Invocation } from '../shell/invocations.ts';
+import { isEveryday } from './everyday.ts';
 import { isSpared } from './spared.ts';
 import { type Name, flagNames, ownName, subcommandNames } from './subcommand-names.ts';
 import * as vocabulary from './verb-words.ts';
@@ -13,7 +16,9 @@ interface Phrase {
 }
 
 export function guessFromVerb(invocation: Invocation): Concern | undefined {
-  if (isSpared(invocation)) return undefined;
+  if (isEveryday(invocation) || !hasTellingWord(invocation) || isSpared(invocation)) {
+    return undefined;
+  }
 
   const names = subcommandNames(invocation);
   if (names[0]?.some((part) => part === 'config' || part === 'cache')) return undefined;
@@ -27,6 +32,17 @@ export function guessFromVerb(invocation: Invocation): Concern | undefined {
   const isSettled = phrase !== undefined && isHarmless(phrase.verb) && phrase.verb !== 'import';
   const ofFlags = isSettled ? undefined : guessFromFlags(invocation);
   return guessFromOwnName(invocation) ?? ofFlags ?? ofSubcommand;
+}
+
+/** Any word that a guess can rest on, anywhere in a text. */
+const tellingWord = once(() => {
+  const words = wordList(`${vocabulary.HARMFUL} ${vocabulary.SECRETS}`);
+  return new RegExp(words.join('|'), 'i');
+});
+
+/** Most commands have none, which shows without taking their words apart. */
+function hasTellingWord({ program, words }: Invocation): boolean {
+  return tellingWord().test(`${program} ${words.join(' ')}`);
 }
 
 /** The first verb decides, so that `notes search delete` only searches. */
@@ -60,12 +76,7 @@ const isHarmless = (word: string): boolean => hasWord(vocabulary.HARMLESS, word)
 const onlyLooks = ([first = '']: Name): boolean => hasWord(vocabulary.LISTS, first);
 const shows = (word: string): boolean => hasWord(vocabulary.SHOWS, word);
 const isStoring = ([first = '']: Name): boolean => hasWord(vocabulary.STORES, first);
-
-function isHarmful(word: string): boolean {
-  const { DESTROYS, TAKES_AWAY, EMPTIES, REACHES_OTHERS } = vocabulary;
-  if (word === 'send' || word === 'push') return true;
-  return [DESTROYS, TAKES_AWAY, EMPTIES, REACHES_OTHERS].some((verbs) => hasWord(verbs, word));
-}
+const isHarmful = (word: string): boolean => hasWord(vocabulary.HARMFUL, word);
 
 /** Whether one of the nouns is in the list, as it is or without a plural's `s`. */
 function mentions({ nouns }: Phrase, list: string): boolean {
