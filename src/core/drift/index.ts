@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.ts';
 import { worstFirst } from '../base/risk.ts';
-import { type Steps, finish, oneByOne } from '../base/steps.ts';
+import { type Steps, finish } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
@@ -47,7 +47,7 @@ export function* findingWidenings(
   ];
   const found = [...direct, ...looserLimits(comparison, direct)];
   if (unknown.size === 0) found.push(...(yield* sideEffects(comparison, found)));
-  return yield* oneByOne(found, (widening) => atLeastItsGrant(widening, comparison));
+  return found.map((widening) => atLeastItsGrant(widening, comparison));
 }
 
 /** One widening for all those of a file, at the worst of them. */
