@@ -72,7 +72,7 @@ const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
     bundler.onResolve(
-      { filter: /^node:(child_process|crypto|module|net|timers\/promises|v8)$/ },
+      { filter: /^node:(child_process|crypto|module|net|fs\/promises|timers\/promises|v8)$/ },
       ({ path, namespace }) =>
         namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false },
     );

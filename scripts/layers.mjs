@@ -15,6 +15,7 @@ const ORDER = [
   'core/hazards',
   'core/agents',
   'core/witness',
+  'core/usage',
   'core/drift',
   'core/rules',
   'core/fixes',

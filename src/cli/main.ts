@@ -14,11 +14,13 @@ import { revokeCommand } from './revoke.ts';
 import { scanCommand } from './scan.ts';
 import { print, tell } from './terminal.ts';
 import { tidyCommand } from './tidy.ts';
+import { usageCommand } from './usage.ts';
 
 const commands: Command[] = [
   scanCommand,
   diffCommand,
   explainCommand,
+  usageCommand,
   revokeCommand,
   tidyCommand,
   reviewCommand,

@@ -53,3 +53,8 @@ export function tell(message: string): void {
     // There is nowhere left to say it, and a crash would exit with 1, which stands for findings.
   }
 }
+
+/** Rewrites one line of stderr, if that is a terminal. Empty text clears the line. */
+export function showProgress(text: string): void {
+  if (process.env.TERM !== 'dumb') streamOf(2)?.write(`\r\x1b[K${text}`);
+}

@@ -10,7 +10,7 @@ export const toJson = (value: object): string =>
   `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`;
 
 /** One more member of the top object, spelt as `toJson` would, a few items at a time. */
-function* listMember<T>(
+export function* listMember<T>(
   key: string,
   items: readonly T[],
   plain: (item: T) => object,
@@ -24,6 +24,13 @@ function* listMember<T>(
     yield from > 0 ? `,${text}` : text;
   }
   yield items.length > 0 ? '\n  ]' : ']';
+}
+
+/** As `toJson` of `head` and some `listMember`s, without ever holding the whole text. */
+export function* jsonInPieces(head: object, ...lists: Iterable<string>[]): Generator<string> {
+  yield toJson(head).slice(0, -'\n}\n'.length);
+  for (const list of lists) yield* list;
+  yield '\n}\n';
 }
 
 /** In pieces, since the whole text of a large audit would take more memory than the audit. */
@@ -42,7 +49,7 @@ export function* auditJson(
   yield '\n}\n';
 }
 
-function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => boolean): object {
+export function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => boolean): object {
   const { id, path, line, column, source, grant, risk, reason } = rated;
   return {
     id,

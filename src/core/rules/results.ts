@@ -50,7 +50,7 @@ export interface Audit {
   findings: Finding[];
 }
 
-function maskAction(action: Action): MaskedAction {
+export function maskAction(action: Action): MaskedAction {
   return Object.fromEntries(
     Object.entries(action).map(([field, value]) => [field, field === 'kind' ? value : mask(value)]),
   ) as MaskedAction;
