@@ -225,6 +225,7 @@ describe('before it holds a deletion, the gate', () => {
     check(project(), {
       passes: [
         'd=$(mktemp -d); cp -r docs "$d"; rm -rf "$d"',
+        `d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; cp -r docs "$d"`,
         'd="$(mktemp -d -t work.XXXX)" && ls $d && rm -rf $d',
         'd=$(mktemp -d); cd "$d"; npm pack x > name.txt; rm -rf "${d}" name.txt',
       ],

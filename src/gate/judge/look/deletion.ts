@@ -10,7 +10,7 @@ import { realPath } from '../../../workspace/machine.ts';
 import { commandsBefore, pathIn, workingFolder } from './line.ts';
 import type { Look, Sight } from './look.ts';
 import { isOutput } from './output.ts';
-import { otherOperands, temporaryFolders } from './temporary.ts';
+import { temporaryFolders } from './temporary.ts';
 
 export const DELETES_OWN_FOLDER: Concern = {
   risk: 'low',
@@ -30,8 +30,8 @@ export const lookAtDeletion: Look = async (sight) => {
   if (commandsBefore(sight).some(movesFiles)) return undefined;
 
   const temporary = temporaryFolders(sight.line);
-  const rest = otherOperands(sight.invocation, temporary).filter(
-    (operand) => !liesInTemporary(operand, temporary, sight),
+  const rest = sight.invocation.operands.filter(
+    (operand) => !temporary.includes(operand) && !liesInTemporary(operand, temporary, sight),
   );
   if (rest.length === 0) return DELETES_OWN_FOLDER;
 

@@ -13,7 +13,7 @@ import { DELETES_OWN_FOLDER, movesFiles } from './deletion.ts';
 import { commandsBefore, hasOnlyFlags, onlyReads, pathIn, workingFolder } from './line.ts';
 import type { Look, Sight } from './look.ts';
 import { isOutput } from './output.ts';
-import { otherOperands, temporaryFolders } from './temporary.ts';
+import { temporaryFolders } from './temporary.ts';
 
 interface Discard {
   /** As written. With none, the whole checkout. */
@@ -104,13 +104,14 @@ export const lookAtClean: Look = async (sight) => {
 
 export const lookAtWorktree: Look = async (sight) => {
   const { invocation, line, site } = sight;
-  const isTemporary = otherOperands(invocation, temporaryFolders(line)).at(-1) === 'remove';
-  if (isTemporary && !invocation.isLiteral && !commandsBefore(sight).some(movesFiles)) {
+  const named = invocation.operands[2] ?? '';
+  const isTemporary = temporaryFolders(line).includes(named);
+  if (isTemporary && !commandsBefore(sight).some(movesFiles)) {
     return DELETES_OWN_FOLDER;
   }
 
   const scene = sceneOf(sight, FORCE_FLAGS);
-  const path = scene && pathIn(scene.folder, invocation.operands[2] ?? '', site);
+  const path = scene && pathIn(scene.folder, named, site);
   const files = path ? sight.checkouts.holding(realPath(path))?.files : undefined;
   if (!path || files?.folder !== realPath(path)) return undefined;
 

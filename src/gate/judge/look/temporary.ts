@@ -1,6 +1,4 @@
 // The folders that a command line makes for itself with `mktemp`.
-import { splitArguments } from '../../../core/shell/arguments.ts';
-import type { Invocation } from '../../../core/shell/invocations.ts';
 
 /**
  * `NAME=$(mktemp …)` as a command of its own, and not as the fallback after `||`. Captures the name
@@ -26,16 +24,4 @@ function isOnlyValue({ 0: text, 1: name, index }: RegExpExecArray, line: string)
   const setAgain = new RegExp(`(?<![\\w$./-]|\\$\\{)${name}(\\+?=|\\[|[\\s;]|$)`);
   if (MAKES_NOTHING.test(text) || used.test(line.slice(0, index))) return false;
   return !setAgain.test(line.slice(index + text.length));
-}
-
-/** A command's operands, but for those folders. An unquoted one is split at its spaces. */
-export function otherOperands({ words }: Invocation, temporary: readonly string[]): string[] {
-  const spellings = temporary.flatMap((folder) => [[folder], folder.split(' ')]);
-  const rest: string[] = [];
-  for (let at = 0; at < words.length;) {
-    const found = spellings.find((parts) => parts.every((part, n) => words[at + n] === part));
-    if (!found) rest.push(words[at] ?? '');
-    at += found?.length ?? 1;
-  }
-  return splitArguments(rest).operands;
 }
