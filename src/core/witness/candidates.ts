@@ -5,18 +5,26 @@ import { assess } from '../hazards/assess.ts';
 import { type Pieces, isWild, matchesPieces } from '../matching/wildcard.ts';
 import { type Action, type Surroundings, shell } from '../model/action.ts';
 import type { RuleGrant, Target } from '../model/grant.ts';
+import { quote } from '../shell/quote.ts';
+import { isExcepted } from './exceptions.ts';
 import { sensitivePaths } from './path-candidates.ts';
 import { samplesOf } from './samples.ts';
-import { completions, matchingExamples } from './shell-candidates.ts';
+import { begunBy, completions, matchingExamples } from './shell-candidates.ts';
 
 export interface Candidate {
   action: Action;
   risk: Risk;
   /** It stands for any code at all. */
   anyCode?: boolean;
+  /** The made-up word that may stand in it for a wildcard, and is never shown. */
+  filler?: string;
+  /** It is less natural than the rule's own sample, so it comes after that. */
+  strained?: boolean;
 }
 
 const HARMFUL_TOOL = 'delete_item';
+/** A `~` that the shell takes for the home folder. */
+const HOME_MARK = /(?<= )~(?=[/ ]|$)/g;
 /** A glob that starts at the root and has nothing but wildcards. */
 const EVERY_PATH = /^(\/\*\*)+(\/\*)?$/;
 /** Any host under a top-level domain in which anyone can have one. */
@@ -42,7 +50,12 @@ export function candidatesOf(
 ): readonly Candidate[] {
   if (grant.category === 'file') return search(grant, word, surroundings);
 
-  const key = JSON.stringify([grant.targets, word, surroundings.extraDangerousCommands]);
+  const key = JSON.stringify([
+    grant.targets,
+    grant.effect,
+    word,
+    surroundings.extraDangerousCommands,
+  ]);
   const slot = sharedSlot(key);
   if (slot.candidates) return slot.candidates;
 
@@ -79,11 +92,23 @@ function watchPlace(surroundings: Surroundings): Surroundings & { placeWasRead: 
 
 function search(grant: RuleGrant, word: string, surroundings: Surroundings): Candidate[] {
   const harmful = grant.targets
+    .filter((target) => grant.effect !== 'allow' || !isEverydayGrant(target))
     .flatMap((target) => suspectsOf(target, word, surroundings))
     .filter(({ risk }) => atLeast(risk, 'medium'));
   const samples = samplesOf(grant, word, surroundings).map((action) => rated(action, surroundings));
-  return [...harmful, ...samples].sort(worstFirst);
+
+  const candidates = [...harmful, ...samples];
+  for (const candidate of candidates) candidate.filler = word;
+  return candidates.sort((a, b) => worstFirst(a, b) || lateness(a) - lateness(b));
 }
+
+function isEverydayGrant(target: Target): boolean {
+  if (target.kind !== 'shell' || target.pieces.length === 1) return false;
+  const begun = begunBy(target.pieces);
+  return begun !== undefined && isExcepted(begun);
+}
+
+const lateness = ({ strained }: Candidate): number => (strained ? 1 : 0);
 
 /** The actions that the target may match, and that may do harm. */
 function suspectsOf(target: Target, word: string, surroundings: Surroundings): Candidate[] {
@@ -110,15 +135,29 @@ function suspectCommands(pieces: Pieces, word: string, surroundings: Surrounding
     anyCode,
     risk,
   }));
-  const completed = completions(pieces, word, extra).map(({ command, anyCode }) =>
-    rated(shell(command), surroundings, anyCode),
-  );
-  return whole.concat(completed);
+  const completed = completions(pieces, word, extra).map(({ command, anyCode, strained }) => ({
+    ...rated(shell(command), surroundings),
+    anyCode,
+    strained,
+  }));
+  const found = whole.concat(completed);
+  return found.concat(found.flatMap((candidate) => withHomeSpeltOut(candidate, surroundings)));
 }
 
-function rated(action: Action, surroundings: Surroundings, anyCode?: boolean): Candidate {
+/** Codex matches no rule to a command that the shell has to expand. */
+function withHomeSpeltOut(candidate: Candidate, surroundings: Surroundings): Candidate[] {
+  const { action } = candidate;
+  if (action.kind !== 'shell' || !action.command.includes(' ~')) return [];
+
+  const { home } = surroundings;
+  const written = home.includes(' ') ? quote(home) : home;
+  const command = action.command.replace(HOME_MARK, () => written);
+  return [{ ...candidate, action: shell(command), strained: true }];
+}
+
+function rated(action: Action, surroundings: Surroundings): Candidate {
   const { risk, unreadable } = assess(action, surroundings);
   // A fragment such as `Bash(done)` is no command.
   const isFragment = unreadable && risk === 'medium';
-  return { action, anyCode, risk: isFragment ? 'low' : risk };
+  return { action, risk: isFragment ? 'low' : risk };
 }

@@ -4,8 +4,10 @@ import type { Decision } from '../model/agent.ts';
 import type { RuleGrant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
-import { candidatesOf } from './candidates.ts';
+import { type Candidate, candidatesOf } from './candidates.ts';
+import { nameAction } from './phrases.ts';
 import { Rater } from './rating.ts';
+import { realistic } from './realistic.ts';
 import { respellings } from './respellings.ts';
 import { samplesOf } from './samples.ts';
 
@@ -19,12 +21,24 @@ export function illustrate(
   const rater = new Rater(policy);
   const decide = rater.alone(grant);
   const word = rater.word();
-  const samples = samplesOf(grant, word, policy.context);
-  const harmful = candidatesOf(grant, word, policy.context).map(({ action }) => action);
+  // The sample of a wildcard should show more than the rule's own words.
+  const written = new Set(samplesOf(grant, word, policy.context).map(describeAction));
+  const asShown = (candidate: Candidate): Action => {
+    const covers = (action: Action): boolean => isCovered(decide(action), grant);
+    const isCandidateCovered = covers(candidate.action);
+    const isAlike = (form: Action): boolean =>
+      covers(form) === isCandidateCovered && !written.has(describeAction(form));
+    return realistic(candidate, policy.context, isAlike);
+  };
+
+  const samples = samplesOf(grant, word, policy.context).map((action) =>
+    asShown({ action, risk: 'safe', filler: word }),
+  );
+  const harmful = candidatesOf(grant, word, policy.context).map(asShown);
 
   const shown = (actions: Action[], fits: typeof isCovered): Masked[] => {
     const fitting = actions.filter((action) => fits(decide(action), grant));
-    return unique(fitting.map((action) => mask(describeAction(action)))).slice(0, EACH);
+    return unique(fitting.map((action) => mask(nameAction(action)))).slice(0, EACH);
   };
 
   const [plainest] = samples;

@@ -3,7 +3,7 @@ import { lowerFirst } from '../base/wording.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
 import { type Action, describeAction } from '../model/action.ts';
 import { type RuleGrant, isExact } from '../model/grant.ts';
-import { FILLER } from './samples.ts';
+import { ANY_SERVER } from './samples.ts';
 import type { Witness } from './search.ts';
 
 /** "runs without asking: npm publish". With `changed`, it starts with "now". */
@@ -18,9 +18,9 @@ export function describeWitness(
   return changed ? `now ${phrase}` : phrase;
 }
 
-function nameAction(action: Action): string {
+export function nameAction(action: Action): string {
   if (action.kind !== 'mcp' || action.tool !== ANY_TOOL) return describeAction(action);
-  if (action.server.startsWith(FILLER)) return 'every tool of every MCP server';
+  if (action.server === ANY_SERVER) return 'every tool of every MCP server';
   return `every tool of the MCP server ${action.server}`;
 }
 

@@ -42,7 +42,7 @@ function otherArguments(program: string, args: string[]): string[][] {
 
 const isFlag = (word: string): boolean => word.startsWith('-');
 
-function otherSpelling(word: string): string {
+export function otherSpelling(word: string): string {
   const pair = SAME_FLAGS.find((flags) => flags.includes(word));
   return pair?.find((other) => other !== word) ?? word;
 }

@@ -6,7 +6,9 @@ import { isWild } from '../matching/wildcard.ts';
 import { type Action, type Surroundings, describeAction, shell } from '../model/action.ts';
 import type { Grant, RuleGrant, Target } from '../model/grant.ts';
 
-export const FILLER = 'anything';
+const FILLER = 'anything';
+/** Stands for every MCP server, as `ANY_TOOL` does for every tool. */
+export const ANY_SERVER = 'any_server';
 /** Text whose last quote is never closed. Captures that quote. */
 const OPEN_QUOTE = /^(?:[^"']|"[^"]*"|'[^']*')*(["'])[^"']*$/;
 const MAX_SEARCHED_LENGTH = 500;
@@ -39,7 +41,7 @@ function fill(target: Target, word: string, surroundings: Surroundings): Action[
 
   const text = target.pieces.join(word);
   if (target.kind === 'mcp') {
-    const server = target.server.replaceAll('*', word);
+    const server = target.server === '*' ? ANY_SERVER : target.server.replaceAll('*', word);
     return [{ kind: 'mcp', server, tool: isWild(target.pieces) ? ANY_TOOL : text }];
   }
   if (target.kind === 'shell') return [shell(closeQuotes(text))];

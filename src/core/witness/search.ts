@@ -3,6 +3,7 @@ import { assess } from '../hazards/assess.ts';
 import type { Action, Surroundings } from '../model/action.ts';
 import { type Decide, type Decision, looseness } from '../model/agent.ts';
 import type { Candidate } from './candidates.ts';
+import { realistic } from './realistic.ts';
 
 /** An action confirmed by `decide`, with the decisions before and after a grant or change. */
 export interface Witness extends Concern {
@@ -22,14 +23,18 @@ export function findWitness(
   surroundings: Surroundings,
   counts: (now: Decision) => boolean = () => true,
 ): Witness | undefined {
+  const isLoosened = (action: Action): boolean => {
+    const after = now(action);
+    if (after.verdict === 'deny' || !counts(after)) return false;
+    return looseness(after) > looseness(then(action));
+  };
+
   const confirm = (among: readonly Candidate[]): (Witness & Candidate) | undefined => {
     for (const candidate of among) {
-      const after = now(candidate.action);
-      if (after.verdict === 'deny' || !counts(after)) continue;
-      const before = then(candidate.action);
-      if (looseness(after) <= looseness(before)) continue;
-      const reason = reasonFor(candidate, surroundings);
-      return { ...candidate, then: before, now: after, reason };
+      if (!isLoosened(candidate.action)) continue;
+      const action = realistic(candidate, surroundings, isLoosened);
+      const shown = { ...candidate, action, then: then(action), now: now(action) };
+      return { ...shown, reason: reasonFor(shown, surroundings) };
     }
     return undefined;
   };

@@ -343,7 +343,7 @@ describe('the examples for a grant', () => {
 
   it('show where an allow ends', () => {
     assert.deepEqual(examples(claude({ allow: ['Bash(npm run test:*)'] })), {
-      covered: ['npm run test', 'npm run test anything'],
+      covered: ['npm run test', 'npm run test --help'],
       missed: ['npm run test:other', 'npm run test && rm -rf src', 'DEBUG=1 npm run test'],
     });
   });

@@ -105,7 +105,9 @@ function readEntry(setting: TableSetting, key: string, node: Node, reading: Vsco
 /** A key that approves a whole line also approves what is chained to its command. */
 function chained(target: Target): Target[] {
   if (target.kind !== 'shell' || target.pieces[0] === '') return [];
-  return shellTargets([`${target.pieces.join('x')} && `, '']);
+  // A command with made-up words may fail, and what follows a semicolon runs all the same.
+  const operator = target.pieces.length > 1 ? '; ' : ' && ';
+  return shellTargets([target.pieces.join('src') + operator, '']);
 }
 
 /** A value that is not true or false takes away the built-in or weaker rule with the same key. */

@@ -1,6 +1,7 @@
 import type { Action } from '../../model/action.ts';
 import type { Decision } from '../../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, isGuardRule } from '../../model/grant.ts';
+import { realistic } from '../../witness/realistic.ts';
 import { samplesOf } from '../../witness/samples.ts';
 import type { Scene } from '../rule.ts';
 import { neverMatches } from './never-matches.ts';
@@ -39,20 +40,25 @@ function beatenGuard(
   grant: RuleGrant,
   samples: readonly Action[],
   decisions: readonly Decision[],
-  { policy }: Scene,
+  { policy, rater }: Scene,
 ): Remark | undefined {
   const [first] = decisions;
-  if (first?.verdict !== 'allow') return undefined;
+  const [action] = samples;
+  if (!action || first?.verdict !== 'allow') return undefined;
   if (decisions.some(({ because }) => because.some(isGuardRule))) return undefined;
 
   const decideAlone = policy.agent.compile([grant], policy.context);
   const appliesAlone = samples.some((action) => decideAlone(action).because.includes(grant));
   if (!appliesAlone && grant.category !== 'url') return undefined;
 
+  const sample = { action, risk: 'safe', filler: rater.word() } as const;
+  const isBeaten = (form: Action): boolean =>
+    policy.decide(form).verdict === 'allow' &&
+    decideAlone(form).verdict === decideAlone(action).verdict;
   return {
     risk: 'medium',
     detail: lostTo(first, isAllow),
-    witness: samples[0],
+    witness: realistic(sample, policy.context, isBeaten),
     safer: 'rank it above the allow, or narrow the allow',
   };
 }

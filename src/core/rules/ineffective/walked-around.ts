@@ -1,7 +1,7 @@
-import { atLeast } from '../../base/risk.ts';
 import { type Action, describeAction, shell } from '../../model/action.ts';
 import { type RuleGrant, isAllow, isExact } from '../../model/grant.ts';
 import { candidatesOf } from '../../witness/candidates.ts';
+import { realistic } from '../../witness/realistic.ts';
 import { respellings } from '../../witness/respellings.ts';
 import type { Scene } from '../rule.ts';
 import type { Remark } from './remark.ts';
@@ -29,9 +29,9 @@ export function walkedAround(grant: RuleGrant, scene: Scene): Remark | undefined
 
 /** The action that the guard's author most likely had in mind. */
 function meantBy(grant: RuleGrant, { policy, rater }: Scene): Action | undefined {
-  const held = candidatesOf(grant, rater.word(), policy.context).filter(
-    ({ action, anyCode }) => policy.decide(action).because.includes(grant) && !anyCode,
+  const isHeld = (action: Action): boolean => policy.decide(action).because.includes(grant);
+  const worst = candidatesOf(grant, rater.word(), policy.context).find(
+    ({ action, anyCode }) => !anyCode && isHeld(action),
   );
-  const harmful = held.find(({ risk }) => atLeast(risk, 'medium'));
-  return (harmful ?? held[0])?.action;
+  return worst && realistic(worst, policy.context, isHeld);
 }

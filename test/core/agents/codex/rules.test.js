@@ -24,6 +24,6 @@ describe('a star in a Codex pattern', () => {
 
   it('makes a dead allow only as the last word', () => {
     assert.deepEqual(brief(scan(rule(['npm', 'run', '*'], 'allow'))), ['ineffective-rule low 1']);
-    assert.deepEqual(brief(scan(rule(['rg', '--glob', '*.ts'], 'allow'))), []);
+    assert.deepEqual(brief(scan(rule(['fd', '--glob', '*.ts'], 'allow'))), []);
   });
 });
