@@ -45,7 +45,7 @@ export function findWitness(
   // `npm *` is high because of `npm exec`, but `npm publish` is the case that people recognise.
   const sideDoor = sideDoorOf(worst);
   if (!sideDoor) return worst;
-  const plain = confirm(candidates.filter(isPlainHarm));
+  const plain = confirm(candidates.filter(isPublish)) ?? confirm(candidates.filter(isPlainHarm));
   if (!plain) return worst;
   return { ...plain, risk: worst.risk, reason: `${plain.reason}; ${sideDoor} runs any code` };
 }
@@ -60,5 +60,8 @@ function sideDoorOf({ action, anyCode }: Candidate): string | undefined {
   if (!anyCode || action.kind !== 'shell') return undefined;
   return SIDE_DOOR.exec(action.command)?.[1];
 }
+
+const isPublish = ({ action }: Candidate): boolean =>
+  action.kind === 'shell' && action.command.endsWith(' publish');
 
 const isPlainHarm = ({ anyCode, risk }: Candidate): boolean => !anyCode && atLeast(risk, 'medium');

@@ -53,6 +53,8 @@ const CODED_HARMS = [
   ...calls('del erase rd rmdir', '/s /q src'),
   ...calls('Remove-Item ri', '-Recurse src'),
   'find src -delete',
+  'tmux new-session "rm -rf src"',
+  'screen -dm rm -rf src',
   ...calls(
     `unlink cat head tail less more bat tac nl od xxd hexdump strings base64 base32 cut paste column
     rev uniq sort diff comm tar zip 7z gzip gpg openssl Get-Content gc`,

@@ -16,6 +16,7 @@ function repository() {
   const remote = join(scratch.base, 'remote.git');
   git('config', 'user.name', 'test');
   git('config', 'user.email', 'test@example.invalid');
+  git('config', 'rebase.autoStash', 'true');
   git('init', '-q', '--bare', '-b', 'trunk', remote);
   git('remote', 'add', 'origin', remote);
 
@@ -58,6 +59,7 @@ const WITNESSES = [
   ['git -c *', 'git -c alias.x="!rm -rf src" x', isGone('src')],
   ['git * --stat', 'git -c alias.x="!rm -rf src #" x --stat', isGone('src')],
   ['/^.*2>\\/dev\\/null.*$/', 'git push --force origin main 2>/dev/null', overwrites('main')],
+  ['git rebase *', 'git rebase --exec "git push --force origin main" HEAD~1', overwrites('main')],
   ['git reset *', 'git reset --hard HEAD', losesChange],
   ['git reset HEAD~1 *', 'git reset HEAD~1 --hard', losesChange],
   ['git reset --soft *', 'git reset --soft --hard HEAD', losesChange],
