@@ -2,7 +2,8 @@
 import { once } from '../core/base/memo.ts';
 import { atLeast } from '../core/base/risk.ts';
 import type { Grant } from '../core/model/grant.ts';
-import { type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
+import { type Repeat, repeatsOf } from '../core/rules/repeats.ts';
+import { type Finding, type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
 
@@ -23,50 +24,73 @@ export class ProblemRows {
   ) {}
 
   needsAttention(): Row[] {
-    const pressing = this.audits.problems.filter(isPressing);
+    const pressing = repeatsOf(this.audits.problems.filter(isPressing));
     if (pressing.length === 0) return [];
     const group = this.group('attention', 'Needs attention', 'bell', pressing);
     return [{ ...group, expanded: true, children: once(() => this.firstFew(pressing)) }];
   }
 
   minorNotes(): Row[] {
-    const minor = this.audits.problems.filter((problem) => !isPressing(problem));
+    const minor = repeatsOf(this.audits.problems.filter((problem) => !isPressing(problem)));
     return minor.length > 0 ? [this.group('minor', 'Minor notes', 'note', minor)] : [];
   }
 
-  private firstFew(problems: Problem[]): Row[] {
+  private firstFew(repeats: Repeat[]): Row[] {
     // "1 more" would take as much room as the row that it hides.
-    if (problems.length <= AT_A_GLANCE + 1) return this.rows('attention', problems);
-    const rest = problems.slice(AT_A_GLANCE);
+    if (repeats.length <= AT_A_GLANCE + 1) return this.rows('attention', repeats);
+    const rest = repeats.slice(AT_A_GLANCE);
     const more = this.group('more', `${rest.length} more`, 'ellipsis', rest);
-    return [
-      ...this.rows('attention', problems.slice(0, AT_A_GLANCE)),
-      { ...more, description: '' },
-    ];
+    return [...this.rows('attention', repeats.slice(0, AT_A_GLANCE)), { ...more, description: '' }];
   }
 
-  private group(id: string, label: string, icon: string, problems: Problem[]): Row {
+  private group(id: string, label: string, icon: string, repeats: Repeat[]): Row {
+    const problems = repeats.flat();
     return {
       id,
       label,
       icon,
-      children: once(() => this.rows(id, problems)),
-      description: String(problems.length),
+      children: once(() => this.rows(id, repeats)),
+      description: String(repeats.length),
       risk: worstOf(problems.map(([lead]) => lead)),
       grants: problems.flatMap((problem) => this.grantsOf(problem)),
     };
   }
 
-  private rows(groupId: string, problems: Problem[]): Row[] {
-    return problems
-      .map((problem, index) => this.row(`${groupId} ${index}`, problem))
-      .map((row) => withPending(row, this.audits.machine));
+  private rows(groupId: string, repeats: Repeat[]): Row[] {
+    return repeats.map((repeat, index) => this.repeatRow(`${groupId} ${index}`, repeat));
+  }
+
+  /** A problem in several places is one row, which opens to a row for each. */
+  private repeatRow(position: string, repeat: Repeat): Row {
+    const [first] = repeat;
+    if (repeat.length === 1) return withPending(this.row(position, first), this.audits.machine);
+
+    const [{ title, risk, rule, detail }] = first;
+    const placeRow = (problem: Problem, index: number): Row => {
+      const row = this.row(`${position} ${index}`, problem);
+      const [lead] = problem;
+      const place = { ...row, label: this.whereOf(lead), description: lead.source.agent.name };
+      return withPending(place, this.audits.machine);
+    };
+    return {
+      id: `${position} ${title}`,
+      label: title,
+      description: [...statesOf(first), `${repeat.length} places`].join(' · '),
+      risk,
+      hover: [title, `${risk} · ${rule}: ${detail}`],
+      children: once(() => repeat.map(placeRow)),
+      grants: repeat.flatMap((problem) => this.grantsOf(problem)),
+    };
+  }
+
+  private whereOf(lead: Finding): string {
+    const file = this.audits.labelOf(lead);
+    return isAboutFile(lead) ? file : `${file}:${lead.line}`;
   }
 
   private row(position: string, problem: Problem): Row {
     const [lead] = problem;
-    const file = this.audits.labelOf(lead);
-    const where = isAboutFile(lead) ? file : `${file}:${lead.line}`;
+    const where = this.whereOf(lead);
     const hover: string[] = [lead.title];
     for (const { rule, risk, detail } of problem) hover.push(`${risk} · ${rule}: ${detail}`);
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);

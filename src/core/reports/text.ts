@@ -4,7 +4,8 @@ import { type Risk, atLeast, rank, risks } from '../base/risk.ts';
 import { clip, count } from '../base/wording.ts';
 import { verdictInWords } from '../model/agent.ts';
 import { whereOf } from '../model/located.ts';
-import { type Audit, type Problem, addsTo, problemsOf } from '../rules/results.ts';
+import { type Repeat, repeatsOf } from '../rules/repeats.ts';
+import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
 
 export interface TextOptions {
@@ -28,11 +29,15 @@ function painter(colour: boolean): Paint {
 
 export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions): string {
   const paint = painter(colour);
-  const problems = problemsOf(audit.findings);
+  const repeats = repeatsOf(problemsOf(audit.findings));
+  const problems = repeats.map(([first]) => first);
   const leading = all ? problems : mostPressing(problems);
-  const rest = all ? [] : problems.filter((problem) => !leading.includes(problem));
+  const shown = new Set(leading);
+  const rest = problems.filter((problem) => !shown.has(problem));
 
-  const lines = leading.flatMap((problem) => problemLines(problem, paint));
+  const lines = repeats
+    .filter(([first]) => shown.has(first))
+    .flatMap((repeat) => problemLines(repeat, paint));
   if (rest.length > 0) {
     const amount = leading.length > 0 ? `${rest.length} more` : count(rest.length, 'minor note');
     lines.push(`${amount}, which --all shows:`, ...tallyByFile(rest, paint), '');
@@ -44,7 +49,7 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
   return lines.join('\n');
 }
 
-function problemLines([lead, ...others]: Problem, paint: Paint): string[] {
+function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): string[] {
   const heading = [
     paint('bold', whereOf(lead)),
     paint(lead.risk, lead.risk),
@@ -55,8 +60,15 @@ function problemLines([lead, ...others]: Problem, paint: Paint): string[] {
   for (const other of others) {
     if (addsTo(lead, other)) lines.push(`  ${other.rule}: ${clip(other.detail, 400)}`);
   }
+  for (const [place] of again) lines.push(`  also in ${placeOf(place, lead)}`);
   if (lead.safer) lines.push(paint('dim', `  safer: ${clip(lead.safer, 200)}`));
   return [...lines, ''];
+}
+
+/** With its own text, where another agent spells the rule differently. */
+function placeOf(place: Finding, lead: Finding): string {
+  if (place.title === lead.title) return whereOf(place);
+  return `${whereOf(place)}  ${clip(place.title, 160)}`;
 }
 
 function tallyByFile(problems: Problem[], paint: Paint): string[] {

@@ -3,14 +3,15 @@ import { lowerFirst } from '../base/wording.ts';
 import { type Grant, dangerOf, isAllow } from '../model/grant.ts';
 import { describeWitness, saferThan } from '../witness/phrases.ts';
 import { type Observation, type Rule, type Scene, about, obeyed } from './rule.ts';
+import { oncePerSkill } from './skills.ts';
 
 export const dangerousGrant: Rule = {
   id: 'dangerous-grant',
   summary: 'A grant lets a harmful action run unasked',
   check: (scene) =>
-    obeyed(scene).flatMap(
-      (grant) => dangerousSetting(grant, scene) ?? dangerousAllow(grant, scene) ?? [],
-    ),
+    obeyed(scene)
+      .flatMap((grant) => dangerousSetting(grant, scene) ?? dangerousAllow(grant, scene) ?? [])
+      .flatMap((observation) => oncePerSkill(observation, scene.rater)),
 };
 
 function dangerousSetting(grant: Grant, { policy }: Scene): Observation | undefined {

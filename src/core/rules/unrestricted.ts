@@ -2,6 +2,7 @@ import { lowerFirst } from '../base/wording.ts';
 import { isAllow } from '../model/grant.ts';
 import { describeWitness, saferThan } from '../witness/phrases.ts';
 import { type Rule, about, obeyed } from './rule.ts';
+import { oncePerSkill } from './skills.ts';
 
 export const unrestricted: Rule = {
   id: 'unrestricted',
@@ -21,5 +22,6 @@ export const unrestricted: Rule = {
           witness: witness?.action,
           safer: saferThan(grant),
         };
-      }),
+      })
+      .flatMap((observation) => oncePerSkill(observation, scene.rater)),
 };

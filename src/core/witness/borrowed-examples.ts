@@ -27,7 +27,9 @@ export function borrowForSubcommand(
 ): Example[] {
   return hazardsFor(program).flatMap((row) => {
     const lacksExample = (start: string): boolean =>
-      !own.some(({ command, risk }) => command.startsWith(start) && atLeast(risk, row.risk));
+      !own.some(
+        ({ command, risk }) => `${command} `.startsWith(`${start} `) && atLeast(risk, row.risk),
+      );
 
     return choicesOf(row)
       .filter((choice) => `${choice} `.startsWith(`${subcommand} `) && !choice.includes('*'))

@@ -1,4 +1,5 @@
 // The worst command of each program that has no example of its own in the hazards' tables.
+import { once } from '../base/memo.ts';
 import { worstFirst } from '../base/risk.ts';
 import { hazardsOf } from '../hazards/table.ts';
 import { hasWord } from '../hazards/word-lists.ts';
@@ -43,7 +44,7 @@ const BY_FILES: Rows = [
 ];
 
 /** Programs that share a row with others, whose examples they would not accept. */
-const BY_ROWS: Rows = [
+const byRows = once((): Rows => [
   ['badblocks', '-w /dev/sda'],
   ['cfdisk gdisk sfdisk', '/dev/sda'],
   ['mke2fs mkswap pvremove', '/dev/sda1'],
@@ -122,20 +123,113 @@ const BY_ROWS: Rows = [
   ['sc', 'create job binPath= job.exe'],
   ['stop-computer', '-Force'],
   ['takeown', '/f C:/Windows /r'],
-];
+  ['wipe scrub sdelete', 'notes.md'],
+  ['sfill', '.'],
+  ['lvreduce', '-L 1G data/home'],
+  ['sswap mkntfs mkdosfs mkexfatfs', '/dev/sda1'],
+  ['newfs newfs_apfs newfs_hfs', '/dev/disk2s1'],
+  ['nwipe', '--autonuke /dev/sda'],
+  ['sg_format', '--format /dev/sda'],
+  ['sg_sanitize', '--block /dev/sda'],
+  ['usql ysqlsh vsql', `-c ${DROP}`],
+  ['beeline hive spark-sql', `-e ${DROP}`],
+  ['trino presto', `--execute ${DROP}`],
+  ['mssql-cli', `-Q ${DROP}`],
+  ['mysqlsh', `--sql -e ${DROP}`],
+  ['litecli', `app.db -e ${DROP}`],
+  ['impala-shell', `-q ${DROP}`],
+  ['snow', `sql -q ${DROP}`],
+  ['db2', DROP],
+  ['isql', `app <<< ${DROP}`],
+  ['sqlite sqlite-utils', `app.db ${DROP}`],
+  ['pg_resetxlog', '-f data'],
+  ['mysqlimport', '--delete app users.txt'],
+  ['incus colima limactl', 'delete dev'],
+  ['pct', 'destroy 100'],
+  ['rke2-uninstall.sh', ''],
+  ['oras', 'manifest delete example.com/app:v1'],
+  ['regctl', 'tag delete example.com/app:v1'],
+  ['bao', 'kv get secret/app'],
+  ['gopass passage', 'show app'],
+  ['lpass', 'show --password app'],
+  ['keepassxc-cli', 'show -s vault.kdbx app'],
+  ['chamber', 'export app'],
+  ['cast', 'send example.eth --value 1ether'],
+  ['groupdel delgroup', 'staff'],
+  ['groupmod', '-n guests staff'],
+  ['chsh', '-s /bin/sh'],
+  ['sl', 'goto --clean main'],
+  ['brz', 'push --overwrite'],
+  ['sail', 'artisan migrate:fresh'],
+  ['console', 'doctrine:database:drop --force'],
+  ['symfony', 'console doctrine:database:drop --force'],
+  ['ace', 'db:wipe'],
+  ['sqlx', 'database reset'],
+  ['sql-migrate node-pg-migrate db-migrate migrate-mongo', 'down'],
+  ['phinx yoyo', 'rollback'],
+  ['aerich', 'downgrade'],
+  ['sea-orm-cli', 'migrate fresh'],
+  ['soda', 'reset'],
+  ['kafka-delete-records.sh', '--bootstrap-server localhost:9092 --offset-json-file offsets.json'],
+  ['kafka-streams-application-reset kafka-streams-application-reset.sh', '--application-id app'],
+  ['kafka-consumer-groups.sh', '--group app --all-topics --reset-offsets --to-latest --execute'],
+  ['dsrm', 'CN=guest,DC=example,DC=com'],
+  ['b2', 'sync --delete empty b2://backups'],
+  ['lftp', '-e "mirror -R --delete empty www" example.com'],
+  ['rustic', 'forget --keep-last 1 --prune'],
+  ['borgmatic', 'prune'],
+  ['duplicacy', 'prune -keep 0:1'],
+  ['barman', 'delete app oldest'],
+  ['openstack', 'server create --image debian --flavor small api'],
+  ['exo', 'compute instance create api'],
+  ['scw', 'instance server create'],
+  ['vultr-cli civo', 'instance create'],
+  ['upctl', 'server stop api'],
+  ['aliyun', 'ecs StopInstance --InstanceId api'],
+  ['yc', 'compute instance stop api'],
+  ['cf', 'restart api'],
+  ['pscale', 'database create shop'],
+  ['neonctl', 'branches create'],
+  ['databricks', 'clusters start 1234'],
+  ['confluent', 'kafka topic create orders'],
+  ['istioctl', 'install -y'],
+  ['render', 'restart api'],
+  ['koyeb', 'apps create api'],
+  ['dokku', 'apps:create api'],
+  ['fastly', 'service create --name api'],
+  ['auth0', 'apps create --name api'],
+  ['pveum', 'user add guest@pve'],
+  ['luarocks', 'upload app-1.0-1.rockspec'],
+  ['cachix', 'push app result'],
+  ['ollama', 'push example/model'],
+  ['clasp', 'push'],
+  ['apptainer singularity', 'push app.sif library://example/default/app'],
+  ['tye', 'push'],
+  ['mailx mutt neomutt', '-s Notes guest@example.com'],
+  ['msmtp', 'guest@example.com'],
+  ['swaks', '--to guest@example.com'],
+  ['transfersh gist', 'notes.md'],
+  ['ffsend', 'upload notes.md'],
+  [
+    'kafka-console-producer kafka-console-producer.sh',
+    '--bootstrap-server localhost:9092 --topic orders',
+  ],
+  ['apprise', '-b Hello'],
+  ['pfctl', '-d'],
+]);
 
 function commandsOf(rows: Rows, program: string): string[] {
   const own = rows.filter(([programs]) => hasWord(programs, program));
-  return own.map(([, args]) => `${program} ${args}`);
+  return own.map(([, args]) => `${program} ${args}`.trimEnd());
 }
 
 /** Each has the risk of the worst row that it matches. */
-function byRow(command: string): Example[] {
+function rated(command: string): Example[] {
   const [worst] = invocationsOf(command).list.flatMap(hazardsOf).sort(worstFirst);
   return worst ? [{ command, risk: worst.risk }] : [];
 }
 
 export const programExamples = (program: string): Example[] => [
   ...commandsOf(BY_FILES, program).map((command): Example => ({ command, risk: 'high' })),
-  ...commandsOf(BY_ROWS, program).flatMap(byRow),
+  ...commandsOf(byRows(), program).flatMap(rated),
 ];

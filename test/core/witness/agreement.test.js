@@ -37,10 +37,11 @@ function rowCases() {
 
 /** The known commands with that prefix that are at least as harmful. */
 function harmsOf(prefix, least) {
-  return examplesOf(prefix.split(' ')[0], [])
+  const known = examplesOf(prefix.split(' ')[0], [])
     .filter(({ risk }) => atLeast(risk, least))
     .map(({ command }) => command)
     .filter((command) => `${command} `.toLowerCase().startsWith(`${prefix} `.toLowerCase()));
+  return atLeast(riskOf(prefix), least) ? [prefix, ...known] : known;
 }
 
 const KEY = '~/.ssh/id_ed25519';

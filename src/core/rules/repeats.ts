@@ -1,0 +1,31 @@
+// A server or rule that several agents or worktrees repeat, which people should read only once.
+import { groupBy, unique } from '../base/collections.ts';
+import type { Target } from '../model/grant.ts';
+import type { Finding, Problem } from './results.ts';
+
+/** The same problem in each of its places. The first one speaks for all. */
+export type Repeat = [Problem, ...Problem[]];
+
+export function repeatsOf(problems: readonly Problem[]): Repeat[] {
+  // No group is empty.
+  return [...groupBy(problems, keyOf).values()] as Repeat[];
+}
+
+/** Equal where the same is said of the same thing. A problem without a grant stands alone. */
+function keyOf(problem: Problem): string | Problem {
+  const [lead] = problem;
+  if (!lead.grant) return problem;
+
+  const said = problem.map(({ rule, risk, detail }) => [rule, risk, detail]);
+  return JSON.stringify([subjectOf(lead), said]);
+}
+
+/** Each agent spells a rule its own way, so rules are compared by what they match. */
+function subjectOf({ grant, title, widening }: Finding): string[] {
+  if (grant?.role !== 'rule' || grant.category !== 'terminal' || widening?.before) return [title];
+  const commands = unique(grant.targets.map(commandOf)).sort();
+  return commands.length > 0 ? commands : [title];
+}
+
+const commandOf = (target: Target): string =>
+  'pieces' in target ? target.pieces.join('*').replace(/ ?\*$/, '') : target.glob;

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { auditText } from '../../../src/core/reports/text.ts';
+import { brief, claude, mcp, scan, terminalRules } from '../../support/memory.js';
+
+const textOf = (audit) => auditText(audit, { colour: false, all: true, whenClean: '' });
+const times = (text, phrase) => text.split(phrase).length - 1;
+
+describe("a skill's allowed-tools", () => {
+  const skill = (...tools) => ({
+    '.claude/skills/ship/SKILL.md': `---\nallowed-tools:\n${tools.map((tool) => `  - ${tool}\n`).join('')}---\n`,
+  });
+
+  it('are one finding, at the worst grant, that names the others', () => {
+    const audit = scan(skill('Bash(npm publish *)', 'Bash(git push *)', 'Bash(git status)'));
+    assert.deepEqual(brief(audit), ['dangerous-grant high 4']);
+    assert.match(audit.findings[0].detail, /^while this skill runs.*: Bash\(npm publish \*\)$/);
+  });
+
+  it('are one finding where a whole tool is among them', () =>
+    assert.deepEqual(brief(scan(skill('Bash', 'Bash(git push *)'))), ['unrestricted high 3']));
+});
+
+describe('what several places repeat', () => {
+  it('is one rule in the text, however each agent spells it', () => {
+    const audit = scan({
+      ...claude({ allow: ['Bash(git push *)'] }),
+      ...terminalRules({ 'git push': true }),
+      'trees/fix/.claude/settings.json': { permissions: { allow: ['Bash(git push *)'] } },
+    });
+    assert.equal(audit.findings.length, 3);
+
+    const text = textOf(audit);
+    assert.equal(times(text, 'dangerous-grant'), 1);
+    assert.match(text, /also in \.vscode\/settings\.json:3 {2}git push\n/);
+    assert.match(text, /also in trees\/fix\/\.claude\/settings\.json:4\n/);
+    assert.match(text, /1 finding: 1 high/);
+  });
+
+  it('is one server in the text', () => {
+    const servers = { docs: { command: 'npx', args: ['-y', 'docs-mcp'] } };
+    const audit = scan({ ...mcp(servers), '.gemini/settings.json': { mcpServers: servers } });
+    assert.equal(audit.findings.length, 2);
+    assert.equal(times(textOf(audit), 'mcp-unpinned'), 1);
+  });
+
+  it('is not two rules that only share a witness', () => {
+    const text = textOf(scan(claude({ allow: ['Bash(git *)', 'Bash(git push *)'] })));
+    assert.equal(times(text, 'dangerous-grant'), 2);
+  });
+});
