@@ -32,6 +32,8 @@ const HAS_DOT_NAME = /(^|\/)\./;
 const IN_DOT_FOLDER = /\/\.\w+\//;
 const HAS_WILDCARD = /[*?[]/;
 const HAS_EXTENSION = /[^/]\.\w+$/;
+/** What scripts are mostly given. No source ends so, which spares making the table of sources. */
+const CODE_OR_DATA = /\.(py|[cm]?[jt]sx?|sh|rb|go|rs|txt|log|csv|html|css|png|pdf)$/;
 
 export function screen(call: Call, site: Site, programFolder: string): Screening {
   const isWindows = site.platform === 'win32';
@@ -98,9 +100,8 @@ function throughLinks(path: string): string {
 /** Most of what code names is in no agent's folder, and needs no closer look. */
 function mayNameSource(path: string, site: Site): boolean {
   const isHidden = HAS_DOT_NAME.test(below(site.folder, path) ?? path);
-  return (
-    isHidden || IN_DOT_FOLDER.test(`${site.folder}/`) || sourceConcern(path, site) !== undefined
-  );
+  if (isHidden || IN_DOT_FOLDER.test(`${site.folder}/`)) return true;
+  return !CODE_OR_DATA.test(path) && sourceConcern(path, site) !== undefined;
 }
 
 /** Errs on the side of yes: the path may be a folder or a wildcard that takes a source with it. */
