@@ -16,6 +16,7 @@ const ORDER = [
   'core/agents',
   'core/witness',
   'core/usage',
+  'core/narrow',
   'core/drift',
   'core/rules',
   'core/fixes',

@@ -27,7 +27,7 @@ export interface Input {
 export interface Command {
   /** One or two words. */
   name: string;
-  /** As in the help: `[DIR]`, `NAME`. */
+  /** As in the help: `[DIR]`, `NAME`, or for any number `[NAME…]`. */
   operands?: string;
   summary: string;
   flags: Record<string, Flag>;
@@ -104,7 +104,7 @@ function checkOperands({ name, operands = '' }: Command, given: string[]): void 
   const usage = `Usage: grantwatch ${name} ${operands}`;
   const possible = operands.split(' ').filter(Boolean);
   const required = possible.filter((operand) => !operand.startsWith('['));
-  if (given.length > possible.length) {
+  if (given.length > possible.length && !operands.includes('…')) {
     throw new UserError(`${name} does not take "${given[possible.length]}". ${usage}`);
   }
   if (given.length < required.length) throw new UserError(usage);

@@ -7,6 +7,7 @@ import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
 import { helpFor, overview } from './help.ts';
 import { mcpCommands } from './mcp.ts';
+import { narrowCommand } from './narrow.ts';
 import { phoneCommands } from './phone.ts';
 import { relayCommands } from './relay.ts';
 import { reviewCommand } from './review.ts';
@@ -21,6 +22,7 @@ const commands: Command[] = [
   diffCommand,
   explainCommand,
   usageCommand,
+  narrowCommand,
   revokeCommand,
   tidyCommand,
   reviewCommand,

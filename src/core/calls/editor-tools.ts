@@ -1,9 +1,9 @@
 // The tools by which VS Code's agent works the editor itself.
+import { shell } from '../model/action.ts';
+import { quote } from '../shell/quote.ts';
 import { type Fields, asking, fieldsOf, isFields, refusal, textOf } from './call.ts';
 import { actionsOfCell } from './notebook.ts';
 import { type ToolReader, editsUnseen, listOf, pathOf } from './tools.ts';
-import { shell } from '../model/action.ts';
-import { quote } from '../shell/quote.ts';
 
 /** The commands that only show, move about, format or save. Any other could do anything. */
 const HARMLESS_COMMANDS = [

@@ -4,8 +4,9 @@ import { lowerFirst } from '../base/wording.ts';
 import { describeAction } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
+import { saferThan } from '../narrow/advice.ts';
 import { type Candidate, candidatesOf, coversEverything } from '../witness/candidates.ts';
-import { describeLatent, describeWidening, saferThan } from '../witness/phrases.ts';
+import { describeLatent, describeWidening } from '../witness/phrases.ts';
 import { samplesOf } from '../witness/samples.ts';
 import type { Witness } from '../witness/search.ts';
 import type { Comparison, Widening } from './comparison.ts';
@@ -22,7 +23,9 @@ export function widerAllows(comparison: Comparison): Steps<Widening[]> {
     if (!effect) return [];
 
     const before = replaced.of(grant).find((old) => tookPlaceOf(grant, old, comparison));
-    const safer = advice(grant, before);
+    const safer = before
+      ? goingBackTo(before)
+      : saferThan(grant, effect.risk, comparison.after.context);
     return { source: grant.source, span: grant.span, before, after: grant, safer, ...effect };
   });
 }
@@ -38,8 +41,7 @@ function tookPlaceOf(grant: RuleGrant, old: RuleGrant, comparison: Comparison): 
   return samples.some((action) => after.decide(action).because.includes(grant));
 }
 
-function advice(grant: RuleGrant, old: RuleGrant | undefined): Widening['safer'] {
-  if (!old) return saferThan(grant);
+function goingBackTo(old: RuleGrant): string {
   if (old.effect === 'allow') return `keep ${old.text}, and add only what you need`;
   return `keep it as ${old.effect}`;
 }

@@ -25,7 +25,7 @@ export function isBracketed(node: Node, { text, kind }: Source): boolean {
 }
 
 /** A tool in `allowed-tools: Read, Bash(git *)` is only a part of its node. */
-const isWordOfString = ({ node, source }: Grant): boolean =>
+export const isWordOfString = ({ node, source }: Grant): boolean =>
   source.kind.format.id === 'yaml' &&
   node.parent?.kind === 'object' &&
   node.kind === 'scalar' &&

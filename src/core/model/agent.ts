@@ -2,6 +2,7 @@ import type { Addition } from '../formats/tree.ts';
 import type { Action, Surroundings } from './action.ts';
 import type { Grant, Verdict } from './grant.ts';
 import type { Slip, Source, SourceKind } from './source.ts';
+import type { RuleWriter } from './writer.ts';
 
 /** What an agent looks at besides its permissions. */
 export interface Context extends Surroundings {
@@ -52,6 +53,8 @@ export interface Agent<R = unknown> {
   compile(grants: readonly Grant<R>[], context: Context): Decide;
   /** Rules that may stop an action which `source` allows, best first. */
   guardsFor?(action: Action, source: Source, context: Context): Guard[];
+  /** Spells new rules. Without it, the agent's grants can be revoked but not narrowed. */
+  writer?: RuleWriter;
   /** Slips that only show when the sources are seen together. */
   slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
 }

@@ -1,7 +1,8 @@
 import { atLeast } from '../base/risk.ts';
 import { lowerFirst } from '../base/wording.ts';
 import { type Grant, dangerOf, isAllow } from '../model/grant.ts';
-import { describeWitness, saferThan } from '../witness/phrases.ts';
+import { saferThan } from '../narrow/advice.ts';
+import { describeWitness } from '../witness/phrases.ts';
 import { type Observation, type Rule, type Scene, about, obeyed } from './rule.ts';
 import { oncePerSkill } from './skills.ts';
 
@@ -36,7 +37,12 @@ function dangerousAllow(grant: Grant, { policy, rater }: Scene): Observation | u
   if (unrestricted || !atLeast(risk, 'medium')) return undefined;
 
   const harm = lowerFirst(reason);
-  const found = { ...about(grant), risk, detail: harm, safer: saferThan(grant) };
+  const found = {
+    ...about(grant),
+    risk,
+    detail: harm,
+    safer: saferThan(grant, risk, policy.context),
+  };
 
   // The witness is true only where the agent obeys the grant.
   const unloaded = grant.ignored ?? policy.skipped.get(grant.source);

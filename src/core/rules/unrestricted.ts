@@ -1,6 +1,7 @@
 import { lowerFirst } from '../base/wording.ts';
 import { isAllow } from '../model/grant.ts';
-import { describeWitness, saferThan } from '../witness/phrases.ts';
+import { saferThan } from '../narrow/advice.ts';
+import { describeWitness } from '../witness/phrases.ts';
 import { type Rule, about, obeyed } from './rule.ts';
 import { oncePerSkill } from './skills.ts';
 
@@ -20,7 +21,7 @@ export const unrestricted: Rule = {
           risk,
           detail: witness ? `${harm}; ${describeWitness(witness, false)}` : harm,
           witness: witness?.action,
-          safer: saferThan(grant),
+          safer: saferThan(grant, risk, scene.policy.context),
         };
       })
       .flatMap((observation) => oncePerSkill(observation, scene.rater)),

@@ -2,7 +2,6 @@ import { atLeast } from '../base/risk.ts';
 import { lowerFirst } from '../base/wording.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
 import { type Action, describeAction } from '../model/action.ts';
-import { type RuleGrant, isExact } from '../model/grant.ts';
 import { ANY_SERVER } from './samples.ts';
 import type { Witness } from './search.ts';
 
@@ -50,15 +49,4 @@ export function describeWidening(witness: Witness): string {
   const phrase = describeWitness(witness, true);
   if (!atLeast(witness.risk, 'medium')) return phrase;
   return `${phrase} (${lowerFirst(witness.reason)})`;
-}
-
-export function saferThan(grant: RuleGrant): string {
-  const { targets, category } = grant;
-  if (isExact(grant) || targets.length === 0) {
-    return 'remove it, and approve each use when it comes up';
-  }
-  if (category === 'terminal') return 'replace it with the few exact commands that you use';
-  if (category === 'file') return 'name only the files or folders that the work needs';
-  if (category === 'url') return 'name only the sites that the work needs';
-  return 'name only the tools that the work needs';
 }

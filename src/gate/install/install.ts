@@ -16,8 +16,8 @@ import {
 import { UserError } from '../../workspace/errors.ts';
 import type { Project } from '../../workspace/project.ts';
 import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
-import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { gateSettings } from '../settings.ts';
+import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { INSTRUCTIONS, instructionFiles, isOurInstruction } from './instructions.ts';
 import { installLauncher } from './launcher.ts';
 import { hooksOf, placementsOf } from './placements.ts';

@@ -1,8 +1,8 @@
 // Looks up what a task or a notebook's cell runs. It is part of the closer look's bundle.
 import { fileURLToPath } from 'node:url';
-import { commandOfTask } from '../../core/calls/editor-tools.ts';
 import { join } from '../../core/base/paths.ts';
 import { type Call, type Fields, type Stored, asking, isFields } from '../../core/calls/call.ts';
+import { commandOfTask } from '../../core/calls/editor-tools.ts';
 import { actionsOfCell } from '../../core/calls/notebook.ts';
 import { jsonc } from '../../core/formats/index.ts';
 import { type Action, shell } from '../../core/model/action.ts';

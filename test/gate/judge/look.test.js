@@ -1,8 +1,8 @@
 // The look that the gate takes before it asks. The commands are judged, never run.
 import assert from 'node:assert/strict';
 import { existsSync, symlinkSync } from 'node:fs';
-import { callOf } from '../../../src/core/agents/tool-calls.ts';
 import { gatedProfiles } from '../../../src/core/agents/profiles.ts';
+import { callOf } from '../../../src/core/agents/tool-calls.ts';
 import { Inspection } from '../../../src/gate/judge/inspect.ts';
 import { judge } from '../../../src/gate/judge/judge.ts';
 import { thisMachine, toCorePath } from '../../../src/workspace/machine.ts';

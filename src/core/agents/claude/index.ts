@@ -5,6 +5,7 @@ import { profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { slips } from './slips.ts';
 import { kinds } from './sources.ts';
+import { writer } from './write.ts';
 
 export const claude: Agent<ClaudeRule> = {
   id: profile.id,
@@ -14,6 +15,7 @@ export const claude: Agent<ClaudeRule> = {
   additive: true,
   kinds,
   compile,
+  writer,
   slips,
   guardsFor,
 };

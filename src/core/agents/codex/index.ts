@@ -9,6 +9,7 @@ import { compile, distrust } from './decide.ts';
 import { files, profile } from './profile.ts';
 import { readRules, readStrayRules, rulesFormat } from './rules.ts';
 import { slips } from './slips.ts';
+import { writer } from './write.ts';
 
 const config: SourceKind<CodexRule> = {
   format: toml,
@@ -88,6 +89,7 @@ export const codex: Agent<CodexRule> = {
   kinds: [config, requirements, rules, strayRules, hooks],
   skips,
   compile,
+  writer,
   slips,
   guardsFor,
 };

@@ -6,6 +6,7 @@ import { readServers } from '../servers.ts';
 import { compile } from './decide.ts';
 import { files, profile } from './profile.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';
+import { writer } from './write.ts';
 
 const kinds: SourceKind<CopilotRule>[] = [
   {
@@ -49,4 +50,5 @@ export const copilot: Agent<CopilotRule> = {
   additive: true,
   kinds,
   compile,
+  writer,
 };

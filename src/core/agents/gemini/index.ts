@@ -10,6 +10,7 @@ import { files, home, profile } from './profile.ts';
 import { type GeminiRule, policyPathsIn } from './ranking.ts';
 import { readSettings } from './settings.ts';
 import { slips } from './slips.ts';
+import { writer } from './write.ts';
 
 const PATH_LISTS = ['policyPaths', 'adminPolicyPaths'];
 /** A policy right in the folder that is loaded by default. */
@@ -73,6 +74,7 @@ export const gemini: Agent<GeminiRule> = {
   kinds: [settings, policy],
   skips,
   compile,
+  writer,
   slips,
   guardsFor,
 };

@@ -1,5 +1,13 @@
 import { fieldsOf } from '../../calls/call.ts';
 import { usualDialect } from '../../calls/dialect.ts';
+import {
+  createsTask,
+  editsNotebook,
+  installsExtension,
+  runsCell,
+  runsEditorCommand,
+  runsTask,
+} from '../../calls/editor-tools.ts';
 import type { Hook, InstalledHook } from '../../calls/hook.ts';
 import {
   type ToolReader,
@@ -16,14 +24,6 @@ import {
   writesFile,
 } from '../../calls/tools.ts';
 import { hook as copilotHook } from '../copilot/hook.ts';
-import {
-  createsTask,
-  editsNotebook,
-  installsExtension,
-  runsCell,
-  runsEditorCommand,
-  runsTask,
-} from '../../calls/editor-tools.ts';
 
 const HOOK_FILES = 'chat.hookFilesLocations';
 

@@ -10,6 +10,7 @@ import { files, profile } from './profile.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
 import { slips } from './slips.ts';
 import { readState } from './state.ts';
+import { writer } from './write.ts';
 
 const settings: SourceKind<VscodeRule> = {
   format: jsonc,
@@ -85,6 +86,7 @@ export const vscode: Agent<VscodeRule> = {
   kinds: [settings, workspaceFile, servers, stateKind],
   skips,
   compile,
+  writer,
   slips,
   guardsFor,
 };

@@ -1,0 +1,43 @@
+// The concrete replacement that a finding advises. It reads no history.
+import { memoize } from '../base/memo.ts';
+import { atLeast, type Risk } from '../base/risk.ts';
+import { finish } from '../base/steps.ts';
+import { count, listSome } from '../base/wording.ts';
+import type { Context } from '../model/agent.ts';
+import { type RuleGrant, isExact } from '../model/grant.ts';
+import { everydayNeeds } from './everyday.ts';
+import { type Narrowing, narrowings } from './plan.ts';
+
+const REMOVE = 'remove it, and approve each use when it comes up';
+const BY_HISTORY = 'grantwatch narrow keeps the uses that your history shows';
+
+/** A slot for each rule and set of needs, since many files repeat the same rule. */
+const slotFor = memoize<{ advice?: string }>(() => ({}));
+
+export function saferThan(grant: RuleGrant, risk: Risk, context: Context): string {
+  const { agent, kind } = grant.source;
+  const { writer } = agent;
+  const isBroad = atLeast(risk, 'medium') && grant.targets.length > 0 && !isExact(grant);
+  if (!isBroad || !writer) return REMOVE;
+
+  const needs = everydayNeeds(grant, context);
+  const { extraDangerousCommands } = context;
+  const sameFor = [agent.id, kind.format.id, grant.identity, needs, extraDangerousCommands];
+  const slot = slotFor(JSON.stringify(sameFor));
+  if (slot.advice === undefined) {
+    const alone = { agent, context, grants: [{ ...grant, ignored: undefined }] };
+    const [narrowing] = finish(narrowings(alone, alone.grants, needs, writer));
+    slot.advice = narrowing ? describe(narrowing) : REMOVE;
+  }
+  return slot.advice;
+}
+
+function describe({ stays, allowTexts, guardTexts }: Narrowing): string {
+  if (stays) {
+    return `keep it, and make it ask for ${listSome(guardTexts, 2)}: run grantwatch narrow`;
+  }
+  if (allowTexts.length === 0) return `remove it; ${BY_HISTORY}`;
+
+  const guards = guardTexts.length > 0 ? `, with ${count(guardTexts.length, 'guard')}` : '';
+  return `replace it with ${listSome(allowTexts, 4)}${guards}: run grantwatch narrow`;
+}

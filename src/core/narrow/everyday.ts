@@ -1,0 +1,68 @@
+// What a grant is needed for where no history tells: the everyday work of such a project.
+import { type Action, shell } from '../model/action.ts';
+import type { Context } from '../model/agent.ts';
+import type { RuleGrant } from '../model/grant.ts';
+import { coversEverything } from '../witness/candidates.ts';
+import { type EverydayTool, everydayHosts, everydayTools } from './everyday-tools.ts';
+import { HABIT, type Need, isHarmless } from './needs.ts';
+import { ProjectFacts } from './project-facts.ts';
+
+const DAILY_USES = 50;
+
+/**
+ * They count as habits. Not all of them are allowed by the grant. With `programs`, only the uses of
+ * those.
+ */
+export function everydayNeeds(
+  grant: RuleGrant,
+  context: Context,
+  programs?: ReadonlySet<string>,
+): Need[] {
+  const project = new ProjectFacts(context);
+  const tools = toolsUnder(grant, project).filter(({ program }) => programs?.has(program) ?? true);
+  const commands = tools.flatMap((tool) =>
+    tool.uses(project).map((use) => needOf(`${tool.program} ${use}`)),
+  );
+  const others = programs
+    ? []
+    : otherActions(grant, project).map((action) => ({ action, uses: HABIT }));
+  return [...commands, ...others].filter(({ action }) => isHarmless(action, context));
+}
+
+function otherActions({ targets }: RuleGrant, project: ProjectFacts): Action[] {
+  if (targets.some(({ kind }) => kind === 'fetch')) {
+    return everydayHosts(project).map((host) => ({ kind: 'fetch', url: `https://${host}/` }));
+  }
+  return targets.some(({ kind }) => kind === 'edit') ? [{ kind: 'edit', path: 'README.md' }] : [];
+}
+
+function toolsUnder(grant: RuleGrant, project: ProjectFacts): EverydayTool[] {
+  const starts = grant.targets.flatMap((target) =>
+    target.kind === 'shell' ? target.pieces.slice(0, 1) : [],
+  );
+  if (starts.length === 0) return [];
+  if (coversEverything(grant)) return everydayTools().filter((tool) => tool.isUsed(project));
+
+  const programs = starts.map((start) => start.split(' ')[0]);
+  return everydayTools().filter(({ program }) => programs.includes(program));
+}
+
+function needOf(use: string): Need {
+  const standIn = use.split(' ').findIndex((word) => word.startsWith('{'));
+  return {
+    action: shell(use.replace(/[{}]/g, '')),
+    uses: HABIT,
+    fixedWords: standIn < 0 ? undefined : standIn,
+  };
+}
+
+/** Who runs a program this often will soon want its other everyday uses too. */
+export function programsInDailyUse(past: readonly Need[]): Set<string> {
+  const totals = new Map<string, number>();
+  for (const { action, uses } of past) {
+    const [program] = action.kind === 'shell' ? action.command.split(' ', 1) : [];
+    if (program) totals.set(program, (totals.get(program) ?? 0) + uses);
+  }
+  const daily = [...totals].filter(([, uses]) => uses >= DAILY_USES);
+  return new Set(daily.map(([program]) => program));
+}

@@ -1,0 +1,26 @@
+// The commands that are better served by one rule and a few guards than by a list of their uses.
+import type { Exception, Pattern } from '../model/writer.ts';
+
+const EXCEPTIONS: readonly Exception[] = [
+  {
+    words: ['git', 'push'],
+    flags: ['--force', '--m', '--de', '--pru', '-f', '-d'],
+    joined: ['-uf', '-qf', '-vf'],
+    operandMarks: ['+', ':', 'heroku'],
+  },
+  { words: ['git', 'branch'], flags: ['--force', '-f', '-D', '-M', '-C'], joined: ['-df'] },
+  { words: ['git', 'tag'], flags: ['--force', '--de', '-f', '-d'], joined: ['-af'] },
+  { words: ['git', 'rebase'], flags: ['--ex', '-x'], joined: ['-ix'] },
+  { words: ['git', 'stash'], subcommands: ['drop', 'clear'] },
+  {
+    words: ['gh', 'api'],
+    flags: ['--method', '--field', '--raw-field', '--input', '-X', '-f', '-F'],
+  },
+];
+
+export function exceptionFor(pattern: Pattern): Exception | undefined {
+  if (pattern.kind !== 'shell' || pattern.then === 'nothing') return undefined;
+  return EXCEPTIONS.find(({ words }) =>
+    words.every((word, index) => pattern.words[index] === word),
+  );
+}
