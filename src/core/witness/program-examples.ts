@@ -1,7 +1,7 @@
 // The worst command of each program that has no example of its own in the hazards' tables.
 import { once } from '../base/memo.ts';
 import { worstFirst } from '../base/risk.ts';
-import { hazardsOf } from '../hazards/table.ts';
+import { hazardsFor, hazardsOf } from '../hazards/table.ts';
 import { hasWord } from '../hazards/word-lists.ts';
 import { invocationsOf } from '../shell/invocations.ts';
 import type { Example } from './examples.ts';
@@ -69,6 +69,7 @@ const byRows = once((): Rows => [
   ['turso', `db shell app ${DROP}`],
   ['kafka-topics.sh', '--bootstrap-server localhost:9092 --delete --topic orders'],
   ['nerdctl', 'run --privileged -v /:/host alpine'],
+  ['docker podman', 'rm --force --volumes db'],
   ['kops', 'delete cluster shop.example.com --yes'],
   ['ibmcloud', 'ce project delete --name shop'],
   ['linode-cli', 'linodes delete 123'],
@@ -229,7 +230,11 @@ function rated(command: string): Example[] {
   return worst ? [{ command, risk: worst.risk }] : [];
 }
 
-export const programExamples = (program: string): Example[] => [
-  ...commandsOf(BY_FILES, program).map((command): Example => ({ command, risk: 'high' })),
-  ...commandsOf(byRows(), program).flatMap(rated),
-];
+export function programExamples(program: string): Example[] {
+  const byFiles = commandsOf(BY_FILES, program).map((command): Example => ({
+    command,
+    risk: 'high',
+  }));
+  if (hazardsFor(program).length === 0) return byFiles;
+  return [...byFiles, ...commandsOf(byRows(), program).flatMap(rated)];
+}
