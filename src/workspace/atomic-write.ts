@@ -1,5 +1,6 @@
 // The one way in which files are replaced or deleted.
 import {
+  type Stats,
   chmodSync,
   chownSync,
   existsSync,
@@ -98,10 +99,20 @@ function writeAside({ target, temporary, content, mode, modeIfNew = 0o644 }: Dra
   const old = statSync(target, { throwIfNoEntry: false });
   const firstMode = old ? 0o600 : modeIfNew;
   writeFileSync(temporary, content ?? '', { flag: 'wx', mode: firstMode, flush: true });
-  if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+  if (old) keepOwner(temporary, old);
 
   const finalMode = mode ?? old?.mode;
   if (finalMode !== undefined) chmodSync(temporary, finalMode & 0o7777);
+}
+
+/** Root can keep both owner and group. Others can keep a group that they are in. */
+function keepOwner(temporary: string, { uid, gid }: Stats): void {
+  const self = process.getuid?.();
+  if (self === 0) {
+    chownSync(temporary, uid, gid);
+  } else if (self !== undefined && process.getgroups?.().includes(gid)) {
+    chownSync(temporary, self, gid);
+  }
 }
 
 /** A process that is killed outright cannot remove its temporary file. */

@@ -21,6 +21,8 @@ interface Reviewed {
   /** False where the editor merely saw the file for the first time. */
   byPerson: boolean;
   dropped: boolean;
+  /** Release 0.2.0 did not write this. */
+  keepsWildcards?: boolean;
   content: Plain;
 }
 
@@ -89,10 +91,13 @@ export class Reviews {
 
   baselineOf(placed: Placed): SourceFile | undefined {
     const stored = this.files?.[placed.path];
-    const trouble = stored?.dropped
+    if (!stored) return undefined;
+
+    const trouble = stored.dropped
       ? { message: 'the file had an error', outcome: 'dropped' as const }
       : undefined;
-    return stored && { ...placed, snapshot: true, text: JSON.stringify(stored.content), trouble };
+    const text = JSON.stringify(stored.content);
+    return { ...placed, snapshot: true, hidesWildcards: !stored.keepsWildcards, text, trouble };
   }
 
   /**
@@ -126,7 +131,7 @@ export class Reviews {
       .filter((source) => !isUnknown(source))
       .map((source): [string, Reviewed] => [
         source.path,
-        { byPerson, dropped: isDropped(source), content: snapshotOf(source) },
+        { byPerson, dropped: isDropped(source), keepsWildcards: true, content: snapshotOf(source) },
       ]);
     const files = Object.fromEntries([...kept, ...taken]);
     writePrivateJson(this.path, { version: VERSION, folder: this.folder, files });

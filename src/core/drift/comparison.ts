@@ -6,6 +6,7 @@ import type { Decide, Decision } from '../model/agent.ts';
 import { type Grant, dangerOf, isAllow } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, type Spot, isDropped } from '../model/source.ts';
+import { withWildcardsHidden } from '../secrets/older-masks.ts';
 import type { Candidate } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { freshWord } from '../witness/samples.ts';
@@ -25,8 +26,14 @@ export interface Widening extends Spot {
   wholeFile?: boolean;
 }
 
-const signature = ({ source, identity, ignored }: Grant): string =>
-  `${source.path}\n${identity}\n${ignored ?? ''}`;
+/** What tells grants apart, as far as the baseline has kept it. */
+function signatureAgainst(before: Policy): (grant: Grant) => string {
+  const older = before.sources.filter((source) => source.hidesWildcards).map(({ path }) => path);
+  return ({ source, identity, ignored }) => {
+    const kept = older.includes(source.path) ? withWildcardsHidden(identity) : identity;
+    return `${source.path}\n${kept}\n${ignored ?? ''}`;
+  };
+}
 
 function turnsPromptsOff(grant: Grant): boolean {
   if (grant.role !== 'switch' || grant.ignored) return false;
@@ -64,6 +71,7 @@ export class Comparison {
     readonly concerns: (grant: Grant) => boolean = () => true,
     readonly rater = new Rater(after),
   ) {
+    const signature = signatureAgainst(before);
     const old = new Set(before.grants.map(signature));
     const current = new Set(after.grants.map(signature));
     this.added = after.grants.filter((grant) => !old.has(signature(grant)) && concerns(grant));

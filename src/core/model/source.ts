@@ -65,6 +65,8 @@ export interface SourceFile extends Location {
   trouble?: Pick<Problem, 'message' | 'outcome' | 'pastLimit'> & { span?: Span };
   /** The text is a stored baseline, which is JSON whatever the format. */
   snapshot?: boolean;
+  /** It is a baseline of release 0.2.0, where a masked secret may include a wildcard. */
+  hidesWildcards?: boolean;
   /** The MCP servers that the tool ids in it may refer to. */
   servers?: readonly string[];
 }

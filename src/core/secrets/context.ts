@@ -9,6 +9,7 @@ import {
   asSecret,
   commandAfter,
   commandBefore,
+  followsRunner,
   isMention,
   valueAt,
 } from './values.ts';
@@ -23,8 +24,6 @@ const USER_FLAG = /\s(?:-[uU]|\/r?u|--user(?:name)?)[ =:]/;
 /** Programs whose `-p` and `-u` mean something else. */
 const OTHER_MEANING =
   /\b(?:mkdir|cp|ps|ssh|scp|rsync|diff|git|cargo|tsc|pytest|claude|compose|run|psql|mysql\w*|journalctl|install|lsof)\b/;
-/** What is run or installed must stay in sight. */
-const RUNNER = /\b(?:npx|uvx|bunx|dlx|pipx|install|exec|run)(?: +-\S+)* +$/;
 /** A name made of words, such as `OAuth2Client`, `s3-bucket`, a commit or `pkg@1.2`. */
 const IDENTIFIER =
   /^(?:[A-Z]{0,3}[a-z]{2,}|[A-Z]{1,5})\d{1,3}(?:[A-Z][a-z]{2,})+$|^[a-z\d]*(?:[_.-]+[a-z\d]+)+\.?$|^[A-Z\d]*(?:[_.-]+[A-Z\d]+)+$|^[\da-f]+$|@(?:[\d^~.]+|latest|[\w-]+\.[\w.-]+)$/;
@@ -41,7 +40,7 @@ function standsOut(word: string): boolean {
 
 function addStandingOut(secrets: Secret[], part: string, offset: number): void {
   for (const { 0: word, index } of part.matchAll(WORD)) {
-    if (!standsOut(word) || RUNNER.test(part.slice(0, index))) continue;
+    if (!standsOut(word) || followsRunner(part.slice(0, index))) continue;
     // A variable, or a function that is called.
     if (part.endsWith('${', index) || part[index + word.length] === '(') continue;
     secrets.push({ start: offset + index, end: offset + index + word.length, isDoubtful: true });

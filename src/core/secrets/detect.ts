@@ -4,6 +4,8 @@ import { addFedSecrets } from './input.ts';
 import { isLiteral } from './literals.ts';
 import { addNamedSecrets } from './named.ts';
 import { isSecretName } from './names.ts';
+import { addOddWords } from './odd-words.ts';
+import { addOperands } from './operands.ts';
 import { addProgramSecrets } from './programs.ts';
 import { addShapedSecrets } from './shapes.ts';
 import type { Secret } from './values.ts';
@@ -18,6 +20,8 @@ export function findSuspects(text: string): Secret[] {
   addProgramSecrets(secrets, text);
   addShapedSecrets(secrets, text);
   addSecretsInContext(secrets, text);
+  addOperands(secrets, text);
+  addOddWords(secrets, text);
   return secrets.sort((a, b) => a.start - b.start);
 }
 

@@ -44,9 +44,16 @@ function hideCredentials(text: string): string {
   let at = 0;
   for (const { start, end } of findSuspects(text)) {
     if (start >= at) result += text.slice(at, start) + HIDDEN;
+    if (end > at) result += wildcardIn(text.slice(Math.max(at, start), end));
     at = Math.max(at, end);
   }
   return result + text.slice(at);
+}
+
+/** A wildcard stays in sight, or a rule could be widened under its mask with no drift. */
+function wildcardIn(secret: string): string {
+  if (secret.endsWith(':*')) return ':*';
+  return secret.includes('*') ? '*' : '';
 }
 
 function hideUuids(text: string): string {

@@ -14,3 +14,6 @@ const RESPELLINGS: [RegExp, string][] = [
 
 export const inCommonSpelling = (masked: string): string =>
   RESPELLINGS.reduce((text, [pattern, spelling]) => text.replace(pattern, spelling), masked);
+
+/** As a baseline of release 0.2.0 has it, which has hidden a wildcard together with its secret. */
+export const withWildcardsHidden = (masked: string): string => masked.replace(/•••:?\*/g, '•••');

@@ -109,6 +109,10 @@ export const isMention = (command: string): boolean =>
     command,
   );
 
+/** What is run or installed must stay in sight. */
+export const followsRunner = (before: string): boolean =>
+  /\b(?:npx|uvx|bunx|dlx|pipx|install|exec|run)(?: +-\S+)* +$/.test(before);
+
 const LOOK_AROUND = 300;
 const SEPARATOR = /[|;&]|(?<!\\)\n/;
 

@@ -8,7 +8,7 @@ import { findSecrets } from '../../../src/core/secrets/detect.ts';
 import { hideSecrets } from '../../../src/core/secrets/mask.ts';
 import { hideServerValues } from '../../../src/core/secrets/server-values.ts';
 import { parseScript } from '../../../src/core/shell/parse.ts';
-import { brief, claude, load, mcp, scan, terminalRules } from '../../support/memory.js';
+import { brief, claude, drift, load, mcp, scan, terminalRules } from '../../support/memory.js';
 import { driftSinceReview, everyOutput } from '../../support/outputs.js';
 
 const SECRET = 'Zq7xMadeUp9k';
@@ -109,6 +109,49 @@ describe('the forms of a secret', () => {
     const emptied = Object.fromEntries(Object.keys(files).map((name) => [name, {}]));
     const report = auditText(sinceReview(emptied), { all: true });
     assert.ok(report.includes('•••') && !report.includes(SECRET));
+  });
+
+  it('are hidden by their shape, or as the operand of a command that sets a password', () => {
+    const weak = [
+      `./deploy.sh prod ${SECRET}`,
+      'tool hunter2!',
+      'tool reset-password correcthorse',
+    ];
+    assert.deepEqual(weak.map(hideSecrets), [
+      './deploy.sh prod •••',
+      'tool •••',
+      'tool reset-password •••',
+    ]);
+    assert.deepEqual(weak.flatMap(findSecrets), []);
+  });
+
+  const allowing = (command) => claude({ allow: [`Bash(${command})`] });
+
+  it('do not hide a wildcard that widens their rule', () => {
+    const widenings = [
+      [`mysql -p${SECRET}`, `mysql -p${SECRET}:*`],
+      [`curl -u a:${SECRET}`, `curl -u a:${SECRET}*`],
+      [`tool --token ${SECRET}`, 'tool --token Z*'],
+      [`tool --token "${SECRET}" a`, 'tool --token "Z*k" a'],
+    ];
+    for (const [narrow, wide] of widenings) {
+      assert.equal(drift(allowing(narrow), allowing(wide)).length, 1, wide);
+      assert.deepEqual(driftSinceReview(allowing(wide)), []);
+    }
+  });
+
+  it('are no drift where release 0.2.0 stored them without their wildcard', () => {
+    const input = load(allowing(`mysql -p${SECRET}:*`));
+    const [source] = input.sources;
+    const text = JSON.stringify({ permissions: { allow: ['Bash(mysql -p•••)'] } });
+    const widened = (hidesWildcards) => {
+      const old = readSource({ ...source, snapshot: true, hidesWildcards, text });
+      const baselines = new Map([[source.path, old]]);
+      const { findings } = finish(new Auditor().steps({ ...input, baselines, changesOnly: true }));
+      return findings.filter(({ rule }) => rule === 'widened').length;
+    };
+    assert.equal(widened(true), 0);
+    assert.equal(widened(false), 1);
   });
 
   it('do not hide what sudo is given to run', () =>
