@@ -1,6 +1,7 @@
 import type { Placed } from '../core/agents/locations.ts';
 import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
+import { isSameList } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import type { Machine, Source } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
@@ -8,8 +9,10 @@ import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type History, readHistory } from '../workspace/history.ts';
 import { Project } from '../workspace/project.ts';
+import { RevocationLog } from '../workspace/revocation-log.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { type Content, readText } from '../workspace/text-file.ts';
+import { withdrawRevoked } from './revoked.ts';
 
 /** What has to be looked at again. Each includes the ones before it. */
 export const DEPTHS = ['text', 'baselines', 'git', 'files'] as const;
@@ -31,6 +34,8 @@ export class FolderAudit {
   readonly project: Project;
   readonly auditor = new Auditor();
   audit?: Audit;
+  /** While a source has unsaved edits, the audit of what the agents read. */
+  auditOfDisk?: Audit;
   input?: AuditInput;
   /** The sources as they are on disk, without unsaved edits. */
   saved: Source[] = [];
@@ -40,6 +45,7 @@ export class FolderAudit {
   history?: History;
   /** What limits this audit, for the view to say. */
   notes: string[] = [];
+  private readonly diskAuditor = new Auditor();
   private gitNotes: string[] = [];
   private readonly onDisk = new Map<string, Content | undefined>();
 
@@ -67,13 +73,19 @@ export class FolderAudit {
     const { project } = this;
     if (reaches(depth, 'files')) await this.search();
     if (reaches(depth, 'git')) await this.askGit();
-    if (reaches(depth, 'baselines') || !this.baselines) {
-      this.baselines = new Baselines(project, this.history);
-    }
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
+    const seen = new Set(this.saved);
     this.saved = await inSlices(this.asSaved(sources));
-    this.notes = [...this.gitNotes, ...this.baselines.faults, ...this.noteFirstSight(this.saved)];
+
+    const log = new RevocationLog(project.machine);
+    const revokedIn = this.saved.filter((source) => !seen.has(source) && log.mentions(source.path));
+    const faults = withdrawRevoked(revokedIn, log, project.machine);
+    if (reaches(depth, 'baselines') || revokedIn.length > 0 || !this.baselines) {
+      this.baselines = new Baselines(project, this.history);
+    }
+    faults.push(...this.baselines.faults, ...this.noteFirstSight(this.saved));
+    this.notes = [...this.gitNotes, ...faults];
 
     const compared = await inSlices(this.baselines.comparing(sources));
     this.input = {
@@ -83,6 +95,13 @@ export class FolderAudit {
       ...compared,
     };
     this.audit = await inSlices(this.auditor.steps(this.input));
+    this.auditOfDisk = await inSlices(this.auditingDisk(this.input, this.baselines));
+  }
+
+  private *auditingDisk(input: AuditInput, baselines: Baselines): Steps<Audit | undefined> {
+    if (isSameList(input.sources, this.saved)) return undefined;
+    const compared = yield* baselines.comparing(this.saved);
+    return yield* this.diskAuditor.steps({ ...input, sources: this.saved, ...compared });
   }
 
   private async search(): Promise<void> {

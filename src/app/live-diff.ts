@@ -1,14 +1,12 @@
-// Finds what a change widened at the moment that it is made, and takes that back.
+// Finds what a change widened at the moment that it is made.
 import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import { groupBy } from '../core/base/collections.ts';
 import { contains } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
 import type { Widening } from '../core/drift/index.ts';
-import type { Fix } from '../core/fixes/fix.ts';
-import { undoing } from '../core/fixes/undo.ts';
-import { type Source, inProject, isDatabase } from '../core/model/source.ts';
-import { type Finding, type RatedGrant, byImportance } from '../core/rules/results.ts';
+import { type Source, inProject } from '../core/model/source.ts';
+import { type Finding, byImportance } from '../core/rules/results.ts';
 import type { FolderAudit } from './folder-audit.ts';
 
 export interface Change {
@@ -87,25 +85,4 @@ export function isKnownCheckout(change: Change): boolean {
   const committed = change.folder.history?.committed.get(pathOfChange(change))?.text;
   if (!change.returning || committed === change.returning.committed) return false;
   return committed?.replaceAll('\r\n', '\n') === change.after?.text.replaceAll('\r\n', '\n');
-}
-
-/** One fix for each file, and those of `grants` that have to go from VS Code's database. */
-export function planRevert(
-  findings: readonly Finding[],
-  isChosen: (part: Widening) => boolean,
-  grants: readonly RatedGrant[],
-): { fixes: Fix[]; approvals: RatedGrant[] } {
-  const chosen = findings
-    .flatMap((finding) => partsOf(finding).map((part) => ({ part, policy: finding.policy })))
-    .filter(({ part }) => isChosen(part));
-
-  const fixes: Fix[] = [];
-  for (const [source, [first, ...others]] of groupBy(chosen, ({ part }) => part.source)) {
-    if (!first || isDatabase(source)) continue;
-    fixes.push(undoing(first.policy, [first.part, ...others.map(({ part }) => part)]));
-  }
-  const approvals = grants.filter(
-    ({ grant }) => isDatabase(grant.source) && chosen.some(({ part }) => part.after === grant),
-  );
-  return { fixes, approvals };
 }

@@ -1,5 +1,6 @@
 import { checkLineStands, findGrant } from '../app/find-grant.ts';
 import { hasCopy, planRevoke, removeApprovals } from '../app/revoke.ts';
+import { rememberAndWithdraw } from '../app/revoked.ts';
 import { scanWithoutGit } from '../app/scan.ts';
 import { whereOf } from '../core/model/located.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
@@ -36,6 +37,9 @@ export const revokeCommand: Command = {
     }
 
     const { rated, outcome } = revoke(name, input);
+    if (outcome !== 'checked') {
+      for (const fault of rememberAndWithdraw(rated, projectFor(input, '.'))) tell(fault);
+    }
     const { id, path, line } = rated;
     const { text } = rated.grant;
     if (hasCopy(rated)) {

@@ -4,11 +4,10 @@ import {
   asLastRead,
   isKnownCheckout,
   liveDiff,
-  partsOf,
   pathOfChange,
-  planRevert,
 } from '../app/live-diff.ts';
-import { atLeast } from '../core/base/risk.ts';
+import { type Part, partsOfChanges, planRevert, toWarnOf } from '../app/revert.ts';
+import { unique } from '../core/base/collections.ts';
 import { clip, count, listSome } from '../core/base/wording.ts';
 import { type Widening, describeChange } from '../core/drift/index.ts';
 import type { Finding } from '../core/rules/results.ts';
@@ -19,12 +18,16 @@ import type { Notices } from './notices.ts';
 import { documentOf } from './open-documents.ts';
 import type { Revoking } from './revoking.ts';
 import { settings } from './settings.ts';
+import { FOCUS_VIEW } from './tree.ts';
 
 const SHOW = 'Show diff';
 const REVERT = 'Revert';
 const DISMISS = 'Dismiss';
+const REVIEW = 'Review in Panel';
 
 const titleOf = (widening: Widening): string => clip(describeChange(widening), 80);
+const pathsOf = (parts: readonly Part[]): string[] =>
+  unique(parts.map(({ source }) => source.path));
 
 /** Warns when something other than the user widens a source. */
 export class Alerts {
@@ -41,26 +44,41 @@ export class Alerts {
     if (all.some(({ returning }) => returning)) await this.audits.refresh('git');
     const changes = all.filter((change) => !isKnownCheckout(change));
     const widened = await inSlices(liveDiff(changes, settings()));
-    const findings = widened.filter(({ risk }) => atLeast(risk, minimumRisk));
-    const [worst] = findings;
-    if (!worst) return;
+    const named = toWarnOf(partsOfChanges(widened, changes), minimumRisk);
+    const [worst] = widened;
+    if (!worst || named.length === 0) return;
 
-    const titles = findings.flatMap(partsOf).map(titleOf);
-    const where = this.describeFiles(worst, findings);
-    const choice = await this.notices.warn(
-      `${listSome(titles)} (${worst.risk} risk) has just widened what ${worst.source.agent.name} may do, in ${where}.`,
-      SHOW,
-      REVERT,
-      DISMISS,
-    );
-    if (choice === SHOW) await this.showDiff(worst, changes);
-    if (choice === REVERT) await this.revert(changes, new Set(titles));
+    const titles = listSome(named.map(titleOf));
+    const where = this.describeFiles(worst, named);
+    const warning = `${titles} (${worst.risk} risk) has just widened what ${worst.source.agent.name} may do, in ${where}.`;
+    const ask = (): Thenable<string | undefined> =>
+      this.notices.warn(warning, SHOW, REVERT, DISMISS);
+
+    // Any button closes a notification, but whoever looks at the diff has yet to decide.
+    let choice = await ask();
+    while (choice === SHOW) {
+      await this.showDiffs(widened, named, changes);
+      choice = await ask();
+    }
+    if (choice === REVERT) await this.revert(changes, named);
   }
 
-  private describeFiles(worst: Finding, findings: readonly Finding[]): string {
+  private describeFiles(worst: Finding, named: readonly Part[]): string {
     const first = this.audits.labelOf(worst);
-    const others = new Set(findings.map(({ source }) => source.path)).size - 1;
+    const others = pathsOf(named).length - 1;
     return others > 0 ? `${first} and ${count(others, 'other file')}` : first;
+  }
+
+  /** One for each file, with the worst on top. */
+  private async showDiffs(
+    findings: readonly Finding[],
+    named: readonly Part[],
+    changes: readonly Change[],
+  ): Promise<void> {
+    for (const path of pathsOf(named).reverse()) {
+      const finding = findings.find(({ source }) => source.path === path);
+      if (finding) await this.showDiff(finding, changes);
+    }
   }
 
   private async showDiff({ source, path }: Finding, changes: readonly Change[]): Promise<void> {
@@ -74,17 +92,26 @@ export class Alerts {
       after && editorShowsIt
         ? this.documents.uriOf(after)
         : this.documents.readOnly(source.path, 'after', after?.text ?? '');
-    await commands.executeCommand('vscode.diff', left, right, `${path}: before ↔ after`);
+    const title = `${path}: before ↔ after`;
+    await commands.executeCommand('vscode.diff', left, right, title, { preview: false });
   }
 
   /** Takes back what the warning named, from the files as they are by now. */
-  private async revert(changes: readonly Change[], named: ReadonlySet<string>): Promise<void> {
+  private async revert(changes: readonly Change[], named: readonly Part[]): Promise<void> {
     await this.audits.reread(changes.map(pathOfChange));
     const findings = await inSlices(liveDiff(changes, settings(), asLastRead));
-    const wasNamed = (part: Widening): boolean => named.has(titleOf(part));
-    const { fixes, approvals } = planRevert(findings, wasNamed, this.audits.grants);
+    const current = partsOfChanges(findings, changes);
+    const { fixes, approvals, missed } = planRevert(named, current, this.audits.grants);
 
     await this.revoking.apply(fixes);
     if (approvals.length > 0) await this.revoking.revoke(approvals);
+    if (missed.length === 0) return;
+
+    const titles = listSome(missed.map(titleOf));
+    const choice = await this.notices.warn(
+      `Revert did not find ${titles}, since the file has changed again. Check what it allows now.`,
+      REVIEW,
+    );
+    if (choice === REVIEW) await commands.executeCommand(FOCUS_VIEW);
   }
 }

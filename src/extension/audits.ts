@@ -171,6 +171,7 @@ export class Audits implements Disposable {
     const inputs = [
       JSON.stringify(settings()),
       ...this.folders.flatMap(({ input }) => input?.sources ?? []),
+      ...this.folders.flatMap(({ saved }) => saved),
     ];
     const isAsBefore = this.failures.length === 0 && isSameList(inputs, this.lastInputs);
     if (depth === 'text' && isAsBefore) return;

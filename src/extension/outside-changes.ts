@@ -7,6 +7,7 @@ import {
 } from 'vscode';
 import type { FolderAudit } from '../app/folder-audit.ts';
 import type { Change } from '../app/live-diff.ts';
+import { OwnSaves } from '../app/own-saves.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
 import type { Source } from '../core/model/source.ts';
@@ -33,10 +34,9 @@ export class OutsideChanges implements Disposable {
   private readonly lastLooks = new Map<FolderAudit, Look>();
   /** The last text of each open source. */
   private readonly buffers = new Map<string, string>();
-  /** By path, the hashes of the texts that were in its unsaved buffer, on disk, and last saved. */
-  private readonly wasUnsaved = new Map<string, string[]>();
+  /** By path, the hashes of the texts that were on disk. */
   private readonly wasOnDisk = new Map<string, string[]>();
-  private readonly lastSaved = new Map<string, string>();
+  private readonly saves = new Map<string, OwnSaves>();
   private readonly burst: Burst;
   private readonly subscriptions: Disposable[];
 
@@ -48,10 +48,11 @@ export class OutsideChanges implements Disposable {
     this.burst = new Burst(report);
     this.subscriptions = [
       this.burst,
-      audits.onDidLook(() => audits.folders.forEach((folder) => this.compareDisk(folder))),
+      audits.onDidLook(() => this.compareDisks()),
       workspace.onDidChangeTextDocument((event) => this.compareBuffer(event)),
+      workspace.onWillSaveTextDocument(({ document }) => this.savesOf(document)?.noteSaveBegun()),
       workspace.onDidSaveTextDocument((document) => this.noteSave(document)),
-      workspace.onDidCloseTextDocument(({ uri }) => this.buffers.delete(pathOf(uri) ?? '')),
+      workspace.onDidCloseTextDocument((document) => this.noteClose(document)),
     ];
   }
 
@@ -59,21 +60,51 @@ export class OutsideChanges implements Disposable {
     for (const each of this.subscriptions) each.dispose();
   }
 
-  private noteSave(document: TextDocument): void {
-    const path = pathOf(document.uri) ?? '';
-    if (this.buffers.has(path)) this.lastSaved.set(path, shortHash(document.getText()));
+  private savesOf({ uri }: TextDocument): OwnSaves | undefined {
+    return this.saves.get(pathOf(uri) ?? '');
   }
 
-  private compareDisk(folder: FolderAudit): void {
+  private noteSave(document: TextDocument): void {
+    const path = pathOf(document.uri) ?? '';
+    this.saves.get(path)?.noteSaveEnded(shortHash(readText(path)?.text ?? ''));
+  }
+
+  private noteClose(document: TextDocument): void {
+    this.buffers.delete(pathOf(document.uri) ?? '');
+    this.savesOf(document)?.noteReload();
+  }
+
+  /** A save empties the file first, and a look may fall in between. */
+  private isMidSave({ path, text }: Source): boolean {
+    if (text !== '') return false;
+    return this.saves.get(path)?.isSaving === true || Boolean(readText(path)?.text);
+  }
+
+  private compareDisks(): void {
+    const changed = this.audits.folders.flatMap((folder) => this.compareDisk(folder));
+    // Only now, since every folder has its own look at the user's files.
+    for (const path of changed) this.editing.written.delete(path);
+  }
+
+  /** Returns the paths that have changed. */
+  private compareDisk(folder: FolderAudit): string[] {
     const old = this.lastLooks.get(folder);
-    const sources = new Map(folder.saved.map((source) => [source.path, source]));
+    const sources = new Map<string, Source>();
+    for (const source of folder.saved) {
+      const earlier = old?.sources.get(source.path);
+      sources.set(source.path, earlier && this.isMidSave(source) ? earlier : source);
+    }
     this.lastLooks.set(folder, { sources, history: folder.history });
 
+    const changed: string[] = [];
     for (const path of new Set([...sources.keys(), ...(old?.sources.keys() ?? [])])) {
       const before = old?.sources.get(path) ?? null;
       const after = sources.get(path) ?? null;
-      if (before?.text !== after?.text) this.changedOnDisk(path, { folder, before, after }, old);
+      if (before?.text === after?.text) continue;
+      this.changedOnDisk(path, { folder, before, after }, old);
+      if (after?.text !== '') changed.push(path);
     }
+    return changed;
   }
 
   /** With no `old` look, this is the first, and there is nothing to report. */
@@ -89,21 +120,15 @@ export class OutsideChanges implements Disposable {
       if (old || text !== '') remember(this.wasOnDisk, path, text);
     }
 
-    // A save empties the file first, and a look may fall in between.
+    // A save that was not announced may have been seen half done.
     const wasEmptied = this.burst.changes.get(path)?.after?.text === '';
     if (isOwn && wasEmptied) this.burst.changes.delete(path);
-    if (after?.text === '') return;
-    this.wasUnsaved.delete(path);
-    this.editing.written.delete(path);
   }
 
   /** One of our fixes, or a save, whose text was judged while it was in the editor's buffer. */
   private isOwnWrite(path: string, text: string): boolean {
-    if (this.editing.written.get(path) === text) return true;
-    const hash = shortHash(text);
-    if (!this.wasUnsaved.get(path)?.includes(hash)) return false;
-    // A text that was typed and then undone is neither the last one saved nor the buffer's.
-    return this.lastSaved.get(path) === hash || shortHash(this.buffers.get(path) ?? '') === hash;
+    const isSave = this.saves.get(path)?.claims(shortHash(text)) === true;
+    return isSave || this.editing.written.get(path) === text;
   }
 
   private compareBuffer(event: TextDocumentChangeEvent): void {
@@ -115,13 +140,16 @@ export class OutsideChanges implements Disposable {
     const old = this.buffers.get(path) ?? saved.text;
     const text = event.document.getText();
     this.buffers.set(path, text);
+    const saves = this.saves.get(path) ?? new OwnSaves();
+    this.saves.set(path, saves);
+
     const onlyCaughtUp = !event.document.isDirty && text === readText(path)?.text;
     if (onlyCaughtUp) {
-      this.wasUnsaved.delete(path);
+      saves.noteReload();
       return;
     }
 
-    remember(this.wasUnsaved, path, text);
+    saves.noteEdit(shortHash(text));
     if (isTyped(event) || this.editing.written.get(path) === text) return;
     const before = edited(saved, old);
     const after = edited(saved, text);

@@ -6,13 +6,17 @@ import {
   revocableAmong,
   selectForBulk,
 } from '../app/revoke.ts';
+import { rememberRevoked, takenBy } from '../app/revoked.ts';
 import { planTidy } from '../app/tidy.ts';
 import { clip, count, listSome } from '../core/base/wording.ts';
 import type { Fix } from '../core/fixes/fix.ts';
+import { shownPath } from '../core/model/located.ts';
+import type { Source } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import type { Editing } from './editing.ts';
 import type { Notices } from './notices.ts';
+import { unsavedText } from './open-documents.ts';
 import { withoutIcons } from './plain-text.ts';
 import type { Row } from './row.ts';
 
@@ -26,7 +30,17 @@ interface Offer extends Selection {
 }
 
 const GO_AHEAD = 'Go ahead';
+const REMOVE_SERVER = 'Remove Server';
+const SAVE = 'Save';
 const MESSAGE_MS = 5000;
+
+const isUnsaved = ({ source }: { source: Source }): boolean =>
+  unsavedText(source.path) !== undefined;
+
+function sayRemoved(grants: readonly RatedGrant[]): void {
+  if (grants.length === 0) return;
+  window.setStatusBarMessage(`Grantwatch removed ${count(grants.length, 'grant')}.`, MESSAGE_MS);
+}
 
 /** Takes grants back. Nothing here happens without a click. */
 export class Revoking {
@@ -38,12 +52,13 @@ export class Revoking {
     private readonly program: string,
   ) {}
 
-  /** One grant goes at once. For a group or a selection, the user first sees what will go. */
+  /** One rule goes at once. For a group or a selection, the user first sees what will go. */
   async revokeRows(rows: readonly Row[]): Promise<void> {
     const selected = new Set(rows.flatMap((row) => row.grants));
     const grants = revocableAmong([...selected], this.audits.machine);
     const isOneLeaf = rows.length === 1 && !rows[0]?.children;
-    if (isOneLeaf && grants.length === 1) return this.revoke(grants);
+    const [first] = grants;
+    if (isOneLeaf && first && grants.length === 1) return this.revokeOne(first);
 
     const whenNone = 'There is nothing to revoke here. Guards always stay.';
     return this.offer({ verb: 'Revoke', whenNone, ...selectForBulk(grants) });
@@ -68,7 +83,16 @@ export class Revoking {
       const choice = await this.notices.warn(question, GO_AHEAD, 'Cancel');
       if (choice !== GO_AHEAD) return false;
     }
+
+    const taken = fixes.flatMap((fix) => takenBy(fix, this.audits.grants));
     await this.editing.apply(fixes);
+    this.remember(taken);
+    await this.audits.reread(fixes.map(({ source }) => source.path));
+
+    const offerToSave = this.notices.guarded((source: Source) => this.offerToSave(source, taken));
+    for (const { source, text } of fixes) {
+      if (unsavedText(source.path) === text) void offerToSave(source);
+    }
     return true;
   }
 
@@ -79,19 +103,55 @@ export class Revoking {
 
     const editorPid = Number(process.env.VSCODE_PID) || undefined;
     const pending = removeApprovals(approvals, this.audits.machine, this.program, editorPid);
+    this.remember(grants.filter(({ grant }) => approvals.includes(grant)));
     if (approvals.length > 0) await this.audits.refresh('baselines');
 
     if (pending === 0) {
-      window.setStatusBarMessage(
-        `Grantwatch removed ${count(grants.length, 'grant')}.`,
-        MESSAGE_MS,
-      );
+      sayRemoved(grants.filter((rated) => !isUnsaved(rated)));
       return;
     }
     const them = pending > 1 ? 'them' : 'it';
     void this.notices.warn(
       `VS Code keeps approvals in memory, so ${count(pending, 'approval')} will count until you quit VS Code altogether. Grantwatch removes ${them} then. Reloading a window is not enough.`,
     );
+  }
+
+  /** A server is more than a line: its settings and any token go with it. */
+  private async revokeOne(rated: RatedGrant): Promise<void> {
+    const { role, owner } = rated.grant;
+    if (role === 'server') {
+      const question = `Remove the MCP server "${owner}" from ${this.audits.labelOf(rated)}? Its whole entry goes, with any token in it.`;
+      const choice = await this.notices.warn(question, REMOVE_SERVER, 'Cancel');
+      if (choice !== REMOVE_SERVER) return;
+    }
+    await this.revoke([rated]);
+  }
+
+  private remember(grants: readonly RatedGrant[]): void {
+    for (const fault of rememberRevoked(grants, this.audits.machine)) void this.notices.warn(fault);
+  }
+
+  /** The user's own unsaved edits are not ours to save. */
+  private async offerToSave(source: Source, taken: readonly RatedGrant[]): Promise<void> {
+    const folder = this.audits.folderOf(source);
+    const onDisk = folder?.saved.find(({ path }) => path === source.path)?.grants ?? [];
+    const stillThere = taken.filter(
+      ({ grant }) =>
+        grant.source.path === source.path &&
+        onDisk.some(({ identity }) => identity === grant.identity),
+    );
+
+    const path = folder ? shownPath(source, folder.project.context) : source.path;
+    const texts = listSome(stillThere.map(({ grant }) => clip(grant.text, 80)));
+    const state = stillThere.length > 0 ? `still has ${texts}` : 'is unchanged';
+    const choice = await this.notices.warn(
+      `${this.audits.labelOf({ source, path })} has unsaved edits of yours, so it was not saved. The file on disk, which ${source.agent.name} reads, ${state}.`,
+      SAVE,
+    );
+    if (choice !== SAVE) return;
+
+    await this.editing.save(source.path);
+    await this.audits.reread([source.path]);
   }
 
   /** Lists what would go, and removes what the user leaves ticked. */

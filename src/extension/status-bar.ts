@@ -1,4 +1,5 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
+import { onlyOnDisk } from '../app/unsaved.ts';
 import { atLeast } from '../core/base/risk.ts';
 import { count } from '../core/base/wording.ts';
 import type { Finding, Problem } from '../core/rules/results.ts';
@@ -19,14 +20,16 @@ export class StatusBar implements Disposable {
     this.item.dispose();
   }
 
-  private update({ problems, grants, sources, hasFailed }: Audits): void {
-    const { summary, isAlarming } = summarise(problems);
+  private update({ problems, grants, sources, hasFailed, folders }: Audits): void {
+    const onDisk = onlyOnDisk(folders);
+    const { summary, isAlarming } = summarise([...problems, ...onDisk.problems]);
     const whenEmpty = hasFailed ? 'unknown' : 'OK';
     this.item.text = `$(shield) Perms: ${summary || whenEmpty}`;
     this.item.backgroundColor = isAlarming
       ? new ThemeColor('statusBarItem.warningBackground')
       : undefined;
-    this.item.tooltip = `Grantwatch read ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}. Click to review them.`;
+    const total = grants.length + onDisk.grants.length;
+    this.item.tooltip = `Grantwatch read ${count(total, 'grant')} in ${count(sources.length, 'file')}. Click to review them.`;
     this.item.show();
   }
 }

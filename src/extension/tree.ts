@@ -25,6 +25,7 @@ import type { Audits } from './audits.ts';
 import { GrantRows } from './grant-rows.ts';
 import { ProblemRows } from './problem-rows.ts';
 import type { Row } from './row.ts';
+import { unsavedRows } from './unsaved-rows.ts';
 
 export const FOCUS_VIEW = 'grantwatch.audit.focus';
 
@@ -56,7 +57,7 @@ function* rowsOf(audits: Audits): Steps<Row[]> {
   }
 
   const problems = new ProblemRows(audits, ratings);
-  const first = problems.needsAttention();
+  const first = [...unsavedRows(audits), ...problems.needsAttention()];
   yield;
   return [...first, ...new GrantRows(audits, byPath).agents(), ...problems.minorNotes()];
 }

@@ -1,5 +1,6 @@
 // The last reviewed state of the sources outside git: one file for the user's sources, and one
 // for each project's.
+import { existsSync, readdirSync } from 'node:fs';
 import type { Placed } from '../core/agents/locations.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { snapshotOf } from '../core/drift/snapshot.ts';
@@ -14,7 +15,7 @@ import {
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
 import { stateFolder } from './machine.ts';
-import { type Content, readToChange } from './text-file.ts';
+import { type Content, readText, readToChange } from './text-file.ts';
 import { withWriteLock } from './write-lock.ts';
 
 interface Reviewed {
@@ -28,6 +29,7 @@ interface Reviewed {
 
 interface Stored {
   version: number;
+  folder?: string;
   files?: Record<string, Reviewed>;
 }
 
@@ -36,10 +38,10 @@ const VERSION = 1;
 /** Undefined if the text is damaged. Of another version, only the number is known. */
 function parseStored(text: string): Stored | undefined {
   try {
-    const { version, files } = JSON.parse(text) as Required<Stored>;
+    const { version, folder, files } = JSON.parse(text) as Required<Stored>;
     if (version !== VERSION) return { version };
     const isWhole = Object.values(files).every(({ content }) => content !== undefined);
-    return isWhole ? { version, files } : undefined;
+    return isWhole ? { version, folder, files } : undefined;
   } catch {
     return undefined;
   }
@@ -69,6 +71,15 @@ export class Reviews {
     this.files = stored?.files;
     this.isNewer = stored !== undefined && stored.version > VERSION;
     this.fault = content && !this.files ? this.whyUnusable(content) : undefined;
+  }
+
+  /** The user's and every project's. A file has a baseline for each folder that was opened. */
+  static all(machine: Machine): Reviews[] {
+    const place = `${stateFolder(machine)}/baselines`;
+    const names = existsSync(place) ? readdirSync(place) : [];
+    return names
+      .flatMap((name) => parseStored(readText(`${place}/${name}`)?.text ?? '') ?? [])
+      .map(({ folder }) => new Reviews(machine, folder));
   }
 
   private whyUnusable({ trouble }: Content): string {
@@ -136,5 +147,16 @@ export class Reviews {
     const files = Object.fromEntries([...kept, ...taken]);
     writePrivateJson(this.path, { version: VERSION, folder: this.folder, files });
     this.files = files;
+  }
+
+  /** Changes what a baseline holds, and not who reviewed it. */
+  amend(path: string, content: Plain): void {
+    withWriteLock(() => {
+      this.load();
+      const stored = this.files?.[path];
+      if (!stored) return;
+      stored.content = content;
+      writePrivateJson(this.path, { version: VERSION, folder: this.folder, files: this.files });
+    });
   }
 }

@@ -82,6 +82,32 @@ describe('live alerts', () => {
     assert.deepEqual([alerts, read(CLAUDE).includes('Bash(git *)')], [[], true]);
   });
 
+  it("stay silent on the user's own typing while auto-save writes behind it", async () => {
+    await start({
+      [CLAUDE]: allow('Bash(ssh *)', 'Bash(git status)'),
+      '.vscode/settings.json': { 'files.autoSave': 'afterDelay', 'files.autoSaveDelay': 1 },
+    });
+    const editor = await open(CLAUDE);
+    const { document } = editor;
+    const autoSave = () => vscode.workspace.getConfiguration('files', document).get('autoSave');
+    await until('auto-save', () => autoSave() === 'afterDelay');
+    const alerts = await alertsOf(async () => {
+      const at = document.getText().indexOf('status');
+      editor.selection = new vscode.Selection(
+        document.positionAt(at),
+        document.positionAt(at + 'status'.length),
+      );
+      await run('workbench.action.focusActiveEditorGroup');
+      // Each key follows the save of the one before it.
+      for (const text of '*push*--force*origin*') {
+        const before = read(CLAUDE);
+        await run('type', { text });
+        await until('the save', () => read(CLAUDE) !== before && !document.isDirty);
+      }
+    });
+    assert.deepEqual([alerts, read(CLAUDE).includes('git *push*--force*origin*')], [[], true]);
+  });
+
   it('notice another extension editing an open document', async () => {
     await start({ [CLAUDE]: allow('Bash(git status)') });
     const editor = await open(CLAUDE);

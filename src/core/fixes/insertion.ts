@@ -2,6 +2,7 @@
 import type { Addition, Node, Plain, Span } from '../formats/tree.ts';
 import type { Source } from '../model/source.ts';
 import { isTable, keyPrefix, literal, tomlKey } from './literal.ts';
+import { followerIn } from './old-place.ts';
 import { isBracketed } from './removal.ts';
 import {
   Refusal,
@@ -26,15 +27,23 @@ const HEADER_NOISE = /[\s"']|#.*/g;
 
 const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
 
-export function withAddition(source: Source, addition: Addition): string {
+/** With `old`, its node in an older version, the value goes back where it was. */
+export function withAddition(source: Source, addition: Addition, old?: Node): string {
   const { text, root } = source;
   const syntax = source.kind.format.id;
-  if (syntax === 'rules') return withLines(text, [literal(addition.value, source)]);
+  if (syntax === 'rules') {
+    const follower = followerIn(root?.get('calls'), old);
+    return withLines(text, [literal(addition.value, source)], follower);
+  }
 
   const tableLines = syntax === 'toml' ? asListedTable(source, addition) : undefined;
-  if (tableLines) return withLines(text, tableLines);
+  if (tableLines) {
+    const follower = followerIn(root?.get(...addition.keys), old);
+    if (follower) return withLines(text, [...tableLines, ''], follower);
+    return withLines(text, text.trim() === '' ? tableLines : ['', ...tableLines]);
+  }
 
-  if (root) return applySplices(text, intoTree(source, root, addition));
+  if (root) return applySplices(text, intoTree(source, root, addition, old));
   if (syntax !== 'json' || text.trim() !== '') {
     throw new Refusal('The file has to be repaired first.');
   }
@@ -42,10 +51,23 @@ export function withAddition(source: Source, addition: Addition): string {
   return `${JSON.stringify({ [key]: value }, null, 2)}\n`;
 }
 
-function withLines(text: string, lines: readonly string[]): string {
+/** Puts an item of an older version back into a list between brackets. */
+export function withItem(source: Source, list: Node, old: Node): string {
+  const child = { value: old.plain() };
+  return applySplices(source.text, intoBrackets(source, list, child, followerIn(list, old)));
+}
+
+/** Above the `follower`, or else at the end. */
+function withLines(text: string, lines: readonly string[], follower?: Node): string {
   const eol = lineEndOf(text);
+  const block = lines.map((line) => line + eol).join('');
+  if (follower) {
+    const { start } = follower.stretches?.[0] ?? follower.span;
+    return applySplices(text, [insert(lineStart(text, start), block)]);
+  }
+
   const ended = text === '' || text.endsWith('\n') ? text : text + eol;
-  return ended + lines.map((line) => line + eol).join('');
+  return ended + block;
 }
 
 /** The lines of a `[[name]]` table, if that is how the value joins its list. */
@@ -55,14 +77,13 @@ function asListedTable(source: Source, { keys, value, appends }: Addition): stri
   const list = source.root?.get(name);
   if (list && isBracketed(list, source)) return undefined;
 
-  const gap = source.text.trim() === '' ? [] : [''];
   const members = Object.entries(value).map(
     ([key, member]) => keyPrefix(key, 'toml') + literal(member, source),
   );
-  return [...gap, `[[${tomlKey(name)}]]`, ...members];
+  return [`[[${tomlKey(name)}]]`, ...members];
 }
 
-function intoTree(source: Source, root: Node, addition: Addition): Splice[] {
+function intoTree(source: Source, root: Node, addition: Addition, old?: Node): Splice[] {
   const { value, appends } = addition;
   const { node, missing } = follow(root, addition.keys);
   const isThere = missing.length === 0;
@@ -73,10 +94,15 @@ function intoTree(source: Source, root: Node, addition: Addition): Splice[] {
   if (!isThere && node.kind !== 'object') throw new Refusal(`${path} is not a table.`);
 
   const child = childFor(missing, addition);
-  if (isBracketed(node, source)) return intoBrackets(source, node, child);
-  if (source.kind.format.id !== 'toml') return [intoYamlBlock(source, node, child)];
+  const follower = followerIn(node, old);
+  if (isBracketed(node, source)) return intoBrackets(source, node, child, follower);
+  if (source.kind.format.id !== 'toml') return [intoYamlBlock(source, node, child, follower)];
 
   const [key = '', ...deeper] = missing;
+  if (follower && deeper.length === 0 && isPlainTomlKey(source.text, follower)) {
+    const line = keyPrefix(key, 'toml') + literal(child.value, source);
+    return [lineAbove(source.text, follower, line)];
+  }
   return [intoTomlTable(source, node, [key, ...deeper], appends ? [value] : value)];
 }
 
@@ -96,23 +122,55 @@ function childFor(missing: readonly string[], { value, appends }: Addition): Chi
   return { key, value: deeper.reduceRight<Plain>((inner, name) => ({ [name]: inner }), innermost) };
 }
 
-function intoYamlBlock(source: Source, block: Node, { key, value }: Child): Splice {
+/** Neither a table with a header, nor the last part of a dotted key. */
+const isPlainTomlKey = (text: string, node: Node): boolean =>
+  !node.stretches && startsLine(text, node) && text.startsWith(node.key ?? '', node.extent.start);
+
+const startsLine = (text: string, { extent: { start } }: Node): boolean =>
+  text.slice(lineStart(text, start), start).trim() === '';
+
+function lineAbove(text: string, { extent: { start } }: Node, line: string): Splice {
+  return insert(lineStart(text, start), indentAt(text, start) + line + lineEndOf(text));
+}
+
+function intoYamlBlock(source: Source, block: Node, child: Child, follower?: Node): Splice {
   const { text } = source;
+  const lead = child.key === undefined ? '- ' : `${child.key}: `;
+  const entry = lead + literal(child.value, source);
+  if (follower) return lineAbove(text, follower, entry);
+
   const last = block.children.at(-1)?.extent ?? block.span;
-  const lead = key === undefined ? '- ' : `${key}: `;
-  const line = indentAt(text, last.start) + lead + literal(value, source);
+  const line = indentAt(text, last.start) + entry;
   return insert(lineEnd(text, trimmedEnd(text, last)), lineEndOf(text) + line);
 }
 
-function intoBrackets(source: Source, node: Node, child: Child): Splice[] {
+function intoBrackets(source: Source, node: Node, child: Child, follower?: Node): Splice[] {
   const extents = node.children.map(({ extent }) => extent);
   const last = extents.sort((a, b) => a.start - b.start).at(-1);
   const prefix = child.key === undefined ? '' : keyPrefix(child.key, source.kind.format.id);
+  if (follower) return [beforeEntry(source, follower, prefix, child.value)];
 
   const closerLine = lineStart(source.text, node.span.end - 1);
   const closerHasOwnLine = closerLine > (last?.end ?? node.span.start);
   if (closerHasOwnLine) return onOwnLine(source, node, last, prefix, child.value);
   return [onSameLine(source.text, node, last, prefix + literal(child.value, source))];
+}
+
+function beforeEntry(source: Source, follower: Node, prefix: string, value: Plain): Splice {
+  const { text } = source;
+  const { start } = follower.extent;
+  if (!startsLine(text, follower)) return insert(start, `${prefix}${literal(value, source)}, `);
+  return lineAbove(text, follower, `${prefix}${unfolded(source, value, indentAt(text, start))},`);
+}
+
+const indentStep = ({ text, root }: Source): string =>
+  indentAt(text, root?.children[0]?.extent.start ?? 0) || '  ';
+
+/** A value for an entry on a line of its own. In JSON it takes as many lines as it needs. */
+function unfolded(source: Source, value: Plain, indent: string): string {
+  if (source.kind.format.id !== 'json') return literal(value, source);
+  const lineBreak = lineEndOf(source.text) + indent;
+  return JSON.stringify(value, null, indentStep(source)).replaceAll('\n', lineBreak);
 }
 
 function onSameLine(text: string, node: Node, last: Span | undefined, entry: string): Splice {
@@ -129,18 +187,13 @@ function onOwnLine(
   prefix: string,
   value: Plain,
 ): Splice[] {
-  const { text, root } = source;
+  const { text } = source;
   const eol = lineEndOf(text);
   const closer = node.span.end - 1;
-  const step = indentAt(text, root?.children[0]?.extent.start ?? 0) || '  ';
-  const indent = last ? indentAt(text, last.start) : indentAt(text, closer) + step;
-  const body =
-    source.kind.format.id === 'json'
-      ? JSON.stringify(value, null, step).replaceAll('\n', eol + indent)
-      : literal(value, source);
+  const indent = last ? indentAt(text, last.start) : indentAt(text, closer) + indentStep(source);
 
   const at = lineStart(text, closer);
-  const entry = indent + prefix + body;
+  const entry = indent + prefix + unfolded(source, value, indent);
   if (!last) return [insert(at, entry + eol)];
   if (commaAfter(text, last.end)) return [insert(at, `${entry},${eol}`)];
   return [insert(last.end, ','), insert(at, entry + eol)];

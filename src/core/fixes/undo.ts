@@ -1,19 +1,27 @@
 // Takes back what a change widened, and leaves the rest of the change alone.
 import type { Widening } from '../drift/index.ts';
-import type { Addition, Plain } from '../formats/tree.ts';
+import type { Addition, Node, Plain } from '../formats/tree.ts';
 import { type Grant, isGuardRule } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
 import { type Fix, checked, edited } from './fix.ts';
-import { withAddition } from './insertion.ts';
+import { withAddition, withItem } from './insertion.ts';
 import { literal } from './literal.ts';
-import { withoutGrants } from './removal.ts';
+import { saysTheSame } from './old-place.ts';
+import { isBracketed, withoutGrants } from './removal.ts';
 import { isRepairable, repaired } from './repair.ts';
 import { Refusal, applySplices } from './splice.ts';
 
-/** `found` are widenings that are shown in one source. */
-export function undoing(policy: Policy, found: readonly [Widening, ...Widening[]]): Fix {
+/**
+ * `found` are widenings that are shown in one source. With `layoutToo`, the old text comes back
+ * whole where nothing else has changed.
+ */
+export function undoing(
+  policy: Policy,
+  found: readonly [Widening, ...Widening[]],
+  { layoutToo = false } = {},
+): Fix {
   const [{ source: shown }] = found;
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
   if (isDropped(shown)) return repair(policy, shown);
@@ -24,13 +32,18 @@ export function undoing(policy: Policy, found: readonly [Widening, ...Widening[]
     if (before?.source.path !== shown.path) continue;
     // A guard that took the place of another stays beside it.
     const successor = after && !isGuardRule(after) ? foundIn(source, after) : undefined;
+    // One entry can hold several grants, which come back together.
+    if (!successor && foundIn(source, before)) continue;
     source = edited(source, putBack(source, before, successor));
   }
 
   if (source.text === shown.text) {
     throw new Refusal('This change cannot be taken back by itself. Edit the file by hand.');
   }
-  return checked(policy, shown, source.text, true);
+
+  const old = changes.find(({ before }) => before?.source.path === shown.path)?.before?.source;
+  const text = layoutToo && old && saysTheSame(source, old) ? old.text : source.text;
+  return checked(policy, shown, text, true);
 }
 
 /** Each edit moves the text, so a grant is looked up again by its identity. */
@@ -81,7 +94,21 @@ function putBack(source: Source, old: Grant, successor: Grant | undefined): stri
   }
 
   const without = successor ? edited(source, withoutGrants(source, [successor])) : source;
-  return withAddition(without, additionOf(old, value));
+  const list = listInSameTable(without, old);
+  if (list) return withItem(without, list, old.node);
+  return withAddition(without, additionOf(old, value), old.node);
+}
+
+/** Where the grant stood in a list of a policy rule, and that rule is still there, its list. */
+function listInSameTable(source: Source, { node, holder }: Grant): Node | undefined {
+  const key = node.parent?.key;
+  if (key === undefined || holder?.parent?.kind !== 'array' || holder === node) return undefined;
+
+  const termsOf = (table: Node): string =>
+    JSON.stringify({ ...(table.plain() as object), [key]: null });
+  const tables = source.root?.get(...holder.path)?.items;
+  const list = tables?.find((table) => termsOf(table) === termsOf(holder))?.get(key);
+  return list?.kind === 'array' && isBracketed(list, source) ? list : undefined;
 }
 
 function putWordBack(source: Source, old: Grant, successor: Grant | undefined): string {
@@ -94,7 +121,7 @@ function putWordBack(source: Source, old: Grant, successor: Grant | undefined): 
   }
 
   const list = old.node.key === undefined ? undefined : source.root?.get(old.node.key);
-  if (!list?.string) return withAddition(source, additionOf(old, word));
+  if (!list?.string) return withAddition(source, additionOf(old, word), old.node);
   return withAddition(source, { keys: list.path, value: `${list.string}, ${word}` });
 }
 

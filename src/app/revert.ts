@@ -1,0 +1,117 @@
+// Takes back what a warning named, from files that may have changed again since.
+import { groupBy } from '../core/base/collections.ts';
+import { type Risk, atLeast } from '../core/base/risk.ts';
+import type { Widening } from '../core/drift/index.ts';
+import { type Fix, isGuard } from '../core/fixes/fix.ts';
+import { guardsGone } from '../core/fixes/lost-guards.ts';
+import { undoing } from '../core/fixes/undo.ts';
+import type { Grant } from '../core/model/grant.ts';
+import type { Policy } from '../core/model/policy.ts';
+import { isDatabase, isDropped } from '../core/model/source.ts';
+import type { Finding, RatedGrant } from '../core/rules/results.ts';
+import { Rater } from '../core/witness/rating.ts';
+import { type Change, partsOf, pathOfChange } from './live-diff.ts';
+
+/** A single widening, with the policy that it was found in. */
+export interface Part extends Widening {
+  policy: Policy;
+  /** The risk of the finding that it belongs to. */
+  findingRisk: Risk;
+}
+
+export interface RevertPlan {
+  /** One for each file. */
+  fixes: Fix[];
+  /** What has to go from VS Code's database. */
+  approvals: RatedGrant[];
+  /** What the warning named, and the files no longer hold in any form that we know. */
+  missed: Part[];
+}
+
+/** Every part of the findings, and every other guard that their files have lost. */
+export function partsOfChanges(findings: readonly Finding[], changes: readonly Change[]): Part[] {
+  const parts = findings.flatMap((finding) =>
+    partsOf(finding).map((part) => ({
+      ...part,
+      policy: finding.policy,
+      findingRisk: finding.risk,
+    })),
+  );
+  return [...parts, ...changes.flatMap((change) => otherLostGuards(change, parts))];
+}
+
+function otherLostGuards(change: Change, parts: readonly Part[]): Part[] {
+  const inFile = parts.filter(({ source }) => source.path === pathOfChange(change));
+  const [first] = inFile;
+  if (!first || !change.before || isDropped(first.source)) return [];
+
+  const known = new Set(inFile.map(({ before }) => before?.identity));
+  return guardsGone(change.before, first.source)
+    .filter(({ identity }) => !known.has(identity))
+    .map((before) => ({
+      ...first,
+      before,
+      after: undefined,
+      witness: undefined,
+      findingRisk: 'low',
+    }));
+}
+
+/** What is risky enough, and with it every guard that went. */
+export function toWarnOf(parts: readonly Part[], minimumRisk: Risk): Part[] {
+  const isRisky = ({ findingRisk }: Part): boolean => atLeast(findingRisk, minimumRisk);
+  const losesGuard = ({ before }: Part): boolean => before !== undefined && isGuard(before);
+  return parts.some(isRisky) ? parts.filter((part) => isRisky(part) || losesGuard(part)) : [];
+}
+
+/** `named` is what the warning said, and `current` is what the same change amounts to by now. */
+export function planRevert(
+  named: readonly Part[],
+  current: readonly Part[],
+  grants: readonly RatedGrant[],
+): RevertPlan {
+  const chosen = new Set<Part>();
+  const missed: Part[] = [];
+  for (const part of named) {
+    const found = findAgain(part, current);
+    if (found.length === 0) missed.push(part);
+    for (const each of found) chosen.add(each);
+  }
+
+  const fixes: Fix[] = [];
+  for (const [, [first, ...others]] of groupBy([...chosen], ({ source }) => source.path)) {
+    if (!first || isDatabase(first.source)) continue;
+    fixes.push(undoing(first.policy, [first, ...others], { layoutToo: true }));
+  }
+  const added = new Set([...chosen].map(({ after }) => after));
+  const approvals = grants.filter(({ grant }) => isDatabase(grant.source) && added.has(grant));
+  return { fixes, approvals, missed };
+}
+
+function findAgain(part: Part, current: readonly Part[]): Part[] {
+  const inFile = current.filter(({ source }) => source.path === part.source.path);
+  const same = inFile.filter(
+    (other) => isSame(other.after, part.after) || isSame(other.before, part.before),
+  );
+  if (same.length > 0) return same;
+
+  const wasThere = ({ after }: Part): boolean =>
+    part.source.grants.some((grant) => isSame(grant, after));
+  return inFile.filter((other) => !wasThere(other) && respells(other, part));
+}
+
+const isSame = (a: Grant | undefined, b: Grant | undefined): boolean =>
+  a !== undefined && a.identity === b?.identity;
+
+/** Whether a later grant does the job of the one that the warning named. */
+function respells({ after: later, policy }: Part, { after: named, witness }: Part): boolean {
+  if (!later || later.role !== named?.role) return false;
+  if (later.role === 'program' && named.role === 'program') return later.trigger === named.trigger;
+  if (later.role === 'switch' || later.role === 'server') {
+    return later.key === named.key && later.owner === named.owner;
+  }
+  if (later.role !== 'rule' || !witness) return false;
+
+  const { verdict, because } = new Rater(policy).alone(later)(witness);
+  return verdict === 'allow' && because.includes(later);
+}

@@ -1,0 +1,27 @@
+import { type Grant, isGuardRule } from '../model/grant.ts';
+import type { Source } from '../model/source.ts';
+import { isGuard } from './fix.ts';
+
+/**
+ * The guards of a file's lists that are gone, with no guard of the same text in their place. Drift
+ * passes over one that another guard covers, or that holds nothing today.
+ */
+export function guardsGone(before: Source, after: Source): Grant[] {
+  const nameOf = ({ category, owner, text }: Grant): string => `${category}\n${owner}\n${text}`;
+  const kept = after.grants.filter(isGuard);
+  const keptNames = new Set(kept.map(nameOf));
+
+  // Taking an exemption out of a list that stays makes the list stricter.
+  const wasLoophole = (guard: Grant): boolean =>
+    isGuardRule(guard) && guard.exempts === true && kept.some(({ key }) => key === guard.key);
+  const wentWithServer = (guard: Grant): boolean =>
+    hasServer(before, guard.owner) && !hasServer(after, guard.owner);
+
+  return before.grants
+    .filter((grant) => isGuard(grant) && (grant.role === 'rule' || grant.role === 'entry'))
+    .filter((guard) => !keptNames.has(nameOf(guard)))
+    .filter((guard) => !wasLoophole(guard) && !wentWithServer(guard));
+}
+
+const hasServer = ({ grants }: Source, name: string | undefined): boolean =>
+  name !== undefined && grants.some(({ role, owner }) => role === 'server' && owner === name);

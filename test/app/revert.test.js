@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import { partsOfChanges, planRevert, toWarnOf } from '../../src/app/revert.ts';
+import { describeChange } from '../../src/core/drift/index.ts';
+import { drift, load } from '../support/memory.js';
+
+const CLAUDE = '.claude/settings.json';
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+const allow = (...rules) => json({ permissions: { allow: rules } });
+
+/** Revert, for a warning about `before` -> `after`, once the file holds `latest`. */
+function revert(path, before, after, latest = after) {
+  const sourceOf = (text) => load({ [path]: text }).sources[0];
+  const changes = [{ before: sourceOf(before), after: sourceOf(after) }];
+  const partsAt = (text) => partsOfChanges(drift({ [path]: before }, { [path]: text }), changes);
+  const { fixes, missed } = planRevert(toWarnOf(partsAt(after), 'medium'), partsAt(latest), []);
+  return { text: fixes[0]?.text ?? latest, missed: missed.map(describeChange) };
+}
+
+const policy = (prefix, decision) =>
+  `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ${prefix}\ndecision = "${decision}"\npriority = 1\n`;
+const prefixRule = (word, decision) =>
+  `prefix_rule(pattern = ["${word}"], decision = "${decision}")\n`;
+const deny = ['Bash(tox)', 'Bash(sudo *)', 'Bash(sudo ls)', 'Read(.env)', 'Write(x)'];
+
+/** Each has a file with guards, and the same without them. */
+const cases = {
+  'a whole deny list': [
+    CLAUDE,
+    (other) => json({ permissions: { deny, allow: ['Bash(make)'] }, model: other }),
+    (other) => json({ permissions: { allow: ['Bash(make)'] }, model: other }),
+  ],
+  'the head of a list on one line': [
+    CLAUDE,
+    (other) => `{"permissions": {"deny": ["Bash(sudo *)", "Bash(a)", "Bash(b)"]}, "x": "${other}"}`,
+    (other) => `{"permissions": {"deny": ["Bash(b)"]}, "x": "${other}"}`,
+  ],
+  "VS Code's terminal rules": [
+    '.vscode/settings.json',
+    (other) =>
+      json({
+        'chat.tools.terminal.autoApprove': { 'git push': false, tox: false, git: true },
+        other,
+      }),
+    (other) => json({ 'chat.tools.terminal.autoApprove': { git: true }, other }),
+  ],
+  "Gemini's policy rules": [
+    '~/.gemini/policies/a.toml',
+    (other) => `# ${other}\n${policy('["sudo", "tox"]', 'deny')}\n${policy('"make"', 'allow')}`,
+    (other) => `# ${other}\n${policy('"make"', 'allow')}`,
+  ],
+  "Codex's rules": [
+    '.codex/rules/a.rules',
+    (other) =>
+      `# ${other}\n${prefixRule('sudo', 'forbidden')}${prefixRule('tox', 'prompt')}${prefixRule('make', 'allow')}`,
+    (other) => `# ${other}\n${prefixRule('make', 'allow')}`,
+  ],
+  "Codex's sandbox": [
+    '.codex/config.toml',
+    (other) => `web_search = "disabled"\nsandbox_mode = "read-only"\nmodel = "${other}"\n`,
+    (other) => `sandbox_mode = "danger-full-access"\nmodel = "${other}"\n`,
+  ],
+};
+
+describe('Revert', () => {
+  for (const [name, [path, guarded, bare]] of Object.entries(cases)) {
+    it(`restores ${name} in place, and keeps the rest of the change`, () => {
+      assert.deepEqual(revert(path, guarded('a'), bare('a')), { text: guarded('a'), missed: [] });
+      assert.deepEqual(revert(path, guarded('a'), bare('z')), { text: guarded('z'), missed: [] });
+    });
+  }
+
+  it('brings back the layout that a script lost', () => {
+    const before = `{\n\t"permissions": { "deny": ["Bash(sudo *)"], "allow": ["Bash(make)"] }\n}`;
+    assert.equal(revert(CLAUDE, before, allow('Bash(make)')).text, before);
+  });
+
+  it('finds a grant that was respelled, and leaves a later one alone', () => {
+    const latest = allow('Bash(git push:*)', 'Bash(ssh *)');
+    assert.deepEqual(revert(CLAUDE, allow(), allow('Bash(git push *)'), latest), {
+      text: allow('Bash(ssh *)'),
+      missed: [],
+    });
+  });
+
+  it('says what it did not find', () => {
+    assert.deepEqual(revert(CLAUDE, allow(), allow('Bash(sudo *)'), allow('Bash(ssh *)')), {
+      text: allow('Bash(ssh *)'),
+      missed: ['+ Bash(sudo *)'],
+    });
+  });
+});

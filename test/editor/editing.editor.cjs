@@ -1,0 +1,104 @@
+const assert = require('node:assert/strict');
+const { existsSync, readFileSync, readdirSync } = require('node:fs');
+const { join } = require('node:path');
+const vscode = require('vscode');
+const {
+  CLAUDE,
+  allow,
+  diagnostics,
+  extension,
+  given,
+  json,
+  open,
+  read,
+  replace,
+  rows,
+  run,
+  status,
+  until,
+  write,
+} = require('./workbench.cjs');
+
+const LOCAL = '.claude/settings.local.json';
+
+const row = async (wanted) => (await rows()).find(({ label }) => label === wanted);
+
+async function notice(pattern) {
+  const { notices } = await extension();
+  return until(`the notice ${pattern}`, () => notices.shown.find((text) => pattern.test(text)));
+}
+
+/** Presses the first button of the newest notification until that has had its effect. */
+const accept = (isDone) =>
+  until('the button to take effect', async () => {
+    await run('notification.acceptPrimaryAction');
+    return isDone();
+  });
+
+/** The texts that the editor keeps for its Timeline. */
+async function timeline() {
+  const folder = join((await extension()).audits.machine.editorFolder, 'History');
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
+}
+
+describe('a change by Grantwatch', () => {
+  it('to a closed, git-ignored file is in the Timeline, and can be undone', async () => {
+    const before = allow('Bash(make closed)', 'Bash(doas *)');
+    await given({ '.gitignore': '*.local.json\n', [LOCAL]: before });
+    await run('grantwatch.revoke', await row('Bash(doas *)'));
+    assert.equal(read(LOCAL), json(allow('Bash(make closed)')));
+    await until('the old text in the Timeline', async () =>
+      (await timeline()).includes(json(before)),
+    );
+
+    await run('workbench.action.focusActiveEditorGroup');
+    await run('undo');
+    const { document } = vscode.window.activeTextEditor;
+    await until('the undo', () => document.getText() === json(before));
+  });
+
+  it('asks before it removes an MCP server', async () => {
+    const before = { mcpServers: { notes: { command: 'notes-server' } } };
+    await given({ '.mcp.json': before });
+    const server = (await rows()).find(
+      ({ children, grants }) => !children && grants[0]?.grant.role === 'server',
+    );
+    const revoking = run('grantwatch.revoke', server);
+    await notice(/^Remove the MCP server "notes"/);
+    assert.equal(read('.mcp.json'), json(before));
+
+    await accept(() => !read('.mcp.json').includes('notes'));
+    await revoking;
+  });
+
+  it('to a file with unsaved edits counts only once it is saved', async () => {
+    await given({ [CLAUDE]: allow('Bash(make)', 'Bash') });
+    const counted = await status();
+    await replace(await open(CLAUDE), 'make', 'make test');
+    await until('the unsaved edit', () => row('Bash(make test)'));
+    await run('grantwatch.revoke', await row('Bash'));
+
+    await notice(/unsaved edits .* which Claude Code reads, still has Bash\.$/);
+    assert.equal(read(CLAUDE), json(allow('Bash(make)', 'Bash')));
+    assert.match(counted, /1 unrestricted/);
+    assert.match(await status(), /1 unrestricted/);
+    const unsaved = await row('Still on disk until you save');
+    assert.ok(unsaved.children().some(({ label }) => label === 'Bash'));
+
+    await accept(() => read(CLAUDE) === json(allow('Bash(make test)')));
+    await until('the count to go', async () => !/unrestricted/.test(await status()));
+    assert.equal(await row('Still on disk until you save'), undefined);
+  });
+
+  it('makes a reviewed high-risk grant drift when it comes back', async () => {
+    const before = allow('Bash(make again)', 'Bash(ssh *)');
+    await given({ '.gitignore': '*.local.json\n', [LOCAL]: before });
+    await (await extension()).audits.markReviewed();
+    await run('grantwatch.revoke', await row('Bash(ssh *)'));
+    write({ [LOCAL]: before });
+    await until('the drift', () => diagnostics(LOCAL).some(({ code }) => code === 'widened'));
+  });
+});
