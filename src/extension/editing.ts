@@ -12,17 +12,23 @@ import {
 } from 'vscode';
 import type { Fix } from '../core/fixes/fix.ts';
 import { spliceBetween } from '../core/fixes/splice.ts';
-import { UserError } from '../workspace/errors.ts';
+import type { Machine } from '../core/model/source.ts';
+import { bytesAt } from '../workspace/atomic-write.ts';
+import { FileChanged, UserError } from '../workspace/errors.ts';
+import { isInTimeline } from '../workspace/timeline.ts';
 import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
 import { documentOf, unsavedText } from './open-documents.ts';
 
-/** The editor copies a saved file to its Timeline in the background, and tells nobody when. */
-const TIMELINE_MS = 400;
+/** No copy ever comes of a file that the user keeps out of the Timeline. */
+const TIMELINE_PATIENCE_MS = 5000;
+const POLL_MS = 100;
 
 /** Writes fixes through the editor, so that Undo and the Timeline lead back. */
 export class Editing {
   /** The last text that we gave each file, which is nothing to raise an alert about. */
   readonly written = new Map<string, string>();
+
+  constructor(private readonly machine: Machine) {}
 
   /** A file with unsaved edits of the user's gets its fix too, but is not saved. */
   async apply(fixes: readonly Fix[]): Promise<void> {
@@ -40,25 +46,49 @@ export class Editing {
   }
 
   private async write(fix: Fix): Promise<void> {
-    const { path } = fix.source;
-    const isUnsaved = isForUnsavedText(fix);
-    const document = isUnsaved ? documentOf(path) : await openAsOnDisk(fix);
-    if (!document) {
-      this.written.set(path, fix.text);
-      prepareWrite(fix)();
+    const open = documentOf(fix.source.path);
+    if (open && isForUnsavedText(fix)) {
+      await this.edit(open, fix);
+      if (savesItself(open)) await this.save(fix.source.path);
       return;
     }
 
-    if (!isUnsaved) await keepInTimeline(document);
-    if (!holds(document, fix.source.text)) {
-      throw new UserError(`${path} has changed since it was read, so nothing was written.`);
+    const document = await openAsOnDisk(fix);
+    if (document && keepsLineEnds(document, fix)) {
+      await this.keepInTimeline(document, fix.source.path);
+      await this.edit(document, fix);
+      await this.save(fix.source.path);
+      return;
     }
+
+    this.written.set(fix.source.path, fix.text);
+    prepareWrite(fix)();
+    // To the editor a reload is an edit, so Undo still leads back.
+    if (document) await reload(document);
+  }
+
+  private async edit(document: TextDocument, fix: Fix): Promise<void> {
+    const { path } = fix.source;
+    if (!holds(document, fix.source.text)) throw new FileChanged(path);
 
     const text = withLineEndsOf(document, fix.text);
     this.written.set(path, text);
     const isEdited = await workspace.applyEdit(editTo(text, document));
     if (!isEdited) throw new UserError(`The editor did not change ${path}.`);
-    if (!isUnsaved || savesItself(document)) await this.save(path);
+  }
+
+  /**
+   * The Timeline has only what the editor has saved, so the old text is saved once more. The editor
+   * copies it in the background and tells nobody when, and the next save would call that off.
+   */
+  private async keepInTimeline(document: TextDocument, path: string): Promise<void> {
+    const { editorFolder } = this.machine;
+    if (!editorFolder || !hasTimeline(document)) return;
+    const bytes = bytesAt(path);
+    await saveAsItIs(document);
+
+    const deadline = Date.now() + TIMELINE_PATIENCE_MS;
+    while (!isInTimeline(editorFolder, bytes) && Date.now() < deadline) await sleep(POLL_MS);
   }
 }
 
@@ -66,6 +96,9 @@ const isForUnsavedText = ({ source }: Fix): boolean => unsavedText(source.path) 
 
 const savesItself = (document: TextDocument): boolean =>
   workspace.getConfiguration('files', document).get('autoSave') === 'afterDelay';
+
+const hasTimeline = (document: TextDocument): boolean =>
+  workspace.getConfiguration('workbench.localHistory', document).get('enabled') !== false;
 
 function check(fix: Fix): void {
   if (isForUnsavedText(fix)) checkWritable(fix.source.path);
@@ -82,17 +115,14 @@ async function openAsOnDisk({ source: { path, text } }: Fix): Promise<TextDocume
   await show(document);
 
   // The editor may not have noticed the last change on disk yet.
-  const isBehind = !holds(document, text) && !document.isDirty;
-  if (isBehind && isActive(document)) {
-    await commands.executeCommand('workbench.action.files.revert');
-  }
+  if (!holds(document, text)) await reload(document);
   return holds(document, text) ? document : undefined;
 }
 
-/** The Timeline has only what the editor has saved, so the old text is saved once more. */
-async function keepInTimeline(document: TextDocument): Promise<void> {
-  await saveAsItIs(document);
-  await sleep(TIMELINE_MS);
+async function reload(document: TextDocument): Promise<void> {
+  if (isActive(document) && !document.isDirty) {
+    await commands.executeCommand('workbench.action.files.revert');
+  }
 }
 
 const isActive = (document: TextDocument): boolean =>
@@ -113,6 +143,9 @@ async function saveAsItIs(document: TextDocument): Promise<void> {
 /** The editor gives all the lines of a file the same end. */
 const withLineEndsOf = ({ eol }: TextDocument, text: string): string =>
   text.replace(/\r\n?|\n/g, eol === EndOfLine.CRLF ? '\r\n' : '\n');
+
+const keepsLineEnds = (document: TextDocument, fix: Fix): boolean =>
+  [fix.source.text, fix.text].every((text) => withLineEndsOf(document, text) === text);
 
 const holds = (document: TextDocument, text: string): boolean =>
   document.getText() === withLineEndsOf(document, text);

@@ -40,7 +40,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const documents = new Documents(audits);
   const tree = new AuditTree(audits);
   const statusBar = new StatusBar(audits);
-  const editing = new Editing();
+  const editing = new Editing(audits.machine);
   const revoking = new Revoking(audits, editing, notices, program);
   const alerts = new Alerts(audits, documents, revoking, notices);
   const approvals = new Approvals(audits.machine.home, documents, notices);

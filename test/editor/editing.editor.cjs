@@ -4,6 +4,7 @@ const { join } = require('node:path');
 const vscode = require('vscode');
 const {
   CLAUDE,
+  accepting,
   allow,
   diagnostics,
   extension,
@@ -60,6 +61,22 @@ describe('a change by Grantwatch', () => {
     await until('the undo', () => document.getText() === json(before));
   });
 
+  it('keeps mixed line ends, and can be undone', async () => {
+    const head = '{\r\n  "permissions": {\n    "allow": [\r\n';
+    const tail = '      "Bash(make mixed)"\n    ]\r\n  }\n}\n';
+    await given({});
+    write({ [LOCAL]: `${head}      "Bash(doas *)",\n${tail}` });
+    await run('grantwatch.scanNow');
+    await run('grantwatch.revoke', await row('Bash(doas *)'));
+    assert.equal(read(LOCAL), head + tail);
+
+    const { document } = vscode.window.activeTextEditor;
+    await until('the new text', () => !document.getText().includes('doas'));
+    await run('workbench.action.focusActiveEditorGroup');
+    await run('undo');
+    await until('the undo', () => document.getText().includes('doas'));
+  });
+
   it('asks before it removes an MCP server', async () => {
     const before = { mcpServers: { notes: { command: 'notes-server' } } };
     await given({ '.mcp.json': before });
@@ -96,9 +113,11 @@ describe('a change by Grantwatch', () => {
   it('makes a reviewed high-risk grant drift when it comes back', async () => {
     const before = allow('Bash(make again)', 'Bash(ssh *)');
     await given({ '.gitignore': '*.local.json\n', [LOCAL]: before });
-    await (await extension()).audits.markReviewed();
+    await accepting(run('grantwatch.markReviewed'));
+    const hasDrift = () => diagnostics(LOCAL).some(({ code }) => code === 'widened');
+    await until('the review', () => !hasDrift());
     await run('grantwatch.revoke', await row('Bash(ssh *)'));
     write({ [LOCAL]: before });
-    await until('the drift', () => diagnostics(LOCAL).some(({ code }) => code === 'widened'));
+    await until('the drift', hasDrift);
   });
 });
