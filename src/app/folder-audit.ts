@@ -75,7 +75,8 @@ export class FolderAudit {
     if (reaches(depth, 'git')) await this.askGit();
 
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
-    const seen = new Set(this.saved);
+    // A file may have been seen without its grant before the revocation was logged.
+    const seen = new Set(reaches(depth, 'baselines') ? [] : this.saved);
     this.saved = await inSlices(this.asSaved(sources));
 
     const log = new RevocationLog(project.machine);

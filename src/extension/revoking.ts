@@ -88,6 +88,7 @@ export class Revoking {
     await this.editing.apply(fixes);
     this.remember(taken);
     await this.audits.reread(fixes.map(({ source }) => source.path));
+    if (taken.some(({ risk }) => risk === 'high')) await this.audits.refresh('baselines');
 
     const offerToSave = this.notices.guarded((source: Source) => this.offerToSave(source, taken));
     for (const { source, text } of fixes) {

@@ -1,6 +1,6 @@
 // A row of the Audit view, as plain data.
 import type { Risk } from '../core/base/risk.ts';
-import type { Machine } from '../core/model/source.ts';
+import type { Machine, Spot } from '../core/model/source.ts';
 import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import { isPending } from '../workspace/state-revocation.ts';
 
@@ -18,6 +18,8 @@ export interface Row {
   children?: () => Row[];
   expanded?: boolean;
   problem?: Problem;
+  /** What a click opens. By default, its problem or its grant. */
+  spot?: Spot;
   /** The grant of a leaf, or all the grants under a group. */
   grants: RatedGrant[];
 }

@@ -88,7 +88,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   getTreeItem(row: Row): TreeItem {
     const item = new TreeItem(clip(row.label, 200), foldingOf(row));
-    const spot = row.children ? undefined : (row.problem?.[0] ?? row.grants[0]);
+    const spot = row.children ? undefined : (row.spot ?? row.problem?.[0] ?? row.grants[0]);
     return Object.assign(item, {
       id: row.id,
       contextValue: this.abilitiesOf(row),

@@ -1,5 +1,6 @@
 // The group of the Audit view for what only unsaved edits have taken away.
 import { onlyOnDisk } from '../app/unsaved.ts';
+import { START } from '../core/formats/tree.ts';
 import type { Finding, RatedGrant } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { type Row, worstOf } from './row.ts';
@@ -12,6 +13,8 @@ export function unsavedRows(audits: Audits): Row[] {
     description: audits.labelOf(item),
     risk: item.risk,
     hover: [label, `${item.source.agent.name} reads the disk, so this counts until you save.`],
+    // The editor's text does not have the entry.
+    spot: { source: item.source, span: START },
     grants: [],
   });
 

@@ -92,7 +92,7 @@ describe('a change by Grantwatch', () => {
   });
 
   it('to a file with unsaved edits counts only once it is saved', async () => {
-    await given({ [CLAUDE]: allow('Bash(make)', 'Bash') });
+    await given({ '.gitignore': '', [CLAUDE]: allow('Bash(make)', 'Bash') });
     const counted = await status();
     await replace(await open(CLAUDE), 'make', 'make test');
     await until('the unsaved edit', () => row('Bash(make test)'));
@@ -103,7 +103,11 @@ describe('a change by Grantwatch', () => {
     assert.match(counted, /1 unrestricted/);
     assert.match(await status(), /1 unrestricted/);
     const unsaved = await row('Still on disk until you save');
-    assert.ok(unsaved.children().some(({ label }) => label === 'Bash'));
+    const leaf = unsaved.children().find(({ label }) => label === 'Bash');
+    const { command } = (await extension()).tree.getTreeItem(leaf);
+    await open('.gitignore');
+    await run(command.command, ...command.arguments);
+    assert.match(vscode.window.activeTextEditor.document.fileName, /settings\.json$/);
 
     await accept(() => read(CLAUDE) === json(allow('Bash(make test)')));
     await until('the count to go', async () => !/unrestricted/.test(await status()));
@@ -111,12 +115,12 @@ describe('a change by Grantwatch', () => {
   });
 
   it('makes a reviewed high-risk grant drift when it comes back', async () => {
-    const before = allow('Bash(make again)', 'Bash(ssh *)');
+    const before = allow('Bash(make again)', 'Bash(sudo *)');
     await given({ '.gitignore': '*.local.json\n', [LOCAL]: before });
     await accepting(run('grantwatch.markReviewed'));
     const hasDrift = () => diagnostics(LOCAL).some(({ code }) => code === 'widened');
     await until('the review', () => !hasDrift());
-    await run('grantwatch.revoke', await row('Bash(ssh *)'));
+    await run('grantwatch.revoke', await row('Bash(sudo *)'));
     write({ [LOCAL]: before });
     await until('the drift', hasDrift);
   });
