@@ -3,7 +3,7 @@ import { historyFormats } from '../core/agents/histories.ts';
 import { agentById } from '../core/agents/index.ts';
 import { contextOf } from '../core/audit/configs.ts';
 import type { AuditInput } from '../core/audit/input.ts';
-import { groupBy, unique } from '../core/base/collections.ts';
+import { groupBy, isSameList, unique } from '../core/base/collections.ts';
 import { memoize } from '../core/base/memo.ts';
 import { type Place, below, contains, fromHome, join, shorten } from '../core/base/paths.ts';
 import type { Risk } from '../core/base/risk.ts';
@@ -12,6 +12,7 @@ import { assess } from '../core/hazards/assess.ts';
 import type { Action } from '../core/model/action.ts';
 import type { Context } from '../core/model/agent.ts';
 import type { Grant, Verdict } from '../core/model/grant.ts';
+import type { Policy } from '../core/model/policy.ts';
 import { policyAt } from '../core/model/subjects.ts';
 import { type MaskedAction, type RatedGrant, maskAction } from '../core/rules/results.ts';
 import { type Masked, mask } from '../core/secrets/mask.ts';
@@ -146,13 +147,15 @@ export function* usageOf(
   for (const repeated of groupRepeated(past.calls)) {
     for (const tally of tallies) tally.add(repeated);
     if (isHere(repeated)) {
-      const judgement = judge(repeated);
+      const { action, risk, reason, today, grants: behind } = judge(repeated);
       for (const { agent, time, outcome, asked } of repeated.calls) {
-        calls.push({ agent, time, outcome, asked, ...judgement });
+        calls.push({ agent, time, outcome, asked, action, risk, reason, today, grants: behind });
       }
     }
     yield;
   }
+
+  for (const { policy } of grants) policy.rest();
 
   const uses = new Map(tallies.flatMap((tally) => tally.results(past)));
   const byAgent = groupBy(past.calls.filter(isHere), ({ agent }) => agent);
@@ -174,11 +177,14 @@ function judgeFor(
   grants: readonly RatedGrant[],
 ): (call: Repeated) => Judgement {
   const rated = new Map<Grant, RatedGrant>(grants.map((each) => [each.grant, each]));
+  const audited = unique(grants.map(({ policy }) => policy));
   const maskReason = memoize((reason) => ({ reason: mask(reason) }));
   const policyOf = memoize((id: string, folder: string) => {
     const agent = agentById(id);
     if (!agent) throw new Error(`${id} has a history, and is not among the agents`);
-    return policyAt(agent, sources, { ...context, folder });
+    const policy = policyAt(agent, sources, { ...context, folder });
+    // The tallies ask the audit's own policies, which remember their decisions.
+    return audited.find((other) => isSamePolicy(other, policy)) ?? policy;
   });
 
   return (call) => {
@@ -194,6 +200,9 @@ function judgeFor(
     };
   };
 }
+
+const isSamePolicy = (a: Policy, b: Policy): boolean =>
+  a.agent === b.agent && a.context.folder === b.context.folder && isSameList(a.grants, b.grants);
 
 export const shownAction = (action: Action, place: Place): MaskedAction =>
   maskAction(withPath(action, (path) => shorten(path, place)));

@@ -3,6 +3,7 @@ import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, parseInput } from './command.ts';
 import { diffCommand } from './diff.ts';
 import { explainCommand } from './explain.ts';
+import { gateReplayCommand } from './gate-replay.ts';
 import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
 import { helpFor, overview } from './help.ts';
@@ -28,6 +29,7 @@ const commands: Command[] = [
   reviewCommand,
   ...gateCommands,
   ...gateSettingsCommands,
+  gateReplayCommand,
   ...mcpCommands,
   ...phoneCommands,
   ...relayCommands,

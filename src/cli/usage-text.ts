@@ -60,7 +60,7 @@ function section(title: string, rows: readonly string[][]): string[] {
   return ['', title, ...table(rows.slice(0, MOST_ROWS)), ...rest];
 }
 
-export function table(rows: readonly string[][]): string[] {
+function table(rows: readonly string[][]): string[] {
   const widthOf = (column: number): number =>
     Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows

@@ -44,20 +44,27 @@ function* linesIn(chunk: Buffer, openLine: OpenLine): Generator<string | undefin
 
 /** With `asOneLine`, the whole text is the only line. */
 export async function* batchesOf(path: string, asOneLine: boolean): AsyncGenerator<Batch> {
-  const file = await open(path);
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    const openLine = new OpenLine();
-    for (;;) {
-      const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES);
-      if (bytesRead === 0) break;
+  const openLine = new OpenLine();
+  for await (const chunk of chunksOf(path)) {
+    if (asOneLine) openLine.add(chunk);
+    yield { lines: asOneLine ? [] : linesIn(chunk, openLine), bytes: chunk.length };
+  }
+  yield { lines: [openLine.endWith(Buffer.alloc(0))], bytes: 0 };
+}
 
-      const chunk = buffer.subarray(0, bytesRead);
-      if (asOneLine) openLine.add(chunk);
-      yield { lines: asOneLine ? [] : linesIn(chunk, openLine), bytes: bytesRead };
+/** Two buffers take turns: one is filled while the other is in use, and none becomes garbage. */
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  let spare = Buffer.allocUnsafe(CHUNK_BYTES);
+  let next = file.read(Buffer.allocUnsafe(CHUNK_BYTES));
+  try {
+    for (let read = await next; read.bytesRead > 0; read = await next) {
+      next = file.read(spare);
+      spare = read.buffer;
+      yield read.buffer.subarray(0, read.bytesRead);
     }
-    yield { lines: [openLine.endWith(Buffer.alloc(0))], bytes: 0 };
   } finally {
+    await Promise.allSettled([next]);
     await file.close();
   }
 }

@@ -4,5 +4,6 @@ import { history as codex } from './codex/history.ts';
 import { history as copilot } from './copilot/history.ts';
 import { history as gemini } from './gemini/history.ts';
 import type { HistoryFormat } from './transcript.ts';
+import { history as vscode } from './vscode/history.ts';
 
-export const historyFormats: readonly HistoryFormat[] = [claude, codex, gemini, copilot];
+export const historyFormats: readonly HistoryFormat[] = [claude, codex, gemini, vscode, copilot];

@@ -26,13 +26,22 @@ export class PastCalls {
   constructor(private readonly agent: string) {}
 
   add({ start, calls }: Transcript): void {
+    const { agent } = this;
     for (const [id, { time, cwd, actions = [], ending }] of calls) {
-      const call = { agent: this.agent, time, start: start ?? cwd, cwd, ...ending };
-      const [known] = this.byId.get(id) ?? [];
-      if (known && !tellsMore(call, known)) continue;
+      const { outcome, asked } = ending;
+      const known = this.byId.get(id)?.[0];
+      if (known && !tellsMore({ outcome, time }, known)) continue;
       this.byId.set(
         id,
-        actions.map((action) => ({ ...call, action })),
+        actions.map((action) => ({
+          agent,
+          time,
+          start: start ?? cwd,
+          cwd,
+          action,
+          outcome,
+          asked,
+        })),
       );
     }
   }
@@ -43,7 +52,7 @@ export class PastCalls {
 }
 
 /** A copy may lack the result, or bear the time of the fork. */
-function tellsMore(call: Omit<PastCall, 'action'>, known: PastCall): boolean {
+function tellsMore(call: Pick<PastCall, 'outcome' | 'time'>, known: PastCall): boolean {
   if (call.outcome === known.outcome) return call.time < known.time;
   return known.outcome === 'unknown';
 }
