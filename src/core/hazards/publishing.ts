@@ -35,21 +35,6 @@ export const publishingHazards = hazardTable({
       ],
     },
     {
-      id: 'withdraw-package',
-      risk: 'medium',
-      reason: 'Withdraws or hands over a published package',
-      program: 'npm pnpm yarn cargo',
-      subcommand:
-        'deprecate|yank|owner add|owner rm|owner remove|dist-tag add|dist-tag rm|access set|access grant|token create|profile disable-2fa',
-      examples: [
-        'npm deprecate name unsafe',
-        'npm owner add guest name',
-        'npm dist-tag add name@1.0.0 latest',
-        'npm access set status=public name',
-        'cargo yank --version 1.0.0',
-      ],
-    },
-    {
       id: 'delete-published',
       risk: 'high',
       reason: 'Deletes a published package or image for good',
@@ -86,6 +71,22 @@ export const publishingHazards = hazardTable({
         'flutter pub publish',
         'mix hex.publish',
         'maturin publish',
+      ],
+    },
+    // Below the rows that publish, so that `cargo publish` is the witness of `cargo *`.
+    {
+      id: 'withdraw-package',
+      risk: 'medium',
+      reason: 'Withdraws or hands over a published package',
+      program: 'npm pnpm yarn cargo',
+      subcommand:
+        'deprecate|yank|owner add|owner rm|owner remove|dist-tag add|dist-tag rm|access set|access grant|token create|profile disable-2fa',
+      examples: [
+        'npm deprecate name unsafe',
+        'npm owner add guest name',
+        'npm dist-tag add name@1.0.0 latest',
+        'npm access set status=public name',
+        'cargo yank --version 1.0.0',
       ],
     },
     {
