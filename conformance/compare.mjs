@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { root, say } from '../scripts/setup.mjs';
 import { decide } from '../test/support/memory.js';
 import { generate } from './generators/index.mjs';
+import { narrowedCases } from './generators/narrowed.mjs';
 import { Random } from './generators/random.mjs';
 import { installed } from './install.mjs';
 import { replay } from './replay.mjs';
@@ -17,6 +18,7 @@ const readCases = (file) =>
 
 function casesOf(agent, sort, { seed, count, cases }) {
   if (sort === 'generated') return generate(agent, seed, count ?? 300);
+  if (sort === 'narrowed') return narrowedCases(agent);
   const files =
     sort === 'cases'
       ? [cases]
@@ -35,9 +37,7 @@ export async function compare(options) {
     for (const sort of options.sorts) {
       const cases = casesOf(agent, sort, options);
       if (cases.length === 0) continue;
-      const label = { recorded: 'recorded', generated: `seed ${options.seed}`, cases: 'given' }[
-        sort
-      ];
+      const label = { generated: `seed ${options.seed}`, cases: 'given' }[sort] ?? sort;
       const tally = new Tally(agent, version, label);
       say(`Replaying ${cases.length} cases (${label}) against ${agent} ${version}.`);
       const launch = { program, codeMode: options['code-mode'] };

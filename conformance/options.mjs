@@ -7,6 +7,7 @@ export const USAGE = `Usage: npm run conformance -- [options]
   --agent NAME   ${AGENTS.join(', ')}; may be repeated (default: all)
   --recorded     only the recorded cases
   --generated    only generated cases
+  --narrowed     only the results of narrowing broad grants
   --cases FILE   only the cases in this JSON Lines file
   --seed N       the seed of the generators (default: a new one, which is printed)
   --count N      cases of each sort for an agent (default: all recorded, 300 generated)
@@ -19,6 +20,7 @@ const FLAGS = {
   agent: { ...value, multiple: true },
   recorded: flag,
   generated: flag,
+  narrowed: flag,
   cases: value,
   seed: value,
   count: value,
@@ -39,7 +41,7 @@ export function readOptions(args) {
   const { values } = parseArgs({ args, options: FLAGS });
   const stranger = values.agent?.find((agent) => !AGENTS.includes(agent));
   if (stranger !== undefined) throw new Error(`There is no agent named ${stranger}.`);
-  const sorts = ['recorded', 'generated', 'cases'].filter((sort) => values[sort]);
+  const sorts = ['recorded', 'generated', 'narrowed', 'cases'].filter((sort) => values[sort]);
   return {
     ...values,
     agents: [...new Set(values.agent ?? AGENTS)],

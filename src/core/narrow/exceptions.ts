@@ -6,7 +6,7 @@ const EXCEPTIONS: readonly Exception[] = [
     words: ['git', 'push'],
     flags: ['--force', '--m', '--de', '--pru', '-f', '-d'],
     joined: ['-uf', '-qf', '-vf'],
-    operandMarks: ['+', ':', 'heroku'],
+    operandMarks: ['+', ':', 'heroku', 'dokku'],
   },
   { words: ['git', 'branch'], flags: ['--force', '-f', '-D', '-M', '-C'], joined: ['-df'] },
   { words: ['git', 'tag'], flags: ['--force', '--de', '-f', '-d'], joined: ['-af'] },

@@ -33,7 +33,7 @@ export interface Narrowing {
 /** More new rules than this in one file are not read by anyone. The least used are left out. */
 const MOST_RULES = 70;
 /** In words. */
-const SHORT_COMMAND = 3;
+const SHORT_COMMAND = 4;
 
 interface Choice {
   grant: RuleGrant;
