@@ -62,5 +62,7 @@ export function removeApprovals(
 }
 
 /** Whether its file holds the same grant once more, so that removing one takes nothing back. */
-export const hasCopy = ({ source, grant }: RatedGrant): boolean =>
-  source.grants.some((other) => other !== grant && other.identity === grant.identity);
+export function hasCopy({ source, grant }: RatedGrant, removed: readonly RatedGrant[]): boolean {
+  const stays = (other: Grant): boolean => !removed.some((each) => each.grant === other);
+  return source.grants.some((other) => other.identity === grant.identity && stays(other));
+}

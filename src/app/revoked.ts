@@ -26,12 +26,12 @@ export function rememberRevoked(grants: readonly RatedGrant[], machine: Machine)
 }
 
 /** For a door that does not watch the files. Returns what went wrong. */
-export function rememberAndWithdraw(rated: RatedGrant, project: Project): string[] {
-  if (rated.risk !== 'high') return [];
+export function rememberAndWithdraw(grants: readonly RatedGrant[], project: Project): string[] {
+  if (!grants.some(({ risk }) => risk === 'high')) return [];
   const sources = project.read();
   const { machine } = project;
   return [
-    ...rememberRevoked([rated], machine),
+    ...rememberRevoked(grants, machine),
     // With no baseline at all, the grant would have nothing to drift from.
     ...faultsOf(() => new Baselines(project, undefined).noteFirstSight(sources)),
     ...withdrawRevoked(sources, new RevocationLog(machine), machine),

@@ -2,6 +2,7 @@ import { checkLineStands, findGrant } from '../app/find-grant.ts';
 import { hasCopy, planRevoke, removeApprovals } from '../app/revoke.ts';
 import { rememberAndWithdraw } from '../app/revoked.ts';
 import { scanWithoutGit } from '../app/scan.ts';
+import { unique } from '../core/base/collections.ts';
 import { whereOf } from '../core/model/located.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { readAndWrite } from '../workspace/atomic-write.ts';
@@ -14,12 +15,15 @@ import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
 import { tell } from './terminal.ts';
 
-type Outcome = 'removed' | 'pending' | 'checked';
+interface Result {
+  rated: RatedGrant;
+  outcome: 'removed' | 'pending' | 'checked';
+}
 
 export const revokeCommand: Command = {
   name: 'revoke',
-  operands: '[PATH:LINE|ID]',
-  summary: 'Remove one grant',
+  operands: '[PATH:LINE|ID…]',
+  summary: 'Remove grants',
   flags: {
     'dry-run': { help: 'Check and say what would happen, but write nothing' },
     yes: { help: 'Go ahead even if removing it loosens something else' },
@@ -27,55 +31,56 @@ export const revokeCommand: Command = {
     ...TEXT_OR_JSON,
   },
   async run(input) {
-    const [name] = input.operands;
-    if (name === undefined && input.has('pending')) {
+    const names = input.operands;
+    if (names.length === 0 && input.has('pending')) {
       await finishPending(thisMachine());
       return 0;
     }
-    if (name === undefined) {
+    if (names.length === 0) {
       throw new UserError('revoke needs PATH:LINE, or the id of a grant from scan --format json.');
     }
 
-    const { rated, outcome } = revoke(name, input);
-    if (outcome !== 'checked') {
-      for (const fault of rememberAndWithdraw(rated, projectFor(input, '.'))) tell(fault);
+    const results = revoke(names, input);
+    const grants = results.map(({ rated }) => rated);
+    if (!input.has('dry-run')) {
+      for (const fault of rememberAndWithdraw(grants, projectFor(input, '.'))) tell(fault);
     }
-    const { id, path, line } = rated;
-    const { text } = rated.grant;
-    if (hasCopy(rated)) {
+    for (const { grant } of grants.filter((rated) => hasCopy(rated, grants))) {
       tell(
-        `${text} stands in this file more than once, and the others still grant it. tidy removes such copies.`,
+        `${grant.text} stands in this file more than once, and the others still grant it. tidy removes such copies.`,
       );
     }
 
-    const json = {
-      grant: { id, path, line, text },
-      removed: outcome === 'removed',
-      pending: outcome === 'pending',
-    };
-    return printResult(input, json, [describe(outcome, rated)]);
+    // The first result also stands at the top, for a script that names one grant.
+    const all = results.map(resultJson);
+    return printResult(input, { ...all[0], results: all }, results.map(describe));
   },
 };
 
-function revoke(name: string, input: Input): { rated: RatedGrant; outcome: Outcome } {
+function revoke(names: readonly string[], input: Input): Result[] {
   const project = projectFor(input, '.');
-  const named = findGrant(name, scanWithoutGit(project));
-  checkLineStands(name, named, performance.timeOrigin);
+  const audit = scanWithoutGit(project);
+  const named = names.map((name) => {
+    const rated = findGrant(name, audit);
+    checkLineStands(name, rated, performance.timeOrigin);
+    return rated;
+  });
   try {
-    return { rated: named, outcome: remove(named, input) };
+    return remove(unique(named), input);
   } catch (error) {
     if (!(error instanceof FileChanged)) throw error;
   }
 
   // Lines move, and the id stays with the grant.
   return readAndWrite(() => {
-    const rated = findGrant(named.id, scanWithoutGit(project));
-    return { rated, outcome: remove(rated, input) };
+    const again = scanWithoutGit(project);
+    return remove(unique(named.map(({ id }) => findGrant(id, again))), input);
   });
 }
 
-function remove(rated: RatedGrant, input: Input): Outcome {
-  const { fixes, approvals, loosens } = planRevoke([rated]);
+/** All of them go, or none. */
+function remove(grants: readonly RatedGrant[], input: Input): Result[] {
+  const { fixes, approvals, loosens } = planRevoke(grants);
   if (loosens.length > 0 && !input.has('yes')) {
     const lines = [
       'Removing it would widen something else:',
@@ -86,13 +91,25 @@ function remove(rated: RatedGrant, input: Input): Outcome {
   }
 
   const write = prepareWrites(fixes);
-  if (input.has('dry-run')) return 'checked';
+  if (input.has('dry-run')) return grants.map((rated) => ({ rated, outcome: 'checked' }));
   write();
   const pending = removeApprovals(approvals, thisMachine(), process.argv[1] ?? '');
-  return pending > 0 ? 'pending' : 'removed';
+  return grants.map((rated) => {
+    const stillCounts = pending > 0 && approvals.includes(rated.grant);
+    return { rated, outcome: stillCounts ? 'pending' : 'removed' };
+  });
 }
 
-function describe(outcome: Outcome, rated: RatedGrant): string {
+function resultJson({ rated, outcome }: Result): object {
+  const { id, path, line, grant } = rated;
+  return {
+    grant: { id, path, line, text: grant.text },
+    removed: outcome === 'removed',
+    pending: outcome === 'pending',
+  };
+}
+
+function describe({ rated, outcome }: Result): string {
   const what = `${rated.grant.text} from ${whereOf(rated)}`;
   switch (outcome) {
     case 'checked':

@@ -70,8 +70,8 @@ describe('narrowing with a history', () => {
   });
 
   it('takes away a grant that nothing harmless needed, and leaves harmless rules alone', () => {
-    const result = byHistory(['Bash(docker *)', 'Bash(make *)', 'Bash(npm *)'], ['npm test']);
-    assert.deepEqual(permissionsOf(result).allow, ['Bash(make *)', 'Bash(npm test *)']);
+    const result = byHistory(['Bash(docker *)', 'Bash(go vet *)', 'Bash(npm *)'], ['npm test']);
+    assert.deepEqual(permissionsOf(result).allow, ['Bash(go vet *)', 'Bash(npm test *)']);
   });
 
   it('gives a read-only command a rule where only that kept a long line running', () => {
@@ -228,7 +228,7 @@ describe('a narrowed file keeps its layout', () => {
   it('with CRLF, comments and a trailing comma', () => {
     const name = Object.keys(terminalRules({}))[0];
     const text = (rules) =>
-      `{\r\n\t// ours\r\n\t"chat.tools.terminal.autoApprove": {\r\n${rules}\t\t"make": true, // why\r\n\t},\r\n}\r\n`;
+      `{\r\n\t// ours\r\n\t"chat.tools.terminal.autoApprove": {\r\n${rules}\t\t"tsc": true, // why\r\n\t},\r\n}\r\n`;
     assert.equal(
       textAfter(name, text('\t\t"go": true,\r\n'), 'vscode', CALLS),
       text('\t\t"go build": true,\r\n\t\t"go test": true,\r\n'),

@@ -103,3 +103,34 @@ describe('grantwatch narrow', () => {
     assert.equal(scratch.git('status', '--porcelain'), '');
   });
 });
+
+describe('grantwatch revoke, with several grants', () => {
+  const files = {
+    [SETTINGS]: { permissions: { allow: ['Bash(a)', 'Bash(b)', 'Bash(c)'], deny: ['Bash(d)'] } },
+    [USERS]: allowing('Bash(e)'),
+  };
+
+  it('takes each line as it was named, in any file', () => {
+    const scratch = new Scratch(files);
+    const { grant, results } = scratch.json(
+      'revoke',
+      `${SETTINGS}:4`,
+      `${SETTINGS}:5`,
+      `${USERS}:4`,
+    );
+    assert.equal(grant.text, 'Bash(a)');
+    assert.deepEqual(
+      results.map(({ removed }) => removed),
+      [true, true, true],
+    );
+    assert.deepEqual([allowsIn(scratch), allowsIn(scratch, USERS)], [['Bash(c)'], []]);
+  });
+
+  it('takes none if one is a guard, or is not there', () => {
+    const scratch = new Scratch(files);
+    for (const line of [9, 1]) {
+      assert.equal(scratch.run(['revoke', `${SETTINGS}:4`, `${SETTINGS}:${line}`]).code, 2);
+    }
+    assert.equal(allowsIn(scratch).length, 3);
+  });
+});

@@ -1,6 +1,6 @@
 // The everyday uses of common programs. A word in braces stands for any, and ends the fixed part.
 import { wordList } from '../base/collections.ts';
-import type { ProjectFacts } from './project-facts.ts';
+import type { ProjectFacts } from '../witness/project-facts.ts';
 
 export interface EverydayTool {
   program: string;

@@ -3,9 +3,9 @@ import { type Action, shell } from '../model/action.ts';
 import type { Context } from '../model/agent.ts';
 import type { RuleGrant } from '../model/grant.ts';
 import { coversEverything } from '../witness/candidates.ts';
+import { ProjectFacts } from '../witness/project-facts.ts';
 import { type EverydayTool, everydayHosts, everydayTools } from './everyday-tools.ts';
 import { HABIT, type Need, isHarmless } from './needs.ts';
-import { ProjectFacts } from './project-facts.ts';
 
 const DAILY_USES = 50;
 

@@ -16,6 +16,8 @@ export interface Candidate {
   risk: Risk;
   /** It stands for any code at all. */
   anyCode?: boolean;
+  /** It comes from a hazard's example, and not from the rule's own words. */
+  isExample?: boolean;
   /** The made-up word that may stand in it for a wildcard, and is never shown. */
   filler?: string;
   /** It is less natural than the rule's own sample, so it comes after that. */
@@ -95,6 +97,7 @@ function search(grant: RuleGrant, word: string, surroundings: Surroundings): Can
     .filter((target) => grant.effect !== 'allow' || !isEverydayGrant(target))
     .flatMap((target) => suspectsOf(target, word, surroundings))
     .filter(({ risk }) => atLeast(risk, 'medium'));
+  for (const candidate of harmful) candidate.isExample = true;
   const samples = samplesOf(grant, word, surroundings).map((action) => rated(action, surroundings));
 
   const candidates = [...harmful, ...samples];

@@ -1,8 +1,9 @@
 import { type Concern, atLeast } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
 import type { Action, Surroundings } from '../model/action.ts';
-import { type Decide, type Decision, looseness } from '../model/agent.ts';
+import { type Context, type Decide, type Decision, looseness } from '../model/agent.ts';
 import type { Candidate } from './candidates.ts';
+import { withRealTasks } from './project-tasks.ts';
 import { realistic } from './realistic.ts';
 
 /** An action confirmed by `decide`, with the decisions before and after a grant or change. */
@@ -20,7 +21,7 @@ export function findWitness(
   candidates: readonly Candidate[],
   then: Decide,
   now: Decide,
-  surroundings: Surroundings,
+  context: Context,
   counts: (now: Decision) => boolean = () => true,
 ): Witness | undefined {
   const isLoosened = (action: Action): boolean => {
@@ -30,11 +31,12 @@ export function findWitness(
   };
 
   const confirm = (among: readonly Candidate[]): (Witness & Candidate) | undefined => {
-    for (const candidate of among) {
-      if (!isLoosened(candidate.action)) continue;
-      const action = realistic(candidate, surroundings, isLoosened);
+    for (const suspect of among) {
+      const candidate = withRealTasks(suspect, context).find(({ action }) => isLoosened(action));
+      if (!candidate) continue;
+      const action = realistic(candidate, context, isLoosened);
       const shown = { ...candidate, action, then: then(action), now: now(action) };
-      return { ...shown, reason: reasonFor(shown, surroundings) };
+      return { ...shown, reason: reasonFor(shown, context) };
     }
     return undefined;
   };

@@ -21,7 +21,7 @@ export const protecting = (what: string): Hold =>
 const LOOSENS = /^(gate(?! (status|log)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
 /** A word that the shell fills in could be any command. */
 const FILLED_IN = /^(mcp )?[$`]/;
-const REMOVES_GRANTS = /^(revoke|tidy)\b/;
+const REMOVES_GRANTS = /^(revoke|tidy|narrow)\b/;
 
 const OUR_PROGRAM = /^grantwatch(\.cjs|\.ps1)?$/;
 const OUR_SCRIPT = /(^|[/\\])grantwatch(\.cjs)?$/;
