@@ -258,8 +258,11 @@ export const publishingHazards = hazardTable({
       program: 'npm pnpm yarn bun make just task',
       line: DEPLOYING_SCRIPT,
       unlessFlag: '-n',
-      // A grant such as `npm run *` or `make *` does not say that the project has such a script.
-      examples: ['task deploy'],
+      // The witness search puts the project's own scripts in the place of `deploy`.
+      examples: [
+        'task deploy',
+        ...['npm', 'pnpm', 'yarn', 'bun'].map((tool) => `${tool} run deploy`),
+      ],
     },
   ],
 });

@@ -25,8 +25,8 @@ export function withRealTasks(candidate: Candidate, context: Context): Candidate
   });
 }
 
-/** Undefined where no file tells. */
+/** Undefined where no file tells: `make` also reads files of other names. */
 function tasksOf(runner: string, project: ProjectFacts): string[] | undefined {
-  if (runner !== 'make') return project.scripts?.map(([name]) => name);
+  if (runner !== 'make') return (project.scripts ?? []).map(([name]) => name);
   return project.has('Makefile') ? project.targetsOf('Makefile') : undefined;
 }
