@@ -36,6 +36,18 @@ describe('the uses of a grant', () => {
     assert.deepEqual(usesIn(scratch), { 'Bash(make *)': 1, 'Edit(out/**)': 1 });
   });
 
+  it('finds the allows that hide behind the one that decides', () => {
+    const allow = [
+      'Bash',
+      'Bash(np*)',
+      'Bash(* --check)',
+      'Bash(npm test:*)',
+      'Bash(npm test --check)',
+    ];
+    const scratch = withSession(project({ allow }), ['CI=1 npm test --check', 'npm test --check']);
+    assert.deepEqual(Object.values(usesIn(scratch)), [2, 2, 2, 2, 2]);
+  });
+
   it('leaves out refused calls, and those before the window', () => {
     const scratch = project({ allow: ['Bash(npm *)', 'Bash(make *)'] });
     withSession(scratch, ['npm publish'], { decision: 'reject', source: 'user_reject' });
@@ -95,6 +107,13 @@ describe('tidy --unused', () => {
     scratch.json('tidy', '--unused', '--yes');
     assert.deepEqual(JSON.parse(scratch.read(SETTINGS)).permissions, { allow: kept, ...guards });
     assert.equal(scratch.read(SKILL), skill);
+  });
+
+  it('keeps a rule for pages where commands in the sandbox may need it', () => {
+    const scratch = withSession(project({ allow: ['WebFetch(domain:example.com)'] }), ['make']);
+    assert.equal(scratch.json('tidy', '--unused').rules.length, 1);
+    scratch.write({ '~/.claude/settings.json': { sandbox: { enabled: true } } });
+    assert.deepEqual(scratch.json('tidy', '--unused').rules, []);
   });
 
   it('removes nothing without a history, and says why', () => {

@@ -53,6 +53,40 @@ describe('usage of recorded sessions', () => {
   }
 });
 
+describe('usage of a Codex script', () => {
+  const timestamp = new Date().toISOString();
+  const script = (id, command, output) => [
+    {
+      type: 'custom_tool_call',
+      call_id: id,
+      name: 'exec',
+      input: `await tools.exec_command({cmd: "${command}"})`,
+    },
+    { type: 'custom_tool_call_output', call_id: id, output: [{ text: output }] },
+  ];
+
+  it('counts a command that outlasts its script once, whether or not it ever ends', () => {
+    const scratch = new Scratch();
+    const command = ['/bin/bash', '-lc', 'make all'];
+    const item = { type: 'CommandExecution', id: 'c', command, status: 'completed', exit_code: 0 };
+    const payloads = [
+      ...script('a', 'npm run dev', 'listening'),
+      ...script('b', 'make all', ''),
+      { type: 'item_completed', item },
+    ];
+    scratch.write({
+      '~/.codex/sessions/2026/01/01/a.jsonl': jsonLines([
+        { type: 'session_meta', payload: { cwd: scratch.project } },
+        ...payloads.map((payload) => ({ timestamp, payload })),
+      ]),
+    });
+    assert.deepEqual(
+      scratch.json('usage').calls.map(({ action, outcome }) => `${action.command}: ${outcome}`),
+      ['npm run dev: unknown', 'make all: ran'],
+    );
+  });
+});
+
 describe('usage of a damaged history', () => {
   const settings = { permissions: { allow: ['Bash(npm *)', 'Bash(make *)'] } };
   const project = () =>

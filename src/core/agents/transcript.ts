@@ -3,6 +3,7 @@ import { join, portable } from '../base/paths.ts';
 import { BadEvent, type Fields, isFields } from '../calls/call.ts';
 import { parseJson } from '../calls/json.ts';
 import type { Action } from '../model/action.ts';
+import type { Grant } from '../model/grant.ts';
 import type { Machine } from '../model/source.ts';
 import { effectsOf } from './tool-calls.ts';
 
@@ -11,6 +12,8 @@ export interface HistoryFormat {
   agent: string;
   /** Where its files are, as patterns with `*` and `**`. */
   files(machine: Machine): string[];
+  /** The kinds of rule that also have uses of which its history holds no action. */
+  usedUnseen?(grants: readonly Grant[]): Action['kind'][];
   /** The file beside a history that names its start folder, where the history itself does not. */
   folderFile?(path: string): string | undefined;
   /** `folderText` is the text of that file, if it is there. */

@@ -1,4 +1,5 @@
 // How often each allow was used, and how much history that rests on.
+import { historyFormats } from '../agents/histories.ts';
 import { groupBy } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { contains } from '../base/paths.ts';
@@ -84,9 +85,9 @@ export function isCountable(grant: Grant, policy: Policy): boolean {
 }
 
 /** Whether it has no use but those that a replay finds. Search tools use the rules for reads. */
-function showsEveryUse(grant: Grant): boolean {
+function showsEveryUse(grant: Grant, usedUnseen: readonly Action['kind'][]): boolean {
   if (!isAllow(grant) || grant.concern || grant.test?.cutOff) return false;
-  return grant.targets.every(({ kind }) => kind !== 'read');
+  return grant.targets.every(({ kind }) => kind !== 'read' && !usedUnseen.includes(kind));
 }
 
 /** Counts the uses of some grants of one policy, which all have the same reach. */
@@ -119,10 +120,12 @@ export class Tally {
     const basis = basisOf(past.calls.filter(bears), past.to);
     if (basis.calls === 0) return [];
 
+    const format = historyFormats.find(({ agent }) => agent === this.policy.agent.id);
+    const usedUnseen = format?.usedUnseen?.(this.policy.grants) ?? [];
     const isWhole = !past.gaps.some(bears);
     return this.grants.map((grant) => {
       const counted = this.counts.get(grant);
-      const unused = !counted && isWhole && showsEveryUse(grant);
+      const unused = !counted && isWhole && showsEveryUse(grant, usedUnseen);
       return [grant, { uses: 0, ...counted, basis, unused }];
     });
   }

@@ -22,8 +22,8 @@ import { home, profile } from './profile.ts';
 const LATEST_MAJOR_VERSION = 2;
 
 // Within a string, JSON escapes each quote, so no talk or output can pass for one of these.
-const CALL = '"type":"tool_use"';
-const RESULT_ID = /"tool_use_id":"([^"]+)"/;
+const CALL = '"tool_use"';
+const RESULT_ID = /"tool_use_id": ?"([^"]+)"/;
 const UNASKED = '"permissionDecision":{"decision":"accept","source":"config"';
 /** The row's own fields come after the tool's output, and take less than this. */
 const TAIL_LENGTH = 2000;
@@ -31,6 +31,11 @@ const TAIL_LENGTH = 2000;
 export const history: HistoryFormat = {
   agent: profile.id,
   files: (machine) => [`${home(machine)}/projects/*/**/*.jsonl`],
+  usedUnseen(grants) {
+    // The rules for pages and edits also say what a command in the sandbox may reach.
+    const hasSandbox = grants.some(({ key, node }) => key === 'sandbox.enabled' && node.value);
+    return hasSandbox ? ['fetch', 'edit'] : [];
+  },
   reader: (transcript) => ({ read: (line) => readLine(line, transcript) }),
 };
 

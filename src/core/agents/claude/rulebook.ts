@@ -28,6 +28,7 @@ export class Rulebook {
   private readonly commands = new PrefixIndex<Rule>();
   private readonly paths = new PrefixIndex<{ grant: Rule; base: string }>();
   private readonly hosts = new PrefixIndex<Rule>();
+  private readonly commandEffects = new Set<Verdict>();
   private readonly folders: { grant: Grant; path: string }[] = [];
 
   constructor(
@@ -46,6 +47,7 @@ export class Rulebook {
         this.tools.add(rule.tools[0] ?? '', grant);
         break;
       case 'shell':
+        this.commandEffects.add(grant.effect);
         this.commands.add(rule.shapes.at(-1)?.[0] ?? '', grant);
         break;
       case 'host':
@@ -78,6 +80,10 @@ export class Rulebook {
     return this.place.platform === 'win32' || looksLikeWindows(command)
       ? ['Bash', 'PowerShell']
       : ['Bash'];
+  }
+
+  hasCommandRule(effect: Verdict): boolean {
+    return this.commandEffects.has(effect);
   }
 
   /** With `exact`, only rules with no wildcard. */

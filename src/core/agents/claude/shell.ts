@@ -61,6 +61,8 @@ function byGuardRules(
   effect: 'ask' | 'deny',
   { text, script, parts, hidden }: Line,
 ): Decision | undefined {
+  if (!rules.hasCommandRule(effect)) return undefined;
+
   const matching = (spellings: string[]): Grant[] =>
     spellings.flatMap((spelling) => rules.forCommand(effect, spelling));
   const byPart = first(parts, ({ command }) =>

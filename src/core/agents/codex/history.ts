@@ -27,7 +27,7 @@ import { home, profile } from './profile.ts';
 
 /** The types of the records and items that tell of a call or of its circumstances. */
 const TELLING =
-  /"type":"(session_meta|turn_context|(function|custom_tool)_call(_output)?|CommandExecution|FileChange|McpToolCall)"/;
+  /"type": ?"(session_meta|turn_context|(function|custom_tool)_call(_output)?|CommandExecution|FileChange|McpToolCall)"/;
 const PREFIX_SAVED = '"text":"Approved command prefix saved:';
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command'];
 /** The name of a shell, at the end of its path. */

@@ -24,7 +24,7 @@ const FORMAT_VERSION = 1;
 const RECORDS_PROMPTS = '1.0.102';
 /** The types of the events that tell of a call or of its folder. */
 const TELLING =
-  /"type":"(session\.(start|resume|context_changed)|tool\.execution_(start|complete)|permission\.completed)"/;
+  /"type": ?"(session\.(start|resume|context_changed)|tool\.execution_(start|complete)|permission\.completed)"/;
 /** They type into a command that is already running, and no rule speaks of that. */
 const TYPING_TOOLS = ['write_bash', 'write_powershell'];
 
