@@ -1,11 +1,14 @@
 // Chooses the allow rules that can go: those that are covered, dead or one-off.
+import { groupBy } from '../core/base/collections.ts';
 import { atLeast } from '../core/base/risk.ts';
 import { type RatedClutter, clutterOf, splitRefused } from '../core/fixes/bulk.ts';
 import type { Grant } from '../core/model/grant.ts';
-import type { Policy } from '../core/model/policy.ts';
+import { type Policy, weightOf } from '../core/model/policy.ts';
+import type { Source } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { Rater } from '../core/witness/rating.ts';
+import { realPath } from '../workspace/machine.ts';
 import type { Selection } from './revoke.ts';
 
 export interface TidyPlan extends Selection {
@@ -15,7 +18,7 @@ export interface TidyPlan extends Selection {
 
 /** Each rule in the plan has the reason why it goes or stays. `chosen` is a part of `all`. */
 export function planTidy(all: readonly RatedGrant[], chosen = all): TidyPlan {
-  const clutter = clutterOf(chosen);
+  const clutter = clutterOf(underOneName(chosen));
   const dangerAbove = dangerFinder(all, clutter);
 
   const needless: RatedGrant[] = [];
@@ -39,6 +42,20 @@ export function planTidy(all: readonly RatedGrant[], chosen = all): TidyPlan {
     refused: [...remove.refused, ...spare.refused],
   };
 }
+
+/**
+ * A link can put one file into a policy twice, where each rule would cover itself. So the file
+ * counts only under the name that reaches furthest.
+ */
+function underOneName(grants: readonly RatedGrant[]): RatedGrant[] {
+  return [...groupBy(grants, ({ source }) => source)].flatMap(([source, own]) => {
+    const others = own[0]?.policy.sources ?? [];
+    return others.some((other) => isWiderNameOf(other, source)) ? [] : own;
+  });
+}
+
+const isWiderNameOf = (other: Source, source: Source): boolean =>
+  weightOf(other) < weightOf(source) && realPath(other.path) === realPath(source.path);
 
 const isHarmless = ({ risk }: RatedGrant): boolean => !atLeast(risk, 'medium');
 

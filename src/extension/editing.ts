@@ -17,6 +17,7 @@ import { bytesAt } from '../workspace/atomic-write.ts';
 import { FileChanged, UserError } from '../workspace/errors.ts';
 import { isInTimeline } from '../workspace/timeline.ts';
 import { checkWritable, prepareWrite } from '../workspace/write-fix.ts';
+import { oncePerFile } from '../workspace/write-target.ts';
 import { documentOf, unsavedText } from './open-documents.ts';
 
 /** No copy ever comes of a file that the user keeps out of the Timeline. */
@@ -34,7 +35,14 @@ export class Editing {
   async apply(fixes: readonly Fix[]): Promise<void> {
     // Several files change together or not at all.
     for (const fix of fixes) check(fix);
-    for (const fix of fixes) await this.write(fix);
+    const distinct = oncePerFile(fixes, ({ source, text }) => ({
+      path: source.path,
+      content: text,
+    }));
+
+    // Also under the other names of a linked file, the change is ours.
+    for (const fix of fixes) this.written.set(fix.source.path, fix.text);
+    for (const fix of distinct) await this.write(fix);
   }
 
   async save(path: string): Promise<void> {
@@ -61,7 +69,6 @@ export class Editing {
       return;
     }
 
-    this.written.set(fix.source.path, fix.text);
     prepareWrite(fix)();
     // To the editor a reload is an edit, so Undo still leads back.
     if (document) await reload(document);

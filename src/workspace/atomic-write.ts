@@ -16,7 +16,7 @@ import { dirname } from 'node:path';
 import { FileChanged, UserError, causeOf } from './errors.ts';
 import { isAlive } from './processes.ts';
 import { withWriteLock } from './write-lock.ts';
-import { missingFolders, removeEmptyFolders, targetOf } from './write-target.ts';
+import { missingFolders, oncePerFile, removeEmptyFolders, targetOf } from './write-target.ts';
 
 export interface FileChange {
   path: string;
@@ -47,7 +47,8 @@ const TEMPORARY = /\.grantwatch-(\d+)\.tmp$/;
 export function writeFiles(changes: readonly FileChange[]): void {
   if (changes.length === 0) return;
   withWriteLock(() => {
-    const drafts = changes.map((change) => attempt(change, draftOf));
+    const all = changes.map((change) => attempt(change, draftOf));
+    const drafts = oncePerFile(all, (draft) => draft);
     try {
       for (const draft of drafts) attempt(draft, writeAside);
       for (const draft of drafts) attempt(draft, checkUnchanged);

@@ -36,6 +36,7 @@ describe('the questions of the packaged extension', function () {
   it('shows a local file as the file on a first run', async () => {
     assert.match(await treeRow('not reviewed').innerText(), /^settings\.local\.json/);
     assert.equal(await treeRow('widened').count(), 0);
+    await page.locator('.statusbar-item', { hasText: 'Perms: 1 not reviewed' }).waitFor();
   });
 
   it('lets Would This Run? switch to another folder, and to the shell', async () => {
