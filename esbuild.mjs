@@ -104,6 +104,7 @@ const build = async (options) =>
 rmSync('dist', { recursive: true, force: true });
 const entryPoints = {
   cli: 'src/cli/main.ts',
+  scan: 'src/cli/scan-main.ts',
   hook: 'src/cli/hook-main.ts',
   inspect: 'src/gate/judge/inspect.ts',
   people: 'src/gate/ask/people.ts',
@@ -146,9 +147,12 @@ copyFileSync('media/icon.png', 'dist/phone/icon.png');
 
 writeFileSync('dist/NOTICES.txt', noticesFor(inputs));
 
+/** The bundles that the loader runs from a code cache. */
+const CACHED = ['dist/cli.cjs', 'dist/scan.cjs', 'dist/hook.cjs'];
+
 // esbuild leaves other characters in regexes as they are, and a single one makes Node hold the
 // whole bundle in UTF-16.
-for (const bundle of ['dist/cli.cjs', 'dist/hook.cjs']) {
+for (const bundle of CACHED) {
   writeFileSync(
     bundle,
     readFileSync(bundle, 'utf8').replace(
@@ -159,8 +163,7 @@ for (const bundle of ['dist/cli.cjs', 'dist/hook.cjs']) {
 }
 
 const hash = createHash('sha256')
-  .update(readFileSync('dist/cli.cjs'))
-  .update(readFileSync('dist/hook.cjs'))
+  .update(Buffer.concat(CACHED.map((bundle) => readFileSync(bundle))))
   .digest('hex')
   .slice(0, 12);
 await build({
@@ -199,6 +202,8 @@ const options = {
   env: { HOME: home, USERPROFILE: home, GRANTWATCH_WRITE_CACHE: '1' },
 };
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
+// Without the command's name, the same work runs in the bundle of all commands.
+spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), '--format=json'], options);
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], {
   ...options,
   input: readFileSync('src/gate/install/typical-event.json'),

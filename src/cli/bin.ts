@@ -7,9 +7,14 @@ declare const BUILD: string;
 
 const [command, agent, ...more] = process.argv.slice(2);
 const isHook = command === 'hook' && agent?.startsWith('-') === false && more.length === 0;
-const filename = `${__dirname}/${isHook ? 'hook' : 'cli'}.cjs`;
+const filename = `${__dirname}/${bundleName()}.cjs`;
 // V8 checks only the length of the source, so the name has to tell builds apart.
 const cacheFile = `${filename}.${BUILD}.${process.version}.cache`;
+
+function bundleName(): string {
+  if (isHook) return 'hook';
+  return command === 'scan' ? 'scan' : 'cli';
+}
 
 function readCache(): Buffer | undefined {
   try {

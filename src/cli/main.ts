@@ -1,24 +1,21 @@
-import { didYouMean } from '../core/base/wording.ts';
-import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
-import { type Command, parseInput } from './command.ts';
+// The entry of the command line, with every command.
 import { diffCommand } from './diff.ts';
 import { explainCommand } from './explain.ts';
 import { gateReplayCommand } from './gate-replay.ts';
 import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
-import { helpFor, overview } from './help.ts';
 import { mcpCommands } from './mcp.ts';
 import { narrowCommand } from './narrow.ts';
 import { phoneCommands } from './phone.ts';
+import { runProgram } from './program.ts';
 import { relayCommands } from './relay.ts';
 import { reviewCommand } from './review.ts';
 import { revokeCommand } from './revoke.ts';
 import { scanCommand } from './scan.ts';
-import { print, tell } from './terminal.ts';
 import { tidyCommand } from './tidy.ts';
 import { usageCommand } from './usage.ts';
 
-const commands: Command[] = [
+runProgram([
   scanCommand,
   diffCommand,
   explainCommand,
@@ -33,79 +30,4 @@ const commands: Command[] = [
   ...mcpCommands,
   ...phoneCommands,
   ...relayCommands,
-];
-
-async function main(given: string[]): Promise<number> {
-  const [first, ...rest] = given;
-  if (first === '--version') return show(`${VERSION}\n`);
-  if (first === 'help') return show(helpOn(rest));
-  if (given.includes('--help') || given.includes('-h')) return show(helpOn(given));
-
-  refuseMisspeltFlag(first);
-  const words = namesCommand(given) ? given : ['scan', ...given];
-  const command = commandIn(words);
-  if (!command) throw noSuchCommand(words);
-  const args = words.slice(command.name.split(' ').length);
-  return command.run(parseInput(command, args));
-}
-
-function show(text: string): 0 {
-  print(text);
-  return 0;
-}
-
-const namesCommand = ([first]: string[]): boolean => first !== undefined && !first.startsWith('-');
-
-const commandIn = (words: string[]): Command | undefined =>
-  commands.find(({ name }) => name.split(' ').every((word, index) => words[index] === word));
-
-/** The commands of two words that share the first, such as `gate`. */
-const familyOf = ([first]: string[]): Command[] =>
-  commands.filter(({ name }) => name.startsWith(`${first} `));
-
-function helpOn(words: string[]): string {
-  if (!namesCommand(words)) return overview(commands);
-  const command = commandIn(words);
-  if (command) return helpFor(command);
-  const family = familyOf(words);
-  if (family.length > 0) return overview(family);
-  throw noSuchCommand(words);
-}
-
-/** Any other flag in the first place is one of `scan`. */
-function refuseMisspeltFlag(first: string | undefined): void {
-  if (!first?.startsWith('--')) return;
-  const hint = didYouMean(first, ['--version', '--help']);
-  if (hint) throw new UserError(`There is no flag ${first}.${hint}`);
-}
-
-function noSuchCommand(words: string[]): UserError {
-  const failure = (typed: string, hint: string): UserError =>
-    new UserError(`There is no command "${typed}".${hint} See grantwatch --help.`);
-
-  const family = familyOf(words).map(({ name }) => name);
-  if (family.length === 0) {
-    const [typed = ''] = words;
-    const names = commands.map(({ name }) => name);
-    return failure(typed, didYouMean(typed, names));
-  }
-  const typed = words.slice(0, 2).join(' ');
-  const hint = words.length > 1 ? didYouMean(typed, family) : '';
-  return failure(typed, hint || ` There are ${family.join(', ')}.`);
-}
-
-function describeFailure(error: unknown): string {
-  if (isForUser(error)) return error.message;
-  const details = error instanceof Error ? error.stack : String(error);
-  return systemFailure(error) ?? `internal error: ${details}`;
-}
-
-main(process.argv.slice(2)).then(
-  (code) => {
-    process.exitCode = code;
-  },
-  (error: unknown) => {
-    tell(`grantwatch: ${describeFailure(error)}`);
-    process.exitCode = 2;
-  },
-);
+]);
