@@ -2,7 +2,7 @@
  * Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over
  * when it is full, which bounds memory in a long-lived editor.
  */
-export function memoize<T extends object, Keys extends string[] = [string]>(
+export function memoize<T extends object | string, Keys extends string[] = [string]>(
   compute: (...keys: Keys) => T,
   capacity = 2000,
 ): (...keys: Keys) => T {
@@ -10,7 +10,7 @@ export function memoize<T extends object, Keys extends string[] = [string]>(
   return (...keys) => {
     const key = keys.length > 1 ? keys.join('\0') : keys[0];
     let value = cache.get(key);
-    if (!value) {
+    if (value === undefined) {
       if (cache.size >= capacity) cache.clear();
       value = compute(...keys);
       cache.set(key, value);

@@ -1,8 +1,8 @@
 // Tools that are nothing but the client of a hosted service, so that any change is a shared one.
+import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { hazardTable } from './hazard.ts';
 import { subcommandNames } from './subcommand-names.ts';
-import { hasWord } from './word-lists.ts';
 
 const CLIENTS = `
   gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify

@@ -1,7 +1,7 @@
 // The commands whose verb says nothing about harm.
+import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import * as vocabulary from './verb-words.ts';
-import { hasWord } from './word-lists.ts';
 
 /** Flags that many tools have for showing what they would do, besides `--dry-run`. */
 const PREVIEW_FLAGS = '--preview --preview-only --pretend --simulate --noop --no-act --dry --check';

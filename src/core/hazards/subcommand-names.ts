@@ -1,9 +1,9 @@
 // The words of a command that may name what it does, as against its files, values and text.
 import { basename } from '../base/paths.ts';
+import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { valueFlagsOf } from '../shell/value-flags.ts';
 import { INTERPRETERS, TEXT_FLAGS } from './verb-words.ts';
-import { hasWord } from './word-lists.ts';
 
 /** The parts of one word, in lower case: `db:dropAll` has `db`, `drop` and `all`. */
 export type Name = string[];

@@ -1,6 +1,7 @@
 import { wordList } from '../base/collections.ts';
 import { memoize, once } from '../base/memo.ts';
 import type { Concern } from '../base/risk.ts';
+import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { backupHazards } from './backups.ts';
 import { cloudHazards } from './clouds.ts';
@@ -24,7 +25,6 @@ import { persistenceHazards, privilegeHazards, remoteHazards } from './system.ts
 import { guessFromVerb } from './verbs.ts';
 import { versionControlHazards } from './version-control.ts';
 import { windowsHazards } from './windows.ts';
-import { hasWord } from './word-lists.ts';
 
 export const TABLES = [
   gitHazards,

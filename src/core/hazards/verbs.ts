@@ -2,12 +2,12 @@
 import { wordList } from '../base/collections.ts';
 import { once } from '../base/memo.ts';
 import type { Concern, Risk } from '../base/risk.ts';
+import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { isEveryday } from './everyday.ts';
 import { isSpared } from './spared.ts';
 import { type Name, flagNames, ownName, subcommandNames } from './subcommand-names.ts';
 import * as vocabulary from './verb-words.ts';
-import { hasWord } from './word-lists.ts';
 
 /** A verb, with the words around it that may say what it is applied to. */
 interface Phrase {
@@ -37,12 +37,12 @@ export function guessFromVerb(invocation: Invocation): Concern | undefined {
 /** Any word that a guess can rest on, anywhere in a text. */
 const tellingWord = once(() => {
   const words = wordList(`${vocabulary.HARMFUL} ${vocabulary.SECRETS}`);
-  return new RegExp(words.join('|'), 'i');
+  return new RegExp(words.join('|'));
 });
 
 /** Most commands have none, which shows without taking their words apart. */
 function hasTellingWord({ program, words }: Invocation): boolean {
-  return tellingWord().test(`${program} ${words.join(' ')}`);
+  return tellingWord().test(`${program} ${words.join(' ')}`.toLowerCase());
 }
 
 /** The first verb decides, so that `notes search delete` only searches. */

@@ -1,5 +1,6 @@
 // Text from a source stays text in Markdown: no link, image, mention or markup in it is drawn. It
 // must be on one line already. Only what could take effect is escaped, so that it reads well raw.
+import { once } from '../base/memo.ts';
 import { clip } from '../base/wording.ts';
 
 const LONGEST = 1000;
@@ -8,18 +9,20 @@ const anyOf = (patterns: RegExp[], flags: string): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 
 /** Each matches one character, where that would be markup. */
-const MARKUP = anyOf(
-  [
-    // Code, a link or an image, and a tag.
-    /[`[]|\](?=\()|<(?! )/,
-    // A backslash that would escape what follows, and an entity.
-    /\\(?![\p{L}\p{N} ])|&(?=#?\w+;)/u,
-    // The end of emphasis, of a strike or of a formula. Without an end, nothing starts.
-    /(?<=[^ ])[*~$]|_(?!_*[\p{L}\p{N}])/u,
-    // At the start: a bullet, a heading or its underline, a quotation, or the dot of `1.`
-    /(?<=^ *)[-+*=#>]|(?<=^ *\d+)[.)](?= |$)/,
-  ],
-  'gu',
+const markup = once(() =>
+  anyOf(
+    [
+      // Code, a link or an image, and a tag.
+      /[`[]|\](?=\()|<(?! )/,
+      // A backslash that would escape what follows, and an entity.
+      /\\(?![\p{L}\p{N} ])|&(?=#?\w+;)/u,
+      // The end of emphasis, of a strike or of a formula. Without an end, nothing starts.
+      /(?<=[^ ])[*~$]|_(?!_*[\p{L}\p{N}])/u,
+      // At the start: a bullet, a heading or its underline, a quotation, or the dot of `1.`
+      /(?<=^ *)[-+*=#>]|(?<=^ *\d+)[.)](?= |$)/,
+    ],
+    'gu',
+  ),
 );
 
 /**
@@ -38,7 +41,7 @@ type Stretch = [start: number, end: number];
 export function escaped(text: string, quotations: readonly string[] = []): string {
   const shown = clip(text, LONGEST);
   const plain = (start: number, end?: number): string =>
-    shown.slice(start, end).replace(MARKUP, '\\$&');
+    shown.slice(start, end).replace(markup(), '\\$&');
 
   let written = '';
   let done = 0;

@@ -1,5 +1,6 @@
 // What an audit hands to reports and to the editor. Every text in it is masked.
 import { shortHash } from '../base/hash.ts';
+import { memoize } from '../base/memo.ts';
 import type { Place } from '../base/paths.ts';
 import { type Risk, worstFirst } from '../base/risk.ts';
 import type { Widening } from '../drift/index.ts';
@@ -82,6 +83,9 @@ export function publish(
   };
 }
 
+/** Thousands of grants share a few reasons. */
+const maskedReason = memoize(mask);
+
 /** `seen` counts the grants of the source that are alike, so that each has an id of its own. */
 export function publishGrant(
   grant: Grant,
@@ -103,7 +107,7 @@ export function publishGrant(
     id: shortHash(`${name}\n${earlier}`),
     grant,
     risk,
-    reason: mask(reason),
+    reason: maskedReason(reason),
     policy,
   };
 }

@@ -92,7 +92,8 @@ const leadsByProgram = once(() => {
 
 const anyProgram = once(() => {
   const names = LEADS.map(([programs]) => programs.replaceAll(' ', '|'));
-  return new RegExp(String.raw`\b(?:${names.join('|')})\b`, 'g');
+  // V8 takes three times as long to compile this with `\b` at the end.
+  return new RegExp(String.raw`\b(?:${names.join('|')})(?!\w)`, 'g');
 });
 
 export function addProgramSecrets(secrets: Secret[], text: string): void {

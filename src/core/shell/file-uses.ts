@@ -1,5 +1,6 @@
-import { wordList } from '../base/collections.ts';
+import { memoize } from '../base/memo.ts';
 import { type Place, basename, resolve } from '../base/paths.ts';
+import { entryFor } from '../base/word-lists.ts';
 import { type Arguments, hasFlag, valuesOfFlags } from './arguments.ts';
 import type { Invocation } from './invocations.ts';
 import { writes } from './parse.ts';
@@ -78,15 +79,12 @@ const TABLE: Record<string, (call: Call) => Uses> = {
   gh: ({ operands }) => ({ read: operands[0] === 'gist' ? operands.slice(2) : [] }),
 };
 
-const byProgram = new Map(
-  Object.entries(TABLE).flatMap(([programs, uses]) =>
-    wordList(programs).map((program) => [program, uses]),
-  ),
-);
+const NO_USES = (): Uses => ({});
+const usesOf = memoize((program) => entryFor(TABLE, program) ?? NO_USES);
 
 /** The files that a program's arguments name. */
 export function argumentUses(program: string, call: Call): FileUse[] {
-  const uses = byProgram.get(program)?.(call) ?? {};
+  const uses = usesOf(program)(call);
   return (['read', 'write', 'delete'] as const).flatMap((use) =>
     (uses[use] ?? []).filter((path) => path !== '-').map((path) => ({ path, use })),
   );

@@ -1,5 +1,6 @@
-import { wordList, wordSet } from '../base/collections.ts';
+import { wordSet } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
+import { entryFor } from '../base/word-lists.ts';
 
 const CONTAINER = `
   -H --host --context -c --config -f --file -p --project-name --profile --env-file -e --env -v
@@ -60,13 +61,7 @@ const TABLE: Record<string, string> = {
   'heroku doppler infisical dotenvx railway': '-a --app -p --project -c --config -e --env -f',
 };
 
-const byProgram = new Map(
-  Object.entries(TABLE).flatMap(([programs, flags]) =>
-    wordList(programs).map((program) => [program, flags]),
-  ),
-);
-
-export const valueFlagsOf = memoize((program) => wordSet(byProgram.get(program) ?? ''));
+export const valueFlagsOf = memoize((program) => wordSet(entryFor(TABLE, program) ?? ''));
 
 /** A subcommand can give a letter another meaning: `-v` takes a value in `run`, not in `rm`. */
 const DOCKER_SUBCOMMANDS = {

@@ -1,8 +1,8 @@
 // The worst command of each program that has no example of its own in the hazards' tables.
 import { once } from '../base/memo.ts';
 import { worstFirst } from '../base/risk.ts';
+import { hasWord } from '../base/word-lists.ts';
 import { hazardsFor, hazardsOf } from '../hazards/table.ts';
-import { hasWord } from '../hazards/word-lists.ts';
 import { invocationsOf } from '../shell/invocations.ts';
 import type { Example } from './examples.ts';
 

@@ -1,11 +1,12 @@
 // VS Code's built-in rules. A setting replaces one only by using its exact key, so the keys are
 // spelt as VS Code spells them.
 import { wordList } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
 
 const git = (rest: string): string => String.raw`/^git(\s+(-C\s+\S+|--no-pager))*\s+${rest}/`;
 const lines = (text: string): string[] => text.trim().split(/\s*\n\s*/);
 
-const APPROVED = [
+const approvedCommands = (): string[] => [
   ...wordList(`cd echo ls dir pwd cat head tail findstr wc tr cut cmp which basename dirname
     realpath readlink stat file od du df sleep nl grep column date find rg sed sort tree
     Get-ChildItem Get-Content Get-Date Get-Random Get-Location Set-Location Write-Host
@@ -36,7 +37,7 @@ const APPROVED = [
     /^xxd\b(\s+-\S+)*\s+[^-\s]\S*$/`),
 ];
 
-const ASKED = [
+const askedCommands = (): string[] => [
   ...wordList(`rm rmdir del Remove-Item ri rd erase dd kill ps top Stop-Process spps taskkill
     taskkill.exe curl wget Invoke-RestMethod Invoke-WebRequest Invoke-Expression irm iwr iex
     chmod chown Set-ItemProperty Set-Acl sp jq xargs eval`),
@@ -60,8 +61,8 @@ const table = (approved: string[], asked: string[]): ReadonlyMap<string, boolean
     ...asked.map((key) => [key, false] as const),
   ]);
 
-export const DEFAULTS = {
-  terminal: table(APPROVED, ASKED),
+export const defaults = once(() => ({
+  terminal: table(approvedCommands(), askedCommands()),
   url: table(['https://code.visualstudio.com', 'https://github.com/microsoft/vscode/wiki/*'], []),
   edit: table(
     ['**/*'],
@@ -70,4 +71,4 @@ export const DEFAULTS = {
     **/*.{code-workspace,csproj,fsproj,vbproj,vcxproj,proj,targets,props} **/*.lock
     **/*-lock.{yaml,json}`),
   ),
-};
+}));

@@ -4,7 +4,7 @@ import { PrefixIndex } from '../../matching/prefix-index.ts';
 import type { Decision } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
 import { WHOLE_LINE, erasureOf } from './auto-approve.ts';
-import { DEFAULTS } from './defaults.ts';
+import { defaults } from './defaults.ts';
 import { KEYS, type Key, type Table } from './keys.ts';
 import type { VscodeRule } from './settings.ts';
 
@@ -18,7 +18,7 @@ export interface Entry {
 }
 
 const defaultsOf = memoize((table): Entry[] =>
-  [...DEFAULTS[table as Table]].map(([key, approves]) => ({
+  [...defaults()[table as Table]].map(([key, approves]) => ({
     key,
     approves,
     wholeLine: false,

@@ -2,7 +2,7 @@
 import type { Grant } from '../../model/grant.ts';
 import type { Remark } from './remark.ts';
 
-const INVISIBLE = /[\p{Cc}\p{Cf}]/u;
+const hasInvisible = (text: string): boolean => /[\p{Cc}\p{Cf}]/u.test(text);
 /** Tabs, line ends, and the joiner that emoji are made with. */
 const HARMLESS_INVISIBLES = /[\t\r\n]|\u200d/g;
 /** A no-break space before any quote. Within quotes, such a space may be meant. */
@@ -12,7 +12,7 @@ export function disguised({ text, node }: Grant): Remark | undefined {
   // Masking spells such characters as `\u{…}`.
   if (!text.includes('\\u{')) return undefined;
   const raw = [node.key, node.string].join('');
-  if (!INVISIBLE.test(raw.replace(HARMLESS_INVISIBLES, ''))) return undefined;
+  if (!hasInvisible(raw.replace(HARMLESS_INVISIBLES, ''))) return undefined;
   return {
     risk: 'medium',
     detail: 'it holds invisible characters, so it is not what it looks like in an editor',

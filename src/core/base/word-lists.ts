@@ -8,4 +8,10 @@ export function hasWord(list: string, word: string): boolean {
   return false;
 }
 
+/** The entry of a table whose keys are lists of words. */
+export function entryFor<T>(table: Record<string, T>, word: string): T | undefined {
+  const key = Object.keys(table).findLast((list) => hasWord(list, word));
+  return key === undefined ? undefined : table[key];
+}
+
 const isGap = (character = ' '): boolean => character === ' ' || character === '\n';
