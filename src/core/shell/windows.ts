@@ -16,9 +16,9 @@ const TOKEN =
 /** A part in double or single quotes, or an escaped character. Captures what it stands for. */
 const QUOTING = /"((?:`.|[^"`])*)"|'([^']*)'|[`^](.)/g;
 
-/** At the start of a command: a cmdlet such as `Get-Item`, or a program that only Windows has. */
+/** At the start of a command: a cmdlet such as `get-item`, or a program that only Windows has. */
 const WINDOWS_COMMAND =
-  /(?:^|[;|&(]\s*)(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Clear|Format|Add|Out|Copy|Move|Register|Initialize|Disable|Restart|Select|Test|Write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)/i;
+  /(?:^|[;|&(]\s*)(?:(?:get|set|new|remove|invoke|start|stop|clear|format|add|out|copy|move|register|initialize|disable|restart|select|test|write)-[a-z]+|iex|iwr|irm|del|erase|rd|reg|icacls|schtasks)(?:[\s(]|$)/;
 /**
  * A switch such as `/s` or a drive as the first argument, a program on a drive, a path that starts
  * with `%VARIABLE%`, or a carriage return at the end of a line.
@@ -75,4 +75,4 @@ const readWord = (text: string): Word => ({ ...plainWord(text.replace(QUOTING, '
  * line ends amiss.
  */
 export const looksLikeWindows = (line: string): boolean =>
-  WINDOWS_COMMAND.test(line) || WINDOWS_SPELLING.test(line);
+  WINDOWS_COMMAND.test(line.toLowerCase()) || WINDOWS_SPELLING.test(line);

@@ -63,33 +63,44 @@ export function candidatesOf(
 
   // Many folders repeat the same rules, and most commands name no file. A search that never asked
   // where it runs would find the same anywhere, so its result can be shared.
-  const watched = watchPlace(surroundings);
+  const watched = new WatchedPlace(surroundings);
   const candidates = search(grant, word, watched);
   if (!watched.placeWasRead) slot.candidates = candidates;
   return candidates;
 }
 
 /** The same surroundings, which note whether the folder, the home or the platform is read. */
-function watchPlace(surroundings: Surroundings): Surroundings & { placeWasRead: boolean } {
-  return {
-    extraDangerousCommands: surroundings.extraDangerousCommands,
-    // These two only move agents' folders, and are never read without the home.
-    env: surroundings.env,
-    editorFolder: surroundings.editorFolder,
-    placeWasRead: false,
-    get folder() {
-      this.placeWasRead = true;
-      return surroundings.folder;
-    },
-    get home() {
-      this.placeWasRead = true;
-      return surroundings.home;
-    },
-    get platform() {
-      this.placeWasRead = true;
-      return surroundings.platform;
-    },
-  };
+class WatchedPlace implements Surroundings {
+  placeWasRead = false;
+  readonly extraDangerousCommands;
+  // These two only move agents' folders, and are never read without the home.
+  readonly env;
+  readonly editorFolder;
+  private readonly real;
+
+  constructor(real: Surroundings) {
+    this.extraDangerousCommands = real.extraDangerousCommands;
+    this.env = real.env;
+    this.editorFolder = real.editorFolder;
+    this.real = real;
+  }
+
+  get folder(): string {
+    return this.place().folder;
+  }
+
+  get home(): string {
+    return this.place().home;
+  }
+
+  get platform(): Surroundings['platform'] {
+    return this.place().platform;
+  }
+
+  private place(): Surroundings {
+    this.placeWasRead = true;
+    return this.real;
+  }
 }
 
 function search(grant: RuleGrant, word: string, surroundings: Surroundings): Candidate[] {
