@@ -178,7 +178,7 @@ function judgeFor(
 ): (call: Repeated) => Judgement {
   const rated = new Map<Grant, RatedGrant>(grants.map((each) => [each.grant, each]));
   const audited = unique(grants.map(({ policy }) => policy));
-  const maskReason = memoize((reason) => ({ reason: mask(reason) }));
+  const maskReason = memoize(mask);
   const policyOf = memoize((id: string, folder: string) => {
     const agent = agentById(id);
     if (!agent) throw new Error(`${id} has a history, and is not among the agents`);
@@ -194,7 +194,7 @@ function judgeFor(
     return {
       action: shownAction(call.action, context),
       risk,
-      ...maskReason(reason),
+      reason: maskReason(reason),
       today: verdict,
       grants: behind.flatMap((grant) => rated.get(grant) ?? []),
     };

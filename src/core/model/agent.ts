@@ -96,12 +96,9 @@ export function strictest(decisions: readonly Decision[]): Decision | undefined 
   );
   if (worst?.verdict !== 'allow') return worst;
   const because = [...new Set(decisions.flatMap((decision) => decision.because))];
-  return {
-    ...worst,
-    because,
-    part: undefined,
-    builtIn: decisions.find(({ builtIn }) => builtIn)?.builtIn,
-  };
+  const builtIn = decisions.find((decision) => decision.builtIn)?.builtIn;
+  // V8 is many times slower to add fields after a spread.
+  return Object.assign({}, worst, { because, part: undefined, builtIn });
 }
 
 export const verdictInWords = ({

@@ -123,6 +123,7 @@ export const commandOf = (
   redirects: [],
   upstream,
   substituted: false,
+  loops: undefined,
 });
 
 /** Splits a bash command line into the simple commands that it runs. */
@@ -249,11 +250,9 @@ class Walk {
   }
 
   private command(node: Command): void {
-    const command: SimpleCommand = {
-      ...commandOf([], this.upstream),
-      substituted: this.substitutions > 0,
-      loops: this.loops,
-    };
+    const command = commandOf([], this.upstream);
+    command.substituted = this.substitutions > 0;
+    command.loops = this.loops;
     const assignments = node.prefix.filter((part) => part.type === 'Assignment');
     const words = node.name ? [node.name, ...node.args] : [];
     command.assignments = assignments.map(({ name, text, value }) => ({
@@ -273,14 +272,15 @@ class Walk {
   private read(node: WordNode | SyntaxNode): Word {
     const text = this.source.slice(node.pos, node.end);
     const value = this.valueOf(node);
-    const word = { ...plainWord(text), value, variables: [] };
+    const word: Word & { variables: string[] } = { text, value, variables: [], inner: [] };
 
     const outer = this.word;
     const first = this.commands.length;
     this.word = word;
     forEachChild(node, this.visit);
     this.word = outer;
-    return { ...word, inner: this.commands.slice(first) };
+    word.inner = this.commands.slice(first);
+    return word;
   }
 
   /** An argument of `export` is an assignment, and its value is quoted like any word. */

@@ -36,7 +36,7 @@ export interface Part {
 
 function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readonly string[]>> {
   const [program = '', ...args] = words.map(({ value }) => value);
-  const call = { ...splitArguments(args, valueFlagsOf(program)), words: args };
+  const call = { words: args, ...splitArguments(args, valueFlagsOf(program)) };
   const { operands } = call;
   const afterScript = (): string[] => argumentUses(program, call).map(({ path }) => path);
   if (READS_OPERANDS.has(program)) {

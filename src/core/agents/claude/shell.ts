@@ -134,8 +134,8 @@ function byCommands(session: Session, line: Line, exact: Decision | undefined): 
 function byParts(session: Session, { text, script, parts }: Line): Decision | undefined {
   const plain = isPlain(text, script);
   const decisions = parts.map((part) => ({
-    ...decidePart(session, part, text, plain),
     part: part.command.text,
+    ...decidePart(session, part, text, plain),
   }));
   return strictest(decisions);
 }
