@@ -1,4 +1,5 @@
 // Finds the secrets in a command, rule or URL. Each kind of sign has its own file.
+import { addColumnSecrets } from './columns.ts';
 import { addSecretsInContext } from './context.ts';
 import { addFedSecrets } from './input.ts';
 import { isLiteral } from './literals.ts';
@@ -18,6 +19,7 @@ export function findSuspects(text: string): Secret[] {
   addNamedSecrets(secrets, text);
   addFedSecrets(secrets, text);
   addProgramSecrets(secrets, text);
+  addColumnSecrets(secrets, text);
   addShapedSecrets(secrets, text);
   addSecretsInContext(secrets, text);
   addOperands(secrets, text);

@@ -20,7 +20,9 @@ const ABOUT_SECRETS =
 /** A command that only looks for such a word. */
 const FILTER = /^\s*(?:[ef]?grep|rg|sed|awk|jq)\s/;
 
-const PRINTER = /\b(?:echo|printf|yes|Write-Output)(?: -[neE]+)* +/g;
+/** What prints the text after it. In PowerShell, a string that starts a command prints itself. */
+const PRINTER =
+  /\b(?:(?:echo|printf|yes|Write-Output)(?: -[neE]+)* +|cat <<< *)|(?:^|^\w+\(|; ?)(?=["'])/g;
 /** The pipe, with an encoder in it, or the redirection that takes what is printed. */
 const OUTLET = /\|(?!\|)(?: *(?:base64|tr)\b[^|;&\n]{0,40}\|)?|>>?(?!&)/y;
 const SPACES = / */y;

@@ -39,7 +39,7 @@ const OPENS_HEADER = /(?:["']|-H\s*|--header[ =])$/;
 const OPENS_LINE = /^[\s+-]*[\w.]*$/;
 /** A command whose next argument names what it sets. */
 const SETTER =
-  /(?:\b(?:config(?:ure)?|secrets?|env|variables?|vars)[ :](?:set|add|put)|\bgit config|\bsetx|\bsetenv|\bset -[a-zA-Z]+|\bENV|\bSet-Item|\s--arg|\s-H|--headers?|\b(?:login|connect) \S+)(?:["',\\ ]+--?[\w-]+){0,4}["',\\ ]+(?:\S*[:./])?$/;
+  /(?:\b(?:config(?:ure)?|secrets?|env|variables?|vars)[ :](?:set|add|put)|\bgit config|\bsetx|\bsetenv|\bset -[a-zA-Z]+|\bENV|\bSet-Item|\s--arg|[\s"']-H|--headers?|\b(?:login|connect) \S+)(?:["',\\ ]+--?[\w-]+){0,4}["',\\ ]+(?:\S*[:./])?$/;
 /** A function that takes something other than the secret itself. */
 const GETTER = /^(?:get|has|is|read|load|fetch|find|require|delete|remove|missing|invalid)/i;
 /** What follows a name in a declaration or a sentence. */
@@ -178,8 +178,19 @@ const links = once(() =>
 /** Where a bare value ends in markup or in `${…}`, and what follows it there. */
 const CLOSING = /<\/.*|\}(?<=^[^{]*\})\}*,?$/;
 
+/** One word with a digit in backticks, which is a string of JavaScript sooner than a command. */
+const TEMPLATE = /\\?`(?=[^`]{0,200}\d)([\w!@#%^+-]{6,200})\\?`/dy;
+
+function templateAt(text: string, index: number): Value | undefined {
+  TEMPLATE.lastIndex = index;
+  const span = TEMPLATE.exec(text)?.indices?.[1];
+  if (!span) return undefined;
+  const [start, end] = span;
+  return { start, end, text: text.slice(start, end), isQuoted: true, next: TEMPLATE.lastIndex };
+}
+
 function valueAfter(text: string, index: number): Value {
-  const first = valueAt(text, index);
+  const first = templateAt(text, index) ?? valueAt(text, index);
   if (first.isQuoted) return first;
 
   const scheme = matchAt(SCHEME, text, first.start);

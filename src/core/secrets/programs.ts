@@ -1,6 +1,6 @@
 // Programs and statements whose syntax takes a secret without naming it.
 import { once } from '../base/memo.ts';
-import { GAP, QUOTES, type Secret, asSecret, matchAt, valueAt } from './values.ts';
+import { GAP, QUOTES, type Secret, type Value, asSecret, matchAt, valueAt } from './values.ts';
 
 /** Anything further on in the same command. */
 const LATER = '[^|;&]{0,500}?';
@@ -15,8 +15,19 @@ const skip = (count: number): string =>
 /** A subcommand or flag that must come first. */
 const within = (words: string): string => String.raw`${LATER}\s(?:${words})\b`;
 
-/** The words that start a command, and what leads from there to the secret. */
-const LEADS: [programs: string, lead: string][] = [
+/** The name in `NAME=value`. */
+const NAME = String.raw`[\w.-]{1,80}=`;
+const NEXT_PAIR = String.raw`${QUOTES} +(?!-)${QUOTES}${NAME}`;
+const FROM_LITERAL = `${flag('--from-literal')}${QUOTES}${NAME}`;
+/** The next argument of a call is a string. */
+const STRING = String.raw`(?=b?[\\"'])`;
+const MAX_VALUES = 100;
+
+/**
+ * The words that start a command, and what leads from there to the secret. Where a command takes
+ * several, `next` leads from one to the next.
+ */
+const LEADS: [programs: string, lead: string, next?: string][] = [
   [
     'mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mysqlshow mysqlpump mysqlbinlog mysqlslap mariadb 7z 7za rar unrar',
     joined('-p'),
@@ -48,8 +59,13 @@ const LEADS: [programs: string, lead: string][] = [
   ['rabbitmqctl', within('add_user|change_password|authenticate_user') + skip(1)],
   ['wpa_passphrase', skip(1)],
   ['net', ` user${skip(1)}`],
+  ['net', String.raw` use (?:[A-Za-z*]:? )?\\\\\S{1,200}(?: /\S{1,80}){0,3} +(?![/<>-]|\d>)`],
   ['mc', ` alias set${skip(3)}`],
-  ['vault cargo', ' login +(?!-)'],
+  ['vault cargo wandb', ' login +(?!-)'],
+  ['snyk', ' auth +(?!-)'],
+  ['Dsonar', String.raw`\.login=`],
+  ['signtool', flag('/p')],
+  ['security', ` import${flag('-P')}`],
   ['unseal encrypt_string', skip(0)],
   ['expect', String.raw` [^\n]{0,80}?assword[^\n]{0,40}?\ssend (?:-- )?`],
   ['bw', ' unlock +(?!-)'],
@@ -57,9 +73,10 @@ const LEADS: [programs: string, lead: string][] = [
   ['ConvertTo-SecureString', '(?: +-[A-Za-z]+){0,3} +(?!-)'],
   // Stores, where any value is a secret.
   ['secret secrets', ` (?:set|create|put)${flag('-b|--body|--value|--data')}`],
-  ['secret', ` generic${flag('--from-literal')}${QUOTES}[\\w.-]{1,80}=`],
-  ['secrets', String.raw` set${FLAGS} +[\w.-]{1,80}=`],
-  ['vault', String.raw` kv (?:put|patch)${skip(1)}[\w.-]{1,80}=`],
+  ['secret', ` set${joined('-b')}(?![\\s=])`],
+  ['secret', ` generic${FROM_LITERAL}`, FROM_LITERAL],
+  ['secrets', ` set${FLAGS} +${NAME}`, NEXT_PAIR],
+  ['vault', ` kv (?:put|patch)${skip(1)}${NAME}`, NEXT_PAIR],
   ['user-secrets', ` set${skip(1)}`],
   ['doppler', ` secrets set${skip(1)}`],
   ['etcdctl', `${flag('--user')}${QUOTES}[\\w-]{1,80}:`],
@@ -77,14 +94,28 @@ const LEADS: [programs: string, lead: string][] = [
     'login auth authenticate HTTPBasicAuth BasicAuth basicAuth NetworkCredential signInWithEmailAndPassword',
     String.raw`(?: ?= ?)?\([^,()]{1,80}, ?(?=[\\"'])`,
   ],
+  ['create_user create_superuser', String.raw`\((?:[^,()=]{1,80}, ?){2}${STRING}`],
+  // Calls that hash a password, or sign with a key.
+  [
+    'bcrypt bcryptjs argon2 Hash',
+    String.raw`['")]{0,2}(?:\.|::)(?:hash|make|compare|check)\w{0,10}\(${STRING}`,
+  ],
+  ['jwt', String.raw`\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|\w{1,40}), ?${STRING}`],
 ];
 
+interface Lead {
+  first: () => RegExp;
+  next?: () => RegExp;
+}
+
+const sticky = (source: string): (() => RegExp) => once(() => new RegExp(source, 'y'));
+
 const leadsByProgram = once(() => {
-  const table = new Map<string, (() => RegExp)[]>();
-  for (const [programs, lead] of LEADS) {
-    const pattern = once(() => new RegExp(lead, 'y'));
+  const table = new Map<string, Lead[]>();
+  for (const [programs, first, next] of LEADS) {
+    const lead = { first: sticky(first), next: next === undefined ? undefined : sticky(next) };
     for (const program of programs.split(' ')) {
-      table.set(program, [...(table.get(program) ?? []), pattern]);
+      table.set(program, [...(table.get(program) ?? []), lead]);
     }
   }
   return table;
@@ -96,16 +127,26 @@ const anyProgram = once(() => {
   return new RegExp(String.raw`\b(?:${names.join('|')})(?!\w)`, 'g');
 });
 
+function valuesAfter(text: string, start: number, { first, next }: Lead): Value[] {
+  const values: Value[] = [];
+  let at = start;
+  let way = matchAt(first(), text, at);
+  while (way !== undefined && values.length < MAX_VALUES) {
+    const value = valueAt(text, at + way.length);
+    values.push(value);
+    at = value.next;
+    way = next && matchAt(next(), text, at);
+  }
+  return values;
+}
+
 export function addProgramSecrets(secrets: Secret[], text: string): void {
   const programs = anyProgram();
   programs.lastIndex = 0;
   for (let match = programs.exec(text); match; match = programs.exec(text)) {
     const end = programs.lastIndex;
-    for (const pattern of leadsByProgram().get(match[0]) ?? []) {
-      const lead = matchAt(pattern(), text, end);
-      if (lead === undefined) continue;
-
-      const value = valueAt(text, end + lead.length);
+    const leads = leadsByProgram().get(match[0]) ?? [];
+    for (const value of leads.flatMap((lead) => valuesAfter(text, end, lead))) {
       const secret = asSecret(text, value);
       if (!secret) continue;
       secrets.push(secret);

@@ -2,7 +2,7 @@
 import { HIDDEN } from './mask.ts';
 
 /** What comes before the value of a variable or a header: ` NAME=` or `-H "Name: `. */
-const LABEL = String.raw`[ ="']\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?`;
+const LABEL = String.raw`(?:[ ="']| -e)\w+=|(?:-H|--header)[ =]\\?["']?[\w-]+: ?`;
 /** The rest of a quoted word that began with the label, else one word, quoted or bare. */
 const VALUE = String.raw`(?<=["'][\w-]{1,99}[=:] ?)[^"']*|"[^"]*"|'[^']*'|\S+`;
 /** The start of a table of variables or headers in JSON, with the quote as it is spelt there. */

@@ -45,7 +45,7 @@ const SHAPES = [
   // smbclient -U user%SECRET, or lftp -u user,SECRET
   String.raw`${after('smb\\w+|rpcclient|lftp', '-[Uu]|--user')}${TO_VALUE}[^\s%,"']{1,80}[%,]([^\s"')]+)`,
   // sqlplus user/SECRET@db
-  String.raw`(?:\b(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman)(?: +(?:-\w+|target)){0,4} +(?:userid=)?${QUOTES}|:oracle:\w+:)\w{1,80}/\\?"?([^\s@"')]+)`,
+  String.raw`(?:\b(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman)(?: +(?:-\w+|target)){0,4} +(?:userid=)?${QUOTES}|:oracle:\w+:)\w{1,80}/\\?"?([^\s"')]{1,200}(?=@)|[^\s@"')]+)`,
   // user:SECRET@tcp(host)
   String.raw`\w:([^\s:"']{1,200})@(?:tcp|unix)\(`,
   // openssl -passin pass:SECRET

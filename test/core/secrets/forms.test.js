@@ -48,6 +48,21 @@ describe('the forms of a secret', () => {
     assert.deepEqual(shown.map(hideSecrets), shown);
   });
 
+  it('are hidden by their place alone, where the secret is a plain word', () => {
+    const plain = commandsIn('plain-secret-forms.txt').map((form) =>
+      form.replaceAll(SECRET, 'marmalade'),
+    );
+    const shown = plain.map(hideSecrets);
+    assert.deepEqual(
+      shown.filter((text) => text.includes('marmalade')),
+      [],
+    );
+    assert.deepEqual(shown.map(hideSecrets), shown);
+  });
+
+  it('include, for the log, a variable that is joined to its flag', () =>
+    assert.equal(hideServerValues('claude mcp add a -eB=c -- d'), 'claude mcp add a -eB=••• -- d'));
+
   it('leave alone what only resembles them', () => {
     const harmless = commandsIn('not-secrets.txt');
     assert.deepEqual(harmless.map(hideSecrets), harmless);
