@@ -3,11 +3,12 @@ import { groupBy } from '../core/base/collections.ts';
 import { type Risk, atLeast } from '../core/base/risk.ts';
 import type { Widening } from '../core/drift/index.ts';
 import { type Fix, isGuard } from '../core/fixes/fix.ts';
-import { guardsGone } from '../core/fixes/lost-guards.ts';
+import { guardingHooksGone, guardsGone } from '../core/fixes/lost-guards.ts';
+import { mayGuard } from '../core/fixes/revoke.ts';
 import { undoing } from '../core/fixes/undo.ts';
 import type { Grant } from '../core/model/grant.ts';
 import type { Policy } from '../core/model/policy.ts';
-import { isDatabase, isDropped } from '../core/model/source.ts';
+import { type Source, isDatabase, isDropped } from '../core/model/source.ts';
 import type { Finding, RatedGrant } from '../core/rules/results.ts';
 import { Rater } from '../core/witness/rating.ts';
 import { type Change, partsOf, pathOfChange } from './live-diff.ts';
@@ -17,6 +18,8 @@ export interface Part extends Widening {
   policy: Policy;
   /** The risk of the finding that it belongs to. */
   findingRisk: Risk;
+  /** Its source before the change, if there was one. */
+  earlier?: Source;
 }
 
 export interface RevertPlan {
@@ -30,11 +33,14 @@ export interface RevertPlan {
 
 /** Every part of the findings, and every other guard that their files have lost. */
 export function partsOfChanges(findings: readonly Finding[], changes: readonly Change[]): Part[] {
+  const earlierOf = ({ path }: Source): Source | undefined =>
+    changes.find((change) => pathOfChange(change) === path)?.before ?? undefined;
   const parts = findings.flatMap((finding) =>
     partsOf(finding).map((part) => ({
       ...part,
       policy: finding.policy,
       findingRisk: finding.risk,
+      earlier: earlierOf(part.source),
     })),
   );
   return [...parts, ...changes.flatMap((change) => otherLostGuards(change, parts))];
@@ -46,7 +52,10 @@ function otherLostGuards(change: Change, parts: readonly Part[]): Part[] {
   if (!first || !change.before || isDropped(first.source)) return [];
 
   const known = new Set(inFile.map(({ before }) => before?.identity));
-  return guardsGone(change.before, first.source)
+  return [
+    ...guardsGone(change.before, first.source),
+    ...guardingHooksGone(change.before, first.source),
+  ]
     .filter(({ identity }) => !known.has(identity))
     .map((before) => ({
       ...first,
@@ -60,7 +69,8 @@ function otherLostGuards(change: Change, parts: readonly Part[]): Part[] {
 /** What is risky enough, and with it every guard that went. */
 export function toWarnOf(parts: readonly Part[], minimumRisk: Risk): Part[] {
   const isRisky = ({ findingRisk }: Part): boolean => atLeast(findingRisk, minimumRisk);
-  const losesGuard = ({ before }: Part): boolean => before !== undefined && isGuard(before);
+  const losesGuard = ({ before }: Part): boolean =>
+    before !== undefined && (isGuard(before) || mayGuard(before));
   return parts.some(isRisky) ? parts.filter((part) => isRisky(part) || losesGuard(part)) : [];
 }
 
@@ -81,7 +91,7 @@ export function planRevert(
   const fixes: Fix[] = [];
   for (const [, [first, ...others]] of groupBy([...chosen], ({ source }) => source.path)) {
     if (!first || isDatabase(first.source)) continue;
-    fixes.push(undoing(first.policy, [first, ...others], { layoutToo: true }));
+    fixes.push(undoing(first.policy, [first, ...others], first.earlier));
   }
   const added = new Set([...chosen].map(({ after }) => after));
   const approvals = grants.filter(({ grant }) => isDatabase(grant.source) && added.has(grant));

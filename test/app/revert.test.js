@@ -22,12 +22,29 @@ const prefixRule = (word, decision) =>
   `prefix_rule(pattern = ["${word}"], decision = "${decision}")\n`;
 const deny = ['Bash(tox)', 'Bash(sudo *)', 'Bash(sudo ls)', 'Read(.env)', 'Write(x)'];
 
+const guarding = (...commands) => ({
+  PreToolUse: [
+    { matcher: 'Bash', hooks: commands.map((command) => ({ type: 'command', command })) },
+  ],
+});
+
 /** Each has a file with guards, and the same without them. */
 const cases = {
   'a whole deny list': [
     CLAUDE,
     (other) => json({ permissions: { deny, allow: ['Bash(make)'] }, model: other }),
     (other) => json({ permissions: { allow: ['Bash(make)'] }, model: other }),
+  ],
+  'a deny list and the hooks beside it': [
+    CLAUDE,
+    (other) => json({ hooks: guarding('./a.sh', './b.sh'), permissions: { deny }, model: other }),
+    (other) => json({ model: other }),
+  ],
+  'a deny rule and one hook of a group': [
+    CLAUDE,
+    (other) => json({ hooks: guarding('./a.sh', './b.sh'), permissions: { deny }, model: other }),
+    (other) =>
+      json({ hooks: guarding('./b.sh'), permissions: { deny: ['Bash(tox)'] }, model: other }),
   ],
   'the head of a list on one line': [
     CLAUDE,
@@ -72,6 +89,20 @@ describe('Revert', () => {
   it('brings back the layout that a script lost', () => {
     const before = `{\n\t"permissions": { "deny": ["Bash(sudo *)"], "allow": ["Bash(make)"] }\n}`;
     assert.equal(revert(CLAUDE, before, allow('Bash(make)')).text, before);
+  });
+
+  it('puts a hook back into a list of TOML tables', () => {
+    const group = (name) =>
+      `[[hooks.PreToolUse]]\nmatcher = "${name}"\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = "./${name}.sh"\n`;
+    const before = `sandbox_mode = "read-only"\n${group('a')}${group('b')}`;
+    const after = `sandbox_mode = "danger-full-access"\n${group('b')}`;
+    assert.equal(revert('.codex/config.toml', before, after).text, before);
+  });
+
+  it('leaves neither a new list nor a new layout behind, where a script only added', () => {
+    const before = '{ "model": "a" }';
+    const after = json({ model: 'a', permissions: { allow: ['Bash(sudo *)'] } });
+    assert.equal(revert(CLAUDE, before, after).text, before);
   });
 
   it('finds a grant that was respelled, and leaves a later one alone', () => {

@@ -72,15 +72,15 @@ function withLines(text: string, lines: readonly string[], follower?: Node): str
 
 /** The lines of a `[[name]]` table, if that is how the value joins its list. */
 function asListedTable(source: Source, { keys, value, appends }: Addition): string[] | undefined {
-  const [name = ''] = keys;
-  if (!appends || !isTable(value) || keys.length !== 1) return undefined;
-  const list = source.root?.get(name);
-  if (list && isBracketed(list, source)) return undefined;
+  if (!appends || !isTable(value)) return undefined;
+  const list = source.root?.get(...keys);
+  const isListOfTables = list ? !isBracketed(list, source) : keys.length === 1;
+  if (!isListOfTables) return undefined;
 
   const members = Object.entries(value).map(
     ([key, member]) => keyPrefix(key, 'toml') + literal(member, source),
   );
-  return [`[[${tomlKey(name)}]]`, ...members];
+  return [`[[${keys.map(tomlKey).join('.')}]]`, ...members];
 }
 
 function intoTree(source: Source, root: Node, addition: Addition, old?: Node): Splice[] {

@@ -1,6 +1,7 @@
 import { type Grant, isGuardRule } from '../model/grant.ts';
 import type { Source } from '../model/source.ts';
 import { isGuard } from './fix.ts';
+import { mayGuard } from './revoke.ts';
 
 /**
  * The guards of a file's lists that are gone, with no guard of the same text in their place. Drift
@@ -21,6 +22,14 @@ export function guardsGone(before: Source, after: Source): Grant[] {
     .filter((grant) => isGuard(grant) && (grant.role === 'rule' || grant.role === 'entry'))
     .filter((guard) => !keptNames.has(nameOf(guard)))
     .filter((guard) => !wasLoophole(guard) && !wentWithServer(guard));
+}
+
+/** The hooks that ran before a tool and are gone. If as many are left, they only changed. */
+export function guardingHooksGone(before: Source, after: Source): Grant[] {
+  const had = before.grants.filter(mayGuard);
+  const left = after.grants.filter(mayGuard);
+  if (left.length >= had.length) return [];
+  return had.filter(({ identity }) => !left.some((hook) => hook.identity === identity));
 }
 
 const hasServer = ({ grants }: Source, name: string | undefined): boolean =>

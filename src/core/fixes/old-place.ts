@@ -27,9 +27,12 @@ export function saysTheSame(current: Source, old: Source): boolean {
   if (contentOf(current) !== contentOf(old) || proseOf(current) !== proseOf(old)) return false;
 
   // Comments are in no tree, and one that was written since has to stay.
-  const oldWords = new Set(old.text.match(WORD));
-  return [...current.text.matchAll(WORD)].every(([word]) => oldWords.has(word));
+  const known = new Set([old.text, ...keysOf(current.root)].join(' ').match(WORD));
+  return [...current.text.matchAll(WORD)].every(([word]) => known.has(word));
 }
+
+const keysOf = (node: Node | undefined): string[] =>
+  node?.children.flatMap((child) => [child.key ?? '', ...keysOf(child)]) ?? [];
 
 /** Its grants and its other values, in no order. */
 function contentOf({ root, grants }: Source): string {

@@ -13,14 +13,16 @@ import { isBracketed, withoutGrants } from './removal.ts';
 import { isRepairable, repaired } from './repair.ts';
 import { Refusal, applySplices } from './splice.ts';
 
+type Entry = Pick<Grant, 'node' | 'holder'>;
+
 /**
- * `found` are widenings that are shown in one source. With `layoutToo`, the old text comes back
- * whole where nothing else has changed.
+ * `found` are widenings that are shown in one source. Given the source as it was `earlier`, that
+ * text comes back whole where nothing else has changed.
  */
 export function undoing(
   policy: Policy,
   found: readonly [Widening, ...Widening[]],
-  { layoutToo = false } = {},
+  earlier?: Source,
 ): Fix {
   const [{ source: shown }] = found;
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
@@ -41,8 +43,7 @@ export function undoing(
     throw new Refusal('This change cannot be taken back by itself. Edit the file by hand.');
   }
 
-  const old = changes.find(({ before }) => before?.source.path === shown.path)?.before?.source;
-  const text = layoutToo && old && saysTheSame(source, old) ? old.text : source.text;
+  const text = earlier && saysTheSame(source, earlier) ? earlier.text : source.text;
   return checked(policy, shown, text, true);
 }
 
@@ -87,20 +88,31 @@ const isYamlWord = ({ source, node, role }: Grant): boolean =>
 function putBack(source: Source, old: Grant, successor: Grant | undefined): string {
   if (isYamlWord(old)) return putWordBack(source, old, successor);
 
-  const value = old.node.plain();
-  checkNotHidden(value, old);
+  checkNotHidden(old.node.plain(), old);
   if (successor && isSameSpot(old, successor)) {
     return applySplices(source.text, [{ ...successor.node.extent, text: spelling(old, source) }]);
   }
 
   const without = successor ? edited(source, withoutGrants(source, [successor])) : source;
-  const list = listInSameTable(without, old);
-  if (list) return withItem(without, list, old.node);
-  return withAddition(without, additionOf(old, value), old.node);
+  const entry = entryOf(old);
+  const value = entry.node.plain();
+  checkNotHidden(value, old);
+
+  const list = listInSameTable(without, entry);
+  if (list) return withItem(without, list, entry.node);
+  return withAddition(without, additionOf(entry, value), entry.node);
+}
+
+/** A hook comes back with all its settings, and in the group that has its matcher. */
+function entryOf(grant: Grant): Entry {
+  const { role, unit: hook } = grant;
+  if (role !== 'program' || !hook) return grant;
+  const list = hook.parent;
+  return { node: hook, holder: list?.key === 'hooks' ? list.parent : undefined };
 }
 
 /** Where the grant stood in a list of a policy rule, and that rule is still there, its list. */
-function listInSameTable(source: Source, { node, holder }: Grant): Node | undefined {
+function listInSameTable(source: Source, { node, holder }: Entry): Node | undefined {
   const key = node.parent?.key;
   if (key === undefined || holder?.parent?.kind !== 'array' || holder === node) return undefined;
 
@@ -139,7 +151,7 @@ function isSameSpot({ node: a }: Grant, { node: b }: Grant): boolean {
 }
 
 /** An entry of a list of tables, such as a policy rule, comes back as a whole table. */
-function additionOf({ node, holder }: Grant, value: Plain): Addition {
+function additionOf({ node, holder }: Entry, value: Plain): Addition {
   const isInListedTable = holder?.parent?.kind === 'array' && holder !== node;
   if (!isInListedTable) return { keys: node.path, value, appends: node.parent?.kind === 'array' };
 
