@@ -1,6 +1,7 @@
 import { type QuickPickItem, window } from 'vscode';
 import {
   type Selection,
+  hasCopy,
   planRevoke,
   removeApprovals,
   revocableAmong,
@@ -107,8 +108,16 @@ export class Revoking {
     this.remember(grants.filter(({ grant }) => approvals.includes(grant)));
     if (approvals.length > 0) await this.audits.refresh('baselines');
 
+    const copied = grants.filter((rated) => hasCopy(rated, grants));
+    if (copied.length > 0) {
+      const texts = listSome(copied.map(({ grant }) => clip(grant.text, 80)));
+      void this.notices.warn(
+        `The file still grants ${texts}, since it stood there more than once.`,
+      );
+    }
+
     if (pending === 0) {
-      sayRemoved(grants.filter((rated) => !isUnsaved(rated)));
+      sayRemoved(grants.filter((rated) => !isUnsaved(rated) && !copied.includes(rated)));
       return;
     }
     const them = pending > 1 ? 'them' : 'it';

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { existsSync, readFileSync, readdirSync } = require('node:fs');
+const { existsSync, readFileSync, readdirSync, symlinkSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
 const {
@@ -11,6 +11,7 @@ const {
   given,
   json,
   open,
+  path,
   read,
   replace,
   rows,
@@ -75,6 +76,32 @@ describe('a change by Grantwatch', () => {
     await run('workbench.action.focusActiveEditorGroup');
     await run('undo');
     await until('the undo', () => document.getText().includes('doas'));
+  });
+
+  it('says so where a copy of the grant stays', async () => {
+    await given({ [CLAUDE]: allow('Bash(pkexec *)', 'Bash(pkexec *)') });
+    const { audits } = await extension();
+    const grants = audits.grants.filter(({ grant }) => grant.text === 'Bash(pkexec *)');
+    await run('grantwatch.revoke', { grants: grants.slice(0, 1) });
+    await notice(/^The file still grants Bash\(pkexec \*\)/);
+    assert.equal(read(CLAUDE), json(allow('Bash(pkexec *)')));
+  });
+
+  it('is made once to a file that has two names, and keeps the link', async () => {
+    await given({ [CLAUDE]: allow('Bash(make linked)', 'Bash(su *)') });
+    symlinkSync('settings.json', path(LOCAL));
+    await run('grantwatch.scanNow');
+    const { audits, notices } = await extension();
+    const grants = audits.grants.filter(({ grant }) => grant.text === 'Bash(su *)');
+    assert.equal(grants.length, 2);
+
+    await accepting(run('grantwatch.revoke', { grants }));
+    assert.equal(read(CLAUDE), json(allow('Bash(make linked)')));
+    assert.equal(read(LOCAL), read(CLAUDE));
+    assert.deepEqual(
+      notices.shown.filter((text) => /has changed/.test(text)),
+      [],
+    );
   });
 
   it('asks before it removes an MCP server', async () => {

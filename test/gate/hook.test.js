@@ -533,6 +533,13 @@ describe('the MCP allowlist', function () {
     ]);
   });
 
+  it('keeps the first line first, where the hook has nothing else', () => {
+    const scratch = project({ '.husky/pre-commit': '#!/bin/sh' });
+    scratch.git('config', 'core.hooksPath', '.husky/_');
+    scratch.run(['mcp', 'install-hook']);
+    assert.match(scratch.read('.husky/pre-commit'), /^#!\/bin\/sh\nif /);
+  });
+
   it('stops a commit, beside a hook that was there before', () => {
     const scratch = project({ [ALLOWLIST]: { version: 1, servers: [] } });
     mkdirSync(scratch.path('.git/hooks'), { recursive: true });

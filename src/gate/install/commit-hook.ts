@@ -9,7 +9,7 @@ import { readToChange } from '../../workspace/text-file.ts';
 import { prepareWrite } from '../../workspace/write-fix.ts';
 
 const LINE = `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} mcp check --staged || exit 1; fi\n`;
-const SHEBANG = /^#![^\n]*\n/;
+const SHEBANG = /^#![^\n]*\n?/;
 const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
 
 /**
@@ -41,7 +41,8 @@ function addCheck(path: string): void {
     );
   }
   if (!old.text.includes(LINE)) {
-    const text = shebang + LINE + old.text.slice(shebang.length);
+    const head = shebang === '' || shebang.endsWith('\n') ? shebang : `${shebang}\n`;
+    const text = head + LINE + old.text.slice(shebang.length);
     prepareWrite({ source: { path, text: old.text, scope: 'local' }, text })();
   }
 }

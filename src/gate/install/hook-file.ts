@@ -17,9 +17,11 @@ const ONLY_SPACING = /^[\s{}[\],]*$/;
 /** An object with nothing in it, or just the version that Copilot asks for. */
 const BARE = /^\s*\{\s*("version":\s*1\s*)?\}\s*$/;
 
+export type Place = Pick<Project, 'root' | 'machine' | 'locations'>;
+
 /** Empty if there is no such file. */
-export function hookFile(project: Project, placement: Placement, reach: Reach): Source {
-  const { root, machine, locations } = project;
+export function hookFile(place: Place, placement: Placement, reach: Reach): Source {
+  const { root, machine, locations } = place;
   const path = join(root, placement.paths(machine)[reach]);
   const placed = locations.identify(root, path);
   if (!placed) throw new UserError(`${path} is no place for hooks.`);

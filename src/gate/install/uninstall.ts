@@ -13,7 +13,7 @@ import { UserError, causeOf } from '../../workspace/errors.ts';
 import { realPath } from '../../workspace/machine.ts';
 import type { Project } from '../../workspace/project.ts';
 import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
-import { hookFile, isBare, isOnlyOurs, withoutOurs } from './hook-file.ts';
+import { type Place, hookFile, isBare, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { instructionFiles, isOurInstruction } from './instructions.ts';
 import { placementsOf } from './placements.ts';
 import { InstallRecord } from './record.ts';
@@ -73,11 +73,14 @@ function forget(record: InstallRecord, removals: readonly Removal[]): void {
   }
 }
 
-/** The gate's hooks for any agent, in this project or for the user. */
+/** The gate's hooks for any agent, here, at the top of the repository, or for the user. */
 export function remainingInstalls(project: Project): Remaining {
-  const sources = placementsOf(GATED_AGENTS).flatMap((placement) =>
-    hookFiles(project, placement, ['local', 'shared', 'user']),
-  );
+  const { root, repository = root, machine, locations } = project;
+  const top = { root: repository, machine, locations };
+  const sources = placementsOf(GATED_AGENTS).flatMap((placement) => [
+    ...hookFiles(project, placement, ['local', 'shared', 'user']),
+    ...(repository === root ? [] : hookFiles(top, placement, ['local', 'shared'])),
+  ]);
   const shown = ({ path }: Source): string => shorten(path, project.context);
   return {
     installed: sources.filter(holdsOurs).map(shown),
@@ -102,8 +105,8 @@ function mayHideOurs(source: Source): boolean {
 }
 
 /** Each file once, although several reaches or links may lead to it. */
-function hookFiles(project: Project, placement: Placement, reaches: Reach[]): Source[] {
-  const sources = reaches.map((reach) => hookFile(project, placement, reach));
+function hookFiles(place: Place, placement: Placement, reaches: Reach[]): Source[] {
+  const sources = reaches.map((reach) => hookFile(place, placement, reach));
   return [...new Map(sources.map((source) => [realPath(source.path), source])).values()];
 }
 

@@ -100,6 +100,13 @@ describe('uninstalling the gate', () => {
     assert.deepEqual(readdirSync(scratch.path('.github/hooks')), []);
   });
 
+  it("names, from a subfolder, the install at the repository's top", () => {
+    const scratch = new Scratch({ 'sub/README.md': '' });
+    gate(scratch, 'install', '--agent=claude');
+    const { stdout } = scratch.run(['gate', 'uninstall'], { cwd: scratch.path('sub') });
+    assert.match(stdout, /still installed in .*settings\.local\.json/);
+  });
+
   it('names the installs that remain', () => {
     const scratch = new Scratch();
     gate(scratch, 'install', '--agent=claude', '--agent=codex');
