@@ -69,6 +69,7 @@ export class Editing {
       return;
     }
 
+    this.written.set(fix.source.path, fix.text);
     prepareWrite(fix)();
     // To the editor a reload is an edit, so Undo still leads back.
     if (document) await reload(document);
