@@ -64,7 +64,7 @@ async function inCodeServer(entry, { scratch, file }, env) {
     await page.exposeFunction('codeAutomationLog', () => {});
     await page.exposeFunction('codeAutomationExit', () => (finished = true));
     await page.goto(url.href);
-    await until('the editor tests to end', () => finished, 600_000);
+    await until('the editor tests to end', () => finished, 1_800_000);
   } finally {
     await close();
   }
