@@ -24,6 +24,8 @@ export interface Price {
   calls?: { total: number; kept: number; days: number };
   /** With a history, its calls, the most frequent first. With none, the everyday uses. */
   losses: Loss[];
+  /** No rule takes the place of any of the grants. */
+  onlyRemoves: boolean;
 }
 
 /** Each file's price is the one that it has once all of them are written. */
@@ -58,7 +60,11 @@ function* priceOf({ policy, history, changes, fix }: FileNarrowing, after: Polic
 
   losses.sort((a, b) => b.times - a.times || worstFirst(a, b));
   const lost = losses.reduce((sum, { times }) => sum + times, 0);
-  return { calls: history && { total, kept: total - lost, days: history.days }, losses };
+  return {
+    calls: history && { total, kept: total - lost, days: history.days },
+    losses,
+    onlyRemoves: changes.every(({ stays, entries }) => !stays && entries.length === 0),
+  };
 }
 
 function counted(actions: readonly Action[]): Iterable<{ action: Action; times: number }> {
@@ -71,11 +77,9 @@ function counted(actions: readonly Action[]): Iterable<{ action: Action; times: 
 }
 
 /** One sentence, which ends in a colon where the losses should follow it. */
-export function describePrice({ calls, losses }: Price): string {
-  if (!calls) {
-    const lead = 'With no history to go by, it keeps the everyday uses';
-    return losses.length > 0 ? `${lead}, but for these:` : `${lead}. Anything else will ask.`;
-  }
+export function describePrice(price: Price): string {
+  const { calls } = price;
+  if (!calls) return describeWithoutHistory(price);
 
   const { total, kept, days } = calls;
   const window = days === 1 ? "the last day's" : `the last ${days} days'`;
@@ -83,6 +87,15 @@ export function describePrice({ calls, losses }: Price): string {
   if (kept === total) return `Keeps all of ${window} ${count(total, 'call')}.`;
   const lost = total - kept === 1 ? 'this one' : `these ${total - kept}`;
   return `Keeps ${kept} of ${window} ${count(total, 'call')}; ${lost} would have asked:`;
+}
+
+function describeWithoutHistory({ losses, onlyRemoves }: Price): string {
+  if (onlyRemoves) {
+    const lead = 'With no history to go by, no rule takes the place of what goes';
+    return losses.length > 0 ? `${lead}, not even for these:` : `${lead}.`;
+  }
+  const lead = 'With no history to go by, it keeps the everyday uses';
+  return losses.length > 0 ? `${lead}, but for these:` : `${lead}. Anything else will ask.`;
 }
 
 /** What becomes of a lost action, where that is not a question. */

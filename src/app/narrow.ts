@@ -10,6 +10,7 @@ import { isRevocable } from '../core/fixes/revoke.ts';
 import { Refusal } from '../core/fixes/splice.ts';
 import type { Context } from '../core/model/agent.ts';
 import { type RuleGrant, dangerOf, isAllow } from '../core/model/grant.ts';
+import { linesOf } from '../core/model/located.ts';
 import type { Policy } from '../core/model/policy.ts';
 import { isDatabase } from '../core/model/source.ts';
 import { everydayNeeds, programsInDailyUse } from '../core/narrow/everyday.ts';
@@ -33,6 +34,8 @@ export type Change = Narrowing & { rated: RatedGrant };
 export interface FileNarrowing {
   policy: Policy;
   history?: History;
+  /** The history alone says what is kept, with no everyday uses added to it. */
+  isByHistoryAlone: boolean;
   changes: Change[];
   /** With all of the changes. `narrowed` makes the fix for a part of them. */
   fix: Fix;
@@ -101,7 +104,11 @@ function whyNot({ grant, source }: RatedGrant): string | undefined {
     return `Grantwatch cannot write rules for ${source.agent.name}. To take it back, revoke it.`;
   }
   const [problem] = source.problems;
-  return problem && `Repair the file first: ${problem.message}.`;
+  if (problem) {
+    const { line } = linesOf(source).at(problem.span.start);
+    return `Repair line ${line} first: ${problem.message}.`;
+  }
+  return source.agent.writer.whyKept?.(grant);
 }
 
 /** None if nothing would change. */
@@ -126,7 +133,9 @@ function* narrowFile(
     return { ...(own ?? removal(rated.grant)), rated };
   });
   const fix = yield* narrowed(policy, source, changes);
-  return fix.text === source.text ? [] : [{ policy, history, changes, fix }];
+  return fix.text === source.text
+    ? []
+    : [{ policy, history, isByHistoryAlone: showsAll, changes, fix }];
 }
 
 function* needsOf(

@@ -2,13 +2,15 @@
 // secrets.
 import { type Loss, describePrice, remarkOn } from '../app/narrow-price.ts';
 import type { Change, Left, PricedFile } from '../app/narrow.ts';
+import { groupBy } from '../core/base/collections.ts';
 import { atLeast } from '../core/base/risk.ts';
-import { clip } from '../core/base/wording.ts';
+import { clip, listSome } from '../core/base/wording.ts';
 import { describeAction } from '../core/model/action.ts';
 import { whereOf } from '../core/model/located.ts';
 
 const MOST_LOSSES = 10;
 const TEXT_WIDTH = 90;
+const GUARDS_IN_A_LINE = 3;
 /** Fewer calls than this say little about next week. */
 const THIN_HISTORY = 100;
 
@@ -26,7 +28,7 @@ export function fileLines(file: PricedFile): string[] {
     const { name } = fix.source.agent;
     lines.push(`In this file, ${name} has no way to allow a command but for its harmful flags.`);
   }
-  if (history && history.calls.length < THIN_HISTORY) {
+  if (history && file.isByHistoryAlone && history.calls.length < THIN_HISTORY) {
     lines.push("That is little history. With --everyday, each program's usual uses stay too.");
   }
   lines.push(...fix.loosens.map((text) => `This also loosens something: ${text}`));
@@ -36,10 +38,18 @@ export function fileLines(file: PricedFile): string[] {
 function changeLines({ rated, stays, allowTexts, guardTexts }: Change): string[] {
   const text = clip(rated.grant.text, TEXT_WIDTH);
   return [
-    `  ${stays ? ' ' : '-'} ${text}  (line ${rated.line}, ${rated.risk})`,
+    `  ${stays ? ' ' : '-'} ${text}  (line ${rated.line}, ${rated.risk}: ${rated.reason})`,
     ...allowTexts.map((allow) => `  + ${allow}`),
-    ...guardTexts.map((guard) => `  + ask ${guard}`),
+    ...guardLines(guardTexts),
   ];
+}
+
+function guardLines(guards: readonly string[]): string[] {
+  const lines: string[] = [];
+  for (let start = 0; start < guards.length; start += GUARDS_IN_A_LINE) {
+    lines.push(`  + ask ${guards.slice(start, start + GUARDS_IN_A_LINE).join('  ')}`);
+  }
+  return lines;
 }
 
 function lossLine(loss: Loss): string {
@@ -54,3 +64,14 @@ function lossLine(loss: Loss): string {
 
 export const leftLine = ({ rated, reason }: Left): string =>
   `${whereOf(rated)}  ${clip(rated.grant.text, TEXT_WIDTH)} stays. ${reason}`;
+
+/** The grants of one file that stay for one reason share a line. */
+export function leftLines(left: readonly Left[]): string[] {
+  const groups = groupBy(left, ({ rated, reason }) => `${rated.path} ${reason}`);
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || group.length === 1) return group.map(leftLine);
+    const texts = listSome(group.map(({ rated }) => clip(rated.grant.text, TEXT_WIDTH)));
+    return `${first.rated.path}  ${texts} stay. ${first.reason}`;
+  });
+}

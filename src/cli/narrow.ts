@@ -22,7 +22,7 @@ import type { Project } from '../workspace/project.ts';
 import { prepareWrites } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { SINCE, unreadLines, withHistories } from './histories.ts';
-import { fileLines, leftLine, pathOf } from './narrow-text.ts';
+import { fileLines, leftLine, leftLines, pathOf } from './narrow-text.ts';
 import { SCOPE, projectFor } from './report.ts';
 import { printResult, wantsJson } from './result.ts';
 import { confirm, print, tell } from './terminal.ts';
@@ -56,7 +56,7 @@ export const narrowCommand: Command = {
       files: plan.files.map((file) => fileJson(file, written.includes(file))),
       left: plan.left.map(leftJson),
     };
-    return printResult(input, json, [...plan.left.map(leftLine), outcomeOf(plan, written)]);
+    return printResult(input, json, [...leftLines(plan.left), outcomeOf(plan, written)]);
   },
 };
 
@@ -103,7 +103,7 @@ function outcomeOf({ files, left }: NarrowPlan, written: readonly PricedFile[]):
   if (files.length > 0) {
     return `Nothing was written. Run narrow --yes to narrow ${amountIn(files)}.`;
   }
-  return left.length > 0 ? 'Nothing else to narrow.' : 'Nothing to narrow.';
+  return left.length > 0 ? 'Nothing was narrowed.' : 'Nothing to narrow.';
 }
 
 function fileJson(file: PricedFile, written: boolean): object {

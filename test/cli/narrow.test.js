@@ -23,9 +23,9 @@ describe('grantwatch narrow', () => {
       assert.equal(code, 0);
       assert.deepEqual(stdout.split('\n'), [
         SETTINGS,
-        '  - Bash(npm *)  (line 4, high)',
+        '  - Bash(npm *)  (line 4, high: Publishes a package; npm exec runs any code)',
         '  + Bash(npm test *)',
-        '  - Bash(docker *)  (line 5, high)',
+        '  - Bash(docker *)  (line 5, high: Gives a container the whole machine; docker exec runs any code)',
         '',
         "Keeps 2 of the last 3 days' 3 calls; this one would have asked:",
         '  npm publish  (medium risk)',
@@ -78,8 +78,20 @@ describe('grantwatch narrow', () => {
     const scratch = new Scratch({ [SETTINGS]: allowing('Bash(go *)') });
     const rows = claudeRows(scratch.project, 'go test ./...');
     scratch.write({ [claudeHistory(scratch.project)]: `${rows.slice(0, 90)}\n${rows}` });
-    assert.match(scratch.run(['narrow', '--yes']).stderr, /^Skipped: /);
+    const { stdout, stderr } = scratch.run(['narrow', '--yes']);
+    assert.match(stderr, /^Skipped: /);
+    assert.doesNotMatch(stdout, /--everyday/);
     assert.ok(allowsIn(scratch).includes('Bash(go build *)'));
+  });
+
+  it('says once why the grants of a broken file stay, with the line to repair', () => {
+    const text = '{\n"chat.tools.terminal.autoApprove": { "git": true, "npm": true }\n"a": 1\n}';
+    const { stdout } = new Scratch({ '.vscode/settings.json': text }).run(['narrow', '--yes']);
+    assert.deepEqual(stdout.split('\n'), [
+      '.vscode/settings.json  git, npm stay. Repair line 3 first: a comma is missing.',
+      'Nothing was narrowed.',
+      '',
+    ]);
   });
 
   it('shows no secret of a history or of the file', () => {

@@ -1,6 +1,6 @@
 // How an agent's rules are written. A writer only spells them: `decide` confirms what they do.
 import type { Addition, Plain } from '../formats/tree.ts';
-import type { RuleGrant } from './grant.ts';
+import type { Grant, RuleGrant } from './grant.ts';
 
 /** What a narrow rule should allow, in no agent's syntax. */
 export type Pattern =
@@ -45,6 +45,8 @@ export interface RuleWriter {
   allows(patterns: readonly Pattern[], replaced: RuleGrant): Entry[];
   /** The rules that make it ask, in the same file. None unless it can say all of the exception. */
   guards(exception: Exception, replaced: RuleGrant): Addition[];
+  /** Why no rule can take the grant's place, where it does more than allow. */
+  whyKept?(grant: Grant): string | undefined;
 }
 
 /** The words of each pattern that a rule which matches by prefix can say. */

@@ -90,7 +90,8 @@ export const everydayTools = (): EverydayTool[] => [
     always,
     `status, diff, log, show, add {.}, commit -m {message}, fetch, pull, push, push -u origin {topic},
      branch, checkout -b {topic}, checkout main, switch main, switch -c {topic}, merge {main},
-     rebase {main}, revert {HEAD}, cherry-pick {topic}, restore --staged {.}, stash, stash pop`,
+     rebase {main}, revert {HEAD}, cherry-pick {topic}, restore --staged {.}, stash, stash pop,
+     checkout {topic}, worktree add {../topic}, worktree list`,
   ),
   fixed(
     'gh',
@@ -167,6 +168,11 @@ export const everydayTools = (): EverydayTool[] => [
   fixed('mkdir', always, '-p {docs}'),
   fixed('chmod', always, '+x {run.sh}'),
 ];
+
+/** Everyday work for whoever granted that very subcommand, but not for all who use the program. */
+export const subcommandUses = (): string[] =>
+  list(`git branch {topic}, git switch {topic}, git reset --soft {HEAD~1}, git rm {notes.md},
+        gh api {user}`);
 
 /** The sites whose pages the work on such a project reads. */
 export function everydayHosts(project: ProjectFacts): string[] {

@@ -1,10 +1,17 @@
 // What a grant is needed for where no history tells: the everyday work of such a project.
+import { unique } from '../base/collections.ts';
 import { type Action, shell } from '../model/action.ts';
 import type { Context } from '../model/agent.ts';
 import type { RuleGrant } from '../model/grant.ts';
+import { programName } from '../shell/programs.ts';
 import { coversEverything } from '../witness/candidates.ts';
 import { ProjectFacts } from '../witness/project-facts.ts';
-import { type EverydayTool, everydayHosts, everydayTools } from './everyday-tools.ts';
+import {
+  type EverydayTool,
+  everydayHosts,
+  everydayTools,
+  subcommandUses,
+} from './everyday-tools.ts';
 import { HABIT, type Need, isHarmless } from './needs.ts';
 
 const DAILY_USES = 50;
@@ -25,8 +32,27 @@ export function everydayNeeds(
   );
   const others = programs
     ? []
-    : otherActions(grant, project).map((action) => ({ action, uses: HABIT }));
+    : [...namedUses(grant), ...otherActions(grant, project).map(asHabit)];
   return [...commands, ...others].filter(({ action }) => isHarmless(action, context));
+}
+
+const asHabit = (action: Action): Need => ({ action, uses: HABIT });
+
+/** The text that each of its commands starts with. */
+function startsOf({ targets }: RuleGrant): string[] {
+  const starts = targets.flatMap((target) =>
+    target.kind === 'shell' ? target.pieces.slice(0, 1) : [],
+  );
+  return unique(starts.map((start) => start.trim()));
+}
+
+/** Who wrote `git rm *`, or listed several commands in one rule, has said what the work needs. */
+function namedUses(grant: RuleGrant): Need[] {
+  const starts = startsOf(grant).filter((start) => start !== '');
+  const subcommands = starts.filter((start) => start.includes(' '));
+  const own = subcommandUses().filter((use) => subcommands.some((start) => use.startsWith(start)));
+  const listed = starts.length > 1 ? starts : [];
+  return [...own, ...listed].map(needOf);
 }
 
 function otherActions({ targets }: RuleGrant, project: ProjectFacts): Action[] {
@@ -37,14 +63,17 @@ function otherActions({ targets }: RuleGrant, project: ProjectFacts): Action[] {
 }
 
 function toolsUnder(grant: RuleGrant, project: ProjectFacts): EverydayTool[] {
-  const starts = grant.targets.flatMap((target) =>
-    target.kind === 'shell' ? target.pieces.slice(0, 1) : [],
-  );
+  const starts = startsOf(grant);
   if (starts.length === 0) return [];
-  if (coversEverything(grant)) return everydayTools().filter((tool) => tool.isUsed(project));
+  const tools = everydayTools();
+  if (coversEverything(grant)) return tools.filter((tool) => tool.isUsed(project));
 
-  const programs = starts.map((start) => start.split(' ')[0]);
-  return everydayTools().filter(({ program }) => programs.includes(program));
+  // `.venv/bin/python` has the uses of `python`.
+  const programs = unique(starts.map((start) => start.split(' ')[0] ?? ''));
+  return programs.flatMap((program) => {
+    const tool = tools.find((each) => programName(each.program) === programName(program));
+    return tool ? { ...tool, program } : [];
+  });
 }
 
 function needOf(use: string): Need {

@@ -10,31 +10,25 @@ import { type Word, parseScript } from '../shell/parse.ts';
 import { programName } from '../shell/programs.ts';
 import { findWrapped } from '../shell/wrappers.ts';
 import { HABIT, type Need, isHarmless } from './needs.ts';
+import { SCRIPT, isOpenEnded } from './open-ends.ts';
 
-/** A longer prefix is about one occasion. */
+/** A longer prefix is about one occasion. The words of its wrappers do not count. */
 const MOST_WORDS = 6;
 
 /** A word that means the same to the shell and in every agent's rules. */
 const PLAIN_WORD = /^[\w@+=:,./-]+$/;
 /** Code from standard input, and another folder. */
 const NEVER_IN_A_RULE = wordSet('- -C');
-const SCRIPT = /\.([cm]?[jt]s|py|rb|sh|php)$/;
 const SUBCOMMAND = /^[a-z][a-z-]*$/;
 /** A number, a hash or a temporary file, which will be another one next time. */
 const PASSING_WORD = /^\d+$|[\da-f]{7,}|\d{4}|(^|\/)tmp\//;
-/** Where the next word names a task of the project, which may be one that deploys. */
-const TASK_RUNNERS = new Set([
-  ...wordSet('make just task'),
-  ...['npm', 'pnpm', 'yarn', 'bun', 'mise', 'composer'].map((program) => `${program} run`),
-  'deno task',
-]);
+/** A port on this machine is a number that stays the same. */
+const LOCAL_PORT = /\b(localhost|127\.0\.0\.1):\d+/;
 
 /** The tasks whose variants, such as `test:unit`, are as harmless as they are. */
 const TASK_FAMILY = /^(test|lint)(?=:|$)/;
 /** A script or a task of this name is not for a rule, whatever we make of its command. */
 const REACHES_OUT = /deploy|publish/;
-/** The flags that say in full what a program with no subcommand will do. */
-const DECIDING_FLAGS = wordSet('--test --check --version --help');
 
 export function patternsFor(need: Need, surroundings: Surroundings): Pattern[] {
   const { action } = need;
@@ -68,23 +62,26 @@ function commandPatterns(
   const masked = hideSecrets(command).split(/\s+/);
   const isUsable = ({ text }: Word): boolean => {
     if (!PLAIN_WORD.test(text) || NEVER_IN_A_RULE.has(text)) return false;
-    if (PASSING_WORD.test(text) || REACHES_OUT.test(text)) return false;
+    if (PASSING_WORD.test(text.replace(LOCAL_PORT, '')) || REACHES_OUT.test(text)) return false;
     // A secret is known by what stands around it, so the whole command is asked.
     if (!masked.includes(text)) return false;
     return uses >= HABIT || !isAbsolute(text);
   };
+  const starts = startsIn(all);
+  const [innermostStart = 0] = starts;
   const usableFrom = (start: number): string[] => {
-    const words = all.slice(start, fixedWords).slice(0, MOST_WORDS);
+    const words = all.slice(0, innermostStart + MOST_WORDS).slice(start, fixedWords);
     const end = words.findIndex((word) => !isUsable(word));
     return words.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
   };
 
-  const patterns = startsIn(all).flatMap((start) =>
-    prefixesOf(usableFrom(start)).filter(({ words }) => {
-      const next = all[start + words.length]?.text;
-      return !leavesVerbOpen(words, next, surroundings);
-    }),
-  );
+  const patterns = starts.flatMap((start) => {
+    const ran = all.slice(start).map(({ value }) => value);
+    return prefixesOf(usableFrom(start)).filter(
+      ({ words }) =>
+        !isOpenEnded(words, ran) && !leavesVerbOpen(words, ran[words.length], surroundings),
+    );
+  });
 
   const words = usableFrom(0);
   if (words.length === all.length && uses >= HABIT) {
@@ -104,8 +101,6 @@ function prefixesOf(words: readonly string[]): CommandPattern[] {
   return words.flatMap((last, index): CommandPattern[] => {
     const head = words.slice(0, index);
     const prefix = [...head, last];
-    if (TASK_RUNNERS.has(prefix.join(' ')) || leavesOpenWhatRuns(prefix)) return [];
-
     const plain: CommandPattern = { kind: 'shell', words: prefix, then: 'arguments' };
     const family = head.at(-1) === 'run' ? TASK_FAMILY.exec(last)?.[0] : undefined;
     return family
@@ -126,12 +121,6 @@ function leavesVerbOpen(
   const isKnown = hazardsFor(programName(prefix[0] ?? '')).length > 0;
   if (isKnown && !SUBCOMMAND.test(next ?? '')) return false;
   return !isHarmless(shell(`${prefix.join(' ')} delete example`), surroundings);
-}
-
-/** After `node --input-type=module`, the next word still decides. */
-function leavesOpenWhatRuns([, ...rest]: readonly string[]): boolean {
-  const isOpenFlag = (word: string): boolean => word.startsWith('-') && !DECIDING_FLAGS.has(word);
-  return rest.length > 0 && rest.every(isOpenFlag);
 }
 
 /** From the top down. Outside the project it starts two folders deep, so that `~/code` is none. */

@@ -5,10 +5,13 @@ import type { Addition } from '../formats/tree.ts';
 import { type Context, type Decide, looseness } from '../model/agent.ts';
 import { type RuleGrant, isAllow, isGuardRule } from '../model/grant.ts';
 import { Policy } from '../model/policy.ts';
+import { prefixTargets } from '../model/targets.ts';
 import type { Entry, Pattern, RuleWriter } from '../model/writer.ts';
+import { candidatesOf } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { freshWord, samplesOf } from '../witness/samples.ts';
 import { exceptionFor } from './exceptions.ts';
+import { innermost } from './open-ends.ts';
 import { sketchOf } from './sketch.ts';
 
 export interface NarrowRule {
@@ -52,6 +55,7 @@ export class Trials {
     const allows = this.writer.allows([pattern], this.grant);
     const bare = this.sketched(pattern, allows, []);
     if (!bare || !this.allowsAllOf(bare.allow, this.byGrant, bare.decide)) return undefined;
+    if (this.wrapsHazard(bare)) return undefined;
 
     const exception = exceptionFor(pattern);
     const needsGuards =
@@ -77,6 +81,17 @@ export class Trials {
   private allowsAllOf(rule: RuleGrant, wider: Decide, own: Decide): boolean {
     const samples = samplesOf(rule, freshWord([this.grant, rule]), this.context);
     return samples.every((action) => looseness(wider(action)) >= looseness(own(action)));
+  }
+
+  /** `docker compose exec web npm *` is no safer than `npm *`, though no example looks like it. */
+  private wrapsHazard({ pattern, allow }: NarrowRule): boolean {
+    if (pattern.kind !== 'shell' || pattern.then === 'nothing') return false;
+    const inner = innermost(pattern.words);
+    if (inner === pattern.words) return false;
+
+    const unwrapped = { ...allow, targets: prefixTargets(inner.join(' ')) };
+    const candidates = candidatesOf(unwrapped, freshWord([allow]), this.context);
+    return candidates.some(({ risk }) => atLeast(risk, 'medium'));
   }
 
   private isSafe({ allow }: NarrowRule): boolean {

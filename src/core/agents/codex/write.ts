@@ -8,7 +8,7 @@ import {
   prefixesIn,
 } from '../../model/writer.ts';
 
-const prefixRule = (pattern: Plain[], decision: string): Plain => ({
+const prefixRule = (pattern: Plain[], decision: string): Record<string, Plain> => ({
   function: 'prefix_rule',
   pattern,
   decision,
@@ -20,7 +20,13 @@ export const writer: RuleWriter = {
       return patterns.flatMap((each) => approval(each, replaced));
     }
     if (replaced.key !== 'prefix_rule') return [];
-    return prefixesIn(patterns).map((words) => ({ value: prefixRule([...words], 'allow') }));
+
+    const justification = replaced.node.get('justification')?.string;
+    return prefixesIn(patterns).map((words) => {
+      const value = prefixRule([...words], 'allow');
+      if (justification) value.justification = justification;
+      return { value };
+    });
   },
 
   guards(exception, replaced) {

@@ -28,6 +28,11 @@ export const writer: RuleWriter = {
       value: `${SHELL}(${[...exception.words, subcommand].join(' ')})`,
     }));
   },
+
+  whyKept({ key }) {
+    if (key !== 'mcp.allowed') return undefined;
+    return 'mcp.allowed also says which servers load. To be asked, delete the list, and name the unwanted servers in mcp.excluded.';
+  },
 };
 
 const mcpToolsIn = (patterns: readonly Pattern[]): { server: string; tool: string }[] =>
