@@ -6,6 +6,7 @@ const {
   CLAUDE,
   accepting,
   allow,
+  confirming,
   diagnostics,
   extension,
   given,
@@ -95,8 +96,8 @@ describe('a change by Grantwatch', () => {
     const grants = audits.grants.filter(({ grant }) => grant.text === 'Bash(su *)');
     assert.equal(grants.length, 2);
 
-    await accepting(run('grantwatch.revoke', { grants }));
-    assert.equal(read(CLAUDE), json(allow('Bash(make linked)')));
+    await confirming(run('grantwatch.revoke', { grants }));
+    assert.equal(read(CLAUDE), json(allow('Bash(make linked)')), notices.shown.join('\n'));
     assert.equal(read(LOCAL), read(CLAUDE));
     assert.deepEqual(
       notices.shown.filter((text) => /has changed/.test(text)),

@@ -2,11 +2,11 @@ const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { mkdirSync, rmSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 const {
   CLAUDE,
   allow,
+  confirming,
   diagnostics,
   extension,
   given,
@@ -47,17 +47,6 @@ const fixes =
     await run(command.command, ...command.arguments);
     assert.equal(read(name), typeof expected === 'string' ? expected : json(expected));
   };
-
-/** Presses OK in the list that a bulk action shows. */
-async function confirming(action) {
-  let finished = false;
-  action.finally(() => (finished = true));
-  await until('the confirmation', async () => {
-    await sleep(1500);
-    await run('quickInput.accept');
-    return finished;
-  });
-}
 
 describe('a quick fix', () => {
   it('removes an entry, and undo brings it back', async () => {

@@ -10,6 +10,7 @@ const {
 } = require('node:fs');
 const { homedir } = require('node:os');
 const { dirname, join } = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 const { until } = require('../support/until.cjs');
 
@@ -105,6 +106,17 @@ async function accepting(command) {
   return ended;
 }
 
+/** Presses OK in the list that a bulk action shows. */
+async function confirming(action) {
+  let finished = false;
+  action.finally(() => (finished = true));
+  await until('the confirmation', async () => {
+    await sleep(1500);
+    await run('quickInput.accept');
+    return finished;
+  });
+}
+
 module.exports = {
   CLAUDE: '.claude/settings.json',
   allow: (...rules) => ({ permissions: { allow: rules } }),
@@ -113,6 +125,7 @@ module.exports = {
   status: async () => (await extension()).statusBar.item.text.replace('$(shield) ', ''),
   accepting,
   commit,
+  confirming,
   diagnostics,
   extension,
   given,
