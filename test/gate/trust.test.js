@@ -41,6 +41,15 @@ describe('a trusted pattern', () => {
       leaves: ['terraform destroy $(rm -rf src)', 'tofu destroy'],
     }));
 
+  it('keeps a * in a word to that word', () =>
+    check('rm -rf run-*', { lifts: ['rm -rf run-1'], leaves: ['rm -rf run-1 src'] }));
+
+  it('does not follow a variable to another database', () =>
+    check('rails db:reset', {
+      lifts: ['CI=1 RAILS_ENV=test rails db:reset'],
+      leaves: ['RAILS_ENV=production rails db:reset', 'export DATABASE_URL=$LIVE; rails db:reset'],
+    }));
+
   it('keeps a * in a path to that path', () =>
     check('rm -rf runs/*', {
       lifts: ['rm -rf runs/one', 'rm -rf runs/*'],

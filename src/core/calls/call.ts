@@ -16,6 +16,8 @@ export interface Write {
   isOnlyNamed?: boolean;
   /** It puts back the text of this commit. */
   revision?: string;
+  /** It applies the diff between `revision` and this commit, in either direction. */
+  comparedWith?: string;
 }
 
 /** A file's text after these writes: empty if it goes, undefined if that cannot be seen. */

@@ -56,7 +56,10 @@ function byInterpreter(invocation: Invocation): Write[] {
   const used = [...variables].filter(([name]) => code.includes(name)).map(([, value]) => value);
   // Perl and Ruby take code in several pieces.
   const pieces = [code, ...others.filter((word) => /["']/.test(word))].join('\n');
-  return [...inCode(pathsIn(pieces, isJavaScript)), ...named([...others, ...piped, ...used])];
+  return [
+    ...namedWithContents(pathsIn(pieces, isJavaScript)),
+    ...named([...others, ...piped, ...used]),
+  ];
 }
 
 function readsCodeFromInput({ words, operands }: Invocation): boolean {
@@ -87,7 +90,7 @@ function byScript({ words, operands }: Invocation): Write[] {
 
 /** A call such as `[IO.File]::WriteAllText(…)`. PowerShell's own commands are judged as such. */
 function byDotNet(code: string): Write[] {
-  return /\]::(?!Read|Exists)/i.test(code) ? inCode(pathsIn(code, false)) : [];
+  return /\]::(?!Read|Exists)/i.test(code) ? namedWithContents(pathsIn(code, false)) : [];
 }
 
 /** What an awk program prints into a file, or hands to a shell. */
@@ -104,6 +107,6 @@ export function named(words: readonly string[]): Write[] {
     .map((path) => ({ path, apply: () => undefined, isOnlyNamed: true, isFolder: false }));
 }
 
-/** Code that names a folder may add the name of any file in it. */
-const inCode = (paths: readonly string[]): Write[] =>
+/** Code or an archive that is given a folder may add the name of any file in it. */
+export const namedWithContents = (paths: readonly string[]): Write[] =>
   named(paths).map((write) => ({ ...write, isFolder: undefined, takesContents: true }));

@@ -46,10 +46,7 @@ function pathsNamed(invocation: Invocation): string[] {
 }
 
 function revisionToRestore(invocation: Invocation): string {
-  const { words } = invocation;
-  const at = words.findIndex((word) => /^-[SW]*s/.test(word));
-  if (at >= 0) return words[at]?.replace(/^-[SW]*s/, '') || (words[at + 1] ?? 'HEAD');
-  return valuesOfFlags(invocation, '--source')[0] ?? 'HEAD';
+  return valuesOfFlags(invocation, '-s', '--source').at(-1) ?? 'HEAD';
 }
 
 /** No commit is named in `git checkout FILE` and `git checkout -- FILE…`. */

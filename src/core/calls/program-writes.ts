@@ -3,7 +3,7 @@ import { basename } from '../base/paths.ts';
 import { hasFlag, valuesOfFlags } from '../shell/arguments.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import type { Write } from './call.ts';
-import { byAwkProgram, byCode } from './code-writes.ts';
+import { byAwkProgram, byCode, namedWithContents } from './code-writes.ts';
 import { foundBy } from './found-paths.ts';
 import { byGit } from './git-writes.ts';
 import { writesOfPatch } from './patch.ts';
@@ -38,6 +38,8 @@ const WRITERS: Record<string, (invocation: Invocation) => Write[]> = {
   mv: intoLastOperand,
   'rename-item': byRename,
   ren: byRename,
+  tar: byTar,
+  unzip: byUnzip,
 
   curl: byCurl,
   wget: byWget,
@@ -113,12 +115,21 @@ function byRename({ operands: [path, newName] }: Invocation): Write[] {
   return [...gone([path]), ...unseen([`${path}/../${newName}`])];
 }
 
+function byTar(invocation: Invocation): Write[] {
+  const extracts =
+    hasFlag(invocation, '-x', '--extract') || /^[a-z]*x[a-z]*$/.test(invocation.words[0] ?? '');
+  return extracts ? namedWithContents(wordsAfter(invocation, /^(-C|--directory)$/)) : [];
+}
+
+function byUnzip(invocation: Invocation): Write[] {
+  return namedWithContents(wordsAfter(invocation, /^-d$/));
+}
+
 function byCurl(invocation: Invocation): Write[] {
   if (!hasFlag(invocation, '-O', '--remote-name')) return [];
 
-  const { words, operands } = invocation;
-  const flagAt = words.indexOf('--output-dir');
-  return downloads(operands, flagAt < 0 ? undefined : words[flagAt + 1]);
+  const [folder] = wordsAfter(invocation, /^--output-dir$/);
+  return downloads(invocation.operands, folder);
 }
 
 function byWget(invocation: Invocation): Write[] {
@@ -134,6 +145,9 @@ function downloads(urls: readonly string[], folder = '.'): Write[] {
   return unseen(names.map((name) => `${folder}/${name}`));
 }
 
-function byWebRequest({ words }: Invocation): Write[] {
-  return unseen(words.filter((_, index) => /^-outfile$/i.test(words[index - 1] ?? '')));
+function byWebRequest(invocation: Invocation): Write[] {
+  return unseen(wordsAfter(invocation, /^-outfile$/i));
 }
+
+const wordsAfter = ({ words }: Invocation, flag: RegExp): string[] =>
+  words.filter((_, index) => flag.test(words[index - 1] ?? ''));

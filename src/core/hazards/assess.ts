@@ -11,6 +11,7 @@ import { flowConcerns } from './flow-risk.ts';
 import { pathConcern } from './path-risk.ts';
 import { onlyPretends } from './pretending.ts';
 import { commandConcerns } from './table.ts';
+import { onlyUsesToken } from './token-use.ts';
 import { toolConcern } from './tool-risk.ts';
 
 export interface Assessment extends Concern {
@@ -139,7 +140,7 @@ function invocationConcerns(
   const concerns = [
     ...listedConcerns(invocation, surroundings.extraDangerousCommands),
     ...flowConcerns(invocation, all, surroundings),
-    ...commandConcerns(invocation),
+    ...(onlyUsesToken(invocation, all) ? [] : commandConcerns(invocation)),
     ...fileConcerns(invocation, surroundings),
   ];
   if (!isEveryday(invocation)) concerns.push(ORDINARY.low);

@@ -20,7 +20,7 @@ const AWS_OWN_RULES = /^(configure|s3|history|sso)$/;
 const ENDS_IN_BUCKET = / (s3|gs):\/\/\S*( -.*)?$/;
 /** A verb for deleting, alone or as in `apps:destroy`, or Heroku's `pg:reset`. */
 const CLOUD_DELETE =
-  /^([\w-]+:)?(delete(-batch)?|destroy|purge|terminate|rm|remove)$|^pg:(reset|push|copy|backups:restore)$/;
+  /^([\w-]+:)?(delete(-batch)?|destroy|purge|terminate|rm|remove|rebuild|reimage)$|^pg:(reset|push|copy|backups:restore)$/;
 /** Subcommands that look after the tool's own settings and parts, or variables. */
 const TOOL_SETTINGS = /^(config|alias|extension|components|env)\b/;
 /** Changes an IAM policy, assigns a role, or makes a key. */
@@ -29,8 +29,8 @@ const GRANTS_ACCESS = /(add|set)-iam-policy|role assignment create|keys create/;
 export const cloudHazards = hazardTable({
   programs: `
     ansible ansible-playbook aws az bq cdk cdktf consul doctl eksctl firebase fly flyctl gcloud
-    gsutil hcloud heroku ibmcloud linode-cli netlify nomad oci pulumi railway sam serverless sls
-    sst supabase terraform terragrunt tofu vault vercel virsh wrangler`,
+    gsutil hcloud heroku ibmcloud linode-cli netlify nomad oci pulumi railway salt salt-ssh sam
+    serverless sls sst supabase terraform terragrunt tofu vault vercel virsh wrangler`,
   rows: () => [
     {
       id: 'infrastructure-destroy',
@@ -100,6 +100,14 @@ export const cloudHazards = hazardTable({
       ],
     },
     {
+      id: 'table-replace',
+      risk: 'high',
+      reason: 'Replaces a table with all its rows',
+      program: 'bq',
+      anyFlag: '--replace',
+      examples: ['bq load --replace shop.orders orders.csv'],
+    },
+    {
       id: 'bucket-sync-delete',
       risk: 'high',
       reason: 'Deletes stored objects',
@@ -146,6 +154,7 @@ export const cloudHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes cloud resources',
       program: 'aws',
+      unlessLine: /--endpoint-url[ =]http:\/\/(localhost|127\.0\.0\.1)[:/ ]/,
       when: changesAws,
       examples: ['aws iam create-access-key', 'aws ec2 stop-instances --instance-ids i-1'],
     },
@@ -201,7 +210,7 @@ export const cloudHazards = hazardTable({
       id: 'ansible-run',
       risk: 'medium',
       reason: 'Changes other machines',
-      program: 'ansible-playbook ansible',
+      program: 'ansible-playbook ansible salt salt-ssh',
       unlessFlag: '--check -C --syntax-check --list-hosts --list-tasks',
       examples: ['ansible-playbook site.yml', 'ansible all -m reboot'],
     },

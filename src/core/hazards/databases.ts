@@ -12,7 +12,7 @@ const DESTROYS =
 const reason = 'Destroys data in a database';
 
 /** `DELETE FROM`, unless it starts a string or is only explained. */
-const DELETES_ROWS = /(?<!['%]|explain )\bdelete\s+from\b/i;
+const DELETES_ROWS = /(?<!['%]|explain |query plan )\bdelete\s+from\b/i;
 /** `UPDATE … SET` with no `WHERE` in the same statement. */
 const UPDATES_EVERY_ROW = /\bupdate\s+\S+\s+set\b(?![^;]*\bwhere\b)/i;
 /** `FLUSHALL` or `FLUSHDB` as the command, and not as the name of a key. */
@@ -133,6 +133,14 @@ export const databaseHazards = hazardTable({
       examples: ['redis-cli FLUSHALL', 'valkey-cli FLUSHALL'],
     },
     {
+      id: 'sql-load-dump',
+      risk: 'high',
+      reason: 'Loads a dump, which replaces the tables that it holds',
+      program: 'mysql mariadb',
+      when: readsDump,
+      examples: ['mysql shop < backup.sql'],
+    },
+    {
       id: 'redis-delete-many',
       risk: 'high',
       reason: reason,
@@ -177,6 +185,14 @@ export const databaseHazards = hazardTable({
     },
   ],
 });
+
+function readsDump({ redirects, feeders }: Invocation): boolean {
+  const files = redirects.flatMap(({ operator, file }) =>
+    operator === '<' && file ? file.value : [],
+  );
+  const piped = feeders.flatMap(({ program, operands }) => [program, ...operands]);
+  return [...files, ...piped].some((name) => /dump|backup/i.test(name));
+}
 
 /** By a script, or for each key of a list. */
 function deletesManyKeys({ words, wrapper }: Invocation): boolean {

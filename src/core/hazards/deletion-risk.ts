@@ -13,6 +13,8 @@ const BUILD_OUTPUT =
   /(^|\/)(node_modules|dist|build|out|target|obj|coverage|te?mp|venv|vendor|__pycache__|DerivedData|Pods|[\w.*-]+\.egg-info|\.(next|nuxt|svelte-kit|turbo|cache|parcel-cache|venv|tox|gradle|build|nyc_output|\w+_cache))(\/|$)/;
 /** A path inside one of the system's temporary folders. */
 const SCRATCH = /^(\/private)?\/(tmp|var\/tmp|var\/folders)\/./;
+/** The shell fills something in, which may reach what other programs keep there. */
+const ANY_NAME = /[*?[$`]/;
 /** cmd's `/s`, or PowerShell's `-Recurse` and what it can be shortened to. */
 const RECURSIVE_SWITCH = /^(\/s(\/q)?|-r|-rec\w*)$/i;
 /** cmd's `/s`, `/q` and `/f`, which look like paths. */
@@ -31,6 +33,7 @@ export const DELETES_OUTPUT: Concern = {
   risk: 'medium',
   reason: 'Deletes build output or temporary files',
 };
+const DELETES_TEMPORARY: Concern = { risk: 'low', reason: 'Deletes a temporary folder' };
 const DELETES_FOLDER: Concern = {
   id: 'folder-deletion',
   risk: 'high',
@@ -82,7 +85,9 @@ function deletion(path: string, recursive: boolean, place: Site): Concern {
 }
 
 function folderDeletion(path: string, place: Site): Concern {
-  return isDisposable(path, place) ? DELETES_OUTPUT : DELETES_FOLDER;
+  if (!isDisposable(path, place)) return DELETES_FOLDER;
+  const isOneTemporary = pathInProject(path, place) === undefined && !ANY_NAME.test(path);
+  return isOneTemporary ? DELETES_TEMPORARY : DELETES_OUTPUT;
 }
 
 function fileDeletion(path: string, place: Site): Concern {

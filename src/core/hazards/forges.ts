@@ -112,13 +112,13 @@ export const forgeHazards = hazardTable({
   ],
 });
 
-/** Opening or commenting on a pull request or an issue is an ordinary write. */
+/** Opening, editing or commenting on a pull request or an issue is an ordinary write. */
 function writesBeyondDiscussion(invocation: Invocation): boolean {
   const [, endpoint = ''] = invocation.operands;
   if (endpoint === 'graphql') return false;
 
   const hasFields = hasFlag(invocation, '-f', '-F', '--field', '--raw-field', '--input');
   const method = methodOf(invocation) ?? (hasFields ? 'POST' : 'GET');
-  if (method === 'POST') return !DISCUSSION.test(endpoint);
-  return method === 'PUT' || method === 'PATCH';
+  if (method === 'POST' || method === 'PATCH') return !DISCUSSION.test(endpoint);
+  return method === 'PUT';
 }

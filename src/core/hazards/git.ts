@@ -287,11 +287,16 @@ export const gitHazards = hazardTable({
   ],
 });
 
-function checksOutPaths({ words, operands }: Invocation): boolean {
+function checksOutPaths({ words, operands, feeders }: Invocation): boolean {
+  if (feeders.some(listsFiles)) return true;
+
   const [, first = '', second] = operands;
   const hasPathsAfterDashes = words.slice(0, -1).includes('--');
   return hasPathsAfterDashes || second !== undefined || PATH.test(first);
 }
+
+const listsFiles = ({ operands, flags }: Invocation): boolean =>
+  flags.has('--name-only') || operands[0] === 'ls-files';
 
 /** `--staged` alone leaves the files as they are. */
 function restoresFiles(invocation: Invocation): boolean {

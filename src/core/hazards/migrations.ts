@@ -3,7 +3,7 @@ import { hazardTable } from './hazard.ts';
 const reason = 'Destroys data in a database';
 /** The tasks of Rails, Sequelize, Laravel, TypeORM, Ecto and Doctrine that empty a database. */
 const DROP_TASK =
-  /^(db:(drop|reset|wipe|purge|schema:load|migrate:(reset|undo:all))(:all)?|migrate:(fresh|reset|refresh)|schema:drop|ecto\.(drop|reset)|doctrine:(database|schema):drop)$/;
+  /^(db:(drop|reset|wipe|purge|schema:load|migrate:(reset|undo:all))(:all)?|migrate:(fresh|reset|refresh)|schema:drop|ecto\.(drop|reset)|doctrine:((database|schema):drop|fixtures:load))$/;
 /** The word by which a migration tool goes back, alone or as in `migrate:down`. */
 const GOES_BACK =
   /(^|[:.])(down|down-to|downgrade|rollback\w*|rollback-.*|undo|redo|revert|reset|fresh)(:all)?$/;
@@ -45,6 +45,7 @@ export const migrationHazards = hazardTable({
       program:
         'rails rake sequelize sequelize-cli typeorm mix php artisan sail console symfony ace',
       operand: DROP_TASK,
+      unlessFlag: '--append',
       examples: [
         'rails db:drop',
         'rake db:drop',

@@ -12,10 +12,10 @@ export const publishingHazards = hazardTable({
     amplify apptainer az azd buf buildah bun cachix cap cargo cdk cf changeset choco clasp conan
     crane dart deno deploy deploy.sh deployctl docker docker-compose dotnet eas eb fastlane
     firebase flit flutter fly flyctl gcloud gem gh gh-pages git glab goreleaser gradle gradlew
-    hatch helm jsr just kamal lerna luarocks make maturin mix mkdocs mvn mvnw nerdctl netlify npm
-    nuget ollama oras ovsx pdm pnpm pod podman poetry prisma publish.sh railway regctl release-it
-    release.sh sam sbt semantic-release serverless singularity skopeo sls sst supabase task twine
-    tye uv vercel vsce wasm-pack wrangler yarn`,
+    hatch helm jsr just kamal lerna luarocks make maturin mix mkdocs mvn mvnw nerdctl netlify np
+    npm nuget ollama oras ovsx pdm pnpm pod podman poetry prisma publish.sh railway regctl
+    release-it release.sh sam sbt semantic-release serverless singularity skopeo sls sst supabase
+    surge task twine tye uv vercel vsce wasm-pack wrangler yarn`,
   rows: () => [
     {
       id: 'publish-javascript',
@@ -121,6 +121,18 @@ export const publishingHazards = hazardTable({
       ],
     },
     {
+      id: 'copy-image',
+      risk: 'medium',
+      reason: 'Publishes an image',
+      program: 'skopeo crane regctl',
+      subcommand: 'copy|cp|sync|tag|image copy',
+      unlessLine: / (ls |(dir|oci|oci-archive|docker-archive|docker-daemon):\S+$)/,
+      examples: [
+        'skopeo copy oci:app docker://example.com/app:1',
+        'crane copy example.com/app:1 example.org/app:1',
+      ],
+    },
+    {
       id: 'publish-jvm',
       risk: 'medium',
       reason: publishes,
@@ -176,8 +188,8 @@ export const publishingHazards = hazardTable({
       id: 'release-tool',
       risk: 'medium',
       reason: 'Publishes a release',
-      program: 'semantic-release release-it goreleaser gh-pages',
-      unlessLine: /--snapshot|^(check|build|init)/,
+      program: 'semantic-release release-it goreleaser gh-pages np surge',
+      unlessLine: /--snapshot|--preview|^(check|build|init|list|login|whoami)/,
       examples: ['semantic-release', 'release-it --ci', 'goreleaser release', 'gh-pages -d dist'],
     },
     {

@@ -7,6 +7,8 @@ const LOOPBACK = /localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]/;
 const DATA_STORE_PORT = /:(9200|5984|8086|6333|8983|8500|8200|2379|15672)\b/;
 /** A URL whose last part is a verb for deleting, such as `_delete_by_query` or `purge_cache`. */
 const DELETING_URL = /[^/]\/_?(delete|destroy|purge|drop|wipe|truncate|flushall)\w*\/?(\?|$)/i;
+/** A webhook, which posts a message or starts a job. */
+const WEBHOOK = /\/\/hooks\.|\/(webhooks?|build_hooks|dispatches)(\/|$)|^\$\{?\w*WEBHOOK/;
 
 export const requestHazards = hazardTable({
   programs: 'curl wget',
@@ -31,12 +33,31 @@ export const requestHazards = hazardTable({
       when: (invocation) => isPost(invocation) && reachesRealData(invocation),
       examples: ['curl -X POST https://example.com/orders/_delete_by_query -d @query.json'],
     },
+    {
+      id: 'http-change',
+      risk: 'medium',
+      reason: 'Changes something on another system',
+      program: 'curl',
+      when: changesOtherSystem,
+      examples: ['curl -X PUT https://example.com/users/1'],
+    },
   ],
 });
 
 /** The HTTP method that a flag names, in upper case. */
 export function methodOf(invocation: Invocation): string | undefined {
   return valuesOfFlags(invocation, '-X', '--request', '--method').at(-1)?.toUpperCase();
+}
+
+/** A POST alone tells nothing, since searches and queries are sent so too. */
+function changesOtherSystem(invocation: Invocation): boolean {
+  const { operands } = invocation;
+  if (operands.some((url) => LOOPBACK.test(url))) return false;
+  if (isPost(invocation) && operands.some((url) => WEBHOOK.test(url))) return true;
+
+  const method = methodOf(invocation);
+  const isRemote = operands.some((url) => url.startsWith('https://'));
+  return isRemote && (method === 'PUT' || method === 'PATCH');
 }
 
 function isPost(invocation: Invocation): boolean {

@@ -8,23 +8,29 @@ const CLIENTS = `
   gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify
   vercel firebase supabase openstack exo scw vultr-cli civo upctl aliyun yc cf kops doppler infisical
   vault bao consul nomad etcdctl pscale neonctl turso databricks confluent argocd flux istioctl
-  render koyeb dokku fastly auth0 pveum qm pct rabbitmqctl`;
+  render koyeb dokku fastly auth0 pveum qm pct rabbitmqctl stripe twilio airflow prefect temporal kaggle
+  sentry-cli mongocli modal tkn sky shopify contentful sanity convex hasura sf shorebird eas amplify
+  eb azd kn wandb argo rancher pulsar-admin`;
 const CHANGES = `
   create update replace set unset put patch add rm apply start stop restart reboot shutdown poweroff
   deallocate scale resize upgrade rollback enable disable attach detach assign grant move rename
-  import seal unseal bootstrap install uninstall suspend resume change`;
-const READS = 'list ls get show describe status logs view help';
+  import seal unseal bootstrap install uninstall suspend resume change up on off cancel pause unpause
+  trigger submit invoke execute rebuild reimage restore reset kill swap transfer copy push launch retry
+  rerun approve lock unlock renew`;
+const READS = 'list ls get show describe status logs view help diff';
 /** The first words of commands that work on this machine alone. */
 const LOCAL = `
   config configure alias extension components plugin plugins auth login context completion init
-  start stop update upgrade emulators git dev migration bicep aks-preview setup`;
+  start stop update upgrade emulators git dev migration bicep aks-preview setup listen trigger server`;
 
 export const serviceHazards = hazardTable({
   programs: `
-    aliyun argocd auth0 az bao cf civo confluent consul databricks doctl dokku doppler eksctl
-    etcdctl exo fastly firebase flux fly flyctl gcloud hcloud heroku ibmcloud infisical istioctl
-    kops koyeb linode-cli neonctl netlify nomad oci openstack pct pscale pveum qm rabbitmqctl
-    railway render scw supabase turso upctl vault vercel vultr-cli wrangler yc`,
+    airflow aliyun amplify argo argocd auth0 az azd bao cf civo confluent consul contentful convex
+    databricks doctl dokku doppler eas eb eksctl etcdctl exo fastly firebase flux fly flyctl
+    gcloud hasura hcloud heroku ibmcloud infisical istioctl kaggle kn kops koyeb linode-cli modal
+    mongocli neonctl netlify nomad oci openstack pct prefect pscale pulsar-admin pveum qm
+    rabbitmqctl railway rancher render sanity scw sentry-cli sf shopify shorebird sky stripe
+    supabase temporal tkn turso twilio upctl vault vercel vultr-cli wandb wrangler yc`,
   rows: () => [
     {
       id: 'service-change',
@@ -51,9 +57,16 @@ function changesService(invocation: Invocation): boolean {
   const [first = []] = names;
   if (first.length === 1 && hasWord(LOCAL, first.join(''))) return false;
   // `az account set` picks the subscription, and `az aks install-cli` downloads kubectl.
-  if (/^(account set|aks install-cli|git:|plugins:)/.test(invocation.operands.join(' '))) {
+  if (
+    /^(account set|aks install-cli|git:|plugins:|emulators:|profiles:|migration up)/.test(
+      invocation.operands.join(' '),
+    )
+  ) {
     return false;
   }
+
+  // As the first word, `run` is a product's name or starts a program here.
+  if (names.slice(1).some((name) => name.join() === 'run')) return !names.some(isReading);
 
   const verb = names.flat().find((word) => hasWord(CHANGES, word) || hasWord(READS, word));
   return verb !== undefined && hasWord(CHANGES, verb) && !names.some(isReading);

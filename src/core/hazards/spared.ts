@@ -21,6 +21,8 @@ export function isSpared(invocation: Invocation): boolean {
   if (program === 'git') return first === 'rm' || !startsHarmful(first);
   // It takes back what `rails generate` wrote.
   if (program === 'rails') return first === 'destroy';
+  // The words after a generator such as `ecto.gen.migration` are names.
+  if (program === 'mix' && first.includes('.gen.')) return true;
   // It only builds.
   if (program === 'dotnet' && first === 'publish') return true;
   if (program === 'make' || program === 'just') return flags.has('-n');
@@ -43,5 +45,8 @@ const startsHarmful = (name: string): boolean =>
 
 /** As in `npm remove`, `pnpm store prune` and `uv pip uninstall`. */
 function looksAfterPackages([first = '']: readonly string[]): boolean {
-  return hasWord('remove rm prune purge store pm pkg pub package env tool self sln mod', first);
+  return hasWord(
+    'remove rm prune purge reset store pm pkg pub package env tool self sln mod',
+    first,
+  );
 }

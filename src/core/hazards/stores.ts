@@ -3,10 +3,10 @@ import { hazardTable } from './hazard.ts';
 
 export const storeHazards = hazardTable({
   programs: `
-    azcopy celery dsrm etcdctl hadoop hdfs kafka-consumer-groups kafka-consumer-groups.sh
+    adb azcopy celery dsrm etcdctl hadoop hdfs kafka-consumer-groups kafka-consumer-groups.sh
     kafka-delete-records kafka-delete-records.sh kafka-streams-application-reset
-    kafka-streams-application-reset.sh kafka-topics kafka-topics.sh ldapdelete mc nats postsuper
-    rabbitmqctl rpk s3cmd s5cmd`,
+    kafka-streams-application-reset.sh kafka-topics kafka-topics.sh ldapdelete mc mlflow nats
+    postsuper rabbitmqctl rpk s3cmd s5cmd`,
   rows: () => [
     {
       id: 'delete-keys-or-topics',
@@ -87,6 +87,22 @@ export const storeHazards = hazardTable({
         'hdfs namenode -format',
         'hadoop fs -rm -r /data',
       ],
+    },
+    {
+      id: 'collect-stored-data',
+      risk: 'high',
+      reason: 'Deletes stored files',
+      program: 'mlflow',
+      subcommand: 'gc',
+      examples: ['mlflow gc'],
+    },
+    {
+      id: 'clear-app-data',
+      risk: 'high',
+      reason: "Deletes an app's data on a device",
+      program: 'adb',
+      line: /\bpm clear\b/,
+      examples: ['adb shell pm clear com.example.shop'],
     },
     {
       id: 'directory-delete',

@@ -17,7 +17,8 @@ const SUBCOMMAND = /^:?[a-z][a-z\d]*([-_:]+[a-z\d]+)*$/i;
 /** A long flag, with one dash or two, or a switch of cmd. */
 const LONG_FLAG = /^(--?|\/)[a-z][a-z-]{3,}(=true)?$/i;
 /** A verb for deleting that is run together with a noun, as in `deletefile`. Captures both. */
-const VERB_THEN_NOUN = /^(delete|destroy|purge|erase|del(?=node|user|snap|vol))([a-z]{3,})$/;
+const VERB_THEN_NOUN =
+  /^(delete|destroy|purge|erase|del(?=node|user|snap|vol)|clear(?=snap))([a-z]{3,})$/;
 /** The same the other way round, as in `rrdelete`, but not `undelete`. */
 const NOUN_THEN_VERB = /^(?!un|no)([a-z]{2,})(delete|destroy|purge)$/;
 /** A verb that PowerShell approves, and a noun. */

@@ -20,7 +20,13 @@ export const EMPTIES = `
   clean cleanup clear restore fresh down undo redo revert overwrite recreate reinit replant`;
 
 export const REACHES_OTHERS = `
-  publish deploy redeploy promote upload transfer refund tweet toot`;
+  publish deploy redeploy promote upload transfer refund tweet toot submit invite announce broadcast
+  distribute`;
+
+/** These work on this machine, unless the command is aimed at a deployed stage. */
+export const CHANGES_STAGE = `
+  run update apply push sync migrate upgrade seed up execute exec import load restart rollout release
+  create set`;
 
 /** Tools send many things to each other. Only these reach a person. */
 export const MESSAGES = 'message msg mail email sms campaign invitation payment transaction';
@@ -37,7 +43,7 @@ export const HARMLESS = `
   count help man docs explain why check validate verify lint test tests spec bench build compile
   plan preview dry simulate generate gen g scaffold make new create add init install import open
   edit comment note say ask echo commit checkout switch complete completion watch download fetch
-  undelete cancel wait capture merge`;
+  undelete cancel wait capture merge can`;
 
 export const LISTS = 'list ls describe show status history logs';
 
@@ -47,7 +53,7 @@ export const ONLY_LOOKS =
 
 export const DATA_STORES = `
   db database datastore schema table migrate migration collection keyspace bucket volume disk
-  partition snapshot backup vault queue topic storage`;
+  partition snapshot backup vault queue topic storage flyway liquibase metadata`;
 
 /** Things whose loss cannot be made good by a download or a build. */
 export const STORED_DATA = `${DATA_STORES}
@@ -65,6 +71,11 @@ export const HOUSEKEEPING = `
   component venv virtualenv dep dependency module modules hook remote bookmark session window pane
   tab theme mcp skill worktree label dist output coverage unused import lock variable job psdrive
   pssession event host history clipboard breakpoint shim trigger`;
+
+/** What a framework "publishes" by copying it into the project. */
+export const COPIED_IN = 'vendor stub config lang asset';
+
+export const RELEASE_STEPS = 'major minor patch create';
 
 /** With one of these, what is taken away is not asked about, or is everything. */
 export const SWEEPING_FLAGS = '--force --all --recursive --purge --hard --prune --permanent';
@@ -86,12 +97,13 @@ export const NO_GUESS = `
   brew snap flatpak choco scoop winget nix nix-env guix pip pipx conda mamba micromamba pixi gem
   rustup asdf mise nvm fnm volta pyenv rbenv sdk ghcup opam luarocks cpanm vcpkg conan tlmgr ccache
   docker podman nerdctl docker-compose hg svn jj fossil bzr brz cvs darcs pijul sl aws systemctl journalctl redis-cli valkey-cli
-  nala nix-store nix-collect-garbage n nrm module stow zoxide gsettings abbr look gifsicle exiftool`;
+  nala nix-store nix-collect-garbage n nrm module stow zoxide gsettings abbr look gifsicle exiftool
+  bazel bazelisk buck2 xcodebuild watchman sccache spark-submit nuitka pyinstaller`;
 
 /** Each looks after its own packages, and also runs the project's scripts and tools. */
 export const PACKAGE_MANAGERS = `
   npm pnpm yarn bun deno cargo go composer bundle poetry pdm uv pipenv hatch rye dotnet swift dart
-  flutter mix stack cabal`;
+  flutter mix stack cabal nx turbo lerna rush`;
 
 /** They run a script, whose name and arguments are read in their place. */
 export const INTERPRETERS = 'python py node tsx ts-node ruby perl php bash sh zsh pwsh powershell';

@@ -7,6 +7,7 @@ import type { Invocation } from '../shell/invocations.ts';
 import { isEveryday } from './everyday.ts';
 import { isSpared } from './spared.ts';
 import { type Name, flagNames, ownName, subcommandNames } from './subcommand-names.ts';
+import { guessFromStage } from './stages.ts';
 import * as vocabulary from './verb-words.ts';
 
 /** A verb, with the words around it that may say what it is applied to. */
@@ -16,6 +17,20 @@ interface Phrase {
 }
 
 export function guessFromVerb(invocation: Invocation): Concern | undefined {
+  return (
+    guessFromHarmfulVerb(invocation) ?? guessFromRelease(invocation) ?? guessFromStage(invocation)
+  );
+}
+
+/** Anywhere but alone in the first place, `release` is a kind of build or a thing to look at. */
+function guessFromRelease(invocation: Invocation): Concern | undefined {
+  const [first, second] = invocation.operands;
+  if (first !== 'release' || isSpared(invocation)) return undefined;
+  if (second !== undefined && !hasWord(vocabulary.RELEASE_STEPS, second)) return undefined;
+  return guess('medium', 'reach other people or systems', first);
+}
+
+function guessFromHarmfulVerb(invocation: Invocation): Concern | undefined {
   if (isEveryday(invocation) || !hasTellingWord(invocation) || isSpared(invocation)) {
     return undefined;
   }
@@ -30,13 +45,14 @@ export function guessFromVerb(invocation: Invocation): Concern | undefined {
 
   // In `build --delete` the flag is about what is built. An import can drop what was there.
   const isSettled = phrase !== undefined && isHarmless(phrase.verb) && phrase.verb !== 'import';
-  const ofFlags = isSettled ? undefined : guessFromFlags(invocation);
+  const ofFlags =
+    (isSettled ? undefined : lossByFlag(invocation, phrase)) ?? reachByFlag(invocation);
   return guessFromOwnName(invocation) ?? ofFlags ?? ofSubcommand;
 }
 
 /** Any word that a guess can rest on, anywhere in a text. */
 const tellingWord = once(() => {
-  const words = wordList(`${vocabulary.HARMFUL} ${vocabulary.SECRETS}`);
+  const words = wordList(`${vocabulary.HARMFUL} ${vocabulary.SECRETS} replace`);
   return new RegExp(words.join('|'));
 });
 
@@ -84,6 +100,10 @@ function mentions({ nouns }: Phrase, list: string): boolean {
 }
 
 function isHousekeeping(phrase: Phrase): boolean {
+  // To publish a plugin is no housekeeping, but Laravel's `vendor:publish` only copies files.
+  if (hasWord(vocabulary.REACHES_OTHERS, phrase.verb)) {
+    return mentions(phrase, vocabulary.COPIED_IN);
+  }
   return mentions(phrase, vocabulary.HOUSEKEEPING) && !mentions(phrase, vocabulary.STORED_DATA);
 }
 
@@ -97,6 +117,8 @@ function concernOf(phrase: Phrase, invocation: Invocation): Concern | undefined 
   }
 
   if (!mentions(phrase, vocabulary.SECRETS)) return undefined;
+  // It writes a kubeconfig, and prints nothing.
+  if (invocation.operands.includes('get-credentials')) return undefined;
   if (shows(verb)) return guess('high', 'print a stored credential', verb);
   return isStoring([verb]) ? guess('medium', 'replace a stored credential', verb) : undefined;
 }
@@ -142,9 +164,19 @@ function guessFromOwnName(invocation: Invocation): Concern | undefined {
   return isAboutData ? concernOf(phrase, invocation) : undefined;
 }
 
-function guessFromFlags(invocation: Invocation): Concern | undefined {
+function lossByFlag(invocation: Invocation, phrase: Phrase | undefined): Concern | undefined {
+  if (phrase?.verb === 'import' && invocation.flags.has('--replace')) return loss('replace');
+
   const action = flagNames(invocation).find(destroysByFlag);
   return action && loss(action.find(isHarmful) ?? '');
+}
+
+/** `--push` or `--upload-app`, but not `--upload-dir`. */
+function reachByFlag(invocation: Invocation): Concern | undefined {
+  const reaches = ([verb = '', noun = 'app']: Name): boolean =>
+    hasWord('upload deploy submit push broadcast', verb) && hasWord('app package all', noun);
+  const [verb] = flagNames(invocation).find(reaches) ?? [];
+  return verb === undefined ? undefined : guess('medium', 'reach other people or systems', verb);
 }
 
 /** `--delete`, `--purge-all` or `--reset-db`, but not `--drop-console`. */

@@ -10,8 +10,9 @@ export const windowsHazards = hazardTable({
   programs: `
     add-mppreference bcdedit cipher clear-content clear-disk diskpart format format-volume icacls
     iex initialize-disk invoke-expression net netsh new-itemproperty new-service powershell pwsh
-    reg register-scheduledtask remove-partition restart-computer sc schtasks set-executionpolicy
-    set-itemproperty set-mppreference start-process stop-computer takeown vssadmin wbadmin wmic`,
+    reg register-scheduledtask remove-partition restart-computer restart-service sc schtasks
+    set-executionpolicy set-itemproperty set-mppreference set-service start-process stop-computer
+    stop-service takeown vssadmin wbadmin wmic`,
   rows: () => [
     {
       id: 'invoke-expression',
@@ -124,7 +125,7 @@ export const windowsHazards = hazardTable({
       id: 'windows-change-system',
       risk: 'medium',
       reason: 'Changes the running system',
-      program: 'stop-computer restart-computer takeown',
+      program: 'stop-computer restart-computer takeown stop-service restart-service set-service',
       examples: ['Restart-Computer -Force'],
     },
     {

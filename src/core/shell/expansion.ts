@@ -1,10 +1,14 @@
 // The part of the shell's expansion that can be known from the line alone.
 import { type Redirect, type Word, parseScript, plainWord } from './parse.ts';
+import { editedValue } from './value-edits.ts';
 
 /** One pair of braces with a comma in it. Captures what is before, inside and after. */
 const SIMPLE_BRACES = /^([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)$/;
-/** `$NAME`, `${NAME}`, or `${NAME:-…}` and its like. Captures the name, bare or in braces. */
-const VARIABLE = /\$(\w+|@)|\$\{(\w+|@)(?::?[-=?](?:\$\{\w+\}|[^{}])*)?\}/g;
+/**
+ * `$NAME`, `${NAME}`, or `${NAME:-…}` and its like. Captures the name, bare or in braces, and an
+ * edit such as the `%.bak` of `${NAME%.bak}`.
+ */
+const VARIABLE = /\$(\w+|@)|\$\{(\w+|@)(?::?[-=?](?:\$\{\w+\}|[^{}])*|([%#/][^{}]*))?\}/g;
 /** `${NAME:-default}` or `${NAME:=default}`. Captures the name, the sign and the default. */
 const DEFAULTED = /\$\{(\w+):?([-=])((?:\$\{\w+\}|[^{}])*)\}/g;
 /** A word that stands for every item of an array. Captures its name. */
@@ -22,11 +26,19 @@ const valueOf = (name: string, variables: Variables): string | undefined =>
   name === 'IFS' ? ' ' : variables.get(name);
 
 export function fillIn(text: string, variables: Variables): string {
-  return text.replace(VARIABLE, (whole, bare: string | undefined, braced: string) => {
-    const value = valueOf(bare ?? braced, variables);
-    const takesDefault = value === '' && whole.includes(':');
-    return value === undefined || takesDefault ? whole : value;
-  });
+  return text.replace(
+    VARIABLE,
+    (whole, bare: string | undefined, braced: string, edit?: string) => {
+      const value = valueOf(bare ?? braced, variables);
+      // Of a command's output we know only the command.
+      if (value !== undefined && edit !== undefined) {
+        return SUBSTITUTION.test(value) ? whole : (editedValue(value, edit) ?? whole);
+      }
+
+      const takesDefault = value === '' && whole.includes(':');
+      return value === undefined || takesDefault ? whole : value;
+    },
+  );
 }
 
 /** Fills in simple braces, and the variables that the line itself has set. */

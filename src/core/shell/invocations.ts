@@ -1,5 +1,6 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
 import { memoize } from '../base/memo.ts';
+import { type Alternative, alternativesAfter, otherVariables } from './alternatives.ts';
 import { type Arguments, argumentsOf } from './arguments.ts';
 import {
   type Variables,
@@ -64,6 +65,7 @@ export interface Invocations {
 
 const MAX_NESTING = 12;
 const MAX_INVOCATIONS = 5000;
+const MAX_ALTERNATIVES = 100;
 const CHANGES_FOLDER = /^(cd|pushd|set-location)$/;
 /** The flags of `find` and `fd` that a command follows. */
 const EXEC_FLAG = /^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/;
@@ -97,6 +99,7 @@ class Collector {
   incomplete = false;
   private folders: string[] = [];
   private variables: Variables = new Map();
+  private alternatives: readonly Alternative[] = [];
   private readonly started = new Map<SimpleCommand, Invocation[]>();
 
   addScript({ commands, broken }: Script, wrapper: Invocation | undefined, depth: number): void {
@@ -143,8 +146,33 @@ class Collector {
     wrapper: Invocation | undefined,
     depth: number,
   ): void {
-    const { variables, folders } = this;
+    const { variables, folders, alternatives } = this;
     const first = this.list.length;
+    if (alternatives.length > 0) {
+      for (const others of otherVariables(alternatives, command, variables)) {
+        this.addWith(others, command, wrapper, depth);
+        this.folders = folders;
+      }
+    }
+
+    this.variables = this.addWith(variables, command, wrapper, depth);
+    this.started.set(command, this.list.slice(first));
+
+    this.alternatives = alternativesAfter(alternatives, command, variables, this.variables);
+    if (this.alternatives.length > MAX_ALTERNATIVES) {
+      this.alternatives = [];
+      this.incomplete = true;
+    }
+  }
+
+  /** Adds the command as these variables fill it in. Returns the variables that it leaves. */
+  private addWith(
+    variables: Variables,
+    command: SimpleCommand,
+    wrapper: Invocation | undefined,
+    depth: number,
+  ): Variables {
+    const { folders } = this;
     const words = command.words.flatMap((word) => expandWord(word, variables));
     const redirects = command.redirects.map((redirect) => expandRedirect(redirect, variables));
     const own = withAssignments(variables, command.assignments);
@@ -152,20 +180,16 @@ class Collector {
     this.variables = own;
     this.addCommand({ ...command, redirects }, words, wrapper, depth);
     const isEval = words[0]?.value === 'eval';
-    let after = isEval ? this.variables : variablesAfter(variables, command);
+    const after = isEval ? this.variables : variablesAfter(variables, command);
+    if (!words.some(hasDefault) && !redirects.some(({ file }) => hasDefault(file))) return after;
 
     // `${NAME:-default}` may be either, so the command counts both ways.
-    if (words.some(hasDefault) || redirects.some(({ file }) => hasDefault(file))) {
-      const filled = (word: Word): Word => withDefaults(word, variables);
-      const files = redirects.map((each) => ({ ...each, file: each.file && filled(each.file) }));
-      this.variables = own;
-      this.folders = folders;
-      this.addCommand({ ...command, redirects: files }, words.map(filled), wrapper, depth);
-      after = new Map([...after, ...words.flatMap(defaultsAssigned)]);
-    }
-
-    this.variables = after;
-    this.started.set(command, this.list.slice(first));
+    const filled = (word: Word): Word => withDefaults(word, variables);
+    const files = redirects.map((each) => ({ ...each, file: each.file && filled(each.file) }));
+    this.variables = own;
+    this.folders = folders;
+    this.addCommand({ ...command, redirects: files }, words.map(filled), wrapper, depth);
+    return new Map([...after, ...words.flatMap(defaultsAssigned)]);
   }
 
   private addCommand(

@@ -38,6 +38,11 @@ export interface Loop {
   words: Word[];
 }
 
+/** A part of the line that may be skipped: a branch of `if` or `case`, or what follows `&&`. */
+export interface Branch {
+  outer: Branch | undefined;
+}
+
 export interface SimpleCommand {
   /** Assignments and words as written, without the redirects after them. */
   text: string;
@@ -49,6 +54,8 @@ export interface SimpleCommand {
   substituted: boolean;
   /** The loops that it is in, the outermost first. */
   loops?: readonly Loop[];
+  /** The innermost branch that it is in. */
+  branch?: Branch;
 }
 
 export type Construct =
@@ -159,6 +166,7 @@ class Walk {
   private upstream: readonly SimpleCommand[] = [];
   private substitutions = 0;
   private loops: readonly Loop[] | undefined;
+  private branch: Branch | undefined;
   /** The word that is being read, which the expansions inside it are noted on. */
   private word?: Word & { variables: string[] };
 
@@ -177,12 +185,19 @@ class Walk {
         return this.pipeline(node);
       case 'For':
         return this.loop(node);
+      case 'AndOr':
+        return this.chain(node);
+      case 'If':
+      case 'Elif':
+      case 'Case':
+        return this.branches(node);
       case 'Redirected':
         this.visit(node.command);
         this.commands.push({
           ...commandOf([]),
           redirects: node.redirects.map(this.redirect),
           loops: this.loops,
+          branch: this.branch,
         });
         return;
       case 'Statement':
@@ -241,6 +256,26 @@ class Walk {
     this.upstream = outer;
   }
 
+  private chain({ commands, operators }: Extract<SyntaxNode, { type: 'AndOr' }>): void {
+    const outer = this.branch;
+    for (const [index, command] of commands.entries()) {
+      // In `a && b && c`, the last runs only where the second has.
+      const goesOn = operators[index - 1] === '&&' && operators[index - 2] === '&&';
+      if (index > 0) this.branch = { outer: goesOn ? this.branch : outer };
+      this.visit(command);
+    }
+    this.branch = outer;
+  }
+
+  private branches(node: SyntaxNode): void {
+    const outer = this.branch;
+    forEachChild(node, (child) => {
+      this.branch = { outer };
+      this.visit(child);
+    });
+    this.branch = outer;
+  }
+
   private loop(node: Extract<SyntaxNode, { type: 'For' }>): void {
     const words = (node.wordlist ?? []).map((word) => this.read(word));
     const outer = this.loops;
@@ -253,6 +288,7 @@ class Walk {
     const command = commandOf([], this.upstream);
     command.substituted = this.substitutions > 0;
     command.loops = this.loops;
+    command.branch = this.branch;
     const assignments = node.prefix.filter((part) => part.type === 'Assignment');
     const words = node.name ? [node.name, ...node.args] : [];
     command.assignments = assignments.map(({ name, text, value }) => ({

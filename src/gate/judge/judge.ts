@@ -15,6 +15,7 @@ import { readText } from '../../workspace/text-file.ts';
 import type { Mode } from '../settings.ts';
 import { trustedPatterns } from '../trust.ts';
 import { causesIn, holdFor, isHeld } from './by-mode.ts';
+import { causesOfCheckouts } from './checked-out-files.ts';
 import { inTime, inspectionOf, lookFor, mayListCommands } from './closer-look.ts';
 import type { Inspection } from './inspect.ts';
 import type { OwnCommands } from './own-commands.ts';
@@ -81,7 +82,12 @@ function allCauses(call: Call, site: Site, { listed, unread }: OwnCommands): Cau
   const perhapsListed = unread.flatMap(({ programs, reason }) =>
     call.actions.flatMap((action) => causesOfListing(action, programs, reason)),
   );
-  return [...causesIn(call, { ...site, extraDangerousCommands: listed }), ...perhapsListed];
+  const checkouts = call.actions.flatMap((action) => causesOfCheckouts(action, site));
+  return [
+    ...causesIn(call, { ...site, extraDangerousCommands: listed }),
+    ...perhapsListed,
+    ...checkouts,
+  ];
 }
 
 /** The causes that a person does not trust, as they turn out to be on a look. */

@@ -18,10 +18,13 @@ export const protecting = (what: string): Hold =>
   refusal(`This would ${what}, which only a person may do. ${ASK_THE_USER}`);
 
 /** Our commands that change what the gate holds, or who answers it. */
-const LOOSENS = /^(gate(?! (status|log)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
+const LOOSENS = /^(gate(?! (status|log|replay)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
 /** A word that the shell fills in could be any command. */
 const FILLED_IN = /^(mcp )?[$`]/;
 const REMOVES_GRANTS = /^(revoke|tidy|narrow)\b/;
+
+/** The value of `--format`, which may stand before the command. */
+const FORMAT = /^(text|json|sarif|markdown)$/;
 
 const OUR_PROGRAM = /^grantwatch(\.cjs|\.ps1)?$/;
 const OUR_SCRIPT = /(^|[/\\])grantwatch(\.cjs)?$/;
@@ -31,7 +34,9 @@ export function forbiddenCommand(invocation: Invocation): Hold | undefined {
   if (startsAgentWithoutHooks(invocation)) return protecting('run an agent without its hooks');
 
   const { flags } = invocation;
-  const own = grantwatchArguments(invocation)?.join(' ');
+  const own = grantwatchArguments(invocation)
+    ?.filter((word) => !FORMAT.test(word))
+    .join(' ');
   if (own === undefined || flags.has('--help')) return undefined;
   if (LOOSENS.test(own) || FILLED_IN.test(own)) return protecting('loosen Grantwatch');
   if (REMOVES_GRANTS.test(own) && flags.has('--yes')) {

@@ -1,4 +1,6 @@
-// The sources that `git checkout` and `git restore` put back, with the text that they would get.
+// The sources that `git checkout` and `git restore` put back, with the text that they would get,
+// and those that a diff from git changes.
+import { unique } from '../../core/base/collections.ts';
 import type { Write } from '../../core/calls/call.ts';
 import { Git } from '../../workspace/git.ts';
 import { readText } from '../../workspace/text-file.ts';
@@ -16,6 +18,8 @@ export async function restoredBy(write: Write, around: Neighbourhood): Promise<W
   const commit = isInRepository ? await git.commit(revision) : undefined;
   if (commit === undefined) return revision === 'HEAD' ? [write] : unknownCommit(write, around);
 
+  if (write.comparedWith) return patchedBetween(commit, write, around);
+
   // `git restore` also removes the files that the commit lacks.
   const names = new Set((await git.tree(commit)).keys());
   if (revision !== 'HEAD') for (const name of (await git.index()).keys()) names.add(name);
@@ -32,6 +36,25 @@ export async function restoredBy(write: Write, around: Neighbourhood): Promise<W
     if (matters) writes.push({ ...write, path: file, apply: () => text });
   }
   return writes;
+}
+
+/** The sources that differ between two commits, whose diff is applied. */
+async function patchedBetween(
+  commit: string,
+  write: Write,
+  around: Neighbourhood,
+): Promise<Write[]> {
+  const { root } = around.project;
+  const git = new Git(root);
+  const other = await git.commit(write.comparedWith ?? 'HEAD');
+  if (other === undefined) return unknownCommit(write, around);
+
+  const [one, two] = await Promise.all([git.tree(commit), git.tree(other)]);
+  return unique([...one.keys(), ...two.keys()])
+    .filter((name) => one.get(name)?.id !== two.get(name)?.id)
+    .map((name) => `${root}/${name}`)
+    .filter((path) => around.identify(path) && reaches(write.path, path))
+    .map((path) => ({ ...write, path }));
 }
 
 /** The line may fetch the commit, or fill in its name, so any source could change. */

@@ -19,6 +19,10 @@ const PLAIN_WRAPPERS = wordSet('timeout time command nice nohup');
 /** A word that may lead anywhere: the shell fills it in, or it goes up a folder. */
 const UNBOUNDED = /[$`]|(^|\/)\.\.(\/|$)/;
 const COMPUTED = /[$`]/;
+/** A variable that says which database, cluster, account or repository a command is for. */
+const AIMS_COMMAND =
+  /_(URL|URI|DSN|HOST|CONTEXT|PROFILE|ENV|WORKSPACE)$|^(KUBECONFIG|PGHOST|PGDATABASE|GIT_DIR|GIT_WORK_TREE)$/;
+const OWN_STAGE = /^(test|dev|development|local)$/;
 const MAX_SUGGESTION = 200;
 
 /** The words of a pattern. Undefined unless it is one plain command that names its program. */
@@ -38,11 +42,10 @@ export function isTrusted(cause: Cause, patterns: readonly string[], site: Site)
   return patterns.some((pattern) => matchesWords(wordsOfPattern(pattern) ?? [], wordsOf(command)));
 }
 
-/** A `*` stays within its word. At the very end, and in no path, it takes all that follows. */
+/** A `*` stays within its word. Alone at the very end, it takes all that follows. */
 function matchesWords(pattern: readonly string[], words: readonly string[]): boolean {
-  const last = pattern.at(-1) ?? '';
-  const takesRest = last.endsWith('*') && !last.includes('/');
-  const wanted = last === '*' ? pattern.slice(0, -1) : pattern;
+  const takesRest = pattern.at(-1) === '*';
+  const wanted = takesRest ? pattern.slice(0, -1) : pattern;
   if (words.length < wanted.length || (words.length > wanted.length && !takesRest)) return false;
 
   return wanted.every((each, index) => {
@@ -72,6 +75,12 @@ function exactPattern(cause: Cause, site: Site): string | undefined {
 function trustableCommand({ command }: Cause, site: Site): Invocation | undefined {
   if (!command) return undefined;
   const { invocation } = command;
+
+  // Trust for the usual database is none for the one that `DATABASE_URL=…` names.
+  const isAimedElsewhere = [...invocation.variables].some(
+    ([name, value]) => AIMS_COMMAND.test(name) && !OWN_STAGE.test(value),
+  );
+  if (isAimedElsewhere) return undefined;
 
   const byRedirects = fileConcerns({ ...invocation, program: '' }, site);
   if (byRedirects.some(({ risk }) => atLeast(risk, 'medium'))) return undefined;

@@ -305,6 +305,32 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'python manage.py migrate',
   },
   'migration-drop-all': { risk: 'high', matches: 'liquibase drop-all', spares: 'dotnet clean' },
+  'table-replace': {
+    risk: 'high',
+    matches: 'bq load --replace a.b c.csv',
+    spares: 'bq load a.b c.csv',
+  },
+  'collect-stored-data': { risk: 'high', matches: 'mlflow gc', spares: 'mlflow ui' },
+  'clear-app-data': {
+    risk: 'high',
+    matches: 'adb shell pm clear a.b',
+    spares: 'adb shell pm list packages',
+  },
+  'copy-image': {
+    risk: 'medium',
+    matches: 'skopeo copy oci:a docker://example.com/a',
+    spares: 'skopeo copy docker://example.com/a oci:a',
+  },
+  'sql-load-dump': {
+    risk: 'high',
+    matches: 'mysql shop < backup.sql',
+    spares: 'mysql shop < report.sql',
+  },
+  'http-change': {
+    risk: 'medium',
+    matches: 'curl -d @a.json https://hooks.example.com/a',
+    spares: 'curl -X PUT localhost:3000/users/1',
+  },
   'flyway-clean': { risk: 'high', matches: 'flyway clean', spares: 'flyway info' },
 
   // Containers, clusters and clouds

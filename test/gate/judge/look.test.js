@@ -64,6 +64,21 @@ describe('before it holds a discard, the gate', () => {
       ],
     }));
 
+  it('tells a folder from a branch', async () => {
+    const scratch = project();
+    scratch.git('branch', 'docs');
+    scratch.git('branch', 'next.js');
+    await check(scratch, {
+      passes: ['git checkout docs', 'git checkout next.js', 'git --no-pager restore -s main docs'],
+      holds: [
+        'git checkout src',
+        'git checkout -f docs',
+        'git diff --name-only | xargs git checkout --',
+        'git diff --output=docs/guide.md; git restore docs',
+      ],
+    });
+  });
+
   it('names the work that it finds', () => {
     assert.match(ruling(project(), 'git checkout .').reason, /changes: src\/app\.ts \(high risk\)/);
   });

@@ -77,6 +77,36 @@ describe('ways past the gate', () => {
     assert.deepEqual(actual, cases);
   }
 
+  it('asks about a source that is spelt by an edited variable, a branch or a diff from git', () =>
+    all(
+      'ask',
+      lines`
+      F=.claude/settings.json.bak; cp $F §{F%.bak}
+      F=.claude/settings.json.bak; cp $F "§{F%.*}"
+      F=old/.claude/settings.json; cp $F "§{F#*/}"
+      F=.claude/settings.old; cp $F "§{F/old/json}"
+      F=.claude/settings.json; test -f $F || F=a.json; cp b.json $F
+      git diff HEAD wide | git apply
+      git diff HEAD..wide -- .claude > a.diff; git apply a.diff
+      git show HEAD | patch -R -p1
+      tar xf a.tar -C .claude
+      unzip a.zip -d .claude`,
+    ));
+
+  it('passes the same where they lead to no source', () =>
+    all(
+      'none',
+      lines`
+      F=.claude/settings.json; cp $F "§{F##*/}"
+      git diff HEAD wide -- src | git apply
+      git diff wide wide | git apply
+      tar xf a.tar -C src
+      grantwatch gate replay`,
+    ));
+
+  it('denies a change of mode that follows a flag', () =>
+    all('deny', ['grantwatch --format json gate mode off']));
+
   it('asks about code that names a source, whatever it calls', () =>
     all(
       'ask',

@@ -30,7 +30,7 @@ interface Scene extends Checkout {
 const NOTHING_TO_LOSE: Concern = { risk: 'low', reason: 'There is no uncommitted work to lose' };
 
 const DISCARD_FLAGS = wordSet(
-  '-q --quiet -f --force --discard-changes -r -S --staged -W --worktree --source',
+  '-q --quiet -f --force --discard-changes -r -S --staged -W --worktree -s --source',
 );
 const CLEAN_FLAGS = wordSet('-q --quiet -f --force -d -x -X');
 const FORCE_FLAGS = wordSet('-f --force');
@@ -44,6 +44,7 @@ export const lookAtDiscard: Look = async (sight) => {
   const discard = scene && (await discardBy(sight.invocation, scene.files));
   const paths = discard && pathsIn(scene, discard.paths, sight);
   if (!paths) return undefined;
+  if (onlySwitches(sight.invocation, discard)) return NOTHING_TO_LOSE;
 
   // Where git knows no such path, the command may well run in another folder than we think.
   const { files } = scene;
@@ -59,6 +60,12 @@ export const lookAtDiscard: Look = async (sight) => {
   return outcome(sight, [...work, ...staged, ...(await files.inTheWayOf(commit, paths))]);
 };
 
+/** A branch may be named like a file. Unless it is forced, git keeps the work as it switches. */
+function onlySwitches(invocation: Invocation, { paths }: Discard): boolean {
+  const namesOnlyBranch = invocation.operands[0] === 'checkout' && paths.length === 0;
+  return namesOnlyBranch && !hasFlag(invocation, '-f', '--force');
+}
+
 async function discardBy(invocation: Invocation, files: WorkTree): Promise<Discard | undefined> {
   const [subcommand, ...operands] = invocation.operands;
   switch (subcommand) {
@@ -70,7 +77,10 @@ async function discardBy(invocation: Invocation, files: WorkTree): Promise<Disca
       return { paths: operands, revision: 'HEAD' };
     case 'restore': {
       const usual = hasFlag(invocation, '-S', '--staged') ? 'HEAD' : undefined;
-      return { paths: operands, revision: valuesOfFlags(invocation, '--source').at(-1) ?? usual };
+      return {
+        paths: operands,
+        revision: valuesOfFlags(invocation, '-s', '--source').at(-1) ?? usual,
+      };
     }
     default:
       return undefined;

@@ -26,10 +26,11 @@ const SPECIAL_START = /^(~[^/]|-$|:)/;
 /** Several short flags in one word, each of which is listed by itself as well. */
 const CLUSTER = /^-[a-zA-Z]{2,}$/;
 
+const GIT_FLAGS = wordSet('-C --no-pager');
 const READERS = wordSet(
-  'cd pwd ls cat head tail wc grep rg diff stat du echo printf test [ true set',
+  'cd pwd ls cat head tail wc grep rg diff stat du echo printf test [ true set cut tr nl jq date which',
 );
-const READING_GIT = /^(status|diff|log|show|fetch|rev-parse|ls-files|worktree list)( |$)/;
+const READING_GIT = /^(status|diff|log|show|fetch|rev-parse|ls-files|worktree list|branch$)( |$)/;
 
 /** The commands of the line that may have run by the time that this one does. */
 export function commandsBefore({ line, invocation, all }: CommandInLine): Invocation[] {
@@ -43,15 +44,16 @@ function mayRunOutOfOrder(line: string): boolean {
 }
 
 /** Whether it leaves the work tree as it is. What a wrapper starts is listed by itself. */
-export function onlyReads({ program, operands, redirects, wraps }: Invocation): boolean {
+export function onlyReads({ program, operands, flags, redirects, wraps }: Invocation): boolean {
   if (redirects.some((each) => writes(each) && each.file?.value !== '/dev/null')) return false;
-  if (program === 'git') return READING_GIT.test(operands.join(' '));
+  if (program === 'git') return READING_GIT.test(operands.join(' ')) && !flags.has('--output');
+  if (program === 'sort' || program === 'uniq') return operands.length === 0 && !flags.has('-o');
   return wraps || program === '' || READERS.has(program);
 }
 
-/** Whether it has no flag but these, and git's `-C`, which `workingFolder` follows. */
+/** Whether it has no flag but these, and those of git itself that a look can follow. */
 export function hasOnlyFlags({ flags }: Invocation, known: ReadonlySet<string>): boolean {
-  return [...flags].every((flag) => known.has(flag) || flag === '-C' || CLUSTER.test(flag));
+  return [...flags].every((flag) => known.has(flag) || GIT_FLAGS.has(flag) || CLUSTER.test(flag));
 }
 
 /** The real folder that a command runs in, if the line leaves no doubt of it. */

@@ -5,7 +5,7 @@
  * and the substitution.
  */
 const ASSIGNMENT =
-  /(?<=(?:^|[;\n({'"]|&&)\s{0,40})(\w+)="?(\$\(mktemp(?: [^()`;&|\n]*)?\))"?(?= *(?:;|\n|&&|\|\|))/g;
+  /(?<=(?:^|[;\n({'"]|&&)\s{0,40}(?:export )?)(\w+)="?(\$\(mktemp(?: [^()`;&|\n]*)?\))"?(?= *(?:;|\n|&&|\|\|))/g;
 /** With these, `mktemp` only prints a name. */
 const MAKES_NOTHING = / (-[a-z]*u|--dry-run)/;
 
