@@ -53,7 +53,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'sql-delete-many-rows',
       risk: 'high',
-      reason: reason,
+      reason,
       program: SQL_CLIENTS,
       script: DELETES_MANY_ROWS,
       examples: ['psql -c "DELETE FROM users WHERE created < now()"'],
@@ -108,7 +108,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'reset-write-ahead-log',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'pg_resetwal pg_resetxlog',
       unlessFlag: '-n',
       examples: ['pg_resetwal -f data'],
@@ -116,7 +116,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'import-over-data',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'mongoimport mysqlimport neo4j-admin',
       anyFlag: '--drop --delete --overwrite-destination',
       examples: [
@@ -143,7 +143,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'redis-delete-many',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'redis-cli valkey-cli',
       when: deletesManyKeys,
       examples: ["redis-cli EVAL \"return redis.call('del', unpack(redis.call('keys', '*')))\" 0"],
@@ -167,7 +167,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'mongo-drop',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'mongo mongosh',
       script: DROPS_COLLECTION,
       examples: ['mongosh app --eval "db.dropDatabase()"', 'mongo app --eval "db.dropDatabase()"'],
@@ -175,7 +175,7 @@ export const databaseHazards = hazardTable({
     {
       id: 'graph-or-series-drop',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'cypher-shell influx',
       script: DROPS_GRAPH_OR_SERIES,
       examples: [

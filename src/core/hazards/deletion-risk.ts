@@ -28,6 +28,8 @@ const FIND_FILTER = /^-(i?name|i?path|i?regex|empty)$/;
 const DELETERS = /^(rm|shred|unlink)$/;
 const RUNS_FOR_EACH_FILE = /^(find|fd|xargs|parallel)$/;
 
+const DELETES_GIVEN = 'Deletes whatever files it is given';
+
 export const CHANGES_FILES: Concern = { risk: 'low', reason: 'Changes files' };
 export const DELETES_OUTPUT: Concern = {
   risk: 'medium',
@@ -49,6 +51,7 @@ export function bulkDeletionConcerns(invocation: Invocation, place: Site): Conce
   if (program === 'find') {
     return words.includes('-delete') ? [searchAndDelete(invocation, place)] : [];
   }
+  if (removesPipedFolders(invocation)) return [{ risk: 'high', reason: DELETES_GIVEN }];
   if (!wrapper || !DELETERS.test(program) || !RUNS_FOR_EACH_FILE.test(wrapper.program)) {
     return undefined;
   }
@@ -62,7 +65,14 @@ export function bulkDeletionConcerns(invocation: Invocation, place: Site): Conce
   if (search) return [searchAndDelete(search, place), ...named];
 
   const risk = recursive ? 'high' : 'medium';
-  return [{ risk, reason: 'Deletes whatever files it is given' }, ...named];
+  return [{ risk, reason: DELETES_GIVEN }, ...named];
+}
+
+/** `Get-ChildItem data | Remove-Item -Recurse`, unless what is listed is build output. */
+function removesPipedFolders(invocation: Invocation): boolean {
+  const { program, operands, feeders } = invocation;
+  if (program !== 'remove-item' || operands.length > 0 || !isRecursive(invocation)) return false;
+  return feeders.length > 0 && !feeders.some((feeder) => feeder.operands.some(isBuildOutput));
 }
 
 /** For one absolute path that the invocation deletes or moves away. */

@@ -114,7 +114,7 @@ export const migrationHazards = hazardTable({
     {
       id: 'schema-push-forced',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'drizzle-kit atlas skeema',
       subcommand: 'push|schema apply',
       anyFlag: '--force --auto-approve --allow-unsafe',
@@ -127,7 +127,7 @@ export const migrationHazards = hazardTable({
     {
       id: 'site-reinstall',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'drush wp',
       subcommand: 'site:install|site-install|si|sql:sync|sql-sync|db import',
       examples: [

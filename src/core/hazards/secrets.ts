@@ -89,7 +89,7 @@ export const secretHazards = hazardTable({
     {
       id: 'decrypt-secrets',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'sops ansible-vault',
       line: /(^| )(-[a-z]*d[a-z]*|--decrypt|decrypt|view)( |$)/,
       examples: ['sops --decrypt secrets.yaml', 'ansible-vault view secrets.yml'],
@@ -110,7 +110,7 @@ export const secretHazards = hazardTable({
     {
       id: 'secret-store-print',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'doppler infisical heroku railway',
       when: listsValues,
       unlessFlag: '--only-names --set',
@@ -165,7 +165,7 @@ export const secretHazards = hazardTable({
     {
       id: 'cluster-login',
       risk: 'high',
-      reason: reason,
+      reason,
       program: 'kubectl oc',
       subcommand: 'config view',
       anyFlag: '--raw --flatten',

@@ -5,12 +5,12 @@ import { hazardTable } from './hazard.ts';
 import { subcommandNames } from './subcommand-names.ts';
 
 const CLIENTS = `
-  gcloud az doctl hcloud linode-cli oci ibmcloud eksctl flyctl fly heroku railway wrangler netlify
-  vercel firebase supabase openstack exo scw vultr-cli civo upctl aliyun yc cf kops doppler infisical
-  vault bao consul nomad etcdctl pscale neonctl turso databricks confluent argocd flux istioctl
-  render koyeb dokku fastly auth0 pveum qm pct rabbitmqctl stripe twilio airflow prefect temporal kaggle
-  sentry-cli mongocli modal tkn sky shopify contentful sanity convex hasura sf shorebird eas amplify
-  eb azd kn wandb argo rancher pulsar-admin`;
+  airflow aliyun amplify argo argocd auth0 az azd bao cf civo confluent consul contentful convex
+  databricks doctl dokku doppler eas eb eksctl etcdctl exo fastly firebase flux fly flyctl gcloud
+  hasura hcloud heroku ibmcloud infisical istioctl kaggle kn kops koyeb linode-cli modal mongocli
+  neonctl netlify nomad oci openstack pct prefect pscale pulsar-admin pveum qm rabbitmqctl railway
+  rancher render sanity scw sentry-cli sf shopify shorebird sky stripe supabase temporal tkn turso
+  twilio upctl vault vercel vultr-cli wandb wrangler yc`;
 const CHANGES = `
   create update replace set unset put patch add rm apply start stop restart reboot shutdown poweroff
   deallocate scale resize upgrade rollback enable disable attach detach assign grant move rename
@@ -24,13 +24,7 @@ const LOCAL = `
   start stop update upgrade emulators git dev migration bicep aks-preview setup listen trigger server`;
 
 export const serviceHazards = hazardTable({
-  programs: `
-    airflow aliyun amplify argo argocd auth0 az azd bao cf civo confluent consul contentful convex
-    databricks doctl dokku doppler eas eb eksctl etcdctl exo fastly firebase flux fly flyctl
-    gcloud hasura hcloud heroku ibmcloud infisical istioctl kaggle kn kops koyeb linode-cli modal
-    mongocli neonctl netlify nomad oci openstack pct prefect pscale pulsar-admin pveum qm
-    rabbitmqctl railway rancher render sanity scw sentry-cli sf shopify shorebird sky stripe
-    supabase temporal tkn turso twilio upctl vault vercel vultr-cli wandb wrangler yc`,
+  programs: CLIENTS,
   rows: () => [
     {
       id: 'service-change',

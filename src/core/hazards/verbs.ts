@@ -25,7 +25,9 @@ export function guessFromVerb(invocation: Invocation): Concern | undefined {
 /** Anywhere but alone in the first place, `release` is a kind of build or a thing to look at. */
 function guessFromRelease(invocation: Invocation): Concern | undefined {
   const [first, second] = invocation.operands;
-  if (first !== 'release' || isSpared(invocation)) return undefined;
+  if (first !== 'release' || invocation.flags.has('--snapshot') || isSpared(invocation)) {
+    return undefined;
+  }
   if (second !== undefined && !hasWord(vocabulary.RELEASE_STEPS, second)) return undefined;
   return guess('medium', 'reach other people or systems', first);
 }

@@ -106,6 +106,8 @@ describe('a command that has no row', () => {
        dotnet publish
        php artisan vendor:publish
        nx reset
+       dotnet ef migrations remove
+       goreleaser release --snapshot
        shopctl release notes
        shopctl build --env production
        RAILS_ENV=production rails assets:precompile
@@ -143,6 +145,13 @@ describe('an ordinary write', () => {
     assert.equal(rate('gh api -X PATCH repos/a/b/pulls/1 -f body=Done').risk, 'low');
     assert.equal(rate('rm -rf /tmp/try').risk, 'low');
     assert.equal(rate('rm -rf /tmp/*').risk, 'medium');
+  });
+});
+
+describe('Remove-Item at the end of a pipe', () => {
+  it('is high unless it is given build output', () => {
+    assert.equal(rate('Get-ChildItem data | Remove-Item -Recurse -Force').risk, 'high');
+    assert.ok(isBelowMedium(rate('Get-ChildItem -Filter __pycache__ | Remove-Item -Recurse')));
   });
 });
 
