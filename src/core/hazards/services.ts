@@ -21,7 +21,7 @@ const READS = 'list ls get show describe status logs view help diff';
 /** The first words of commands that work on this machine alone. */
 const LOCAL = `
   config configure alias extension components plugin plugins auth login context completion init
-  start stop update upgrade emulators git dev migration bicep aks-preview setup listen trigger server`;
+  start stop update upgrade emulators git dev migration bicep aks-preview setup listen trigger`;
 
 export const serviceHazards = hazardTable({
   programs: CLIENTS,
@@ -81,6 +81,9 @@ function changesService(invocation: Invocation): boolean {
   ) {
     return false;
   }
+
+  // With no machine's name after it, it starts the tool's own server here.
+  if (/^server start(-dev)?$/.test(invocation.operands.join(' '))) return false;
 
   // As the first word, `run` is a product's name or starts a program here.
   if (names.slice(1).some((name) => name.join() === 'run')) return !names.some(isReading);
