@@ -5,6 +5,7 @@ import { type Invocation, invocationsOf } from '../shell/invocations.ts';
 import { type Word, parseScript } from '../shell/parse.ts';
 import { SHELLS } from '../shell/programs.ts';
 import type { Example } from './examples.ts';
+import { hasOnlySettings } from './interpreter-settings.ts';
 import { otherSpelling } from './respellings.ts';
 
 export interface Continuation {
@@ -15,6 +16,8 @@ export interface Continuation {
 
 /** Their first operand is a mode or an owner, and a second one would be taken for a file. */
 const FIRST_OPERAND_IS_SETTING = /^ch(mod|own|grp)$/;
+/** Their first operand is the database, for which any other will do. */
+const OPENS_DATABASE = /^(sqlite3|duckdb)$/;
 const HARMLESS_FLAG = /^(-y|--yes|-u|-q|--quiet)$/;
 /** The words after their script belong to that script. */
 const INTERPRETERS = wordSet(
@@ -28,6 +31,10 @@ export function continuationOf(example: Example, begun: Invocation): Continuatio
   const { command, anyCode } = example;
   const rest = command.slice(command.indexOf(' ') + 1);
   if (begun.words.length === 0) return rest === command ? undefined : { words: rest };
+  if (anyCode && hasOnlySettings(begun)) return { words: rest };
+  if (OPENS_DATABASE.test(begun.program) && begun.operands.length === 1) {
+    return { words: textOf(argumentsOf(command).slice(1)) };
+  }
   if (hasOtherSubcommand(rest, begun)) return undefined;
 
   const args = argumentsOf(command);
