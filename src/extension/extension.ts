@@ -1,6 +1,7 @@
-import { type ExtensionContext, ExtensionMode, commands, window } from 'vscode';
+import { type ExtensionContext, ExtensionMode, type Uri, commands, window } from 'vscode';
 import type { Change } from '../app/live-diff.ts';
 import { pendingRevocations, startWaiter } from '../workspace/state-revocation.ts';
+import { ActivityPanel } from './activity.ts';
 import { Alerts } from './alerts.ts';
 import { Approvals } from './approvals.ts';
 import { Audits } from './audits.ts';
@@ -8,7 +9,10 @@ import { showDiagnostics } from './diagnostics.ts';
 import { Documents } from './documents.ts';
 import { Editing } from './editing.ts';
 import { Gate } from './gate.ts';
+import { Histories } from './histories.ts';
 import { showHovers } from './hover.ts';
+import { Ignoring } from './ignoring.ts';
+import { Narrowing } from './narrowing.ts';
 import { Notices } from './notices.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
@@ -38,20 +42,34 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const notices = new Notices(log);
   const audits = new Audits(context, log);
   const documents = new Documents(audits);
-  const tree = new AuditTree(audits);
+  const histories = new Histories(audits);
+  const tree = new AuditTree(audits, histories);
   const statusBar = new StatusBar(audits);
   const editing = new Editing(audits.machine);
   const revoking = new Revoking(audits, editing, notices, program);
+  const narrowing = new Narrowing(audits, histories, revoking, notices);
+  const ignoring = new Ignoring(audits, revoking, notices);
+  const parts = { audits, histories, documents, narrowing, revoking, ignoring, notices };
+  const activity = new ActivityPanel(parts);
   const alerts = new Alerts(audits, documents, revoking, notices);
   const approvals = new Approvals(audits.machine.home, documents, notices);
   const gate = new Gate(audits, documents, notices, approvals, context.asAbsolutePath('dist'));
   const phones = new Phones(audits.machine.home, notices);
+  const rowsFor = (row?: Row, selection?: Row[]): readonly Row[] =>
+    selection ?? (row ? [row] : tree.view.selection);
   const actions: Record<string, (...args: never[]) => unknown> = {
-    scanNow: () => audits.rescan(),
+    scanNow: async () => {
+      await audits.rescan();
+      await histories.reread();
+    },
     open: documents.open,
     wouldThisRun: (text?: string) => wouldThisRun(audits, documents, text),
-    revoke: (row?: Row, selection?: Row[]) =>
-      revoking.revokeRows(selection ?? (row ? [row] : tree.view.selection)),
+    showActivity: () => activity.show(),
+    narrow: (row?: Row, selection?: Row[]) => narrowing.narrowRows(rowsFor(row, selection)),
+    narrowFile: (uri?: Uri) => narrowing.narrowFile(uri),
+    narrowAll: () => narrowing.narrow(audits.grants),
+    ignore: (row?: Row, reason?: unknown) => ignoring.ignore(row?.problem, reason),
+    revoke: (row?: Row, selection?: Row[]) => revoking.revokeRows(rowsFor(row, selection)),
     revokeHighRisk: () => revoking.revokeHighRisk(),
     tidy: (row?: Row) => revoking.tidy(row?.grants && row),
     markReviewed: (row?: Row) => markReviewed(audits, notices, row?.problem && row),
@@ -73,14 +91,17 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     log,
     audits,
     documents,
+    histories,
+    narrowing,
+    activity,
     tree,
     statusBar,
     approvals,
     gate,
     phones,
     showDiagnostics(audits, documents),
-    showHovers(audits),
-    offerQuickFixes(audits, documents, revoking, notices),
+    showHovers(audits, histories),
+    offerQuickFixes(parts),
     warnAtStartup(audits, notices, context.globalState),
     new OutsideChanges(
       audits,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Disposable, Hover, MarkdownString, languages } from 'vscode';
 import { codeSpan, escaped } from '../core/reports/markdown-text.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
@@ -5,7 +6,12 @@ import type { Masked } from '../core/secrets/mask.ts';
 import { illustrate } from '../core/witness/illustrations.ts';
 import type { Audits } from './audits.ts';
 import { rangeOf } from './documents.ts';
+import type { Histories } from './histories.ts';
 import { pathOf } from './open-documents.ts';
+import { useInFull } from './use-wording.ts';
+
+/** A hover does not wait for a long history. The next one has its count. */
+const PATIENCE_MS = 500;
 
 const HEADINGS = {
   allow: { covered: 'Lets run', missed: 'Does not let run' },
@@ -13,10 +19,10 @@ const HEADINGS = {
   deny: { covered: 'Refuses', missed: 'Misses' },
 };
 
-/** Over a grant, shows what it covers and what it does not. */
-export function showHovers(audits: Audits): Disposable {
+/** Over a grant, shows how much it was used, what it covers and what it does not. */
+export function showHovers(audits: Audits, histories: Histories): Disposable {
   return languages.registerHoverProvider([{ scheme: 'file' }, { scheme: 'vscode-userdata' }], {
-    provideHover(document, position) {
+    async provideHover(document, position) {
       const path = pathOf(document.uri);
       const offset = document.offsetAt(position);
       const rated = audits.grants.find(
@@ -24,7 +30,11 @@ export function showHovers(audits: Audits): Disposable {
       );
       if (!rated) return undefined;
 
-      const paragraphs = [headlineOf(rated), ...examplesOf(rated)];
+      await Promise.race([histories.ensureFresh(), sleep(PATIENCE_MS)]);
+      const use = useInFull(histories.useOf(rated));
+      const paragraphs = [headlineOf(rated)];
+      if (use) paragraphs.push(escaped(use));
+      paragraphs.push(...examplesOf(rated));
       return new Hover(new MarkdownString(paragraphs.join('\n\n')), rangeOf(rated));
     },
   });

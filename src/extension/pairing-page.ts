@@ -1,13 +1,11 @@
 import { renderSVG } from 'uqr';
 import { PAIRING_SECONDS } from '../approval/routes.ts';
 import type { Pairing } from '../gate/ask/phone/pair.ts';
-
-const escaped = (text: string): string =>
-  text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+import { escapeHtml } from './html.ts';
 
 function warningOf(warning: string | undefined): string {
   if (!warning) return '';
-  return `<p style="color: var(--vscode-editorWarning-foreground)">${escaped(warning)}</p>`;
+  return `<p style="color: var(--vscode-editorWarning-foreground)">${escapeHtml(warning)}</p>`;
 }
 
 export const pairingPage = ({ link, warning }: Pairing): string => `<!doctype html>
@@ -17,5 +15,5 @@ export const pairingPage = ({ link, warning }: Pairing): string => `<!doctype ht
 <p>Scan this with your phone. It is good once, for ${PAIRING_SECONDS / 60} minutes, or until you close this tab.</p>
 ${warningOf(warning)}
 <div role="img" aria-label="QR code of the link below" style="width: 320px; margin: auto">${renderSVG(link, { border: 3 })}</div>
-<p style="word-break: break-all; user-select: all; opacity: .8">${escaped(link)}</p>
+<p style="word-break: break-all; user-select: all; opacity: .8">${escapeHtml(link)}</p>
 </body></html>`;

@@ -1,132 +1,148 @@
 import {
   CodeAction,
+  type CodeActionContext,
   CodeActionKind,
   type CodeActionProvider,
   type Diagnostic,
   Disposable,
+  type Range,
+  type TextDocument,
   commands,
   languages,
-  window,
 } from 'vscode';
 import { isReviewable } from '../app/chosen-review.ts';
-import { ignoresAddedBy } from '../app/own-ignores.ts';
 import { clip } from '../core/base/wording.ts';
-import type { Opener } from '../core/fixes/guard.ts';
-import { ignoring, offersFor } from '../core/fixes/offers.ts';
-import { type Source, isDatabase, readSource } from '../core/model/source.ts';
-import { type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
+import { offersFor } from '../core/fixes/offers.ts';
+import { isDatabase } from '../core/model/source.ts';
+import { type Problem, isAboutFile } from '../core/rules/results.ts';
 import { inSlices } from '../workspace/slices.ts';
-import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
 import { DIAGNOSTIC_SOURCE, underlineOf } from './diagnostics.ts';
 import type { Documents } from './documents.ts';
+import { type Ignoring, openerBeside } from './ignoring.ts';
+import type { Narrowing } from './narrowing.ts';
 import type { Notices } from './notices.ts';
-import { unsavedText } from './open-documents.ts';
 import { markReviewed } from './reviewing.ts';
 import type { Revoking } from './revoking.ts';
-import type { Row } from './row.ts';
+import { narrowable } from './row.ts';
 
-type Choice = [title: string, run: () => Promise<unknown>];
+interface Parts {
+  audits: Audits;
+  documents: Documents;
+  narrowing: Narrowing;
+  revoking: Revoking;
+  ignoring: Ignoring;
+  notices: Notices;
+}
+
+interface Choice {
+  title: string;
+  run: () => Promise<unknown>;
+}
 
 const RUN = 'grantwatch.applyFix';
+const SCHEMES = ['file', 'vscode-userdata', 'grantwatch'];
 
-export function offerQuickFixes(
-  audits: Audits,
-  documents: Documents,
-  revoking: Revoking,
-  notices: Notices,
-): Disposable {
-  const openerFor =
-    (beside: Source): Opener =>
-    (path) => {
-      const { project } = audits.folderOf(beside) ?? {};
-      const placed = project?.locations.identify(project.root, path);
-      return (
-        placed && readSource({ ...placed, text: unsavedText(path) ?? readText(path)?.text ?? '' })
-      );
-    };
-
-  const ignore = async ({ problem }: Pick<Row, 'problem'>, given?: unknown): Promise<void> => {
-    if (!problem) return;
-    const [{ source, rule }] = problem;
-    const reason =
-      typeof given === 'string'
-        ? given
-        : await window.showInputBox({
-            title: 'Why is this acceptable?',
-            validateInput: (text) => (text.trim() ? undefined : 'A reason is needed.'),
-          });
-    if (!reason) return;
-
-    const root = audits.folderOf(source)?.project.root ?? '';
-    const fix = ignoring(problem, reason, root, openerFor(source));
-    await audits.whileIgnoring(ignoresAddedBy(fix), () => revoking.apply([fix]));
-    if (rule === 'widened') {
-      void notices.inform(
-        'A change cannot hide itself, so a widening stays in view until it is committed or marked as reviewed.',
-      );
-    }
-  };
-
-  const choicesFor = async (problem: Problem): Promise<Choice[]> => {
-    const [{ source, grant }] = problem;
-    const ignoreIt: Choice = ['Ignore this finding, with a reason…', () => ignore({ problem })];
-    if (isDatabase(source)) {
-      const approvals = audits.grants.filter((rated) => rated.grant === grant);
-      const revoke = (rated: RatedGrant): Choice => [
-        `Revoke ${rated.grant.text}`,
-        () => revoking.revoke([rated]),
-      ];
-      return [...approvals.map(revoke), ignoreIt];
-    }
-
-    if (isAboutFile(problem[0]) && isReviewable(problem[0], audits.folders)) {
-      return [['Mark as Reviewed…', () => markReviewed(audits, notices, { problem })], ignoreIt];
-    }
-
-    const offers = await inSlices(offersFor(problem, openerFor(source)));
-    const fixes = offers.map((offer): Choice => [
-      offer.title,
-      () => revoking.apply([offer.make()]),
-    ]);
-    return [...fixes, ignoreIt];
-  };
-
-  const actionsFor = async (problem: Problem, shown: Diagnostic[]): Promise<CodeAction[]> => {
-    const diagnostics = shown.filter(({ range }) => range.isEqual(underlineOf(problem[0])));
-    const choices = await choicesFor(problem);
-    return choices.map(([title, run]) => {
-      const action = new CodeAction(clip(title, 100), CodeActionKind.QuickFix);
-      action.diagnostics = diagnostics;
-      action.command = { title, command: RUN, arguments: [run] };
-      return action;
-    });
-  };
-
-  const provider: CodeActionProvider = {
-    async provideCodeActions(document, _, { diagnostics }) {
-      const ours = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
-      const lines = new Set(ours.map(({ range }) => range.start.line + 1));
-      const problems = audits.problems.filter(
-        ([lead]) =>
-          (lines.has(lead.line) || isDatabase(lead.source) || isAboutFile(lead)) &&
-          ours.some(({ range }) => range.isEqual(underlineOf(lead))) &&
-          documents.uriOf(lead.source).toString() === document.uri.toString(),
-      );
-      const actions = await Promise.all(problems.map((problem) => actionsFor(problem, ours)));
-      return actions.flat();
-    },
-  };
+export function offerQuickFixes(parts: Parts): Disposable {
+  const runChoice = parts.notices.guarded((run: Choice['run']) => run());
   return Disposable.from(
+    commands.registerCommand(RUN, runChoice),
     languages.registerCodeActionsProvider(
-      ['file', 'vscode-userdata', 'grantwatch'].map((scheme) => ({ scheme })),
-      provider,
+      SCHEMES.map((scheme) => ({ scheme })),
+      new QuickFixes(parts),
       { providedCodeActionKinds: [CodeActionKind.QuickFix] },
     ),
-    commands.registerCommand(
-      RUN,
-      notices.guarded((run: () => Promise<unknown>) => run()),
-    ),
-    commands.registerCommand('grantwatch.ignore', notices.guarded(ignore)),
   );
+}
+
+function actionOf({ title, run }: Choice, diagnostics: Diagnostic[]): CodeAction {
+  const action = new CodeAction(clip(title, 100), CodeActionKind.QuickFix);
+  action.diagnostics = diagnostics;
+  action.command = { title, command: RUN, arguments: [run] };
+  return action;
+}
+
+const diagnosticsOf = ([lead]: Problem, shown: readonly Diagnostic[]): Diagnostic[] =>
+  shown.filter(({ range }) => range.isEqual(underlineOf(lead)));
+
+class QuickFixes implements CodeActionProvider {
+  constructor(private readonly parts: Parts) {}
+
+  async provideCodeActions(
+    document: TextDocument,
+    _range: Range,
+    context: CodeActionContext,
+  ): Promise<CodeAction[]> {
+    const shown = context.diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
+    const problems = this.problemsBehind(shown, document);
+
+    const actions = this.narrowings(problems).map((choice) => actionOf(choice, shown));
+    for (const problem of problems) {
+      const choices = [...(await this.fixesFor(problem)), this.ignoreChoice(problem)];
+      actions.push(...choices.map((choice) => actionOf(choice, diagnosticsOf(problem, shown))));
+    }
+    return actions;
+  }
+
+  private problemsBehind(shown: readonly Diagnostic[], document: TextDocument): Problem[] {
+    const { audits, documents } = this.parts;
+    const lines = new Set(shown.map(({ range }) => range.start.line + 1));
+    // The line rules out most problems, at less cost than their underline.
+    const mayBeShown = ([lead]: Problem): boolean =>
+      lines.has(lead.line) || isDatabase(lead.source) || isAboutFile(lead);
+
+    return audits.problems
+      .filter(mayBeShown)
+      .filter((problem) => diagnosticsOf(problem, shown).length > 0)
+      .filter(([{ source }]) => documents.uriOf(source).toString() === document.uri.toString());
+  }
+
+  /** For the grants under the cursor or in the selection, and for all of their file. */
+  private narrowings(problems: readonly Problem[]): Choice[] {
+    const { audits, narrowing } = this.parts;
+    const source = problems[0]?.[0].source;
+    const inFile = narrowable(audits.grants.filter((rated) => rated.source === source));
+    const marked = new Set(problems.flat().map(({ grant }) => grant));
+    const isWholeFile = problems.some(([lead]) => isAboutFile(lead));
+    const here = isWholeFile ? inFile : inFile.filter(({ grant }) => marked.has(grant));
+    if (here.length === 0) return [];
+
+    const title = here.length === 1 ? 'Narrow…' : `Narrow these ${here.length} grants…`;
+    const choices = [{ title, run: () => narrowing.narrow(here) }];
+    if (inFile.length > here.length) {
+      choices.push({
+        title: `Narrow all ${inFile.length} broad grants in this file…`,
+        run: () => narrowing.narrow(inFile),
+      });
+    }
+    return choices;
+  }
+
+  private async fixesFor(problem: Problem): Promise<Choice[]> {
+    const { audits, revoking, notices } = this.parts;
+    const [lead] = problem;
+    if (isDatabase(lead.source)) {
+      const approvals = audits.grants.filter(({ grant }) => grant === lead.grant);
+      return approvals.map((rated) => ({
+        title: `Revoke ${rated.grant.text}`,
+        run: () => revoking.revoke([rated]),
+      }));
+    }
+    if (isAboutFile(lead) && isReviewable(lead, audits.folders)) {
+      return [
+        { title: 'Mark as Reviewed…', run: () => markReviewed(audits, notices, { problem }) },
+      ];
+    }
+
+    const offers = await inSlices(offersFor(problem, openerBeside(lead.source, audits)));
+    return offers.map((offer) => ({
+      title: offer.title,
+      run: () => revoking.apply([offer.make()]),
+    }));
+  }
+
+  private ignoreChoice(problem: Problem): Choice {
+    const run = (): Promise<void> => this.parts.ignoring.ignore(problem);
+    return { title: 'Ignore this finding, with a reason…', run };
+  }
 }

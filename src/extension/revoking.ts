@@ -53,11 +53,14 @@ export class Revoking {
     private readonly program: string,
   ) {}
 
-  /** One rule goes at once. For a group or a selection, the user first sees what will go. */
-  async revokeRows(rows: readonly Row[]): Promise<void> {
+  revokeRows(rows: readonly Row[]): Promise<void> {
     const selected = new Set(rows.flatMap((row) => row.grants));
-    const grants = revocableAmong([...selected], this.audits.machine);
-    const isOneLeaf = rows.length === 1 && !rows[0]?.children;
+    return this.revokeGrants([...selected], rows.length === 1 && !rows[0]?.children);
+  }
+
+  /** One rule goes at once. For a group or a selection, the user first sees what will go. */
+  async revokeGrants(selected: readonly RatedGrant[], isOneLeaf = true): Promise<void> {
+    const grants = revocableAmong(selected, this.audits.machine);
     const [first] = grants;
     if (isOneLeaf && first && grants.length === 1) return this.revokeOne(first);
 

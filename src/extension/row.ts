@@ -1,8 +1,12 @@
 // A row of the Audit view, as plain data.
+import { broadGrants, canNarrow } from '../app/narrow.ts';
+import type { UsageGrant } from '../app/usage.ts';
+import { shortHash } from '../core/base/hash.ts';
 import type { Risk } from '../core/base/risk.ts';
 import type { Machine, Spot } from '../core/model/source.ts';
 import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import { isPending } from '../workspace/state-revocation.ts';
+import { useInFull, useInWords } from './use-wording.ts';
 
 export interface Row {
   id: string;
@@ -27,6 +31,13 @@ export interface Row {
 /** How many rows a person takes in without scrolling. */
 export const AT_A_GLANCE = 15;
 
+/** Names a grant from one audit to the next, in a workspace of any number of folders. */
+export const keyOf = ({ source, id }: RatedGrant): string => `${shortHash(source.path)}-${id}`;
+
+/** The grants for which "Narrow…" is offered. */
+export const narrowable = (grants: readonly RatedGrant[]): RatedGrant[] =>
+  broadGrants(grants).filter(canNarrow);
+
 /** Only medium and high colour a group. */
 export function worstOf(items: readonly { risk: Risk }[]): Risk {
   if (items.some(({ risk }) => risk === 'high')) return 'high';
@@ -43,4 +54,16 @@ export function withPending(row: Row, machine: Machine): Row {
     description: 'pending: goes when you quit VS Code',
     hover: [row.label, 'It is revoked, but still counts until VS Code has quit altogether.'],
   };
+}
+
+/** Adds what the histories say of a row's grant. A narrow view cuts the end of a row off. */
+export function withUse(row: Row, use: UsageGrant | undefined): Row {
+  const words = useInWords(use);
+  const inFull = useInFull(use);
+  if (!words || !inFull) return row;
+
+  const isWidened = row.problem?.some(({ widening }) => widening);
+  const parts = isWidened ? [row.description, words] : [words, row.description];
+  const description = parts.filter(Boolean).join(' · ');
+  return { ...row, description, hover: row.hover && [...row.hover, inFull] };
 }

@@ -20,11 +20,12 @@ import { isRevocable } from '../core/fixes/revoke.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { isDatabase } from '../core/model/source.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
-import type { RatedGrant } from '../core/rules/results.ts';
+import { type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { GrantRows } from './grant-rows.ts';
+import type { Histories } from './histories.ts';
 import { ProblemRows } from './problem-rows.ts';
-import type { Row } from './row.ts';
+import { type Row, narrowable, withUse } from './row.ts';
 import { unsavedRows } from './unsaved-rows.ts';
 
 export const FOCUS_VIEW = 'grantwatch.audit.focus';
@@ -76,17 +77,27 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     canSelectMany: true,
   });
   private rows: Row[] = [];
-  private readonly subscription: Disposable;
+  private shownUses = '';
+  private readonly subscriptions: Disposable[];
 
-  constructor(private readonly audits: Audits) {
-    this.subscription = audits.addView(() => this.update());
+  constructor(
+    private readonly audits: Audits,
+    private readonly histories: Histories,
+  ) {
+    this.subscriptions = [
+      audits.addView(() => this.update()),
+      histories.onDidChange(() => this.showUses()),
+      this.view.onDidChangeVisibility(() => this.wantUses()),
+    ];
   }
 
   getChildren(parent?: Row): Row[] {
+    if (!parent) this.wantUses();
     return parent ? (parent.children?.() ?? []) : this.rows;
   }
 
-  getTreeItem(row: Row): TreeItem {
+  getTreeItem(plain: Row): TreeItem {
+    const row = this.withItsUse(plain);
     const item = new TreeItem(clip(row.label, 200), foldingOf(row));
     const spot = row.children ? undefined : (row.spot ?? row.problem?.[0] ?? row.grants[0]);
     return Object.assign(item, {
@@ -100,12 +111,32 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   }
 
   dispose(): void {
-    for (const each of [this.subscription, this.view, this.changed]) each.dispose();
+    for (const each of [...this.subscriptions, this.view, this.changed]) each.dispose();
+  }
+
+  private wantUses(): void {
+    if (this.view.visible) void this.histories.ensureFresh();
+  }
+
+  /** A redraw closes a row's hover, and may lose a click. */
+  private showUses(): void {
+    this.wantUses();
+    const { wording } = this.histories;
+    if (wording === this.shownUses) return;
+    this.shownUses = wording;
+    this.changed.fire();
+  }
+
+  private withItsUse(row: Row): Row {
+    const [rated] = row.grants;
+    const isAboutMore = row.children ?? row.problem?.some(isAboutFile);
+    return rated && !isAboutMore ? withUse(row, this.histories.useOf(rated)) : row;
   }
 
   /** The words that the menus in package.json look for. */
   private abilitiesOf({ grants, children, problem }: Row): string {
     const words: string[] = [];
+    if (narrowable(grants).length > 0) words.push('broad');
     if (grants.some(({ grant }) => isRevocable(grant))) words.push(children ? 'group' : 'grant');
     if (problem?.some((finding) => isReviewable(finding, this.audits.folders))) {
       words.push('reviewable');
