@@ -178,15 +178,26 @@ const links = once(() =>
 /** Where a bare value ends in markup or in `${…}`, and what follows it there. */
 const CLOSING = /<\/.*|\}(?<=^[^{]*\})\}*,?$/;
 
-/** One word with a digit in backticks, which is a string of JavaScript sooner than a command. */
-const TEMPLATE = /\\?`(?=[^`]{0,200}\d)([\w!@#%^+-]{6,200})\\?`/dy;
+/** One word in backticks: a string of JavaScript, or else a command. */
+const TEMPLATE = /\\?`([\w!@#%^+-]{1,200})\\?`/dy;
+
+/** Whether the word, or the code around it, is not what a shell's substitution would have. */
+function isString(word: string, before: string, after: string): boolean {
+  if (word.length >= 6 && /[\d!@#%^]/.test(word)) return true;
+  if (before === ': ') return /^ ?[,}]/.test(after);
+  // A shell has a space after `=` only in a test, such as `[ $A = b ]`.
+  return before === '= ' && after !== ' ]';
+}
 
 function templateAt(text: string, index: number): Value | undefined {
   TEMPLATE.lastIndex = index;
   const span = TEMPLATE.exec(text)?.indices?.[1];
   if (!span) return undefined;
   const [start, end] = span;
-  return { start, end, text: text.slice(start, end), isQuoted: true, next: TEMPLATE.lastIndex };
+  const word = text.slice(start, end);
+  const next = TEMPLATE.lastIndex;
+  if (!isString(word, text.slice(index - 2, index), text.slice(next, next + 2))) return undefined;
+  return { start, end, text: word, isQuoted: true, next };
 }
 
 function valueAfter(text: string, index: number): Value {

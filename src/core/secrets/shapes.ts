@@ -58,6 +58,11 @@ const HINT =
 /** '--name=SECRET WITH SPACES' */
 const QUOTED_FLAG = /(?<!\S)'--([\w-]{4,60})=([^']*)'/g;
 
+/** `curl -u KEY:`, with a key so short that it may be a user who has no password. */
+const SHORT_KEY = String.raw`${USER_FLAG}([^\s:"'\\]{1,7}):(?![^\s"')\\])`;
+const COMMON_USER = /^(?:admin|root|user|guest|test|me|api|git|default|elastic)$/i;
+
+const shortKey = once(() => new RegExp(SHORT_KEY, 'dg'));
 const patterns = once(() => SHAPES.map((source) => new RegExp(source, 'dg')));
 
 function addMatches(secrets: Secret[], pattern: RegExp, text: string): void {
@@ -66,6 +71,16 @@ function addMatches(secrets: Secret[], pattern: RegExp, text: string): void {
     const [start, end] = match.indices?.slice(1).find(Boolean) ?? [0, 0];
     const secret = beforeCommand(text.slice(start, end));
     if (isLiteral(secret)) secrets.push({ start, end: start + secret.length });
+  }
+}
+
+function addShortKeys(secrets: Secret[], text: string): void {
+  const keys: Secret[] = [];
+  addMatches(keys, shortKey(), text);
+  for (const key of keys) {
+    if (!COMMON_USER.test(text.slice(key.start, key.end))) {
+      secrets.push({ ...key, isDoubtful: true });
+    }
   }
 }
 
@@ -81,4 +96,5 @@ export function addShapedSecrets(secrets: Secret[], text: string): void {
   if (text.includes("'--")) addQuotedFlags(secrets, text);
   if (!HINT.test(text)) return;
   for (const pattern of patterns()) addMatches(secrets, pattern, text);
+  addShortKeys(secrets, text);
 }

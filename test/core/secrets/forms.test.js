@@ -60,6 +60,12 @@ describe('the forms of a secret', () => {
     assert.deepEqual(shown.map(hideSecrets), shown);
   });
 
+  it('include a short key for curl, without a finding', () => {
+    const short = ['curl -u "k3Y9:" x', 'curl --user abcdefg: x'];
+    assert.deepEqual(short.map(hideSecrets), ['curl -u "•••:" x', 'curl --user •••: x']);
+    assert.deepEqual(short.flatMap(findSecrets), []);
+  });
+
   it('include, for the log, a variable that is joined to its flag', () =>
     assert.equal(hideServerValues('claude mcp add a -eB=c -- d'), 'claude mcp add a -eB=••• -- d'));
 
