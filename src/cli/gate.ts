@@ -106,10 +106,11 @@ export const gateCommands: Command[] = [
     run(input: Input): number {
       const project = projectFor(input);
       const agents = chosenAgents(input) ?? GATED_AGENTS;
-      const { files, leftEmpty } = uninstallGate(project, agents, input.has('user'));
+      const { files, leftEmpty, alsoLost } = uninstallGate(project, agents, input.has('user'));
       const remaining = remainingInstalls(project);
 
       const lines = files.map((path) => `Removed the gate from ${path}`);
+      lines.push(...alsoLost.map((name) => `${name} shares these hooks, and lost them too.`));
       if (files.length === 0) lines.push(nothingRemoved(input, remaining));
       const json = { files, remaining: remaining.installed, unread: remaining.unread };
       return printResult(input, json, [...lines, ...uninstallNotes(leftEmpty, remaining)]);

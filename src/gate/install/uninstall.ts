@@ -15,13 +15,15 @@ import type { Project } from '../../workspace/project.ts';
 import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
 import { type Place, hookFile, isBare, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { instructionFiles, isOurInstruction } from './instructions.ts';
-import { placementsOf } from './placements.ts';
+import { agentsOf, placementsOf } from './placements.ts';
 import { InstallRecord } from './record.ts';
 
 export interface Uninstalled {
   files: string[];
   /** Those of the files that hold nothing else, and stay since they may be the user's. */
   leftEmpty: string[];
+  /** The names of the agents that were not chosen, but called the gate through the same files. */
+  alsoLost: string[];
 }
 
 export interface Remaining {
@@ -33,6 +35,8 @@ export interface Remaining {
 
 interface Removal extends FileChange {
   leavesEmpty?: boolean;
+  /** Set for a file of hooks. */
+  placement?: Placement;
 }
 
 /** Takes the hooks out again, and deletes what an install made for them. */
@@ -46,7 +50,7 @@ export function uninstallGate(
     const planned = placementsOf(agents).flatMap((placement) => [
       ...hookFiles(project, placement, ofUser ? ['user'] : ['local', 'shared'])
         .filter(holdsOurs)
-        .map((source) => hookRemoval(placement, source, record)),
+        .map((source) => ({ ...hookRemoval(placement, source, record), placement })),
       ...(ofUser ? [] : instructionRemovals(project, placement)),
     ]);
     if (planned.length === 0) return planned;
@@ -57,9 +61,11 @@ export function uninstallGate(
   });
 
   const shown = ({ path }: Removal): string => shorten(path, project.context);
+  const affected = removals.flatMap(({ placement }) => (placement ? agentsOf(placement) : []));
   return {
     files: removals.map(shown),
     leftEmpty: removals.filter(({ leavesEmpty }) => leavesEmpty).map(shown),
+    alsoLost: unique(affected.filter(({ id }) => !agents.includes(id)).map(({ name }) => name)),
   };
 }
 

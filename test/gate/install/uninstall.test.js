@@ -107,6 +107,18 @@ describe('uninstalling the gate', () => {
     assert.match(stdout, /still installed in .*settings\.local\.json/);
   });
 
+  for (const [agent, other] of [
+    ['copilot', /VS Code.* shares these hooks, and lost them too/],
+    ['vscode', /Copilot CLI shares these hooks, and lost them too/],
+  ]) {
+    it(`says that the other Copilot loses the gate with ${agent}`, () => {
+      const scratch = new Scratch();
+      gate(scratch, 'install', `--agent=${agent}`);
+      assert.match(gate(scratch, 'uninstall', `--agent=${agent}`), other);
+      assert.doesNotMatch(gate(scratch, 'uninstall', `--agent=${agent}`), /shares/);
+    });
+  }
+
   it('names the installs that remain', () => {
     const scratch = new Scratch();
     gate(scratch, 'install', '--agent=claude', '--agent=codex');
