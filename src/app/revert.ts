@@ -3,9 +3,11 @@ import { groupBy } from '../core/base/collections.ts';
 import { type Risk, atLeast } from '../core/base/risk.ts';
 import type { Widening } from '../core/drift/index.ts';
 import { type Fix, isGuard } from '../core/fixes/fix.ts';
-import { guardingHooksGone, guardsGone } from '../core/fixes/lost-guards.ts';
+import { withoutWrongTypes } from '../core/fixes/in-the-way.ts';
+import { gateHooksGone, guardingHooksGone, guardsGone } from '../core/fixes/lost-guards.ts';
 import { mayGuard } from '../core/fixes/revoke.ts';
 import { undoing } from '../core/fixes/undo.ts';
+import type { Node } from '../core/formats/tree.ts';
 import type { Grant } from '../core/model/grant.ts';
 import type { Policy } from '../core/model/policy.ts';
 import { type Source, isDatabase, isDropped } from '../core/model/source.ts';
@@ -49,13 +51,14 @@ export function partsOfChanges(findings: readonly Finding[], changes: readonly C
 function otherLostGuards(change: Change, parts: readonly Part[]): Part[] {
   const inFile = parts.filter(({ source }) => source.path === pathOfChange(change));
   const [first] = inFile;
-  if (!first || !change.before || isDropped(first.source)) return [];
+  if (!first || !change.before) return [];
+
+  const oldNodes = change.before.grants.filter(isGuard).map(({ node }) => node);
+  const readable = withoutWrongTypes(first.source, oldNodes);
+  if (isDropped(readable)) return [];
 
   const known = new Set(inFile.map(({ before }) => before?.identity));
-  return [
-    ...guardsGone(change.before, first.source),
-    ...guardingHooksGone(change.before, first.source),
-  ]
+  return [...guardsGone(change.before, readable), ...guardingHooksGone(change.before, readable)]
     .filter(({ identity }) => !known.has(identity))
     .map((before) => ({
       ...first,
@@ -91,11 +94,18 @@ export function planRevert(
   const fixes: Fix[] = [];
   for (const [, [first, ...others]] of groupBy([...chosen], ({ source }) => source.path)) {
     if (!first || isDatabase(first.source)) continue;
-    fixes.push(undoing(first.policy, [first, ...others], first.earlier));
+    const gateHooks = gateHooksTaken(named, first.source.path);
+    fixes.push(undoing(first.policy, [first, ...others], first.earlier, gateHooks));
   }
   const added = new Set([...chosen].map(({ after }) => after));
   const approvals = grants.filter(({ grant }) => isDatabase(grant.source) && added.has(grant));
   return { fixes, approvals, missed };
+}
+
+/** It goes by the file as the warning saw it, so that a later `gate uninstall` stands. */
+function gateHooksTaken(named: readonly Part[], path: string): Node[] {
+  const part = named.find(({ source }) => source.path === path);
+  return part?.earlier ? gateHooksGone(part.earlier.ownHooks, part.source) : [];
 }
 
 function findAgain(part: Part, current: readonly Part[]): Part[] {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { partsOfChanges, planRevert, toWarnOf } from '../../src/app/revert.ts';
+import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { describeChange } from '../../src/core/drift/index.ts';
 import { drift, load } from '../support/memory.js';
 
@@ -28,6 +29,9 @@ const guarding = (...commands) => ({
   ],
 });
 
+const gate = { hooks: [{ type: 'command', command: hookCommands('claude', false).posix }] };
+const gated = { PreToolUse: [gate, ...guarding('./a.sh').PreToolUse], PostToolUse: [gate] };
+
 /** Each has a file with guards, and the same without them. */
 const cases = {
   'a whole deny list': [
@@ -45,6 +49,46 @@ const cases = {
     (other) => json({ hooks: guarding('./a.sh', './b.sh'), permissions: { deny }, model: other }),
     (other) =>
       json({ hooks: guarding('./b.sh'), permissions: { deny: ['Bash(tox)'] }, model: other }),
+  ],
+  'deny rules that became ask rules': [
+    CLAUDE,
+    (other) => json({ permissions: { deny, allow: ['Bash(make)'] }, model: other }),
+    (other) => json({ permissions: { ask: deny, allow: ['Bash(make)'] }, model: other }),
+  ],
+  'deny rules that joined the ask rules': [
+    CLAUDE,
+    (other) => json({ permissions: { deny, ask: ['Bash(tox)', 'Bash(a)'] }, model: other }),
+    (other) => json({ permissions: { ask: [...deny, 'Bash(a)'] }, model: other }),
+  ],
+  "Codex's forbidden that became a prompt": [
+    '.codex/rules/a.rules',
+    (other) => `# ${other}\n${prefixRule('sudo', 'forbidden')}${prefixRule('make', 'allow')}`,
+    (other) => `# ${other}\n${prefixRule('sudo', 'prompt')}${prefixRule('make', 'allow')}`,
+  ],
+  "the gate's own hooks": [
+    CLAUDE,
+    (other) => json({ hooks: gated, permissions: { deny }, model: other }),
+    (other) => json({ model: other }),
+  ],
+  "the gate's own hooks beside another": [
+    CLAUDE,
+    (other) => json({ hooks: gated, permissions: { deny }, model: other }),
+    (other) => json({ hooks: guarding('./a.sh'), model: other }),
+  ],
+  'tables that became null': [
+    CLAUDE,
+    (other) => json({ hooks: gated, permissions: { deny }, model: other }),
+    (other) => json({ hooks: null, permissions: null, model: other }),
+  ],
+  "VS Code's terminal rules that became null": [
+    '.vscode/settings.json',
+    (other) => json({ 'chat.tools.terminal.autoApprove': { ls: false, tox: false }, other }),
+    (other) =>
+      json({
+        'chat.tools.terminal.autoApprove': null,
+        'chat.tools.global.autoApprove': true,
+        other,
+      }),
   ],
   'the head of a list on one line': [
     CLAUDE,
@@ -85,6 +129,36 @@ describe('Revert', () => {
       assert.deepEqual(revert(path, guarded('a'), bare('z')), { text: guarded('z'), missed: [] });
     });
   }
+
+  for (const wrong of [null, false, 0, '', 'Bash(tox)', {}]) {
+    it(`restores a deny list that became ${JSON.stringify(wrong)}`, () => {
+      const file = (list, model) =>
+        json({ permissions: { deny: list, allow: ['Bash(make)'] }, model });
+      assert.equal(revert(CLAUDE, file(deny, 'a'), file(wrong, 'a')).text, file(deny, 'a'));
+      assert.equal(revert(CLAUDE, file(deny, 'a'), file(wrong, 'z')).text, file(deny, 'z'));
+    });
+  }
+
+  it("restores Gemini's deny that became a question", () => {
+    const file = (decision) =>
+      `${policy('["sudo", "tox"]', decision)}\n${policy('"make"', 'allow')}`;
+    const { text } = revert('~/.gemini/policies/a.toml', file('deny'), file('ask_user'));
+    assert.equal(text, file('deny'));
+  });
+
+  it('keeps an ask rule that is no copy of a lost deny', () => {
+    const before = json({ permissions: { deny } });
+    const after = json({ permissions: { ask: [...deny, 'Bash(a)'] } });
+    const { permissions } = JSON.parse(revert(CLAUDE, before, after).text);
+    assert.deepEqual(permissions, { deny, ask: ['Bash(a)'] });
+  });
+
+  it('leaves out a gate that was uninstalled after the warning', () => {
+    const hooks = { PreToolUse: [gate] };
+    const before = json({ hooks, permissions: { deny } });
+    const { text } = revert(CLAUDE, before, json({ hooks }), json({}));
+    assert.deepEqual(JSON.parse(text), { permissions: { deny } });
+  });
 
   it('brings back the layout that a script lost', () => {
     const before = `{\n\t"permissions": { "deny": ["Bash(sudo *)"], "allow": ["Bash(make)"] }\n}`;

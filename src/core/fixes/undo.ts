@@ -6,8 +6,10 @@ import type { Policy } from '../model/policy.ts';
 import { type Source, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
 import { type Fix, checked, edited } from './fix.ts';
+import { withoutAskCopies, withoutWrongTypes } from './in-the-way.ts';
 import { withAddition, withItem } from './insertion.ts';
 import { literal } from './literal.ts';
+import { gateHooksGone } from './lost-guards.ts';
 import { saysTheSame } from './old-place.ts';
 import { isBracketed, withoutGrants } from './removal.ts';
 import { isRepairable, repaired } from './repair.ts';
@@ -17,26 +19,36 @@ type Entry = Pick<Grant, 'node' | 'holder'>;
 
 /**
  * `found` are widenings that are shown in one source. Given the source as it was `earlier`, that
- * text comes back whole where nothing else has changed.
+ * text comes back whole where nothing else has changed. `gateHooks` are our own that went with it.
  */
 export function undoing(
   policy: Policy,
   found: readonly [Widening, ...Widening[]],
   earlier?: Source,
+  gateHooks: readonly Node[] = [],
 ): Fix {
   const [{ source: shown }] = found;
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
-  if (isDropped(shown)) return repair(policy, shown);
 
   const changes = found.flatMap((widening) => widening.parts ?? widening);
-  let source = withoutAdditions(shown, changes);
+  const lost = changes
+    .flatMap(({ before }) => before ?? [])
+    .filter(({ source }) => source.path === shown.path);
+  let source = withoutWrongTypes(shown, [...lost.map(({ node }) => node), ...gateHooks]);
+  if (isDropped(source)) return repair(policy, shown);
+
+  source = withoutAskCopies(withoutAdditions(source, changes), lost);
   for (const { before, after } of changes) {
     if (before?.source.path !== shown.path) continue;
-    // A guard that took the place of another stays beside it.
+    // Any other guard that took the place of one stays beside it.
     const successor = after && !isGuardRule(after) ? foundIn(source, after) : undefined;
     // One entry can hold several grants, which come back together.
     if (!successor && foundIn(source, before)) continue;
     source = edited(source, putBack(source, before, successor));
+  }
+  for (const hook of gateHooksGone(gateHooks, source)) {
+    const addition = { keys: hook.path, value: hook.plain(), appends: true };
+    source = edited(source, withAddition(source, addition, hook));
   }
 
   if (source.text === shown.text) {
