@@ -53,7 +53,7 @@ function otherLostGuards(change: Change, parts: readonly Part[]): Part[] {
   const [first] = inFile;
   if (!first || !change.before) return [];
 
-  const oldNodes = change.before.grants.filter(isGuard).map(({ node }) => node);
+  const oldNodes = change.before.grants.map(({ node }) => node);
   const readable = withoutWrongTypes(first.source, oldNodes);
   if (isDropped(readable)) return [];
 

@@ -153,6 +153,11 @@ describe('Revert', () => {
     assert.deepEqual(permissions, { deny, ask: ['Bash(a)'] });
   });
 
+  it('makes the guards hold again where a null for the allows dropped the file', () => {
+    const file = (list) => json({ permissions: { deny, allow: list } });
+    assert.equal(revert(CLAUDE, file(['Bash(make)']), file(null)).text, file(undefined));
+  });
+
   it('leaves out a gate that was uninstalled after the warning', () => {
     const hooks = { PreToolUse: [gate] };
     const before = json({ hooks, permissions: { deny } });

@@ -34,7 +34,9 @@ export function undoing(
   const lost = changes
     .flatMap(({ before }) => before ?? [])
     .filter(({ source }) => source.path === shown.path);
-  let source = withoutWrongTypes(shown, [...lost.map(({ node }) => node), ...gateHooks]);
+  // A wrong type in any list, even one of allows, can make an agent drop the guards with the file.
+  const displaced = earlier && isDropped(shown) ? earlier.grants : lost;
+  let source = withoutWrongTypes(shown, [...displaced.map(({ node }) => node), ...gateHooks]);
   if (isDropped(source)) return repair(policy, shown);
 
   source = withoutAskCopies(withoutAdditions(source, changes), lost);
