@@ -15,10 +15,11 @@ function readEvent(): string {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = readSome(chunk, PATIENCE_MS);
     // PowerShell may put a byte order mark in front.
-    if (length === 0)
+    if (length === 0) {
       return Buffer.concat(chunks)
         .toString()
         .replace(/^\uFEFF/, '');
+    }
     chunks.push(chunk.subarray(0, length));
     total += length;
   }

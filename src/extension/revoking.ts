@@ -88,11 +88,15 @@ export class Revoking {
       if (choice !== GO_AHEAD) return false;
     }
 
-    const taken = fixes.flatMap((fix) => takenBy(fix, this.audits.grants));
+    const takenByAll = (some: readonly Fix[]): RatedGrant[] =>
+      some.flatMap((fix) => takenBy(fix, this.audits.grants));
+    const taken = takenByAll(fixes);
+    // A narrowed grant stays in the baseline, or the rules that replace it would be drift.
+    const revoked = takenByAll(fixes.filter(({ narrows }) => !narrows));
     await this.editing.apply(fixes);
-    this.remember(taken);
+    this.remember(revoked);
     await this.audits.reread(fixes.map(({ source }) => source.path));
-    if (taken.some(({ risk }) => risk === 'high')) await this.audits.refresh('baselines');
+    if (revoked.some(({ risk }) => risk === 'high')) await this.audits.refresh('baselines');
 
     const offerToSave = this.notices.guarded((source: Source) => this.offerToSave(source, taken));
     for (const { source, text } of fixes) {

@@ -185,6 +185,19 @@ describe('Narrow in the editor', function () {
     assert.deepEqual(scratch.findings('diff'), []);
   });
 
+  it("makes no drift of the rules that replace a grant in the user's own file", async () => {
+    scratch.write({ [USERS]: { permissions: { allow: ['Bash(git *)'] } } });
+    await treeRow(page, 'Bash(git *)').waitFor();
+    assert.equal(scratch.run(['review']).code, 0);
+    await fromPalette(page, 'Notifications: Clear All Notifications');
+
+    await pressFirstAction('Bash(git *)');
+    await apply('Bash(git *)');
+    await toast(page, 'Narrowed 1 grant').waitFor();
+    assert.ok(permissions(USERS).allow.some((rule) => rule.startsWith('Bash(git push')));
+    assert.deepEqual(scratch.findings('diff', '--scope', 'all'), []);
+  });
+
   it('leaves a file alone that changed during the preview', async () => {
     await fromPalette(page, 'Notifications: Clear All Notifications');
     await pressFirstAction('Bash(terraform *)');

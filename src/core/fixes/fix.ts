@@ -14,6 +14,8 @@ export interface Fix {
   text: string;
   /** What it loosens as a side effect. A person has to agree to that. */
   loosens: Masked[];
+  /** It puts narrower rules in the place of the grants that it takes out. */
+  narrows?: boolean;
 }
 
 export function isGuard(grant: Grant): boolean {

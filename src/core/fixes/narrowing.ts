@@ -21,6 +21,7 @@ export function* narrowed(
 ): Steps<Fix> {
   const after = yield* narrowedSource(source, narrowings);
   const fix = yield* checking(policy, source, after);
+  fix.narrows = true;
   if (fix.loosens.length === 0) return fix;
 
   // A person can agree to a side effect, but never to a new rule that allows more.

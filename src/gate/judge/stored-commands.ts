@@ -51,7 +51,11 @@ function actionsOfTask(folder: string, id: string): Action[] | undefined {
 
     for (const task of tasks.map(onThisSystem)) {
       const earlier = [task.dependsOn ?? []].flat();
-      for (const each of earlier) wanted.add(String(each));
+      for (const each of earlier) {
+        // A task that is named by its type and script is one that an extension provides.
+        if (typeof each !== 'string') return undefined;
+        wanted.add(each);
+      }
 
       const command = commandIn(task, folder);
       if (command !== undefined) commands.push(command);

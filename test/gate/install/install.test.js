@@ -70,8 +70,9 @@ describe('installing the gate', () => {
       GEMINI_CLI_HOME: 'c',
       COPILOT_HOME: 'd',
     };
-    for (const [name, folder] of Object.entries(folders))
+    for (const [name, folder] of Object.entries(folders)) {
       scratch.env[name] = scratch.path(`~/${folder}`);
+    }
     scratch.write({
       '~/a/history.jsonl': '',
       '~/b/config.toml': '',
