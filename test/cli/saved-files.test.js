@@ -10,7 +10,7 @@ const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const files = (wide) => ({
   [CLAUDE]: json({
     note: 'café',
-    permissions: { allow: ['Bash(make *)', 'Bash(make a)', ...(wide ? ['Bash(sudo *)'] : [])] },
+    permissions: { allow: ['Bash(make a *)', 'Bash(make a)', ...(wide ? ['Bash(sudo *)'] : [])] },
   }),
   '.vscode/settings.json': `{\n  // café\n  "chat.tools.terminal.autoApprove": {\n${wide ? '    "sudo": true,\n' : ''}    "rm": false // no\n  }\n}\n`,
   '.claude/commands/a.md': `---\ndescription: café\nallowed-tools:\n${wide ? '  - Bash(sudo *)\n' : ''}  - Bash(ls)\n---\nText\n`,

@@ -18,7 +18,7 @@ describe('grantwatch scan', () => {
         [
           '.claude/settings.json:5  high  dangerous-grant  Bash(git push *)',
           '  runs without asking: git push --force origin main (overwrites history on the remote)',
-          '  safer: keep it, and make it ask for Bash(git push* --force*), Bash(git push* --m*) and 11 more: run grantwatch narrow',
+          '  safer: keep it, and make it ask for Bash(git push* --force*), Bash(git push* --m*) and 17 more: run grantwatch narrow',
           '',
           '1 finding: 1 high. Read 2 grants in 1 file (Claude Code).',
           '',

@@ -495,7 +495,7 @@ describe('the MCP allowlist', function () {
     });
     assert.deepEqual(
       [
-        scratch.findings('scan').length,
+        scratch.findings('scan').filter((line) => line.includes('.mcp.json')).length,
         scratch.run(['mcp', 'check']).code,
         scratch.run(['mcp', 'allow', 'notes']).code,
       ],

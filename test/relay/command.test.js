@@ -12,7 +12,8 @@ import { ask, newScratch, pair, startRelay, stopAll } from './support.js';
 const DATA = '~/.grantwatch/relay';
 
 function refusesToStart(scratch, flags, message) {
-  const { code, stderr } = scratch.run(['relay', '--port', '0', ...flags]);
+  const anyPort = flags.includes('--port') ? [] : ['--port', '0'];
+  const { code, stderr } = scratch.run(['relay', ...anyPort, ...flags]);
   assert.match(stderr, message);
   assert.equal(code, 2);
 }
