@@ -1,35 +1,67 @@
 // Finds what got wider since the baseline.
-import { Auditor } from '../core/audit/auditor.ts';
-import type { AuditInput } from '../core/audit/input.ts';
 import { finish } from '../core/base/steps.ts';
-import { type Source, inProject } from '../core/model/source.ts';
+import { inProject } from '../core/model/source.ts';
+import type { Audit } from '../core/rules/results.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';
 import type { Project } from '../workspace/project.ts';
+import { type Range, Revisions, rangeOf } from '../workspace/revisions.ts';
+import { type Change, auditChange, changeBetween } from './change.ts';
+import { changeOfCommits, diffCommits } from './diff-commits.ts';
 import type { NotedAudit } from './scan.ts';
 
 export interface DiffOptions {
-  /** The commit to compare with, in place of HEAD. */
+  /** The commit to compare with in place of HEAD, or a range such as `main...HEAD`. */
   base?: string;
   /** Judge what is staged, not what is on disk. */
   staged: boolean;
   withOwnFiles: boolean;
 }
 
-type Change = Pick<AuditInput, 'sources' | 'baselines' | 'unreviewed'>;
-
 export async function diff(project: Project, options: DiffOptions): Promise<NotedAudit> {
-  const change = options.staged
-    ? await stagedChange(project, options.base)
-    : await changeOnDisk(project, options);
-  const audit = finish(
-    new Auditor().steps({ context: project.context, changesOnly: true, ...change }),
-  );
+  const { base, staged } = options;
+  const range = base === undefined ? undefined : await rangeOf(project, base);
+  if (range) return diffRange(project, range, staged);
 
-  if (project.repository) return { audit, notes: [] };
-  const note = `${project.root} is in no git repository, so its files are compared with their last review.`;
-  return { audit, notes: [note] };
+  const change = staged ? await stagedChange(project, base) : await changeOnDisk(project, options);
+  const audit = auditChange(project.context, change);
+  return { audit, notes: await notesOn(project, audit, base) };
+}
+
+async function diffRange(project: Project, range: Range, staged: boolean): Promise<NotedAudit> {
+  if (!staged) return { audit: await diffCommits(project, range), notes: [] };
+  if (!range.endsAtHead) {
+    throw new UserError('With --staged, the range of --base must end at HEAD.');
+  }
+  return {
+    audit: auditChange(project.context, await stagedChange(project, range.from)),
+    notes: [],
+  };
+}
+
+async function notesOn(project: Project, audit: Audit, base?: string): Promise<string[]> {
+  if (!project.repository) {
+    return [
+      `${project.root} is in no git repository, so its files are compared with their last review.`,
+    ];
+  }
+  if (base === undefined || audit.findings.length === 0) return [];
+  if (!(await isBehind(project, base))) return [];
+  return [
+    `This branch is behind ${base}, which has changed permissions since, so a finding may not be this branch's doing. For only what it added, use --base ${base}...HEAD`,
+  ];
+}
+
+/** Whether `base` has changed a source since HEAD left it. */
+async function isBehind(project: Project, base: string): Promise<boolean> {
+  const git = new Revisions(project.root);
+  const [tip, head] = await Promise.all([git.commit(base), git.commit('HEAD')]);
+  const fork = tip && head && (await git.forkPoint(tip, head));
+  if (!fork || fork === tip) return false;
+
+  const { baselines } = await changeOfCommits(project, { from: fork, to: tip });
+  return baselines.size > 0;
 }
 
 async function changeOnDisk(project: Project, options: DiffOptions): Promise<Change> {
@@ -48,16 +80,5 @@ async function changeOnDisk(project: Project, options: DiffOptions): Promise<Cha
  */
 export async function stagedChange(project: Project, base?: string): Promise<Change> {
   const { staged, committed } = await readStaged(project, base);
-  const stagedTexts = new Map(staged.map(({ path, text }) => [path, text]));
-  const committedPaths = new Set(committed.map(({ path }) => path));
-
-  const baselines = new Map<string, Source | null>();
-  for (const { path } of staged) {
-    if (!committedPaths.has(path)) baselines.set(path, null);
-  }
-  for (const file of committed) {
-    const hasChanged = stagedTexts.get(file.path) !== file.text;
-    if (hasChanged) baselines.set(file.path, project.parse(file, 'baseline'));
-  }
-  return { sources: staged.map((file) => project.parse(file)), baselines };
+  return changeBetween(project, committed, staged);
 }

@@ -9,7 +9,10 @@ export const diffCommand: Command = {
   summary: 'Show what got wider since git HEAD, or since the last review',
   flags: {
     ...reportFlags('low'),
-    base: { value: 'REV', help: 'Compare with this commit in place of HEAD' },
+    base: {
+      value: 'REV',
+      help: 'Compare with this commit in place of HEAD. A...B shows what B added since it left A',
+    },
     staged: { help: 'Judge what is staged, not what is on disk' },
   },
   async run(input) {

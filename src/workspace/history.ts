@@ -8,6 +8,7 @@ import { UserError } from './errors.ts';
 import { gitPath, sourcesAmong } from './git-sources.ts';
 import { type Entry, Git } from './git.ts';
 import type { Project } from './project.ts';
+import { Revisions, needRepository } from './revisions.ts';
 import { DANGLING } from './text-file.ts';
 
 export interface History {
@@ -70,19 +71,16 @@ export async function readHistory(project: Project, base?: string): Promise<Hist
   return history;
 }
 
-async function topCheckout({ root, repository }: Project, base?: string): Promise<Checkout> {
-  if (base !== undefined && !repository) {
-    throw new UserError(`--base needs a git repository, and ${root} is in none.`);
-  }
+async function topCheckout(project: Project, base?: string): Promise<Checkout> {
+  if (base !== undefined) needRepository(project);
+  const git = new Git(project.root);
+  return { git, commit: project.repository && (await baseCommit(project, base)) };
+}
 
-  const git = new Git(root);
-  const commit = repository ? await git.commit(base ?? 'HEAD') : undefined;
-  if (!commit && base !== undefined && base !== 'HEAD') {
-    throw new UserError(
-      `--base ${base} names no commit in this repository. In CI, fetch it first.`,
-    );
-  }
-  return { git, commit };
+/** HEAD alone may name none, in a repository that has no commit yet. */
+function baseCommit({ root }: Project, base = 'HEAD'): Promise<string | undefined> {
+  const git = new Revisions(root);
+  return base === 'HEAD' ? git.commit(base) : git.named(base);
 }
 
 /**
@@ -159,10 +157,23 @@ async function checkedOut(
   return committed.filter(({ path }) => onDisk.has(path) || !isLeftOut(path));
 }
 
+/** The sources that a commit holds, with those of the submodules that are checked out. */
+export async function readCommit(project: Project, commit: string): Promise<SourceFile[]> {
+  const top = { git: new Git(project.root), commit };
+  const sources: SourceFile[] = [];
+  for (const [folder, files] of byRepository(project)) {
+    const checkout = folder === undefined ? undefined : await checkoutAt(folder, top);
+    if (!checkout?.commit) continue;
+    const tree = await checkout.git.tree(checkout.commit);
+    sources.push(...(await sourcesAmong(checkout.git, tree, project, files)));
+  }
+  return sources;
+}
+
 /** The sources as the next commit would hold them, and as the base does. */
 export async function readStaged(
   project: Project,
-  base = 'HEAD',
+  base?: string,
 ): Promise<{ staged: SourceFile[]; committed: SourceFile[] }> {
   if (!project.repository) {
     throw new UserError(`--staged needs a git repository, and ${project.root} is in none.`);
@@ -170,10 +181,7 @@ export async function readStaged(
 
   const indexFile = process.env.GIT_INDEX_FILE?.replaceAll('\\', '/');
   const git = new Git(project.root, indexFile && join(project.repository, indexFile));
-  const commit = await git.commit(base);
-  if (!commit && base !== 'HEAD') {
-    throw new UserError(`--base ${base} names no commit in this repository.`);
-  }
+  const commit = await baseCommit(project, base);
 
   const { files } = project.discovery;
   return {
