@@ -13,6 +13,8 @@ export interface Concern {
   reason: string;
   /** Which hazard it is, for those who treat one apart. */
   id?: string;
+  /** The verb that it rests on, if it is a guess. */
+  verb?: string;
   /** It is about a source, whose change the gate can read and judge for itself. */
   judgedByChange?: boolean;
 }

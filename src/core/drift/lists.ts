@@ -23,9 +23,10 @@ function coverage({ grants }: Policy): (entry: EntryGrant) => boolean {
   const entries = groupBy(grants.filter(isEntry), ({ key }) => key);
   const isOn = (key: string | undefined): boolean =>
     grants.some((grant) => grant.role === 'switch' && grant.key === key && grant.value === true);
-  return ({ key, value, row }) => {
-    const sameList = entries.get(key) ?? [];
-    return sameList.some((other) => covers(other.value, value)) || isOn(row.coveredBy);
+  return ({ key, value, node, row }) => {
+    const doesTheSame = (other: EntryGrant): boolean =>
+      row.covers ? row.covers(other.node, node) : covers(other.value, value);
+    return (entries.get(key) ?? []).some(doesTheSame) || isOn(row.coveredBy);
   };
 }
 

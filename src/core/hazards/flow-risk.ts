@@ -37,7 +37,12 @@ const FLOWS: readonly FlowHazard[] = [
   { risk: 'high', reason: 'Runs text as code', holds: evaluatesUnknownText },
   { risk: 'medium', reason: 'Runs a program whose name is computed', holds: hasComputedName },
   { risk: 'high', reason: 'Starts processes without end', holds: isForkBomb },
-  { risk: 'high', reason: 'Sends secrets to another machine', holds: sendsSecrets },
+  {
+    id: 'send-secrets',
+    risk: 'high',
+    reason: 'Sends secrets to another machine',
+    holds: sendsSecrets,
+  },
   { risk: 'high', reason: 'Opens a shell to another machine', holds: sendsShell },
   { risk: 'high', reason: 'Runs downloaded code', holds: downloadsWhatRunsLater },
 ];

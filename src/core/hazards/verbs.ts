@@ -10,6 +10,8 @@ import { type Name, flagNames, ownName, subcommandNames } from './subcommand-nam
 import { guessFromStage } from './stages.ts';
 import * as vocabulary from './verb-words.ts';
 
+export type GuessId = `guessed-${'loss' | 'removal' | 'reach' | 'secret-read' | 'secret-change'}`;
+
 /** A verb, with the words around it that may say what it is applied to. */
 interface Phrase {
   verb: string;
@@ -29,7 +31,7 @@ function guessFromRelease(invocation: Invocation): Concern | undefined {
     return undefined;
   }
   if (second !== undefined && !hasWord(vocabulary.RELEASE_STEPS, second)) return undefined;
-  return guess('medium', 'reach other people or systems', first);
+  return reach(first);
 }
 
 function guessFromHarmfulVerb(invocation: Invocation): Concern | undefined {
@@ -115,14 +117,16 @@ function concernOf(phrase: Phrase, invocation: Invocation): Concern | undefined 
   if (destroysData(phrase)) return loss(verb);
   if (hasWord(vocabulary.TAKES_AWAY, verb)) return removalConcern(phrase, invocation);
   if (reachesOthers(phrase, invocation)) {
-    return guess('medium', 'reach other people or systems', verb);
+    return reach(verb);
   }
 
   if (!mentions(phrase, vocabulary.SECRETS)) return undefined;
   // It writes a kubeconfig, and prints nothing.
   if (invocation.operands.includes('get-credentials')) return undefined;
-  if (shows(verb)) return guess('high', 'print a stored credential', verb);
-  return isStoring([verb]) ? guess('medium', 'replace a stored credential', verb) : undefined;
+  if (shows(verb)) return guess('guessed-secret-read', 'high', 'print a stored credential', verb);
+  return isStoring([verb])
+    ? guess('guessed-secret-change', 'medium', 'replace a stored credential', verb)
+    : undefined;
 }
 
 function reachesOthers(phrase: Phrase, { operands }: Invocation): boolean {
@@ -148,7 +152,7 @@ function removalConcern(phrase: Phrase, { flags, operands }: Invocation): Concer
   // A bare `remove NAME` is how nearly every tool takes out a package.
   const isUnlisting = operands[0] === verb || mentions(phrase, vocabulary.LISTED);
   if (verb === 'remove' && isUnlisting) return undefined;
-  return guess('medium', 'take something away', verb);
+  return guess('guessed-removal', 'medium', 'take something away', verb);
 }
 
 /** A cmdlet such as `Remove-AzVM`, or a script such as `drop_database.sh`. */
@@ -178,7 +182,7 @@ function reachByFlag(invocation: Invocation): Concern | undefined {
   const reaches = ([verb = '', noun = 'app']: Name): boolean =>
     hasWord('upload deploy submit push broadcast', verb) && hasWord('app package all', noun);
   const [verb] = flagNames(invocation).find(reaches) ?? [];
-  return verb === undefined ? undefined : guess('medium', 'reach other people or systems', verb);
+  return verb === undefined ? undefined : reach(verb);
 }
 
 /** `--delete`, `--purge-all` or `--reset-db`, but not `--drop-console`. */
@@ -190,8 +194,11 @@ function destroysByFlag([verb = '', ...nouns]: Name): boolean {
   return (isGeneral || mentions(phrase, vocabulary.STORED_DATA)) && destroysData(phrase);
 }
 
-const loss = (verb: string): Concern => guess('high', 'delete something for good', verb);
+const loss = (verb: string): Concern =>
+  guess('guessed-loss', 'high', 'delete something for good', verb);
+const reach = (verb: string): Concern =>
+  guess('guessed-reach', 'medium', 'reach other people or systems', verb);
 
-function guess(risk: Risk, harm: string, verb: string): Concern {
-  return { risk, reason: `May ${harm}: a guess from the verb "${verb}"` };
+function guess(id: GuessId, risk: Risk, harm: string, verb: string): Concern {
+  return { id, verb, risk, reason: `May ${harm}: a guess from the verb "${verb}"` };
 }

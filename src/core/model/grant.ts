@@ -49,6 +49,8 @@ export interface List {
   alarming?: RegExp;
   /** A switch that, when on, already does what any entry would. */
   coveredBy?: string;
+  /** Whether an entry does all that an old one did. By default, their values are compared. */
+  covers?: (entry: Node, old: Node) => boolean;
   /** What it means when an entry that loosens comes, or one that guards goes. */
   loosened: string;
   risk?: Risk;

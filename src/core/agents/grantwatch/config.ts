@@ -6,6 +6,7 @@ import type { Source } from '../../model/source.ts';
 import { SETTINGS, type Setting } from './settings.ts';
 import { type Complaint, remark, unknownKeys } from './shape.ts';
 
+export type { RecordedProtection } from './protection-setting.ts';
 export type { Expectation } from './settings.ts';
 
 type Settings = typeof SETTINGS;
@@ -44,7 +45,8 @@ function readList(root: Node, key: string, setting: Setting, reading: Reading<ne
   if (list.kind !== 'array') complain(reading, [{ node: list, message: `${key} must be a list` }]);
 
   const shape = setting.shape();
-  const row: List = { key, guards: setting.guards, loosened: setting.loosened, category: 'other' };
+  const { guards, loosened, risk, covers } = setting;
+  const row: List = { key, guards, loosened, risk, covers, category: 'other' };
   const values: unknown[] = [];
   for (const entry of list.items) {
     const complaints = shape.check(entry);

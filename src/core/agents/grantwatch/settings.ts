@@ -1,11 +1,13 @@
 // The lists that `.grantwatch/config.json` may hold. Its checks, its type and its schema follow
 // from `SETTINGS`, so a new key is one entry there. `npm run schema` then writes the schema.
+import type { Risk } from '../../base/risk.ts';
 import { type Node, type Span, valuesOf } from '../../formats/tree.ts';
 import type { Action } from '../../model/action.ts';
 import type { Verdict } from '../../model/grant.ts';
 import { type RuleId, RULE_IDS } from '../../model/rule-ids.ts';
 import type { Source } from '../../model/source.ts';
 import { agents } from '../index.ts';
+import { protections } from './protection-setting.ts';
 import {
   type Shape,
   byKind,
@@ -29,6 +31,10 @@ export interface Setting<Value = unknown> {
   guards?: boolean;
   /** What drift says of such a loosening. */
   loosened: string;
+  /** The risk of such a loosening. By default, low. */
+  risk?: Risk;
+  /** Whether an entry does all that an old one did. By default, their texts are compared. */
+  covers?: (entry: Node, old: Node) => boolean;
 }
 
 export interface Ignore {
@@ -136,6 +142,7 @@ const expect: Setting<Expectation> = {
 export const SETTINGS = {
   ignore,
   expect,
+  protections,
   extraDangerousCommands: {
     description:
       'More commands to rate high, each a program and the words that must be among its arguments.',

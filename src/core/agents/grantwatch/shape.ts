@@ -45,6 +45,21 @@ export const nonBlankText: Shape = {
   isEmpty: (node) => node.string?.trim() === '',
 };
 
+/** Text of some form. `what` describes that form to a person. */
+export const textLike = (form: RegExp, what: string): Shape => ({
+  schema: { type: 'string', pattern: form.source },
+  check: (node) =>
+    form.test(node.string ?? '') ? [] : [{ node, message: `${nameOf(node)} must be ${what}` }],
+});
+
+export const listOf = (shape: Shape): Shape => ({
+  schema: { type: 'array', items: shape.schema },
+  check: (node) =>
+    node.kind === 'array'
+      ? node.items.flatMap((item) => shape.check(item))
+      : [{ node, message: `${nameOf(node)} must be a list` }],
+});
+
 /** Text that is only shown. Another value does no harm, so only the editor objects to it. */
 export const remark: Shape = { schema: { type: 'string' }, check: () => [] };
 
