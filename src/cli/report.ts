@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { leaveOutIgnoredFiles } from '../app/own-files.ts';
 import { checkSettings } from '../app/unread.ts';
 import { type Risk, atLeast } from '../core/base/risk.ts';
+import { auditAnnotations } from '../core/reports/github.ts';
 import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
@@ -17,7 +18,7 @@ const MANY_FILES = 300;
 
 export const FORMAT: Record<string, Flag> = {
   format: {
-    choices: ['text', 'json', 'sarif', 'markdown'],
+    choices: ['text', 'json', 'sarif', 'markdown', 'github'],
     repeated: 'overrides',
     help: 'How to print the report (default: text)',
   },
@@ -25,7 +26,7 @@ export const FORMAT: Record<string, Flag> = {
 export const SCOPE: Record<string, Flag> = {
   scope: {
     choices: ['all', 'project'],
-    help: "With project, the user's own files are left out (default: all, but project for markdown and sarif)",
+    help: "With project, the user's own files are left out (default: all, but project for markdown, sarif and github)",
   },
 };
 
@@ -46,7 +47,7 @@ export function wantsOwnFiles(input: Input): boolean {
 }
 
 const isForOthers = (input: Input): boolean =>
-  input.value('format') === 'markdown' || input.value('format') === 'sarif';
+  ['markdown', 'sarif', 'github'].includes(input.value('format') ?? 'text');
 
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
@@ -75,6 +76,8 @@ export function printReport(
       return;
     case 'sarif':
       return print(auditSarif(audit, VERSION));
+    case 'github':
+      return print(auditAnnotations(audit, options.whenClean));
     case 'markdown':
       return print(auditMarkdown(audit, options.compared === true));
     default:

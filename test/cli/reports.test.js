@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import Ajv from 'ajv';
 import { Scratch } from '../support/scratch.js';
+import { itOnPosix } from '../support/systems.js';
 
 const CLAUDE = '.claude/settings.json';
 const allow = (...rules) => ({ permissions: { allow: rules } });
@@ -70,6 +72,29 @@ describe('reports', () => {
       artifactLocation: { uri: 'my%20app/.claude/settings.json', uriBaseId: '%SRCROOT%' },
       region: { startLine: 4, startColumn: 7, endLine: 4, endColumn: 20 },
     });
+  });
+
+  const pathsFrom = (scratch, folder) => {
+    const printed = (format) => scratch.run(['scan', folder, `--format=${format}`]).stdout;
+    const [{ locations }] = JSON.parse(printed('sarif')).runs[0].results;
+    const annotated = [...printed('github').matchAll(/^::error (?:file=([^,]*))?/gm)];
+    return [
+      locations[0].physicalLocation.artifactLocation.uri,
+      ...annotated.map(([, file]) => file),
+    ];
+  };
+
+  it("SARIF and annotations have paths from the repository's root, and no file of the user's", () => {
+    assert.deepEqual(pathsFrom(changed('Bash(npm *)'), 'my app'), [
+      `my%20app/${CLAUDE}`,
+      `my app/${CLAUDE}`,
+    ]);
+  });
+
+  itOnPosix('links', 'SARIF and annotations name the file that a link leads to', () => {
+    const scratch = new Scratch({ 'shared/settings.json': allow('Bash(npm *)') });
+    symlinkSync('shared', scratch.path('.claude'));
+    assert.deepEqual(pathsFrom(scratch, '.'), ['shared/settings.json', 'shared/settings.json']);
   });
 
   it('rule text stays text', () => {

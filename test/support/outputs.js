@@ -3,6 +3,7 @@ import { Auditor } from '../../src/core/audit/auditor.ts';
 import { finish } from '../../src/core/base/steps.ts';
 import { snapshotOf } from '../../src/core/drift/snapshot.ts';
 import { isDropped, readSource } from '../../src/core/model/source.ts';
+import { auditAnnotations } from '../../src/core/reports/github.ts';
 import { auditJson } from '../../src/core/reports/json.ts';
 import { auditMarkdown } from '../../src/core/reports/markdown.ts';
 import { auditSarif } from '../../src/core/reports/sarif.ts';
@@ -17,6 +18,7 @@ export function everyOutput(files) {
     ...[audit, diff({}, files)].flatMap((each) => [
       [...auditJson(each)].join(''),
       auditText(each, { all: true }),
+      auditAnnotations(each, 'Nothing to fix'),
       auditSarif(each, '1'),
       auditMarkdown(each, true),
     ]),

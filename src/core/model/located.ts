@@ -26,6 +26,18 @@ export function shownPath(source: Source, place: Place): string {
   return relative ?? fromHome(source.path, place.home);
 }
 
+/**
+ * The path by which a host such as GitHub knows a file: from the repository's root, and through no
+ * link. The user's own files have none.
+ */
+export function repositoryPath(
+  source: Source,
+  { folder, repository = folder }: Place & { repository?: string },
+): string | undefined {
+  if (!inProject(source) || source.personal) return undefined;
+  return below(repository, source.target ?? source.path) ?? below(repository, source.path);
+}
+
 export function locate({ source, span }: Spot, place: Place): Located {
   // A database has no lines. The span is into the text by which the editor shows it.
   const { line, column } = linesOf(source).at(isDatabase(source) ? 0 : span.start);

@@ -56,6 +56,8 @@ export interface SourceFile extends Location {
   folder?: string;
   /** It concerns one project, but lives among the user's own files. */
   personal?: boolean;
+  /** Where it really is, if a link leads to it. */
+  target?: string;
   /** Another source names it. */
   included?: boolean;
   /** It stands for a folder that could not be searched. */

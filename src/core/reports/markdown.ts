@@ -1,31 +1,19 @@
+// The report for a pull request. What is not folded fits on a screen, and the whole in a comment.
 import { groupBy } from '../base/collections.ts';
 import { atLeast } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
-import { describeAction } from '../model/action.ts';
 import { isGuardRule } from '../model/grant.ts';
-import { whereOf } from '../model/located.ts';
-import {
-  type Audit,
-  type Finding,
-  type Problem,
-  type RatedGrant,
-  problemsOf,
-} from '../rules/results.ts';
+import { type Repeat, repeatsOf } from '../rules/repeats.ts';
+import { type Audit, type Problem, type RatedGrant, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
+import { entry } from './markdown-entry.ts';
 import { codeSpan, escaped } from './markdown-text.ts';
+import { inTurns, tally } from './ranking.ts';
 
-/** In a table, a pipe ends the cell even inside a code span. */
-const cell = (text: string): string => codeSpan(text).replaceAll('|', '\\|');
-
-const folded = (summary: string, lines: string[]): string[] => [
-  '<details>',
-  `<summary>${summary}</summary>`,
-  '',
-  ...lines,
-  '',
-  '</details>',
-  '',
-];
+/** For the entries that are not folded. The headings take a few more. */
+const LINES_ON_SCREEN = 18;
+/** For what is folded. GitHub refuses a comment of more than 65,536 characters. */
+const BYTES_IN_FOLDS = 45_000;
 
 interface Extras {
   /** The folder's name, for the heading. */
@@ -34,77 +22,128 @@ interface Extras {
   note?: string;
 }
 
+/** A part of the report that the reader can open. */
+interface Fold {
+  summary: string;
+  /** The lines of each thing in it, most important first. */
+  items: string[][];
+  open?: boolean;
+}
+
+const isWidening = ([[{ widening }]]: Repeat): boolean => widening !== undefined;
+const isPressing = ([[{ risk }]]: Repeat): boolean => atLeast(risk, 'medium');
+const leadOf = ([first]: Repeat): Problem => first;
+
 /**
- * A report for a pull request: what widened, what else needs attention, and the inventory.
- * `compared` says whether drift was looked for.
+ * What widened, what else needs attention, and the inventory. `compared` says whether drift was
+ * looked for.
  */
 export function auditMarkdown(
   audit: Audit,
   compared: boolean,
   { folder, note }: Extras = {},
 ): string {
-  const problems = problemsOf(audit.findings);
-  const widened = problems.filter(([{ widening }]) => widening);
-  const others = problems.filter(([{ widening }]) => !widening);
-  const pressing = others.filter(([{ risk }]) => atLeast(risk, 'medium'));
-  const minor = others.filter(([{ risk }]) => !atLeast(risk, 'medium'));
+  const all = repeatsOf(problemsOf(audit.findings));
+  const widened = all.filter(isWidening);
+  const others = all.filter((each) => !isWidening(each) && isPressing(each));
+  const shown = onScreen(all.filter(isPressing));
 
   return [
     folder === undefined ? '## Agent permissions' : `## Agent permissions: ${escaped(folder)}`,
     '',
     ...(note ? [note, ''] : []),
-    ...section('Widened', widened, compared ? 'Nothing got wider.' : undefined),
-    ...section('Needs attention', pressing, compared ? undefined : 'Nothing needs attention.'),
-    ...minorNotes(minor),
-    ...inventory(audit),
+    ...section('Widened', widened, shown, compared ? 'Nothing got wider.' : undefined),
+    ...section('Needs attention', others, shown, compared ? undefined : 'Nothing needs attention.'),
+    ...folded([...foldedProblems(all, shown), inventory(audit)]),
   ].join('\n');
 }
 
-function section(heading: string, problems: Problem[], whenEmpty?: string): string[] {
-  if (problems.length === 0) return whenEmpty ? [whenEmpty, ''] : [];
-  return [`### ${heading} (${problems.length})`, '', ...problems.flatMap(entry), ''];
+/** The worst that fit. */
+function onScreen(repeats: readonly Repeat[]): Set<Repeat> {
+  const shown = new Set<Repeat>();
+  let lines = 0;
+  for (const repeat of inTurns(repeats)) {
+    lines += entry(repeat).length;
+    if (lines > LINES_ON_SCREEN) break;
+    shown.add(repeat);
+  }
+  return shown;
 }
 
-function minorNotes(problems: Problem[]): string[] {
-  if (problems.length === 0) return [];
-  return folded(count(problems.length, 'minor note'), problems.flatMap(entry));
+function section(heading: string, all: Repeat[], shown: Set<Repeat>, whenEmpty?: string): string[] {
+  if (all.length === 0) return whenEmpty ? [whenEmpty, ''] : [];
+  const entries = all.filter((each) => shown.has(each));
+  if (entries.length === all.length) {
+    return [`### ${heading} (${all.length})`, '', ...entries.flatMap(entry), ''];
+  }
+  const counted = [`### ${heading} (${all.length}): ${tally(all.map(leadOf))}`, ''];
+  return entries.length > 0 ? [...counted, ...entries.flatMap(entry), ''] : counted;
 }
 
-function entry([lead]: Problem): string[] {
-  const { risk, title, detail, safer, policy } = lead;
-  const quotations = quotationsOf(lead);
-  const lines = [
-    `- **${risk}** · ${policy.agent.name} · ${codeSpan(whereOf(lead))} · ${codeSpan(title)}`,
-    `  - ${capitalised(escaped(detail, quotations))}`,
+function foldedProblems(all: Repeat[], shown: Set<Repeat>): Fold[] {
+  const pressing = all.filter((each) => isPressing(each) && !shown.has(each));
+  const small = all.filter((each) => !isPressing(each) && isWidening(each)).map(entry);
+  const minor = all.filter((each) => !isPressing(each) && !isWidening(each)).map(entry);
+
+  // Where a few small widenings are the whole news, the reader need not click to see them.
+  const open = shown.size === 0 && small.flat().length <= LINES_ON_SCREEN;
+  return [
+    {
+      summary: `${pressing.length} more: ${tally(pressing.map(leadOf))}`,
+      items: pressing.map(entry),
+    },
+    { summary: count(small.length, 'low-risk widening'), items: small, open },
+    { summary: count(minor.length, 'minor note'), items: minor },
   ];
-  if (safer) lines.push(`  - Safer: ${escaped(safer, quotations)}`);
-  return lines;
 }
 
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** The witness and the grants that a finding's sentences may name. */
-function quotationsOf({ witness, grant, widening }: Finding): string[] {
-  const grants = [grant, widening?.before, widening?.after];
-  const texts: string[] = grants.flatMap((each) => each?.text ?? []);
-  return witness ? [describeAction(witness), ...texts] : texts;
-}
-
-function inventory({ grants, sources }: Audit): string[] {
-  if (grants.length === 0) return [];
-  const tables = [...groupBy(grants, ({ path }) => path)].flatMap(([path, own]) => [
-    `**${own[0]?.source.agent.name}** · ${codeSpan(reveal(path))}`,
-    '',
-    '| Line | Effect | Grant | Risk |',
-    '| --: | --- | --- | --- |',
-    ...own.map(row),
-    '',
-  ]);
+function inventory({ grants, sources }: Audit): Fold {
+  const items = [...groupBy(grants, ({ path }) => path).values()].flatMap((own) =>
+    own.map((grant, index) => (index === 0 ? [...tableHead(grant), row(grant)] : [row(grant)])),
+  );
   const summary = `Inventory: ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}`;
-  return folded(summary, tables.slice(0, -1));
+  return { summary, items };
 }
+
+const tableHead = ({ source, path }: RatedGrant): string[] => [
+  '',
+  `**${source.agent.name}** · ${codeSpan(reveal(path))}`,
+  '',
+  '| Line | Effect | Grant | Risk |',
+  '| --: | --- | --- | --- |',
+];
 
 function row({ line, grant, risk }: RatedGrant): string {
   const shownRisk = isGuardRule(grant) ? '' : risk;
-  return `| ${line} | ${grant.effect} | ${cell(grant.text)} | ${shownRisk} |`;
+  // In a table, a pipe ends the cell even inside a code span.
+  const text = codeSpan(grant.text).replaceAll('|', '\\|');
+  return `| ${line} | ${grant.effect} | ${text} | ${shownRisk} |`;
+}
+
+/** The folds share their room, and the earlier ones take what they need first. */
+function folded(folds: Fold[]): string[] {
+  const encoder = new TextEncoder();
+  let room = BYTES_IN_FOLDS;
+  const fits = (item: string[]): boolean => {
+    if (room > 0) room -= encoder.encode(`${item.join('\n')}\n`).length;
+    return room > 0;
+  };
+
+  return folds
+    .filter(({ items }) => items.length > 0)
+    .flatMap(({ summary, items, open }) => {
+      const kept = items.filter(fits);
+      const leftOut = items.length - kept.length;
+      const rest = `No room for ${leftOut} of these. \`--format json\` lists them all.`;
+      return [
+        open ? '<details open>' : '<details>',
+        `<summary>${summary}</summary>`,
+        '',
+        ...kept.flat(),
+        ...(leftOut > 0 ? ['', rest] : []),
+        '',
+        '</details>',
+        '',
+      ];
+    });
 }

@@ -1,12 +1,13 @@
 import type { Explanation } from '../audit/explain.ts';
 import { groupBy, unique } from '../base/collections.ts';
-import { type Risk, atLeast, rank, risks } from '../base/risk.ts';
+import { atLeast } from '../base/risk.ts';
 import { clip, count } from '../base/wording.ts';
 import { verdictInWords } from '../model/agent.ts';
 import { whereOf } from '../model/located.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
+import { inTurns, tally } from './ranking.ts';
 
 export interface TextOptions {
   colour: boolean;
@@ -31,8 +32,8 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
   const paint = painter(colour);
   const repeats = repeatsOf(problemsOf(audit.findings));
   const problems = repeats.map(([first]) => first);
-  const leading = all ? problems : mostPressing(problems);
-  const shown = new Set(leading);
+  const leading = all ? repeats : inTurns(repeats.filter(isWorthLeading)).slice(0, LEADING);
+  const shown = new Set(leading.map(([first]) => first));
   const rest = problems.filter((problem) => !shown.has(problem));
 
   const lines = repeats
@@ -48,6 +49,9 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
   lines.push(`${outcome}. ${whatWasRead(audit)}.`, '');
   return lines.join('\n');
 }
+
+const isWorthLeading = ([[{ risk, rule }]]: Repeat): boolean =>
+  atLeast(risk, 'medium') || rule !== 'runs-command';
 
 function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): string[] {
   const heading = [
@@ -86,32 +90,6 @@ function whatWasRead({ grants, sources, excluded }: Audit): string {
   if (agents.length > 0 && agents.length <= MAX_NAMED_AGENTS) text += ` (${agents.join(', ')})`;
   if (excluded > 0) text += `, and left out ${excluded} by the setting exclude`;
   return text;
-}
-
-/** The worst few. Within a risk the files take turns, so that a long one crowds out no other. */
-function mostPressing(problems: Problem[]): Problem[] {
-  const turns = new Map<string, number>();
-  const queue = problems
-    .filter(([{ risk, rule }]) => atLeast(risk, 'medium') || rule !== 'runs-command')
-    .map((problem) => {
-      const [{ path, risk }] = problem;
-      const turn = turns.get(path + risk) ?? 0;
-      turns.set(path + risk, turn + 1);
-      return { problem, risk, turn };
-    });
-  queue.sort((a, b) => rank(b.risk) - rank(a.risk) || a.turn - b.turn);
-
-  const chosen = new Set(queue.slice(0, LEADING).map(({ problem }) => problem));
-  return problems.filter((problem) => chosen.has(problem));
-}
-
-function tally(problems: Problem[]): string {
-  const amount = (risk: Risk): number => problems.filter(([lead]) => lead.risk === risk).length;
-  return [...risks]
-    .reverse()
-    .filter((risk) => amount(risk) > 0)
-    .map((risk) => `${amount(risk)} ${risk}`)
-    .join(', ');
 }
 
 export function explanationText(

@@ -42,7 +42,7 @@ export interface RatedGrant extends Located {
 }
 
 export interface Audit {
-  place: Place;
+  place: Place & { repository?: string };
   sources: Source[];
   /** How many more there are, which `exclude` leaves out. */
   excluded: number;
