@@ -6,6 +6,7 @@ import type { Audit } from '../core/rules/results.ts';
 import { quote } from '../core/shell/quote.ts';
 import type { Command } from './command.ts';
 import { exitCode, printReport, projectToReport, reportFlags } from './report.ts';
+import { tuneForShortRun } from './short-run.ts';
 import { isTerminal, tell } from './terminal.ts';
 
 export const scanCommand: Command = {
@@ -17,12 +18,14 @@ export const scanCommand: Command = {
     all: { help: 'Show every finding in full, not just the ten that matter most' },
   },
   async run(input) {
-    const { audit, notes } = await scan(await projectToReport(input));
+    const project = await projectToReport(input);
+    const isForPerson = isTerminal() && !input.has('format');
+    tuneForShortRun();
+    const { audit, notes } = await scan(project);
     for (const note of notes) tell(note);
     printReport(audit, input, { all: input.has('all'), whenClean: whenClean(audit) });
 
     // The hint's path holds only in the current folder.
-    const isForPerson = isTerminal() && !input.has('format');
     if (isForPerson && input.operands.length === 0) suggestRevoke(audit);
     return exitCode(audit, input, 'medium');
   },

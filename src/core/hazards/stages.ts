@@ -7,9 +7,9 @@ import { isSpared } from './spared.ts';
 import { subcommandNames } from './subcommand-names.ts';
 import * as vocabulary from './verb-words.ts';
 
-/** A flag that picks a stage, with a deployed one as its value. */
-const STAGE_FLAG =
-  /(^| )(-[eto]|--(env|environment|stage|target|target-org|profile|branch|channel|context|network))[ =](prod|production|staging|live|mainnet)( |$)/;
+const STAGE_FLAGS = `-e -t -o --env --environment --stage --target --target-org --profile --branch
+  --channel --context --network`;
+const DEPLOYED_STAGES = 'prod production staging live mainnet';
 /** Such as `RAILS_ENV`. `NODE_ENV` says how to build, and not for where. */
 const STAGE_VARIABLE = /^(?!NODE_)(\w+_ENV|ENV|STAGE)$/;
 const DEPLOYED = /^(prod|production|staging)$/;
@@ -33,5 +33,8 @@ function namesStage({ words, variables }: Invocation): boolean {
   for (const [name, value] of variables) {
     if (DEPLOYED.test(value) && STAGE_VARIABLE.test(name)) return true;
   }
-  return STAGE_FLAG.test(words.join(' '));
+  const parts = words.join(' ').replaceAll('=', ' ').split(' ');
+  return parts.some(
+    (part, index) => hasWord(DEPLOYED_STAGES, part) && hasWord(STAGE_FLAGS, parts[index - 1] ?? ''),
+  );
 }

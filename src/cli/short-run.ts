@@ -1,0 +1,19 @@
+import { setFlagsFromString } from 'node:v8';
+
+const FLAGS = [
+  // The optimiser starts later, since most runs end before its work pays off.
+  '--interrupt-budget=1000000',
+  // A regex is compiled once and not twice.
+  '--no-regexp-tier-up',
+  // The garbage collector waits for no other thread.
+  '--no-parallel-scavenge',
+];
+
+/** Call it late: a module of Node's that is loaded afterwards has no code cache. */
+export function tuneForShortRun(): void {
+  // Later versions have other flags, and print an error for one that they do not know.
+  if (!process.version.startsWith('v20.')) return;
+  // A code cache is good only for the flags that it was written under.
+  if (process.env.GRANTWATCH_WRITE_CACHE) return;
+  setFlagsFromString(FLAGS.join(' '));
+}
