@@ -7,7 +7,7 @@ import type { Source, SourceFile } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
 import type { Project } from '../workspace/project.ts';
 
-export interface Change extends Pick<AuditInput, 'sources' | 'unreviewed'> {
+export interface Change extends Pick<AuditInput, 'sources' | 'unreviewed' | 'staged'> {
   baselines: Baselines;
 }
 

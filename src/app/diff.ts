@@ -80,5 +80,6 @@ async function changeOnDisk(project: Project, options: DiffOptions): Promise<Cha
  */
 export async function stagedChange(project: Project, base?: string): Promise<Change> {
   const { staged, committed } = await readStaged(project, base);
-  return changeBetween(project, committed, staged);
+  // Against another base it is a review, in which no acceptance hides a widening.
+  return { ...changeBetween(project, committed, staged), staged: base === undefined };
 }

@@ -2,11 +2,10 @@
 import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import type { Steps } from '../core/base/steps.ts';
-import type { Source } from '../core/model/source.ts';
+import { type Source, belongsToProject } from '../core/model/source.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { mask } from '../core/secrets/mask.ts';
 import type { FolderAudit } from './folder-audit.ts';
-import { belongsToProject } from './own-files.ts';
 
 const GIT_NOT_ASKED = 'Local files are left out, since git could not be asked which it ignores.';
 

@@ -4,7 +4,6 @@ import type { AuditInput } from '../core/audit/input.ts';
 import { groupBy } from '../core/base/collections.ts';
 import { contains } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
-import type { Widening } from '../core/drift/index.ts';
 import { type Source, inProject } from '../core/model/source.ts';
 import { type Finding, byImportance } from '../core/rules/results.ts';
 import type { FolderAudit } from './folder-audit.ts';
@@ -27,12 +26,6 @@ export interface Change {
 type Latest = (change: Change) => Source | null;
 
 export const pathOfChange = ({ before, after }: Change): string => (after ?? before)?.path ?? '';
-
-/** The single widenings that a finding stands for. */
-export function partsOf({ widening }: Finding): readonly Widening[] {
-  if (!widening) return [];
-  return widening.parts ?? [widening];
-}
 
 /** Worst first. Only the policies that the changes touch are audited. */
 export function* liveDiff(

@@ -1,12 +1,11 @@
 // The audits of several folders, as one.
 import { contains, dirname } from '../core/base/paths.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
-import { type Source, inProject } from '../core/model/source.ts';
+import { type Source, belongsToProject, inProject } from '../core/model/source.ts';
 import { type Audit, byImportance } from '../core/rules/results.ts';
 import type { FolderAudit } from './folder-audit.ts';
-import { belongsToProject } from './own-files.ts';
 
-export type MergedAudit = Pick<Audit, 'findings' | 'grants' | 'sources'>;
+export type MergedAudit = Pick<Audit, 'findings' | 'accepted' | 'stale' | 'grants' | 'sources'>;
 
 /** The folder whose audit holds a source. A file of a nested folder belongs to the innermost. */
 export function folderOf(source: Source, folders: readonly FolderAudit[]): FolderAudit | undefined {
@@ -57,10 +56,15 @@ export function* mergeAudits(folders: readonly FolderAudit[]): Steps<MergedAudit
     sourceOf: (source) => source,
     nameOf: () => '',
   });
+  // Only a project's files have these, and its own settings decide.
+  const accepted = folders.flatMap((folder) =>
+    (folder.audit?.accepted ?? []).filter(({ source }) => folderOf(source, folders) === folder),
+  );
+  const stale = folders.flatMap(({ audit }) => audit?.stale ?? []);
 
   findings.sort(byImportance);
   yield;
-  return { findings, grants, sources };
+  return { findings, accepted, stale, grants, sources };
 }
 
 interface Part<T> {

@@ -7,6 +7,7 @@ import {
   objection,
 } from '../core/agents/grantwatch/allowlist.ts';
 import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/profile.ts';
+import { unique } from '../core/base/collections.ts';
 import type { Place } from '../core/base/paths.ts';
 import { finish } from '../core/base/steps.ts';
 import { didYouMean } from '../core/base/wording.ts';
@@ -24,19 +25,37 @@ import { prepareWrite } from '../workspace/write-fix.ts';
 
 type ServerGrant = Extract<Grant, { role: 'server' }>;
 
-/** Returns the servers that it listed, which is none if they were all on the list. */
-export function allowMcp(project: Project, name: string): string[] {
+/**
+ * Returns the servers that it listed, which is none if they were all on the list. Only the
+ * sources that `count` are searched for them.
+ */
+export function allowMcp(
+  project: Project,
+  name: string,
+  counts: (source: Source) => boolean = () => true,
+): string[] {
   return readAndWrite(() => {
     // Another process may have made the allowlist since the project was searched.
     finish(project.search());
-    return addListings(project, name);
+    return addListings(project, name, counts);
   });
 }
 
-function addListings(project: Project, name: string): string[] {
+/** The names of the servers that the allowlist, if there is one, does not cover. */
+export function unlistedServers(sources: readonly Source[], root: string): string[] {
+  const listed = listingsIn(allowlistAmong(sources, root));
+  const unlisted = serversAmong(sources).filter(({ server }) => objection(server, listed));
+  return unique(unlisted.map(({ server }) => server.name));
+}
+
+function addListings(
+  project: Project,
+  name: string,
+  counts: (source: Source) => boolean,
+): string[] {
   // A link to an allowlist that is yet to be made is written through.
   const sources = project.read().filter(({ trouble }) => trouble !== DANGLING.trouble);
-  const servers = serversNamed(name, sources);
+  const servers = serversNamed(name, sources.filter(counts));
   const file = allowlistFile(project, sources);
   let allowlist = file.root ? file : edited(file, firstText(sources, project.root));
 
@@ -60,11 +79,14 @@ function addListings(project: Project, name: string): string[] {
   return listed;
 }
 
-/** The project's servers of that name, or with none, the user's. */
-function serversNamed(name: string, sources: readonly Source[]): ServerGrant[] {
-  const all = sources
+const serversAmong = (sources: readonly Source[]): ServerGrant[] =>
+  sources
     .flatMap(({ grants }) => grants.filter((grant) => grant.role === 'server'))
     .filter(({ server }) => server.words.length + server.urls.length > 0);
+
+/** The project's servers of that name, or with none, the user's. */
+function serversNamed(name: string, sources: readonly Source[]): ServerGrant[] {
+  const all = serversAmong(sources);
   const named = all.filter(({ owner }) => owner === name);
   if (named.length === 0) {
     const known = all.map(({ server }) => server.name);

@@ -1,13 +1,9 @@
 // A report that is made for others leaves out the user's own files, git-ignored ones among them.
-import { type Source, inProject } from '../core/model/source.ts';
 import { ignoredLocalFiles } from '../workspace/history.ts';
 import type { Project } from '../workspace/project.ts';
 
 export const hasLocalFiles = (project: Project): boolean =>
   project.discovery.files.some(({ scope }) => scope === 'local');
-
-/** Whether it is the project's, as against the user's or the administrator's. */
-export const belongsToProject = (source: Source): boolean => inProject(source) && !source.personal;
 
 /** For a project that is yet to be read. */
 export async function leaveOutIgnoredFiles(project: Project): Promise<void> {

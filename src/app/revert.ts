@@ -11,9 +11,9 @@ import type { Node } from '../core/formats/tree.ts';
 import type { Grant } from '../core/model/grant.ts';
 import type { Policy } from '../core/model/policy.ts';
 import { type Source, isDatabase, isDropped } from '../core/model/source.ts';
-import type { Finding, RatedGrant } from '../core/rules/results.ts';
+import { type Finding, type RatedGrant, partsOf } from '../core/rules/results.ts';
 import { Rater } from '../core/witness/rating.ts';
-import { type Change, partsOf, pathOfChange } from './live-diff.ts';
+import { type Change, pathOfChange } from './live-diff.ts';
 
 /** A single widening, with the policy that it was found in. */
 export interface Part extends Widening {

@@ -1,6 +1,14 @@
 import { diff } from '../app/diff.ts';
+import { suggestAccept } from './accept.ts';
 import type { Command } from './command.ts';
-import { exitCode, printReport, projectToReport, reportFlags, wantsOwnFiles } from './report.ts';
+import {
+  exitCode,
+  failing,
+  printReport,
+  projectToReport,
+  reportFlags,
+  wantsOwnFiles,
+} from './report.ts';
 import { tell } from './terminal.ts';
 
 export const diffCommand: Command = {
@@ -22,7 +30,12 @@ export const diffCommand: Command = {
       withOwnFiles: wantsOwnFiles(input),
     });
     for (const note of notes) tell(note);
-    printReport(audit, input, { all: true, whenClean: 'Nothing got wider', compared: true });
+    const passesWidening = audit.accepted.some(({ widening }) => widening);
+    const whenClean = passesWidening ? 'Nothing else got wider' : 'Nothing got wider';
+    printReport(audit, input, { all: true, whenClean, compared: true });
+
+    const isCommit = input.has('staged') && !input.has('base') && !input.has('format');
+    if (isCommit) suggestAccept(failing(audit, input, 'low'), audit.findings);
     return exitCode(audit, input, 'low');
   },
 };

@@ -1,9 +1,11 @@
 // The entry of the command line, with every command.
+import { acceptCommand } from './accept.ts';
 import { diffCommand } from './diff.ts';
 import { explainCommand } from './explain.ts';
 import { gateReplayCommand } from './gate-replay.ts';
 import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
+import { initCommand } from './init.ts';
 import { mcpCommands } from './mcp.ts';
 import { narrowCommand } from './narrow.ts';
 import { phoneCommands } from './phone.ts';
@@ -18,6 +20,8 @@ import { usageCommand } from './usage.ts';
 runProgram([
   scanCommand,
   diffCommand,
+  initCommand,
+  acceptCommand,
   explainCommand,
   usageCommand,
   narrowCommand,

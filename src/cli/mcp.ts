@@ -2,7 +2,7 @@ import { allowMcp } from '../app/mcp-allow.ts';
 import { checkMcp } from '../app/mcp-check.ts';
 import { ALLOWLIST_PATHS } from '../core/agents/grantwatch/profile.ts';
 import { shorten } from '../core/base/paths.ts';
-import { installCommitHook } from '../gate/install/commit-hook.ts';
+import { CHECKS, installCommitHook } from '../gate/install/commit-hook.ts';
 import { installLauncher } from '../gate/install/launcher.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
@@ -49,7 +49,7 @@ export const mcpCommands: Command[] = [
     flags: TEXT_OR_JSON,
     async run(input: Input): Promise<number> {
       const project = here({ withOwnFiles: false });
-      const path = shorten(await installCommitHook(project), project.context);
+      const path = shorten(await installCommitHook(project, CHECKS.servers), project.context);
       await installLauncher(project.machine, programFolder());
       return printResult(input, { files: [path] }, [`${path} now checks the staged MCP configs.`]);
     },

@@ -7,7 +7,7 @@ import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
 import { auditText } from '../core/reports/text.ts';
-import type { Audit } from '../core/rules/results.ts';
+import type { Audit, Finding } from '../core/rules/results.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
@@ -85,8 +85,11 @@ export function printReport(
   }
 }
 
-export function exitCode({ findings }: Audit, input: Input, byDefault: Risk): number {
+/** The findings at or above `--fail-on`. */
+export function failing({ findings }: Audit, input: Input, byDefault: Risk): Finding[] {
   const floor = input.value('fail-on') ?? byDefault;
-  if (floor === 'never') return 0;
-  return findings.some(({ risk }) => atLeast(risk, floor as Risk)) ? 1 : 0;
+  return floor === 'never' ? [] : findings.filter(({ risk }) => atLeast(risk, floor as Risk));
 }
+
+export const exitCode = (audit: Audit, input: Input, byDefault: Risk): number =>
+  failing(audit, input, byDefault).length > 0 ? 1 : 0;

@@ -34,15 +34,19 @@ export function print(text: string): void {
 }
 
 /** Asks a person. With no terminal, the answer is no. */
-export async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
+export const confirm = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test((await ask(`${question} [y/N]`)) ?? '');
+
+/** Undefined with no terminal, or where the person breaks off. */
+export async function ask(question: string): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
   const reader = (await import('node:readline/promises')).createInterface({
     input: process.stdin,
     output: process.stderr,
   });
-  const answer = await reader.question(`${question} [y/N] `).catch(() => '');
+  const answer = await reader.question(`${question} `).catch(() => undefined);
   reader.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer?.trim();
 }
 
 /** All else goes to stderr. */

@@ -9,13 +9,18 @@ import {
 } from 'vscode';
 import { type Depth, type Editor, FolderAudit, reaches } from '../app/folder-audit.ts';
 import { assignWorkspaceFile, folderOf, mergeAudits } from '../app/many-folders.ts';
-import { belongsToProject } from '../app/own-files.ts';
 import { type OwnIgnore, isOwnIgnore, stillWritten } from '../app/own-ignores.ts';
 import { isSameList, unique } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
 import type { Located } from '../core/model/located.ts';
-import type { Machine, Source } from '../core/model/source.ts';
-import { type Finding, type Problem, type RatedGrant, problemsOf } from '../core/rules/results.ts';
+import { type Machine, type Source, belongsToProject } from '../core/model/source.ts';
+import {
+  type Finding,
+  type Problem,
+  type RatedGrant,
+  type StaleAcceptance,
+  problemsOf,
+} from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
@@ -37,6 +42,8 @@ export class Audits implements Disposable {
   folders: FolderAudit[] = [];
   findings: Finding[] = [];
   problems: Problem[] = [];
+  accepted: Problem[] = [];
+  stale: StaleAcceptance[] = [];
   grants: RatedGrant[] = [];
   sources: Source[] = [];
   notes: string[] = [];
@@ -226,10 +233,12 @@ export class Audits implements Disposable {
   }
 
   private *merge(): Steps<void> {
-    const { findings, grants, sources } = yield* mergeAudits(this.folders);
+    const { findings, accepted, stale, grants, sources } = yield* mergeAudits(this.folders);
     const own = this.ownIgnores();
     this.findings = findings.filter((finding) => !isOwnIgnore(finding, own));
     this.problems = problemsOf(this.findings);
+    this.accepted = problemsOf(accepted);
+    this.stale = stale;
     this.grants = grants;
     this.sources = sources;
     this.notes = unique([...this.failures, ...this.folders.flatMap(({ notes }) => notes)]).map(

@@ -1,9 +1,15 @@
-// The groups of the Audit view that list problems: "Needs attention" and "Minor notes".
+// The groups of the Audit view that list problems: "Needs attention", "Minor notes" and "Accepted".
 import { once } from '../core/base/memo.ts';
 import { atLeast } from '../core/base/risk.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { type Repeat, repeatsOf } from '../core/rules/repeats.ts';
-import { type Finding, type Problem, type RatedGrant, isAboutFile } from '../core/rules/results.ts';
+import {
+  type Finding,
+  type Problem,
+  type RatedGrant,
+  type StaleAcceptance,
+  isAboutFile,
+} from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
 import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
 
@@ -16,6 +22,17 @@ function statesOf(problem: Problem): string[] {
   if (isAboutFile(lead)) return ['new file'];
   return problem.some(({ widening }) => widening) ? ['widened'] : [];
 }
+
+const staleRow = (entry: StaleAcceptance, index: number): Row => ({
+  id: `stale ${index}`,
+  label: entry.about,
+  description: 'matches nothing',
+  icon: 'question',
+  risk: 'safe',
+  hover: [entry.about, 'This acceptance no longer matches a finding, and can be deleted.'],
+  spot: entry,
+  grants: [],
+});
 
 export class ProblemRows {
   constructor(
@@ -33,6 +50,28 @@ export class ProblemRows {
   minorNotes(): Row[] {
     const minor = repeatsOf(this.audits.problems.filter((problem) => !isPressing(problem)));
     return minor.length > 0 ? [this.group('minor', 'Minor notes', 'note', minor)] : [];
+  }
+
+  accepted(): Row[] {
+    const { accepted, stale } = this.audits;
+    if (accepted.length + stale.length === 0) return [];
+
+    const rows = (): Row[] => [
+      ...stale.map(staleRow),
+      ...this.rows('accepted', repeatsOf(accepted)),
+    ];
+    const unmatched = stale.length > 0 ? ` · ${stale.length} unmatched` : '';
+    return [
+      {
+        id: 'accepted',
+        label: 'Accepted',
+        icon: 'pass',
+        description: `${accepted.length}${unmatched}`,
+        risk: 'safe',
+        children: once(rows),
+        grants: [],
+      },
+    ];
   }
 
   private firstFew(repeats: Repeat[]): Row[] {
@@ -93,6 +132,7 @@ export class ProblemRows {
     const where = this.whereOf(lead);
     const hover: string[] = [lead.title];
     for (const { rule, risk, detail } of problem) hover.push(`${risk} · ${rule}: ${detail}`);
+    if (lead.acceptedBecause) hover.push(`Accepted: ${lead.acceptedBecause}`);
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);
     hover.push(`${lead.source.agent.name} · ${where}`);
 

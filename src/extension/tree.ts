@@ -60,7 +60,12 @@ function* rowsOf(audits: Audits): Steps<Row[]> {
   const problems = new ProblemRows(audits, ratings);
   const first = [...unsavedRows(audits), ...problems.needsAttention()];
   yield;
-  return [...first, ...new GrantRows(audits, byPath).agents(), ...problems.minorNotes()];
+  return [
+    ...first,
+    ...new GrantRows(audits, byPath).agents(),
+    ...problems.minorNotes(),
+    ...problems.accepted(),
+  ];
 }
 
 function foldingOf({ children, expanded }: Row): TreeItemCollapsibleState {
@@ -141,7 +146,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     if (problem?.some((finding) => isReviewable(finding, this.audits.folders))) {
       words.push('reviewable');
     }
-    if (problem) words.push('problem');
+    if (problem && !problem[0].acceptedBecause) words.push('problem');
     return words.join(' ');
   }
 

@@ -11,6 +11,7 @@ export interface Range {
 
 /** `A...B` or `A..B`. No name of a branch or a tag can hold two dots. */
 const RANGE = /^(.*?)(\.{2,3})(.*)$/s;
+const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 const DEEPEN =
   'This clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0.';
 
@@ -18,6 +19,19 @@ export class Revisions extends Git {
   /** The commit at which the two histories part, if they share one. */
   async forkPoint(one: string, other: string): Promise<string | undefined> {
     return (await this.ask(['merge-base', one, other])).trim() || undefined;
+  }
+
+  /** Where HEAD left the default branch, if it has commits of its own. */
+  async forkFromDefaultBranch(): Promise<string | undefined> {
+    const head = await this.commit('HEAD');
+    if (!head) return undefined;
+    for (const name of DEFAULT_BRANCHES) {
+      const tip = await this.commit(name);
+      if (!tip) continue;
+      const fork = await this.forkPoint(tip, head);
+      return fork === head ? undefined : fork;
+    }
+    return undefined;
   }
 
   async isShallow(): Promise<boolean> {

@@ -118,6 +118,22 @@ describe('reviewing', () => {
   });
 });
 
+describe('accepted findings', () => {
+  after(() => rmSync(path(CONFIG), { force: true }));
+
+  it('are counted apart, with the acceptances that match nothing', async () => {
+    const entry = { path: CLAUDE, rules: 'dangerous-grant', risk: 'high', reason: 'a test box' };
+    const accepted = ['Bash(sudo *)', 'Bash(ssh *)'].map((text) => ({ ...entry, text }));
+    await start({ [CLAUDE]: allow('Bash(sudo *)'), [CONFIG]: { version: 1, accepted } });
+
+    const { hover } = await problemRow('Bash(sudo *)');
+    assert.ok(hover.includes('Accepted: a test box'));
+    const group = (await rows()).find(({ label }) => label === 'Accepted');
+    assert.equal(group.description, '1 · 1 unmatched');
+    assert.deepEqual(diagnostics(CLAUDE), []);
+  });
+});
+
 describe('ignoring a finding', () => {
   it('does not count as a widening, but stands in the report', async () => {
     await start({ [CLAUDE]: allow('Bash(sudo *)', 'Bash(curl *)') });

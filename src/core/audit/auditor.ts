@@ -1,4 +1,5 @@
 // Sources in, findings out. The command line and the editor both show this one audit.
+import { groupBy } from '../base/collections.ts';
 import { type Steps, oneByOne } from '../base/steps.ts';
 import { withoutMoves } from '../drift/moves.ts';
 import type { Context } from '../model/agent.ts';
@@ -6,10 +7,12 @@ import { shownPath } from '../model/located.ts';
 import type { Source } from '../model/source.ts';
 import { subjectsOf } from '../model/subjects.ts';
 import { type Audit, type Finding, byImportance } from '../rules/results.ts';
+import { sortOut, staleAmong } from './acceptances.ts';
 import { checkAllowlist, checkExpectations } from './across-policies.ts';
 import { type Configs, configsOf } from './configs.ts';
 import { filterOf } from './filter.ts';
 import type { AuditInput } from './input.ts';
+import { weighSettingsChanges } from './settings-changes.ts';
 import { type Outcome, auditSubject } from './subject-audit.ts';
 import { type SubjectInput, inputFor, isSameInput } from './subject-input.ts';
 
@@ -20,14 +23,31 @@ interface Remembered {
   outcome: Outcome;
 }
 
+/** An audit before the settings hide anything. */
+interface Found {
+  configs: Configs;
+  context: Context;
+  outcomes: Outcome[];
+  findings: Finding[];
+}
+
 /** Keeps the outcome for each policy, so that a change to one file audits that policy alone. */
 export class Auditor {
   private remembered = new Map<string, Remembered>();
+  private aside?: Auditor;
 
   /** How many policies the last audit could not take from the one before. */
   audited = 0;
 
   *steps(input: AuditInput): Steps<Audit> {
+    const found = yield* this.finding(input);
+    const findings = yield* weighSettingsChanges(found.findings, input, (sources) =>
+      this.scanningAside({ context: input.context, settings: input.settings, sources }),
+    );
+    return yield* whatIsShown(input, { ...found, findings });
+  }
+
+  private *finding(input: AuditInput): Steps<Found> {
     const configs = configsOf(input);
     const extraDangerousCommands = dangerousCommandsOf(input, configs);
     const context = { ...input.context, extraDangerousCommands };
@@ -39,7 +59,13 @@ export class Auditor {
       yield* checkExpectations(input, configs, outcomes, context),
       yield* checkAllowlist(input, outcomes, context),
     ];
-    return yield* whatIsShown(input, configs, context, outcomes, findings);
+    return { configs, context, outcomes, findings: findings.flat() };
+  }
+
+  /** Another auditor does it, so that this one keeps what it remembers. */
+  private *scanningAside(input: AuditInput): Steps<Finding[]> {
+    this.aside ??= new Auditor();
+    return (yield* this.aside.finding(input)).findings;
   }
 
   private *auditSubjects(input: AuditInput, extraDangerousCommands: string[]): Steps<Outcome[]> {
@@ -76,13 +102,10 @@ function deletedIn({ sources, baselines }: AuditInput): Source[] {
 }
 
 /** The audit, without what the settings hide. */
-function* whatIsShown(
-  { sources, changesOnly }: AuditInput,
-  { usersOwn, current, committed }: Configs,
-  place: Context,
-  outcomes: readonly Outcome[],
-  findingGroups: readonly Finding[][],
-): Steps<Audit> {
+function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
+  const { sources, changesOnly } = input;
+  const { configs, context: place, outcomes } = found;
+  const { usersOwn, current, committed } = configs;
   // A change cannot hide itself: for drift, the project's settings count as in the baseline.
   const driftFilter = filterOf(usersOwn, committed);
   const filter = changesOnly ? driftFilter : filterOf(usersOwn, current);
@@ -95,7 +118,9 @@ function* whatIsShown(
       filter.showsFile(file, shownPath(file, place)) ? [file] : [],
     ),
   );
-  const findings = yield* oneByOne(findingGroups, (group) => group.filter(isShown));
+  const byPolicy = groupBy(found.findings, ({ policy }) => policy).values();
+  const shown = yield* oneByOne(byPolicy, (group) => group.filter(isShown));
+  const { open, accepted } = sortOut(shown, input, configs);
   const grants = yield* oneByOne(outcomes, (outcome) =>
     outcome.grants.filter(({ source }) => listed.has(source)),
   );
@@ -104,6 +129,8 @@ function* whatIsShown(
     sources: [...listed],
     excluded: files.length - listed.size,
     grants,
-    findings: findings.sort(byImportance),
+    findings: open.sort(byImportance),
+    accepted: accepted.sort(byImportance),
+    stale: changesOnly ? [] : staleAmong(current.accepted, found.findings, input),
   };
 }

@@ -21,4 +21,12 @@ export interface AuditInput {
   allowed?: readonly Listing[];
   /** Report only on what changed. */
   changesOnly?: boolean;
+  /** The change is a person's next commit, so what they have accepted in it passes. */
+  staged?: boolean;
+}
+
+/** The sources as they stand in the baseline. */
+export function baselineOf({ sources, baselines }: AuditInput): Source[] {
+  const changed = [...(baselines?.values() ?? [])].filter((old) => old !== null);
+  return [...sources.filter(({ path }) => !baselines?.has(path)), ...changed];
 }

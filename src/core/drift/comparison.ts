@@ -29,9 +29,9 @@ export interface Widening extends Spot {
 /** What tells grants apart, as far as the baseline has kept it. */
 function signatureAgainst(before: Policy): (grant: Grant) => string {
   const older = before.sources.filter((source) => source.hidesWildcards).map(({ path }) => path);
-  return ({ source, identity, ignored }) => {
+  return ({ source, identity, finePrint = '', ignored = '' }) => {
     const kept = older.includes(source.path) ? withWildcardsHidden(identity) : identity;
-    return `${source.path}\n${kept}\n${ignored ?? ''}`;
+    return `${source.path}\n${kept}\n${finePrint}\n${ignored}`;
   };
 }
 

@@ -4,13 +4,14 @@ import { type Steps, finish } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { isDropped, isUnknown } from '../model/source.ts';
+import { type Source, isDropped, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
 import { widerAllows } from './allows.ts';
 import { Comparison, type Widening } from './comparison.ts';
 import { atLeastItsGrant } from './floor.ts';
 import { lostGuards } from './guards.ts';
 import { changedEntries, looserLimits } from './lists.ts';
+import { lostAllowlist } from './own-settings.ts';
 import { newPrograms } from './programs.ts';
 import { newServers } from './servers.ts';
 import { sideEffects } from './side-effects.ts';
@@ -42,6 +43,7 @@ export function* findingWidenings(
     ...(yield* lostGuards(comparison, allows)),
     ...looserSwitches(comparison),
     ...changedEntries(comparison),
+    ...lostAllowlist(comparison),
     ...(yield* newServers(comparison)),
     ...newPrograms(comparison),
   ];
@@ -80,19 +82,23 @@ function named(widening: Widening): string {
 /** Says one thing once: a file that is new, deleted or dropped gives one widening. */
 export function summarised(found: Widening[], before: Policy, after: Policy): Widening[] {
   return [...groupBy(found, ({ source }) => source)].flatMap(([source, parts]) => {
-    if (!after.sources.includes(source)) {
-      return asOne(parts, `the file is deleted, so ${describeLoss(parts)}`);
-    }
-    if (isDropped(source)) {
-      const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
-      return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
-    }
     const isNew = !before.sources.some(({ path }) => path === source.path);
-    if (!isNew) return parts;
-
-    const lead = `a new file with ${count(parts.length, 'grant')}`;
-    return parts.length > 1 ? asFile(parts, lead) : asOne(parts, lead);
+    const isWhole = isNew || isDropped(source) || !after.sources.includes(source);
+    return isWhole ? summaryOf(source, parts, after) : parts;
   });
+}
+
+/** For a file that is deleted, dropped, or else new. */
+export function summaryOf(source: Source, parts: Widening[], after: Policy): Widening[] {
+  if (!after.sources.includes(source)) {
+    return asOne(parts, `the file is deleted, so ${describeLoss(parts)}`);
+  }
+  if (isDropped(source)) {
+    const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
+    return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
+  }
+  const lead = `a new file with ${count(parts.length, 'grant')}`;
+  return parts.length > 1 ? asFile(parts, lead) : asOne(parts, lead);
 }
 
 function describeLoss(parts: readonly Widening[]): string {

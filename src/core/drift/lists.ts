@@ -5,6 +5,7 @@ import type { EntryGrant, Grant, LimitGrant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Spot } from '../model/source.ts';
 import type { Comparison, Widening } from './comparison.ts';
+import { stakeOf } from './own-settings.ts';
 
 /** The members of a limit with which anything can be done. */
 const ALL_POWERFUL = wordSet('Bash run_shell_command danger-full-access');
@@ -39,15 +40,21 @@ export const changedEntries = (comparison: Comparison): Widening[] => [
 const riskyEntries = (grants: readonly Grant[]): EntryGrant[] =>
   grants.filter(isEntry).filter(({ row }) => row.risk !== 'safe');
 
-function entryWidening({ row }: EntryGrant, { source, span }: Spot, safer: string): Widening {
-  return { source, span, safer, risk: row.risk ?? 'low', detail: lowerFirst(row.loosened) };
+function entryWidening(
+  entry: EntryGrant,
+  { source, span }: Spot,
+  safer: string,
+  { context }: Policy,
+): Widening {
+  const { risk = 'low', loosened } = entry.row;
+  return { source, span, safer, risk, detail: lowerFirst(loosened), ...stakeOf(entry, context) };
 }
 
-function newEntries({ before, added }: Comparison): Widening[] {
+function newEntries({ before, after, added }: Comparison): Widening[] {
   const wasCovered = coverage(before);
   return riskyEntries(added)
     .filter((entry) => !entry.row.guards && !wasCovered(entry))
-    .map((entry) => ({ ...entryWidening(entry, entry, 'remove the entry'), after: entry }));
+    .map((entry) => ({ ...entryWidening(entry, entry, 'remove the entry', after), after: entry }));
 }
 
 function lostEntries(comparison: Comparison): Widening[] {
@@ -57,7 +64,7 @@ function lostEntries(comparison: Comparison): Widening[] {
     .filter((entry) => entry.row.guards && !comparison.wentWithFile(entry))
     .filter((entry) => !isNeedlessBan(entry, after) && !isCovered(entry))
     .map((entry) => ({
-      ...entryWidening(entry, comparison.spotOf(entry), `restore ${entry.text}`),
+      ...entryWidening(entry, comparison.spotOf(entry), `restore ${entry.text}`, after),
       before: entry,
     }));
 }

@@ -11,6 +11,8 @@ const HUGE_LINE = /[^\n]{1000}/;
 const ALMOST_ANY_CHARACTER = /\[[!^][^\]]{0,200}\]|\?/g;
 /** A class such as `[a-z]`. Captures its first member. */
 const CHARACTER_CLASS = /\[([^\]])[^\]]{0,200}\]/g;
+/** A leading `./` or a trailing `/`, neither of which changes what a glob names. */
+const NEEDLESS_ENDS = /^\.\/|\/$/g;
 
 function repeatsIn(pattern: string): number {
   const hasManyChoices = occurrences(pattern, /[{,]/g) > MAX_BRACE_GROUPS * 3;
@@ -36,6 +38,14 @@ const ignoreMatcher = memoize((casing: 'any case' | 'exact case', patterns: stri
 /** A glob as editors read it: anchored, with braces. */
 export function globTest(pattern: string): BoundedTest {
   return new BoundedTest((path) => globMatcher(pattern).match(path), repeatsIn(pattern));
+}
+
+/** Whether a path, as reports show it, is under one of the globs. */
+export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
+  const tests = globs
+    .map((glob) => glob.replace(NEEDLESS_ENDS, ''))
+    .flatMap((glob) => [globTest(glob), globTest(`${glob}/**`)]);
+  return (path) => globs.includes(path) || tests.some((test) => test.test(path));
 }
 
 /** Lines of a .gitignore file, tried on paths relative to its folder. */

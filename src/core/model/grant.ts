@@ -70,6 +70,8 @@ interface Common {
   text: Masked;
   /** Equal for the same grant in two versions of a source. */
   identity: string;
+  /** What it says beyond its text. A change here is drift, but leaves its id as it is. */
+  finePrint?: string;
   category: Category;
   /** Why the version that we model ignores it, although other versions obey it. */
   ignored?: string;

@@ -113,9 +113,10 @@ export class Reading<R> {
     }
   }
 
-  entry(node: Node, row: List, value: string): void {
+  entry(node: Node, row: List, value: string, finePrint?: string): void {
     this.source.grants.push({
       ...this.common(node, row.key, `${row.key}: ${value}`, row.category ?? 'mode'),
+      finePrint: finePrint && mask(finePrint),
       role: 'entry',
       effect: 'setting',
       row,

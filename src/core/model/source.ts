@@ -157,6 +157,9 @@ export const isUnknown = (source: Source): boolean =>
 
 export const inProject = ({ scope }: Location): boolean => scope === 'project' || scope === 'local';
 
+/** Whether it is the project's, as against the user's or the administrator's. */
+export const belongsToProject = (source: Source): boolean => inProject(source) && !source.personal;
+
 export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>
   kind.format.id === 'database';
 

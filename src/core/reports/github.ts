@@ -3,7 +3,7 @@ import { clip, count } from '../base/wording.ts';
 import { repositoryPath, whereOf } from '../model/located.ts';
 import { type Audit, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { tally } from './ranking.ts';
+import { acceptedInWords, tally } from './ranking.ts';
 
 const COMMANDS = { high: 'error', medium: 'warning', low: 'notice', safe: 'notice' };
 const LONGEST_LINE = 1000;
@@ -12,11 +12,13 @@ const asMessage = (text: string): string => text.replace(/[%\r\n]/g, encodeURICo
 const asProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
 /** Worst first, since GitHub shows only the first ten of each level. The rest stay in the log. */
-export function auditAnnotations({ findings, place }: Audit, whenClean: string): string {
+export function auditAnnotations(audit: Audit, whenClean: string): string {
+  const { findings, place } = audit;
   const problems = problemsOf(findings);
   const outcome =
     problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
-  return [...problems.map((problem) => annotation(problem, place)), `${outcome}.`, ''].join('\n');
+  const closing = `${[outcome, ...acceptedInWords(audit)].join('. ')}.`;
+  return [...problems.map((problem) => annotation(problem, place)), closing, ''].join('\n');
 }
 
 function annotation(problem: Problem, place: Audit['place']): string {
@@ -35,6 +37,7 @@ function messageLines([lead, ...others]: Problem): string[] {
   for (const other of others) {
     if (addsTo(lead, other)) lines.push(`${other.rule}: ${other.detail}`);
   }
+  if (lead.acceptedBecause) lines.push(`accepted: ${lead.acceptedBecause}`);
   if (lead.safer) lines.push(`safer: ${lead.safer}`);
   return lines.map((line) => clip(line, LONGEST_LINE));
 }

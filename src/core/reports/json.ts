@@ -1,7 +1,14 @@
+import { idOf } from '../audit/claims.ts';
 import type { Explanation } from '../audit/explain.ts';
 import type { Grant } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
-import { type Audit, type Finding, type RatedGrant, messageOf } from '../rules/results.ts';
+import {
+  type Audit,
+  type Finding,
+  type RatedGrant,
+  messageOf,
+  problemsOf,
+} from '../rules/results.ts';
 
 const VERSION = 1;
 const ITEMS_A_PIECE = 200;
@@ -35,10 +42,15 @@ export function* jsonInPieces(head: object, ...lists: Iterable<string>[]): Gener
 
 /** In pieces, since the whole text of a large audit would take more memory than the audit. */
 export function* auditJson(
-  { sources, excluded, grants, findings, place }: Audit,
+  { sources, excluded, grants, findings, accepted, stale, place }: Audit,
   isPending?: (grant: Grant) => boolean,
 ): Generator<string> {
-  yield toJson({ excluded: excluded || undefined }).slice(0, -'\n}\n'.length);
+  const staleAcceptances = stale.map(({ path, line, about }) => ({ path, line, about }));
+  yield toJson({
+    excluded: excluded || undefined,
+    accepted: problemsOf(accepted).length || undefined,
+    staleAcceptances: stale.length > 0 ? staleAcceptances : undefined,
+  }).slice(0, -'\n}\n'.length);
   yield* listMember('files', sources, (source) => ({
     path: shownPath(source, place),
     agent: source.agent.id,
@@ -71,6 +83,7 @@ export function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => bool
 function plainFinding(finding: Finding): object {
   const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
   return {
+    id: idOf(finding),
     rule,
     risk,
     agent: policy.agent.id,
@@ -82,6 +95,7 @@ function plainFinding(finding: Finding): object {
     before: widening?.before?.text,
     after: widening?.after?.text,
     witness,
+    acceptedBecause: finding.acceptedBecause,
   };
 }
 

@@ -22,6 +22,7 @@ export function entry([[lead], ...again]: Repeat): string[] {
   if (again.length > 0) {
     lines.push(`  - Also in ${listSome(again.map(([place]) => codeSpan(whereOf(place))))}`);
   }
+  if (lead.acceptedBecause) lines.push(`  - **Accepted:** ${sentence(lead.acceptedBecause)}`);
   if (safer) lines.push(`  - Safer: ${sentence(safer)}`);
   return lines;
 }

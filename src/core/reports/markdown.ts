@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections.ts';
 import { atLeast } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
 import { isGuardRule } from '../model/grant.ts';
+import { whereOf } from '../model/located.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Problem, type RatedGrant, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
@@ -47,14 +48,16 @@ export function auditMarkdown(
   const widened = all.filter(isWidening);
   const others = all.filter((each) => !isWidening(each) && isPressing(each));
   const shown = onScreen(all.filter(isPressing));
+  const passesWidening = audit.accepted.some(({ widening }) => widening);
+  const unchanged = passesWidening ? 'Only what is accepted got wider.' : 'Nothing got wider.';
 
   return [
     folder === undefined ? '## Agent permissions' : `## Agent permissions: ${escaped(folder)}`,
     '',
     ...(note ? [note, ''] : []),
-    ...section('Widened', widened, shown, compared ? 'Nothing got wider.' : undefined),
+    ...section('Widened', widened, shown, compared ? unchanged : undefined),
     ...section('Needs attention', others, shown, compared ? undefined : 'Nothing needs attention.'),
-    ...folded([...foldedProblems(all, shown), inventory(audit)]),
+    ...folded([...foldedProblems(all, shown), ...acceptances(audit), inventory(audit)]),
   ].join('\n');
 }
 
@@ -94,6 +97,24 @@ function foldedProblems(all: Repeat[], shown: Set<Repeat>): Fold[] {
     },
     { summary: count(small.length, 'low-risk widening'), items: small, open },
     { summary: count(minor.length, 'minor note'), items: minor },
+  ];
+}
+
+function acceptances({ accepted, stale }: Audit): Fold[] {
+  const problems = problemsOf(accepted);
+  return [
+    {
+      summary: count(
+        stale.length,
+        'acceptance that no longer matches',
+        'acceptances that no longer match',
+      ),
+      items: stale.map((each) => [`- ${codeSpan(whereOf(each))} · ${codeSpan(each.about)}`]),
+    },
+    {
+      summary: `${problems.length} accepted: ${tally(problems)}`,
+      items: repeatsOf(problems).map(entry),
+    },
   ];
 }
 

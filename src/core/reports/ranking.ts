@@ -1,6 +1,7 @@
 // Which problems a short report shows, and how it counts them all.
 import { type Risk, rank, risks } from '../base/risk.ts';
 import type { Repeat } from '../rules/repeats.ts';
+import { type Audit, problemsOf } from '../rules/results.ts';
 
 /** Worst first. Within a risk the files take turns, so that a long one crowds out no other. */
 export function inTurns(repeats: readonly Repeat[]): Repeat[] {
@@ -23,4 +24,10 @@ export function tally(problems: readonly (readonly [{ risk: Risk }, ...unknown[]
     .filter((risk) => amount(risk) > 0)
     .map((risk) => `${amount(risk)} ${risk}`)
     .join(', ');
+}
+
+/** A sentence that counts the accepted findings, if there are any. */
+export function acceptedInWords({ accepted }: Audit): string[] {
+  const problems = problemsOf(accepted);
+  return problems.length > 0 ? [`Accepted: ${tally(problems)}`] : [];
 }

@@ -7,7 +7,7 @@ import { whereOf } from '../model/located.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { inTurns, tally } from './ranking.ts';
+import { acceptedInWords, inTurns, tally } from './ranking.ts';
 
 export interface TextOptions {
   colour: boolean;
@@ -44,9 +44,12 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
     lines.push(`${amount}, which --all shows:`, ...tallyByFile(rest, paint), '');
   }
 
+  if (all) lines.push(...acceptedLines(audit, paint));
+  lines.push(...staleLines(audit, paint));
+
   const outcome =
     problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
-  lines.push(`${outcome}. ${whatWasRead(audit)}.`, '');
+  lines.push([outcome, ...acceptedInWords(audit), `${whatWasRead(audit)}.`].join('. '), '');
   return lines.join('\n');
 }
 
@@ -65,8 +68,29 @@ function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): stri
     if (addsTo(lead, other)) lines.push(`  ${other.rule}: ${clip(other.detail, 400)}`);
   }
   for (const [place] of again) lines.push(`  also in ${placeOf(place, lead)}`);
+  if (lead.acceptedBecause) lines.push(`  accepted: ${clip(lead.acceptedBecause, 400)}`);
   if (lead.safer) lines.push(paint('dim', `  safer: ${clip(lead.safer, 200)}`));
   return [...lines, ''];
+}
+
+function acceptedLines({ accepted }: Audit, paint: Paint): string[] {
+  const lines = [...groupBy(problemsOf(accepted), ([lead]) => lead.acceptedBecause)];
+  return lines.flatMap(([reason = '', problems]) => [
+    `Accepted: ${clip(reason, 400)}`,
+    ...problems.map(
+      ([lead]) => `  ${whereOf(lead)}  ${paint(lead.risk, lead.risk)}  ${clip(lead.title, 160)}`,
+    ),
+    '',
+  ]);
+}
+
+function staleLines({ stale }: Audit, paint: Paint): string[] {
+  if (stale.length === 0) return [];
+  return [
+    `${count(stale.length, 'acceptance no longer matches', 'acceptances no longer match')} a finding, and can be deleted:`,
+    ...stale.map((entry) => `  ${paint('bold', whereOf(entry))}  ${clip(entry.about, 200)}`),
+    '',
+  ];
 }
 
 /** With its own text, where another agent spells the rule differently. */

@@ -16,7 +16,12 @@ function keyOf(problem: Problem): string | Problem {
   const [lead] = problem;
   if (!lead.grant) return problem;
 
-  const said = problem.map(({ rule, risk, detail }) => [rule, risk, detail]);
+  const said = problem.map(({ rule, risk, detail, acceptedBecause }) => [
+    rule,
+    risk,
+    detail,
+    acceptedBecause,
+  ]);
   return JSON.stringify([subjectOf(lead), said]);
 }
 

@@ -4,6 +4,7 @@ import { memoize } from '../base/memo.ts';
 import type { Place } from '../base/paths.ts';
 import { type Risk, worstFirst } from '../base/risk.ts';
 import type { Widening } from '../drift/index.ts';
+import type { Node } from '../formats/tree.ts';
 import type { Action } from '../model/action.ts';
 import type { Grant } from '../model/grant.ts';
 import { type Located, locate } from '../model/located.ts';
@@ -29,6 +30,9 @@ export interface Finding extends Located {
   witness?: MaskedAction;
   grant?: Grant;
   widening?: Widening;
+  speaksFor?: Observation['speaksFor'];
+  /** The reason that a person gave for accepting it. */
+  acceptedBecause?: Masked;
   /** The policy in which it was found, against which a fix is checked. */
   policy: Policy;
 }
@@ -41,6 +45,12 @@ export interface RatedGrant extends Located {
   policy: Policy;
 }
 
+/** An entry of `accepted` that no finding matches any more. */
+export interface StaleAcceptance extends Located {
+  node: Node;
+  about: Masked;
+}
+
 export interface Audit {
   place: Place & { repository?: string };
   sources: Source[];
@@ -49,6 +59,10 @@ export interface Audit {
   grants: RatedGrant[];
   /** Worst first. */
   findings: Finding[];
+  /** The findings that are accepted, and so fail no run. */
+  accepted: Finding[];
+  /** Known only where every rule has run. */
+  stale: StaleAcceptance[];
 }
 
 export function maskAction(action: Action): MaskedAction {
@@ -63,7 +77,7 @@ export function publish(
   policy: Policy,
   place: Place,
 ): Finding {
-  const { risk, title, detail, safer, witness, grant, widening } = observation;
+  const { risk, title, detail, safer, witness, grant, widening, speaksFor } = observation;
   const { source, span, path, line, column } = locate(observation, place);
   return {
     source,
@@ -76,6 +90,7 @@ export function publish(
     policy,
     grant,
     widening,
+    speaksFor,
     title: mask(title),
     detail: mask(detail),
     safer: safer === undefined ? undefined : mask(safer),
@@ -140,7 +155,16 @@ export function addsTo(lead: Finding, other: Finding): boolean {
 /** Whether it is about a whole file. Its place is that of the worst grant in it. */
 export const isAboutFile = ({ widening }: Finding): boolean => widening?.wholeFile === true;
 
-export const messageOf = ({ title, detail }: Finding): string => `${title}: ${detail}`;
+/** The single widenings that a finding stands for. */
+export function partsOf({ widening }: Finding): readonly Widening[] {
+  if (!widening) return [];
+  return widening.parts ?? [widening];
+}
+
+export function messageOf({ title, detail, acceptedBecause }: Finding): string {
+  const message = `${title}: ${detail}`;
+  return acceptedBecause ? `${message}. Accepted: ${acceptedBecause}` : message;
+}
 
 /** The findings about one grant or spot, which people should see as one. The first one leads. */
 export type Problem = [Finding, ...Finding[]];

@@ -19,6 +19,8 @@ export interface Observation extends Spot {
   witness?: Action;
   grant?: Grant;
   widening?: Widening;
+  /** Further grants that get no finding of their own. */
+  speaksFor?: readonly { grant: Grant; risk: Risk }[];
 }
 
 /** One policy, as a rule sees it. */

@@ -24,5 +24,5 @@ export function oncePerSkill(observation: Observation, rater: Rater): Observatio
 
   const names = others.map((other) => other.grant.text).join(', ');
   const rest = `${count(others.length, 'more risky grant')}: ${names}`;
-  return [{ ...observation, detail: `${said}; it has ${rest}` }];
+  return [{ ...observation, detail: `${said}; it has ${rest}`, speaksFor: others }];
 }

@@ -5,10 +5,17 @@ import { readAndWrite, writeFiles } from '../../workspace/atomic-write.ts';
 import { UserError } from '../../workspace/errors.ts';
 import { Git } from '../../workspace/git.ts';
 import type { Project } from '../../workspace/project.ts';
-import { readToChange } from '../../workspace/text-file.ts';
+import { readText, readToChange } from '../../workspace/text-file.ts';
 import { prepareWrite } from '../../workspace/write-fix.ts';
 
-const LINE = `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} mcp check --staged || exit 1; fi\n`;
+export const CHECKS = {
+  servers: 'mcp check --staged',
+  widenings: 'diff --staged --fail-on medium',
+} as const;
+type Check = (typeof CHECKS)[keyof typeof CHECKS];
+
+const lineFor = (check: Check): string =>
+  `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} ${check} || exit 1; fi\n`;
 const SHEBANG = /^#![^\n]*\n?/;
 const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
 
@@ -16,23 +23,28 @@ const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
  * Puts the check at the top of the pre-commit hook, where an `exec` or `exit` in the rest cannot
  * skip it. Returns the hook's path.
  */
-export async function installCommitHook(project: Project): Promise<string> {
+export async function installCommitHook(project: Project, check: Check): Promise<string> {
   const path = await hookPath(project);
-  readAndWrite(() => addCheck(path));
+  readAndWrite(() => addCheck(path, check));
   return path;
 }
 
-function addCheck(path: string): void {
+export async function hasCommitHook(project: Project, check: Check): Promise<boolean> {
+  return readText(await hookPath(project))?.text.includes(check) === true;
+}
+
+function addCheck(path: string, check: Check): void {
+  const line = lineFor(check);
   const old = readToChange(path);
   if (!old) {
-    writeFiles([{ path, content: `#!/bin/sh\n${LINE}`, expected: Buffer.alloc(0), mode: 0o755 }]);
+    writeFiles([{ path, content: `#!/bin/sh\n${line}`, expected: Buffer.alloc(0), mode: 0o755 }]);
     return;
   }
 
   const shebang = SHEBANG.exec(old.text)?.[0] ?? '';
   if (old.trouble || (shebang !== '' && !POSIX_SHELL.test(shebang))) {
     throw new UserError(
-      `${path} is no shell script, so it was left alone. Make it run: grantwatch mcp check --staged`,
+      `${path} is no shell script, so it was left alone. Make it run: grantwatch ${check}`,
     );
   }
   if (isSkippedByGit(path)) {
@@ -40,9 +52,9 @@ function addCheck(path: string): void {
       `${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`,
     );
   }
-  if (!old.text.includes(LINE)) {
+  if (!old.text.includes(line)) {
     const head = shebang === '' || shebang.endsWith('\n') ? shebang : `${shebang}\n`;
-    const text = head + LINE + old.text.slice(shebang.length);
+    const text = head + line + old.text.slice(shebang.length);
     prepareWrite({ source: { path, text: old.text, scope: 'local' }, text })();
   }
 }

@@ -1,5 +1,6 @@
 // Reads the list of MCP servers that a project allows. Our own file has a version and exact
 // `args`; chock's has a joined `spec`.
+import { shortHash } from '../../base/hash.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
@@ -19,6 +20,7 @@ const ENTRIES: List = {
   loosened: 'Agents may add this MCP server',
   risk: 'medium',
   category: 'mcp',
+  covers: (entry, other) => termsOf(entry) === termsOf(other),
 };
 const TEXT_KEYS = ['name', 'launcher', 'spec', 'url_host', 'cwd', 'envFile', 'type'];
 const listings = new WeakMap<Source, Listing[]>();
@@ -47,6 +49,7 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
     return;
   }
 
+  reading.marker(list, 'the MCP allowlist');
   const found: Listing[] = [];
   for (const item of list.items) {
     const fault = faultInEntry(item, isOurs);
@@ -55,7 +58,7 @@ export function readAllowlist(root: Node, reading: Reading<never>): void {
       continue;
     }
     const listing = item.plain() as unknown as Listing;
-    reading.entry(item, ENTRIES, describe(listing));
+    reading.entry(item, ENTRIES, describe(listing), termsOf(item));
     found.push(listing);
   }
   listings.set(reading.source, found);
@@ -101,6 +104,14 @@ function fits(member: Node, isOurs: boolean): boolean {
     return isOurs && kind === 'array' && valuesOf(member).length === member.items.length;
   }
   return TEXT_KEYS.includes(key) && member.string !== undefined;
+}
+
+/** All that an entry allows, with the values of `env` and `headers` as a hash. */
+function termsOf(item: Node): string {
+  const listing = item.plain() as unknown as Listing;
+  const { envFile = '', type = '', env = {}, headers = {} } = listing;
+  const values = JSON.stringify([Object.entries(env).sort(), Object.entries(headers).sort()]);
+  return [describe(listing), envFile, type, shortHash(values)].join(' ');
 }
 
 function describe(listing: Listing): string {

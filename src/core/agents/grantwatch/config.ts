@@ -2,7 +2,7 @@
 import type { Node } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
-import type { Source } from '../../model/source.ts';
+import { type Source, inProject } from '../../model/source.ts';
 import { SETTINGS, type Setting } from './settings.ts';
 import { type Complaint, remark, unknownKeys } from './shape.ts';
 
@@ -43,6 +43,9 @@ function readList(root: Node, key: string, setting: Setting, reading: Reading<ne
   const list = root.get(key);
   if (!list) return [];
   if (list.kind !== 'array') complain(reading, [{ node: list, message: `${key} must be a list` }]);
+  if (setting.projectOnly && !inProject(reading.source)) {
+    complain(reading, [{ node: list, message: `${key} belongs in the settings of a project` }]);
+  }
 
   const shape = setting.shape();
   const { guards, loosened, risk, covers } = setting;
@@ -53,10 +56,16 @@ function readList(root: Node, key: string, setting: Setting, reading: Reading<ne
     complain(reading, complaints);
     if (complaints.length > 0) continue;
 
-    reading.entry(entry, row, setting.show(entry));
+    reading.entry(entry, row, setting.show(entry), finePrintOf(entry));
     values.push(setting.read(entry, reading.source));
   }
   return values;
+}
+
+/** All that an entry says, but for its reason. */
+function finePrintOf(entry: Node): string | undefined {
+  if (entry.kind !== 'object') return undefined;
+  return JSON.stringify({ ...(entry.plain() as object), reason: undefined });
 }
 
 function complain({ source }: Reading<never>, complaints: readonly Complaint[]): void {

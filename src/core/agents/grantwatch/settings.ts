@@ -2,11 +2,13 @@
 // from `SETTINGS`, so a new key is one entry there. `npm run schema` then writes the schema.
 import type { Risk } from '../../base/risk.ts';
 import { type Node, type Span, valuesOf } from '../../formats/tree.ts';
+import { matchesWildcard } from '../../matching/wildcard.ts';
 import type { Action } from '../../model/action.ts';
 import type { Verdict } from '../../model/grant.ts';
 import { type RuleId, RULE_IDS } from '../../model/rule-ids.ts';
 import type { Source } from '../../model/source.ts';
 import { agents } from '../index.ts';
+import { accepted } from './acceptance-setting.ts';
 import { protections } from './protection-setting.ts';
 import {
   type Shape,
@@ -31,6 +33,8 @@ export interface Setting<Value = unknown> {
   guards?: boolean;
   /** What drift says of such a loosening. */
   loosened: string;
+  /** It has no meaning in the user's own settings. */
+  projectOnly?: boolean;
   /** The risk of such a loosening. By default, low. */
   risk?: Risk;
   /** Whether an entry does all that an old one did. By default, their texts are compared. */
@@ -73,7 +77,7 @@ const stringOf = (entry: Node): string => entry.string ?? '';
 const plainStrings = { shape: (): Shape => text, read: stringOf, show: stringOf };
 
 const ignore: Setting<Ignore> = {
-  description: 'Findings that are accepted.',
+  description: 'Findings to hide, whatever their risk, and from reviewers too.',
   loosened: HIDES,
   shape: () =>
     table({
@@ -96,6 +100,11 @@ const ignore: Setting<Ignore> = {
       .map((key) => entry.get(key)?.string)
       .filter(Boolean)
       .join(' '),
+  covers: (entry, other) =>
+    ['rule', 'path', 'text'].every((key) => {
+      const limit = entry.get(key)?.string;
+      return limit === undefined || limit === other.get(key)?.string;
+    }),
 };
 
 const expect: Setting<Expectation> = {
@@ -135,24 +144,56 @@ const expect: Setting<Expectation> = {
     const kind = entry.get('action', 'kind')?.string as Action['kind'];
     const action = ACTION_FIELDS[kind].map((field) => entry.get('action', field)?.string).join(' ');
     const verdicts = valuesOf(entry.get('decision')).join(' or ');
-    return `${action} is ${verdicts}`;
+    const named = valuesOf(entry.get('agents')).join(', ');
+    return named ? `${action} is ${verdicts} in ${named}` : `${action} is ${verdicts}`;
   },
+  covers: demandsAsMuch,
 };
+
+/** The same action, with no more decisions that will do, in no fewer agents. */
+function demandsAsMuch(entry: Node, old: Node): boolean {
+  const isWithin = (key: string, some: Node, all: Node): boolean =>
+    valuesOf(some.get(key)).every((value) => valuesOf(all.get(key)).includes(value));
+  const isSameAction = (old.get('action')?.children ?? []).every(
+    ({ key = '', value }) => entry.get('action', key)?.value === value,
+  );
+  const hasItsAgents =
+    !entry.get('agents') || (old.get('agents') !== undefined && isWithin('agents', old, entry));
+  return isSameAction && hasItsAgents && isWithin('decision', entry, old);
+}
+
+/** The same program, with no more words that must be there. */
+function listsAsMuch(entry: Node, old: Node): boolean {
+  const [program = '', ...words] = stringOf(entry).trim().split(/\s+/);
+  const [oldProgram = '', ...oldWords] = stringOf(old).trim().split(/\s+/);
+  const isImplied = (word: string): boolean => oldWords.some((each) => matchesWildcard(word, each));
+  return matchesWildcard(program, oldProgram) && words.every(isImplied);
+}
+
+/** The same glob, or one for a folder that holds all of the other. */
+function excludesAsMuch(entry: Node, other: Node): boolean {
+  const folder = stringOf(entry).replace(/\/(\*\*)?$/, '');
+  return `${stringOf(other)}/`.startsWith(`${folder}/`);
+}
 
 export const SETTINGS = {
   ignore,
+  accepted,
   expect,
   protections,
   extraDangerousCommands: {
     description:
       'More commands to rate high, each a program and the words that must be among its arguments.',
     guards: true,
-    loosened: HIDES,
+    risk: 'high',
+    loosened: 'The gate no longer holds this command, and a grant for it is no longer reported',
+    covers: listsAsMuch,
     ...plainStrings,
   },
   exclude: {
     description: 'Globs of files to leave out, relative to the project.',
     loosened: HIDES,
+    covers: excludesAsMuch,
     ...plainStrings,
   },
 } satisfies Record<string, Setting>;

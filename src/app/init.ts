@@ -1,0 +1,148 @@
+// Sets a repository up for a team. Each step can be taken alone, and again.
+import { relative } from 'node:path';
+import { allowlistAmong } from '../core/agents/grantwatch/allowlist.ts';
+import { ALLOWLIST_PATHS, CONFIG_PATH } from '../core/agents/grantwatch/profile.ts';
+import { unique } from '../core/base/collections.ts';
+import { below } from '../core/base/paths.ts';
+import type { Finding } from '../core/rules/results.ts';
+import { CHECKS, installCommitHook } from '../gate/install/commit-hook.ts';
+import { installLauncher } from '../gate/install/launcher.ts';
+import { UserError, isForUser } from '../workspace/errors.ts';
+import { Git } from '../workspace/git.ts';
+import type { Project } from '../workspace/project.ts';
+import { acceptToday, findingsToday } from './accept-today.ts';
+import { allowMcp, unlistedServers } from './mcp-allow.ts';
+import { configToChange, openTeamProject } from './team-project.ts';
+import { checkAction, existingWorkflow, writeWorkflow } from './workflow.ts';
+
+export interface Steps {
+  accept: boolean;
+  protections: string[];
+  allowlist: boolean;
+  hook: boolean;
+  /** The action that the workflow is to use. */
+  workflow?: string;
+}
+
+export interface Outcome {
+  accepted: Finding[];
+  /** How many acceptances went, since they matched nothing any more. */
+  dropped: number;
+  protections: string[];
+  listed: string[];
+  hook?: string;
+  workflow?: { path: string; isNew: boolean };
+  /** The files that were written, relative to the project. */
+  toCommit: string[];
+  /** Those that were written too, but that git ignores. */
+  ignored: string[];
+  /** Why a step, or a part of one, was not taken. */
+  failures: string[];
+}
+
+/** Refuses what can be told to fail before anything is written. */
+export function checkSteps(project: Project, { hook, workflow }: Partial<Steps>): void {
+  configToChange(project);
+  if (workflow !== undefined) checkAction(workflow);
+  if ((hook || workflow !== undefined) && !project.repository) {
+    throw new UserError(
+      `A hook or a workflow needs a git repository, and ${project.root} is in none.`,
+    );
+  }
+}
+
+/** `programFolder` holds this program, of which the hook runs a copy. */
+export async function init(
+  project: Project,
+  steps: Steps,
+  programFolder: string,
+): Promise<Outcome> {
+  checkSteps(project, steps);
+  const setup = new Setup(project);
+  const { workflow } = steps;
+  if (steps.allowlist) await setup.attempt(() => setup.listServers());
+  if (steps.hook) await setup.attempt(() => setup.installHook(programFolder));
+  if (workflow !== undefined) await setup.attempt(() => setup.addWorkflow(workflow));
+  // Last, since guards and an allowlist change what is found.
+  if (steps.accept) await setup.attempt(() => setup.acceptFindings());
+  return setup.outcome();
+}
+
+class Setup {
+  private readonly written: string[] = [];
+  private readonly done: Omit<Outcome, 'toCommit' | 'ignored'> = {
+    accepted: [],
+    dropped: 0,
+    protections: [],
+    listed: [],
+    failures: [],
+  };
+
+  constructor(private readonly project: Project) {}
+
+  /** A step that fails stops no other. */
+  async attempt(step: () => unknown, lead = ''): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      if (!isForUser(error)) throw error;
+      this.done.failures.push(lead + error.message);
+    }
+  }
+
+  async listServers(): Promise<void> {
+    const project = await this.reopened();
+    const shared = project.read();
+    for (const name of unlistedServers(shared, project.root)) {
+      await this.attempt(() => {
+        allowMcp(project, name, ({ path }) => shared.some((source) => source.path === path));
+        this.done.listed.push(name);
+        this.written.push(`${project.root}/${ALLOWLIST_PATHS[0]}`);
+      }, `${name} is not on the allowlist. `);
+    }
+  }
+
+  async installHook(programFolder: string): Promise<void> {
+    const project = await this.reopened();
+    await installLauncher(project.machine, programFolder);
+    if (allowlistAmong(project.read(), project.root)) {
+      await installCommitHook(project, CHECKS.servers);
+    }
+    const path = await installCommitHook(project, CHECKS.widenings);
+    this.done.hook = path;
+    // Husky and the like keep their hooks among the committed files.
+    if (!path.includes('/.git/')) this.written.push(path);
+  }
+
+  addWorkflow(action: string): void {
+    const existing = existingWorkflow(this.project);
+    const path = existing ?? writeWorkflow(this.project, action);
+    this.done.workflow = { path, isNew: existing === undefined };
+    if (existing === undefined) this.written.push(path);
+  }
+
+  async acceptFindings(): Promise<void> {
+    const project = await this.reopened();
+    const before = configToChange(project).text;
+    const today = await findingsToday(project);
+    this.done.dropped = acceptToday(project, today);
+    this.done.accepted = today.open;
+    if (configToChange(project).text !== before) {
+      this.written.push(`${project.root}/${CONFIG_PATH}`);
+    }
+  }
+
+  async outcome(): Promise<Outcome> {
+    const { root, repository } = this.project;
+    const inRepository = unique(this.written).filter((path) => below(repository ?? root, path));
+    const paths = inRepository.map((path) => relative(root, path).replaceAll('\\', '/'));
+    const ignored = repository ? await new Git(root).ignored(paths) : new Set<string>();
+    const toCommit = paths.filter((path) => !ignored.has(path));
+    return { ...this.done, toCommit, ignored: [...ignored] };
+  }
+
+  /** With the files that the steps before have made. */
+  private reopened(): Promise<Project> {
+    return openTeamProject(this.project.root, this.project.machine);
+  }
+}

@@ -1,0 +1,52 @@
+// Writes acceptances into the text of a project's settings.
+import { type Terms, isAbout } from '../agents/grantwatch/acceptance-setting.ts';
+import { CONFIG_VERSION, configIn } from '../agents/grantwatch/config.ts';
+import { unique } from '../base/collections.ts';
+import type { Node, Plain } from '../formats/tree.ts';
+import type { Source } from '../model/source.ts';
+import { edited } from './fix.ts';
+import { withAddition } from './insertion.ts';
+import { withoutNodes } from './removal.ts';
+
+/** An older entry for the same grant at the same risk becomes part of the new one. */
+export function withAcceptances(config: Source, added: readonly Terms[], stale: Node[]): Source {
+  const gone = new Set(stale);
+  const entries = added.map((terms) => {
+    const older = configIn(config).accepted.filter(
+      (old) => !gone.has(old.node) && isAbout(old, terms) && old.risk === terms.risk,
+    );
+    for (const { node } of older) gone.add(node);
+    return { ...terms, rules: unique([...older.flatMap(({ rules }) => rules), ...terms.rules]) };
+  });
+
+  let current = withVersion(gone.size > 0 ? edited(config, withoutNodes(config, gone)) : config);
+  // A first list can be long, and is written in one go.
+  if (!current.root?.get('accepted') && entries.length > 0) {
+    return edited(
+      current,
+      withAddition(current, { keys: ['accepted'], value: entries.map(plain) }),
+    );
+  }
+  for (const value of entries.map(plain)) {
+    current = edited(current, withAddition(current, { keys: ['accepted'], appends: true, value }));
+  }
+  return current;
+}
+
+function withVersion(config: Source): Source {
+  if (config.root) return config;
+  return edited(config, withAddition(config, { keys: ['version'], value: CONFIG_VERSION }));
+}
+
+function plain({ path, text, removed, rules, risk, reason, fingerprint }: Terms): Plain {
+  const fields = {
+    path,
+    removed,
+    text,
+    rules: rules.length === 1 ? rules[0] : rules,
+    risk,
+    reason,
+  };
+  // The round trip drops the fields that are undefined.
+  return JSON.parse(JSON.stringify({ ...fields, fingerprint })) as Plain;
+}
