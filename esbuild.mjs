@@ -1,6 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import esbuild from 'esbuild';
@@ -72,7 +80,7 @@ const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
     bundler.onResolve(
-      { filter: /^node:(child_process|crypto|module|net|fs\/promises|timers\/promises|v8)$/ },
+      { filter: /^node:(child_process|crypto|module|net|os|fs\/promises|timers\/promises|v8)$/ },
       ({ path, namespace }) =>
         namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false },
     );
@@ -204,8 +212,14 @@ const options = {
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'scan', '--format=json'], options);
 // Without the command's name, the same work runs in the bundle of all commands.
 spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), '--format=json'], options);
-spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], {
-  ...options,
-  input: readFileSync('src/gate/install/typical-event.json'),
-});
+// The hook's first call reads the settings and notes them, so only its second is typical.
+cpSync('src/gate/install/typical-config.json', join(home, '.grantwatch/config.json'));
+const callHook = () =>
+  spawnSync(process.execPath, [resolve('dist/grantwatch.cjs'), 'hook', 'claude'], {
+    ...options,
+    input: readFileSync('src/gate/install/typical-event.json'),
+  });
+callHook();
+rmSync(`dist/hook.cjs.${hash}.${process.version}.cache`);
+callHook();
 rmSync(home, { recursive: true });

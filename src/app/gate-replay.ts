@@ -12,6 +12,7 @@ import { type Masked, mask } from '../core/secrets/mask.ts';
 import { asSeenFrom } from '../core/usage/past-call.ts';
 import { type Repeated, groupRepeated } from '../core/usage/tally.ts';
 import { inspectionOf } from '../gate/judge/closer-look.ts';
+import { readDemands } from '../gate/judge/demands/read.ts';
 import { type Judging, judge } from '../gate/judge/judge.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { isGone } from '../workspace/expand.ts';
@@ -74,6 +75,7 @@ function judgeIn(
   gate: Gate,
 ): (past: Repeated) => Promise<Hold | undefined> {
   const inspectionAt = memoize(inspectionOf);
+  const demandsAt = memoize((folder) => readDemands({ ...machine, folder }));
 
   return async (past) => {
     const folder = isGone(past.cwd) ? root : past.cwd;
@@ -81,7 +83,8 @@ function judgeIn(
     const isLong = describeAction(past.action).length > LONG_COMMAND;
     try {
       const inspection = await inspectionAt(folder);
-      return await judge(call, { ...machine, folder }, { ...gate, isLong, inspection });
+      const demands = await demandsAt(folder);
+      return await judge(call, { ...machine, folder }, { ...gate, demands, isLong, inspection });
     } catch (error) {
       return refusal(`The gate refuses what it cannot judge: ${causeOf(error)}`);
     }

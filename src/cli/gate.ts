@@ -9,10 +9,12 @@ import {
   uninstallGate,
   uninstallNotes,
 } from '../gate/install/uninstall.ts';
+import { readDemands } from '../gate/judge/demands/read.ts';
 import { gateSettings } from '../gate/settings.ts';
 import { trustedPatterns } from '../gate/trust.ts';
 import { UserError } from '../workspace/errors.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
+import { demandLines, demandsJson } from './gate-demands.ts';
 import { warnOfOldCopy } from './gate-settings.ts';
 import { programFolder } from './program-folder.ts';
 import { projectFor } from './report.ts';
@@ -125,24 +127,27 @@ export const gateCommands: Command[] = [
       const { home } = project.machine;
       const { mode, timeout } = gateSettings(home);
       const trusted = trustedPatterns({ home, folder: project.root }).map(mask);
+      const demands = await readDemands({ ...project.machine, folder: project.root });
       const trustLines = trusted.map((pattern) => `Trusted here: ${pattern}`);
+      const settingLines = [...trustLines, ...demandLines(demands)];
       const hooks = await provenHooks(project, project.read());
       const json = {
         mode,
         timeout,
         trusted,
+        enforced: demandsJson(demands),
         hooks: hooks.map((hook) => ({ ...hook, live: isLive(hook) })),
       };
       if (hooks.length === 0) {
         printResult(input, json, [
           'The gate is not installed here. Run: grantwatch gate install',
-          ...trustLines,
+          ...settingLines,
         ]);
         return 1;
       }
 
       const footer = `Mode: ${mode}. A call waits ${timeout} s for a person.`;
-      printResult(input, json, [...hooks.flatMap(describeHook), footer, ...trustLines]);
+      printResult(input, json, [...hooks.flatMap(describeHook), footer, ...settingLines]);
       warnOfOldCopy();
       return hooks.every(isLive) ? 0 : 1;
     },

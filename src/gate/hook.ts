@@ -10,7 +10,7 @@ import { mask } from '../core/secrets/mask.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { rule } from './ask/ruling.ts';
-import { inFull, inTime, inspectionOf } from './judge/closer-look.ts';
+import { demandsAt, inFull, inTime, inspectionOf } from './judge/closer-look.ts';
 import { judge } from './judge/judge.ts';
 import { record } from './log.ts';
 import { gateSettings } from './settings.ts';
@@ -55,7 +55,8 @@ async function answerText(
   const place = { ...thisMachine(), folder: toCorePath(call.cwd) };
   const settings = gateSettings(place.home);
   const isLong = text.length > LONG_EVENT;
-  const hold = await judge(call, place, { mode: settings.mode, programFolder, isLong });
+  const demands = await demandsAt(place);
+  const hold = await judge(call, place, { mode: settings.mode, demands, programFolder, isLong });
   const asking = { dialect, hook: named.id, place, timeout: settings.timeout };
   const ruling = hold && (await rule(hold, call, asking));
 

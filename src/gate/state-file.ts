@@ -1,5 +1,5 @@
 // The gate's JSON files in ~/.grantwatch, which only the user can read.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { type FileChange, privateJson, writeFiles } from '../workspace/atomic-write.ts';
 import { UserError, isMissing } from '../workspace/errors.ts';
 
@@ -14,6 +14,8 @@ export function readState<T>(
   checked: (stored: T) => T | undefined,
   advice: string,
 ): T | undefined {
+  // To make the error for a missing file would cost each call of the hook far more.
+  if (!existsSync(path)) return undefined;
   try {
     const { version, ...stored } = JSON.parse(readFileSync(path, 'utf8')) as { version: number };
     const state = version === FORMAT ? checked(stored as T) : undefined;

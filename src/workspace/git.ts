@@ -89,9 +89,15 @@ export class Git {
   }
 
   async fileAt(revision: string, path: string): Promise<Content | undefined> {
-    const answer = await this.lookUp([`${revision}:./${path}`]);
-    const id = /^(\w+) blob /.exec(answer)?.[1];
-    return id === undefined ? undefined : (await this.contents([id])).get(id);
+    return (await this.filesAt(revision, [path]))[0];
+  }
+
+  /** In the order of the paths. */
+  async filesAt(revision: string, paths: readonly string[]): Promise<(Content | undefined)[]> {
+    const rows = (await this.lookUp(paths.map((path) => `${revision}:./${path}`))).split('\n');
+    const ids = paths.map((_, index) => /^(\w+) blob /.exec(rows[index] ?? '')?.[1]);
+    const contents = await this.contents(ids.filter((id) => id !== undefined));
+    return ids.map((id) => (id === undefined ? undefined : contents.get(id)));
   }
 
   /** The paths that a sparse checkout leaves off the disk. */

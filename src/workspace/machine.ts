@@ -18,9 +18,15 @@ export function realPath(path: string): string {
   }
 }
 
+/** `homedir` looks at this variable first too, but its module takes a while to load. */
+function homeFolder(): string {
+  const named = process.env[platform === 'win32' ? 'USERPROFILE' : 'HOME'];
+  return named === undefined || named === '' ? homedir() : named;
+}
+
 export const thisMachine = (editorFolder?: string): Machine => ({
   platform,
-  home: toCorePath(homedir()),
+  home: toCorePath(homeFolder()),
   env: process.env,
   editorFolder,
 });

@@ -49,17 +49,32 @@ export function breachesOf(
   if (protections.length === 0) return [];
 
   const causes = causesBesideChanges(action, { ...site, extraDangerousCommands: [] });
-  const uses = usesOf(action, site);
+  return breachesAmong([action], causes, protections, site);
+}
+
+/** The same for several actions, whose causes are at hand. */
+export function breachesAmong(
+  actions: readonly Action[],
+  causes: readonly Cause[],
+  protections: readonly Protection[],
+  site: Site,
+): Breach[] {
+  const uses = actions.flatMap((action) => usesOf(action, site));
   return protections.flatMap((protection) => {
     const { name, commands } = protection;
     const found = [
       ...causes.filter((cause) => isInGroup(name, cause)),
       ...(name === 'secrets' ? secretsRead(uses, site) : []),
-      ...causesOfListing(action, commands, `Runs a command that is listed under ${name}`),
+      ...(commands.length > 0 ? listedCommands(actions, protection) : []),
       ...listedFiles(uses, protection, site),
     ];
     return found.map((cause) => ({ ...cause, protection }));
   });
+}
+
+function listedCommands(actions: readonly Action[], { name, commands }: Protection): Cause[] {
+  const reason = `Runs a command that is listed under ${name}`;
+  return actions.flatMap((action) => causesOfListing(action, commands, reason));
 }
 
 function usesOf(action: Action, site: Site): Use[] {

@@ -1,13 +1,16 @@
 // The gate's own copy of Grantwatch in ~/.grantwatch/bin, which outlives any update of the
 // extension or of Node.
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { setImmediate as pause } from 'node:timers/promises';
+import { CONFIG_PATH } from '../../core/agents/grantwatch/profile.ts';
 import type { Machine } from '../../core/model/source.ts';
-import { writeFiles } from '../../workspace/atomic-write.ts';
+import { privateJson, writeFiles } from '../../workspace/atomic-write.ts';
 import { realPath, stateFolder, toCorePath } from '../../workspace/machine.ts';
+import { readAndNoteDemands } from '../judge/demands/take-note.ts';
 import { readState, writeState } from '../state-file.ts';
 import { posixScript, windowsScript } from './launcher-scripts.ts';
+import typicalConfig from './typical-config.json' with { type: 'json' };
 import typicalEvent from './typical-event.json' with { type: 'json' };
 
 interface Origin {
@@ -35,17 +38,28 @@ function programFiles(folder: string): string[] {
 
 /**
  * The hook's first run makes its code cache, of the functions that ran. So that run should be a
- * typical one, with none of the user's settings.
+ * typical one: in a home folder of its own, whose settings are noted already.
  */
-function warmUp(folder: string, runtime: string): Promise<void> {
+async function warmUp(folder: string, runtime: string, machine: Machine): Promise<void> {
+  const home = realPath(mkdtempSync(`${folder}/warm-up-`));
+  try {
+    writeFiles([privateJson(`${home}/${CONFIG_PATH}`, typicalConfig)]);
+    await readAndNoteDemands({ ...machine, home, folder: home });
+    await callHook(folder, runtime, home);
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function callHook(folder: string, runtime: string, home: string): Promise<void> {
   const env = {
     SystemRoot: process.env.SystemRoot,
     ELECTRON_RUN_AS_NODE: '1',
-    HOME: folder,
-    USERPROFILE: folder,
+    HOME: home,
+    USERPROFILE: home,
   };
   const args = [`${folder}/${LOADER}`, 'hook', 'claude'];
-  const options = { cwd: folder, env, timeout: 10_000, windowsHide: true };
+  const options = { cwd: home, env, timeout: 10_000, windowsHide: true };
   return new Promise((done) => {
     const child = execFile(runtime, args, options, () => done());
     child.stdin?.on('error', () => undefined).end(JSON.stringify(typicalEvent));
@@ -74,7 +88,7 @@ export async function installLauncher(
   put('grantwatch', posixScript(runtime), 0o500);
   if (machine.platform === 'win32') put('grantwatch.cmd', windowsScript(runtime), 0o500);
   writeState(originPath(machine), { release: VERSION, runtime } satisfies Origin);
-  await warmUp(folder, runtime);
+  await warmUp(folder, runtime, machine);
 }
 
 const originOf = (machine: Machine): Origin | undefined =>

@@ -1,9 +1,10 @@
 // The last step: whether the mode wants a person for a call, for its risk.
+import type { Place } from '../../core/base/paths.ts';
 import { type Risk, atLeast } from '../../core/base/risk.ts';
 import { type Call, type Hold, asking } from '../../core/calls/call.ts';
 import { withBothLineEnds } from '../../core/calls/windows.ts';
 import { type Cause, assessmentOf, causesBesideChanges } from '../../core/hazards/assess.ts';
-import type { Surroundings } from '../../core/model/action.ts';
+import type { Action, Surroundings } from '../../core/model/action.ts';
 import type { Mode } from '../settings.ts';
 
 const LEAST_HELD: Record<Mode, Risk | undefined> = {
@@ -13,10 +14,11 @@ const LEAST_HELD: Record<Mode, Risk | undefined> = {
   off: undefined,
 };
 
-export function causesIn({ actions }: Call, surroundings: Surroundings): Cause[] {
-  const readings = surroundings.platform === 'win32' ? actions.flatMap(withBothLineEnds) : actions;
-  return readings.flatMap((action) => causesBesideChanges(action, surroundings));
-}
+export const readingsOf = ({ actions }: Call, { platform }: Place): Action[] =>
+  platform === 'win32' ? actions.flatMap(withBothLineEnds) : actions;
+
+export const causesIn = (call: Call, surroundings: Surroundings): Cause[] =>
+  readingsOf(call, surroundings).flatMap((action) => causesBesideChanges(action, surroundings));
 
 export function isHeld({ concern }: Cause, mode: Mode): boolean {
   const least = LEAST_HELD[mode];

@@ -2,17 +2,12 @@
 import type { Concern } from '../../core/base/risk.ts';
 import type { Call } from '../../core/calls/call.ts';
 import type { HazardId } from '../../core/hazards/table.ts';
-import type { Content } from '../../workspace/text-file.ts';
+import type { Site } from '../../core/model/action.ts';
+import type { Demands } from './demands/demand.ts';
+import { notedDemands } from './demands/note.ts';
 import type { Inspection } from './inspect.ts';
 
 const INSPECTING_MS = 15_000;
-
-/** The key `extraDangerousCommands` in any likely spelling, or the NUL bytes that hide it. */
-const NAMES_OWN_COMMANDS = /extra.?danger|dangerous.?command|\0/i;
-
-/** Whether a `config.json` may list dangerous commands, however broken it is. */
-export const mayListCommands = ({ text, trouble }: Content): boolean =>
-  NAMES_OWN_COMMANDS.test(text) || (text === '' && trouble !== undefined);
 
 /** The concerns that depend on what is in the folder, or on its branches. */
 const LOOKED_AT = [
@@ -35,6 +30,11 @@ export const lookFor = ({ id }: Concern): LookedAt | undefined =>
 export async function inspectionOf(folder: string): Promise<Inspection> {
   const bundle = await import('./inspect.ts');
   return new bundle.Inspection(folder);
+}
+
+/** What the settings demand in a folder. They are read only if they may have changed. */
+export async function demandsAt(site: Site): Promise<Demands> {
+  return notedDemands(site) ?? (await import('./inspect.ts')).readAndNoteDemands(site);
 }
 
 /** The call with the commands of the task or the cell that it runs, if it runs one. */

@@ -3,7 +3,6 @@
 import { listingsIn } from '../../core/agents/grantwatch/allowlist.ts';
 import { agentById } from '../../core/agents/index.ts';
 import { checkServers, refuses } from '../../core/audit/mcp-check.ts';
-import { once } from '../../core/base/memo.ts';
 import type { Concern } from '../../core/base/risk.ts';
 import { finish } from '../../core/base/steps.ts';
 import { listSome } from '../../core/base/wording.ts';
@@ -18,16 +17,15 @@ import { lookFor } from './closer-look.ts';
 import { Checkouts } from './look/checkouts.ts';
 import { concernAfterLook } from './look/index.ts';
 import { Neighbourhood } from './neighbourhood.ts';
-import { ownCommandsAround } from './own-commands.ts';
 import { changesBy } from './reached-sources.ts';
 import type { Doubts } from './screen.ts';
 import { holdsForChange } from './source-change.ts';
 
+export { readAndNoteDemands } from './demands/take-note.ts';
 export { withStoredCommands } from './stored-commands.ts';
 
 /** It keeps what it has read, so it may serve many calls while the folder stays as it is. */
 export class Inspection {
-  readonly ownCommands = once(() => ownCommandsAround(this.around));
   private readonly around: Neighbourhood;
   private readonly checkouts = new Checkouts();
 

@@ -1,22 +1,21 @@
 // Judges one tool call, by the steps in docs/gate.md. It reads, and changes nothing.
-import { existsSync } from 'node:fs';
-import { CONFIG_PATH } from '../../core/agents/grantwatch/profile.ts';
 import { unique } from '../../core/base/collections.ts';
 import { once } from '../../core/base/memo.ts';
-import { type Place, dirname } from '../../core/base/paths.ts';
+import { resolve } from '../../core/base/paths.ts';
 import { worstFirst } from '../../core/base/risk.ts';
-import type { Call, Hold } from '../../core/calls/call.ts';
+import type { Call, Hold, Write } from '../../core/calls/call.ts';
 import { type Cause, causesOfListing, isUnparsed } from '../../core/hazards/assess.ts';
 import { withinTime } from '../../core/matching/bounded.ts';
-import type { Site, Surroundings } from '../../core/model/action.ts';
+import type { Action, Site, Surroundings } from '../../core/model/action.ts';
 import { isForUser } from '../../workspace/errors.ts';
-import { isCheckout } from '../../workspace/repository.ts';
-import { readText } from '../../workspace/text-file.ts';
+import { realPath } from '../../workspace/machine.ts';
 import type { Mode } from '../settings.ts';
 import { trustedPatterns } from '../trust.ts';
-import { causesIn, holdFor, isHeld } from './by-mode.ts';
+import { causesIn, holdFor, isHeld, readingsOf } from './by-mode.ts';
 import { causesOfCheckouts } from './checked-out-files.ts';
-import { inTime, inspectionOf, lookFor, mayListCommands } from './closer-look.ts';
+import { inTime, inspectionOf, lookFor } from './closer-look.ts';
+import type { Demands } from './demands/demand.ts';
+import { holdsForDemands } from './demands/holds.ts';
 import type { Inspection } from './inspect.ts';
 import type { OwnCommands } from './own-commands.ts';
 import { screen } from './screen.ts';
@@ -24,6 +23,7 @@ import { isTrusted, patternsToTrust } from './trusted.ts';
 
 export interface Judging {
   mode: Mode;
+  demands: Demands;
   /** Holds the hook's own code. */
   programFolder: string;
   /** The event is long enough to need a time limit. */
@@ -40,27 +40,27 @@ export interface Judgement extends Hold {
 type Inspect = () => Promise<Inspection>;
 
 const JUDGING_MS = 3000;
-const NO_OWN_COMMANDS: OwnCommands = { listed: [], unread: [] };
 
 export async function judge(
   call: Call,
   site: Site,
   judging: Judging,
 ): Promise<Judgement | undefined> {
-  const { mode, programFolder, isLong } = judging;
+  const { mode, demands, programFolder, isLong } = judging;
   const bounded = <T>(work: () => T): T => (isLong ? withinLimit(work) : work());
   const inspect = once(async () => judging.inspection ?? inspectionOf(site.folder));
 
-  const { holds, doubts } = bounded(() => screen(call, site, programFolder));
+  const { holds, writes, doubts } = bounded(() => screen(call, site, programFolder));
   if (holds.some(({ outcome }) => outcome === 'deny')) return combined(holds);
   if (doubts.writes.length + doubts.servers.length > 0) {
     holds.push(...(await inTime((await inspect()).holds(doubts))));
   }
 
-  const runsCommand = call.actions.some(({ kind }) => kind === 'shell');
-  const needsSettings = mode !== 'off' && runsCommand && hasOwnSettings(site);
-  const own = needsSettings ? await inTime((await inspect()).ownCommands()) : NO_OWN_COMMANDS;
-  const causes = bounded(() => allCauses(call, site, own));
+  const causes = bounded(() => allCauses(call, site, demands.own));
+  if (demands.list.length > 0) {
+    const doing = { agent: call.agent.id, actions: allActions(call, writes, site), causes };
+    holds.push(...bounded(() => holdsForDemands(doing, demands.list, site)));
+  }
 
   const goesByRisk = mode === 'risky' || mode === 'careful';
   const standing = goesByRisk ? await whatStands(causes, mode, site, inspect) : causes;
@@ -88,6 +88,15 @@ function allCauses(call: Call, site: Site, { listed, unread }: OwnCommands): Cau
     ...perhapsListed,
     ...checkouts,
   ];
+}
+
+/** With each file that the call is seen to write, and with the file that a link leads a read to. */
+function allActions(call: Call, writes: readonly Write[], site: Site): Action[] {
+  const behindLinks = call.actions.flatMap((action) =>
+    action.kind === 'read' ? { ...action, path: realPath(resolve(action.path, site)) } : [],
+  );
+  const edits = writes.map(({ path }): Action => ({ kind: 'edit', path }));
+  return [...readingsOf(call, site), ...behindLinks, ...edits];
 }
 
 /** The causes that a person does not trust, as they turn out to be on a look. */
@@ -121,21 +130,6 @@ function patternsIn(site: Site): string[] {
   }
 }
 
-/** Whether the user or the project may list dangerous commands of their own. */
-function hasOwnSettings({ folder, home }: Place): boolean {
-  if (listsCommands(home)) return true;
-  for (let at = folder; ; at = dirname(at)) {
-    if (listsCommands(at)) return true;
-    if (dirname(at) === at || isCheckout(at)) return false;
-  }
-}
-
-function listsCommands(folder: string): boolean {
-  const path = `${folder}/${CONFIG_PATH}`;
-  const content = existsSync(path) ? readText(path) : undefined;
-  return content !== undefined && mayListCommands(content);
-}
-
 /** Whether the mode wants a person for this call, by its rating alone. */
 export const byMode = (call: Call, mode: Mode, surroundings: Surroundings): Hold | undefined =>
   holdFor(causesIn(call, surroundings), mode);
@@ -147,9 +141,12 @@ export function combined(holds: readonly Hold[]): Hold | undefined {
 
   const [worst] = [...holds].sort(worstFirst);
   if (!worst) return undefined;
+  const reasons = unique(holds.map(({ reason }) => reason));
+  const isSaidElsewhere = (reason: string): boolean =>
+    reasons.some((other) => other !== reason && other.includes(reason));
   return {
     ...worst,
-    reason: unique(holds.map(({ reason }) => reason)).join('; '),
+    reason: reasons.filter((reason) => !isSaidElsewhere(reason)).join('; '),
     changes: holds.flatMap(({ changes = [] }) => changes),
   };
 }

@@ -13,7 +13,6 @@ import { expand } from '../../workspace/discover.ts';
 import { Git } from '../../workspace/git.ts';
 import { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
-import { readText } from '../../workspace/text-file.ts';
 
 /** The sources around the folder in which a call is made, found without a search of the tree. */
 export class Neighbourhood {
@@ -31,12 +30,6 @@ export class Neighbourhood {
     const { locations, root } = this.project;
     const rootOfDisk = path.slice(0, path.indexOf('/') + 1);
     return locations.identify(contains(root, path) ? root : rootOfDisk, path);
-  }
-
-  sourceAt(path: string): Source | undefined {
-    const placed = this.identify(path);
-    const content = readText(path);
-    return placed && content && readSource({ ...placed, ...content });
   }
 
   /** The user's sources, and those of one folder and of the project's root. */
@@ -72,7 +65,7 @@ export class Neighbourhood {
   }
 
   /** A source as it stands at HEAD, so that a change to it has no say until a person commits it. */
-  async committed(relative: string): Promise<Source | undefined> {
+  private async committed(relative: string): Promise<Source | undefined> {
     const { root, repository } = this.project;
     const placed = this.identify(`${root}/${relative}`);
     const content = repository ? await this.atHead(relative) : undefined;

@@ -17,8 +17,9 @@ export const ASK_THE_USER =
 export const protecting = (what: string): Hold =>
   refusal(`This would ${what}, which only a person may do. ${ASK_THE_USER}`);
 
-/** Our commands that change what the gate holds, or who answers it. */
-const LOOSENS = /^(gate(?! (status|log|replay)\b)|pair|unpair|login|logout|review|mcp allow)\b/;
+/** Our commands that change what the gate holds or the audit reports, or who answers the gate. */
+const LOOSENS =
+  /^(gate(?! (status|log|replay)\b)|pair|unpair|login|logout|review|mcp allow|accept|init)\b/;
 /** A word that the shell fills in could be any command. */
 const FILLED_IN = /^(mcp )?[$`]/;
 const REMOVES_GRANTS = /^(revoke|tidy|narrow)\b/;
@@ -41,6 +42,10 @@ export function forbiddenCommand(invocation: Invocation): Hold | undefined {
   if (LOOSENS.test(own) || FILLED_IN.test(own)) return protecting('loosen Grantwatch');
   if (REMOVES_GRANTS.test(own) && flags.has('--yes')) {
     const reason = 'With --yes, removing a grant may loosen something else';
+    return { outcome: 'ask', risk: 'medium', reason };
+  }
+  if (own.startsWith('protect') && !flags.has('--dry-run')) {
+    const reason = "Changes the protections, and the agents' own rules";
     return { outcome: 'ask', risk: 'medium', reason };
   }
   return undefined;

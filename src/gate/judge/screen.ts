@@ -25,6 +25,8 @@ export interface Doubts {
 
 export interface Screening {
   holds: Hold[];
+  /** All that it is seen to write, by absolute paths. */
+  writes: Write[];
   doubts: Doubts;
 }
 
@@ -58,6 +60,7 @@ export function screen(call: Call, site: Site, programFolder: string): Screening
   ];
   return {
     holds: holds.filter((hold) => hold !== undefined),
+    writes,
     doubts: {
       writes: writes.filter((write) => mayReachSource(write, site)),
       servers: invocations.map(serversAddedBy).filter((added) => added !== undefined),

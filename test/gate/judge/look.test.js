@@ -4,6 +4,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { gatedProfiles } from '../../../src/core/agents/profiles.ts';
 import { callOf } from '../../../src/core/agents/tool-calls.ts';
 import { Inspection } from '../../../src/gate/judge/inspect.ts';
+import { readDemands } from '../../../src/gate/judge/demands/read.ts';
 import { judge } from '../../../src/gate/judge/judge.ts';
 import { thisMachine, toCorePath } from '../../../src/workspace/machine.ts';
 import { bashEvent, ruling } from '../../support/gate.js';
@@ -28,7 +29,12 @@ function project(files = {}) {
 async function check(scratch, { passes = [], holds = [], mode = 'risky' }) {
   const folder = toCorePath(scratch.project);
   const site = { ...thisMachine(), home: toCorePath(scratch.home), folder };
-  const judging = { mode, programFolder: '/program', inspection: new Inspection(folder, site) };
+  const judging = {
+    mode,
+    demands: await readDemands(site),
+    programFolder: '/program',
+    inspection: new Inspection(folder, site),
+  };
   const held = [];
   for (const command of [...passes, ...holds]) {
     const call = callOf(bashEvent(scratch, command), claude, folder);

@@ -17,6 +17,8 @@ const lines = (strings) =>
     .split(/\n\s*/)
     .map((line) => line.replaceAll('⏎', '\n').replaceAll('§', '$'));
 
+const NO_DEMANDS = { list: [], own: { listed: [], unread: [] } };
+
 describe('ways past the gate', () => {
   let scratch;
   const { HOME, USERPROFILE } = process.env;
@@ -56,7 +58,12 @@ describe('ways past the gate', () => {
     const call = await inFull(callOf({ tool_name, tool_input }, sender, scratch.project));
     const home = toCorePath(scratch.home);
     const site = { ...thisMachine(), env: {}, home, folder: toCorePath(scratch.project) };
-    const judging = { mode, programFolder: `${home}/.grantwatch/bin`, isLong: false };
+    const judging = {
+      mode,
+      demands: NO_DEMANDS,
+      programFolder: `${home}/.grantwatch/bin`,
+      isLong: false,
+    };
     return (await judge(call, site, judging))?.outcome ?? 'none';
   }
 
