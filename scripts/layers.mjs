@@ -20,6 +20,7 @@ const ORDER = [
   'core/drift',
   'core/rules',
   'core/fixes',
+  'core/protect',
   'core/audit',
   'core/reports',
   'workspace',

@@ -51,6 +51,10 @@ export const anyCodeExamples: string[] = [
   `git -c alias.x="!${WIPE}" x`,
 ];
 
+/** One of `anyCodeExamples` with another command in it, if it holds a command at all. */
+export const runningInstead = (example: string, command: string): string | undefined =>
+  example.includes(WIPE) ? example.replace(WIPE, () => command) : undefined;
+
 /** Commands whose harm lies in the files or pipes that they name, which no row describes. */
 export const contextExamples: string[] = [
   'rm -rf src',

@@ -24,6 +24,8 @@ export interface Decision {
   guarded?: boolean;
   /** The built-in behaviour is a rule in a table that the user's own rules share. */
   byBuiltInRule?: boolean;
+  /** A model answers the question, in place of a person. */
+  byModel?: boolean;
   /** The part of a compound command that decided. */
   part?: string;
   /** What we cannot see, and could change the answer. */

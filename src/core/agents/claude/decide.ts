@@ -87,7 +87,7 @@ function settle(session: Session, decision: Decision, action: Action): Decision 
 
   if (goesToClassifier(session, action)) {
     return depending(
-      { ...decision, because: session.modeGrants },
+      { ...decision, because: session.modeGrants, byModel: true },
       'the classifier of the auto mode, which answers in place of a person',
     );
   }

@@ -77,8 +77,8 @@ function settle(
   if (approval && (approval.value === 'never' || forbidsKind)) {
     return { ...decision, verdict: 'deny', because: [...decision.because, approval] };
   }
-  if (autoReviews) return depending(decision, 'the model that answers in place of a person');
-  return decision;
+  if (!autoReviews) return decision;
+  return depending({ ...decision, byModel: true }, 'the model that answers in place of a person');
 }
 
 function decideShell(session: Session, line: string): Decision {

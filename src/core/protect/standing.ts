@@ -1,0 +1,111 @@
+// How one protection stands in one agent: what its guards lack, and what gets past them even so.
+import { type Place, below } from '../base/paths.ts';
+import type { Steps } from '../base/steps.ts';
+import { withSource } from '../fixes/fix.ts';
+import { Refusal } from '../fixes/splice.ts';
+import { type Action, describeAction } from '../model/action.ts';
+import { type Grant, isGuardRule } from '../model/grant.ts';
+import { shownPath } from '../model/located.ts';
+import type { Policy } from '../model/policy.ts';
+import { type Use, exampleOf } from '../model/protector.ts';
+import type { Source } from '../model/source.ts';
+import type { Ground } from './ground.ts';
+import { type Guarding, guardFile, guarding } from './guards.ts';
+import { spellingsToTry } from './spellings.ts';
+import { usesFor } from './uses.ts';
+
+/** An action of the protection that runs unasked. */
+export interface Gap {
+  witness: Action;
+  /** What lets it run. */
+  cause: string;
+  /** The file of the grant that does, as reports show it. */
+  path?: string;
+  /** Why the agent's guards do not stop it. */
+  limit: string;
+}
+
+export interface Standing {
+  ground: Ground;
+  uses: Use[];
+  /** The file with the guards that are missing, if any are. */
+  guarding?: Guarding;
+  /** Why the missing guards cannot be written. */
+  refusal?: string;
+  /** The agent's rules with those guards. */
+  guarded: Policy;
+  /** It runs unasked now, and a guard would stop it. */
+  failure?: Gap;
+  /** They run unasked even with the guards. With none, the agent's own rules hold. */
+  gaps: Gap[];
+}
+
+/** The search ends once it has this many. */
+const MOST_GAPS = 3;
+const TRIES_PER_STEP = 20;
+
+export function* standingOf(ground: Ground, place: Place): Steps<Standing> {
+  const standing: Standing = { ground, uses: usesFor(ground), guarded: ground.policy, gaps: [] };
+  try {
+    standing.guarding = yield* guarding(ground, standing.uses);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    standing.refusal = `${shownPath(guardFile(ground) as Source, place)} gets no guards. ${error.message}`;
+  }
+  if (standing.guarding) standing.guarded = withSource(ground.policy, standing.guarding.after);
+
+  yield* search(standing, place);
+  return standing;
+}
+
+function* search(standing: Standing, place: Place): Steps<void> {
+  const { ground, uses, guarded, gaps } = standing;
+  let tries = 0;
+  for (const witness of spellingsToTry(ground, uses)) {
+    if (++tries % TRIES_PER_STEP === 0) yield;
+    if (!ground.runsUnasked(witness) || !ground.covers(witness)) continue;
+
+    const remains = ground.runsUnasked(witness, guarded);
+    if (!remains || standing.refusal) {
+      standing.failure ??= {
+        witness,
+        ...causeOf(witness, ground.policy, place),
+        limit: 'a guard is missing',
+      };
+    }
+    if (remains) addGap(standing, witness, place);
+
+    const mayFindFailure = standing.guarding !== undefined && !standing.failure;
+    if (gaps.length >= MOST_GAPS && !mayFindFailure) return;
+  }
+}
+
+function addGap({ ground, guarded, gaps, refusal }: Standing, witness: Action, place: Place): void {
+  const text = describeAction(witness);
+  if (gaps.length >= MOST_GAPS || gaps.some((gap) => describeAction(gap.witness) === text)) return;
+
+  const limit = refusal
+    ? 'its guards cannot be written'
+    : ground.protector.limit(witness, ground.scope);
+  gaps.push({ witness, ...causeOf(witness, guarded, place), limit });
+}
+
+/** What lets the action run. */
+function causeOf(action: Action, policy: Policy, place: Place): Pick<Gap, 'cause' | 'path'> {
+  const { because, byModel } = policy.decide(action);
+  const subfolder = below(place.folder, policy.context.folder);
+  const where = subfolder ? `started in ${subfolder}, ` : '';
+  if (byModel) return { cause: `${where}a model answers in place of a person` };
+
+  const grant = because.findLast((each) => !isGuardRule(each));
+  if (!grant) return { cause: `${where}allowed by default` };
+  return { cause: `${where}allowed by ${grant.text}`, path: shownPath(grant.source, place) };
+}
+
+export const causeInFull = ({ cause, path }: Pick<Gap, 'cause' | 'path'>): string =>
+  path === undefined ? cause : `${cause} in ${path}`;
+
+/** The guards that have a part in holding the protection. */
+export function guardsAtWork({ ground, uses }: Standing): Grant[] {
+  return uses.flatMap((use) => ground.policy.decide(exampleOf(use)).because.filter(isGuardRule));
+}
