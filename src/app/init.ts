@@ -1,11 +1,12 @@
 // Sets a repository up for a team. Each step can be taken alone, and again.
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { allowlistAmong } from '../core/agents/grantwatch/allowlist.ts';
 import { ALLOWLIST_PATHS, CONFIG_PATH } from '../core/agents/grantwatch/profile.ts';
 import { unique } from '../core/base/collections.ts';
-import { below } from '../core/base/paths.ts';
+import { below, contains } from '../core/base/paths.ts';
 import type { Finding } from '../core/rules/results.ts';
-import { CHECKS, installCommitHook } from '../gate/install/commit-hook.ts';
+import { CHECKS, hookPath, installCommitHook } from '../gate/install/commit-hook.ts';
 import { installLauncher } from '../gate/install/launcher.ts';
 import { UserError, isForUser } from '../workspace/errors.ts';
 import { Git } from '../workspace/git.ts';
@@ -14,6 +15,8 @@ import { acceptToday, findingsToday } from './accept-today.ts';
 import { allowMcp, unlistedServers } from './mcp-allow.ts';
 import { configToChange, openTeamProject } from './team-project.ts';
 import { checkAction, existingWorkflow, writeWorkflow } from './workflow.ts';
+
+const HOOK_MANAGERS = ['.husky', 'lefthook.yml', '.lefthook.yml', '.pre-commit-config.yaml'];
 
 export interface Steps {
   accept: boolean;
@@ -30,7 +33,8 @@ export interface Outcome {
   dropped: number;
   protections: string[];
   listed: string[];
-  hook?: string;
+  /** `manager` is the settings of a tool that may replace the hook. */
+  hook?: { path: string; manager?: string };
   workflow?: { path: string; isNew: boolean };
   /** The files that were written, relative to the project. */
   toCommit: string[];
@@ -104,14 +108,25 @@ class Setup {
 
   async installHook(programFolder: string): Promise<void> {
     const project = await this.reopened();
-    await installLauncher(project.machine, programFolder);
-    if (allowlistAmong(project.read(), project.root)) {
-      await installCommitHook(project, CHECKS.servers);
+    const { root, repository = root } = project;
+    const path = await hookPath(project);
+    const isGits = path.includes('/.git/');
+    if (!isGits && !contains(repository, path)) {
+      throw new UserError(
+        `${path} may serve other repositories too, so it was left alone. Make it run: grantwatch ${CHECKS.widenings.command}`,
+      );
     }
-    const path = await installCommitHook(project, CHECKS.widenings);
-    this.done.hook = path;
-    // Husky and the like keep their hooks among the committed files.
-    if (!path.includes('/.git/')) this.written.push(path);
+
+    await installLauncher(project.machine, programFolder);
+    await installCommitHook(project, CHECKS.widenings);
+    // This one comes to run first, so that one `accept` takes a new server with its listing.
+    if (allowlistAmong(project.read(), root)) {
+      await installCommitHook(project, { ...CHECKS.servers, quiet: true });
+    }
+
+    const manager = HOOK_MANAGERS.find((name) => existsSync(`${repository}/${name}`));
+    this.done.hook = { path, manager: isGits ? manager : undefined };
+    if (!isGits) this.written.push(path);
   }
 
   addWorkflow(action: string): void {

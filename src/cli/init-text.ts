@@ -8,6 +8,7 @@ import { tally } from '../core/reports/ranking.ts';
 import { type Finding, problemsOf } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { quote } from '../core/shell/quote.ts';
+import { CHECKS } from '../gate/install/commit-hook.ts';
 import type { Project } from '../workspace/project.ts';
 import { fromHere } from './from-here.ts';
 
@@ -59,7 +60,12 @@ function stepLines({ listed, hook, workflow }: Outcome, steps: Steps, project: P
   if (listed.length > 0) lines.push(`Put on the MCP allowlist: ${mask(listSome(listed, 8))}`);
   else if (steps.allowlist) lines.push('No MCP server was put on the allowlist.');
   if (hook) {
-    lines.push(`${shown(hook)} checks each commit. In another clone, run: grantwatch init`);
+    lines.push(`${shown(hook.path)} checks each commit. In another clone, run: grantwatch init`);
+  }
+  if (hook?.manager) {
+    lines.push(
+      `  The tool behind ${hook.manager} may replace that hook. Have it run: grantwatch ${CHECKS.widenings.command}`,
+    );
   }
   if (workflow?.isNew) lines.push(`${shown(workflow.path)} checks each pull request.`);
   else if (workflow) lines.push(`${shown(workflow.path)} is there already, and was left as it is.`);
@@ -107,7 +113,7 @@ export function outcomeJson(outcome: Outcome, { context }: Project): object {
     dropped,
     protections,
     listed: listed.map(mask),
-    hook: hook && shorten(hook, context),
+    hook: hook && shorten(hook.path, context),
     workflow: workflow && shorten(workflow.path, context),
     files: [...toCommit, ...ignored],
     failures: outcome.failures.map(mask),

@@ -71,6 +71,20 @@ describe('grantwatch init', () => {
     assert.match(scratch.read(WORKFLOW), /uses: us\/grantwatch@v1\n/);
   });
 
+  it('leaves a hook alone that other repositories use too', () => {
+    const scratch = project();
+    scratch.git('config', 'core.hooksPath', scratch.path('~/hooks'));
+    assert.match(scratch.run(['init', '--yes', '--hook']).stderr, /other repositories/);
+    assert.ok(!existsSync(scratch.path('~/hooks')));
+  });
+
+  itOnPosix('a shell hook', 'adds a hook that stops a server off the allowlist', () => {
+    const servers = (name) => ({ '.mcp.json': { mcpServers: { [name]: { command: name } } } });
+    const scratch = project({ ...servers('a'), 'lefthook.yml': '' });
+    assert.match(scratch.run(['init', '--yes', '--allowlist', '--hook']).stdout, /lefthook/);
+    assert.throws(() => scratch.commit().write(servers('b')).commit(), /mcp allow b/);
+  });
+
   itOnPosix('a shell hook', 'adds a hook that stops a commit until it is accepted', () => {
     const scratch = project();
     scratch.run(['init', '--yes', '--hook']);

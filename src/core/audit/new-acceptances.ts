@@ -70,7 +70,7 @@ function together(
   if (!worst) return [];
 
   const all = parts.flatMap(({ after }) => (after ? termsIn(after.node) : []));
-  const named = all.map(({ text, risk }) => `${clip(text ?? '', 60)} (${risk})`);
+  const named = all.map(({ text, risk }) => `${clip(text ?? '', 40)} (${risk})`);
   const reasons = listSome(unique(all.map(({ reason }) => reason)));
   const widening: Widening = {
     source: worst.source,
@@ -78,8 +78,8 @@ function together(
     parts,
     risk: isSetUp ? worst.risk : 'low',
     detail: `scan no longer fails on ${listSome(named)}. The reason given: ${reasons}`,
-    safer: 'grantwatch narrow replaces a broad grant by what the work needs',
+    safer: 'work the list down; grantwatch scan --all shows it',
   };
-  const title = `accepts ${count(parts.length, 'finding')} from before this change`;
+  const title = `${count(parts.length, 'acceptance')} of what was there before`;
   return [publish('widened', { ...widening, widening, title }, policy, context)];
 }

@@ -42,7 +42,9 @@ export function* weighSettingsChanges(
   const present = needsScan ? [...others, ...(yield* scan(input.sources))] : others;
 
   const weighed = ours.flatMap((finding) => {
-    const parts = partsOf(finding).filter((part) => !isAcceptance(part));
+    const parts = partsOf(finding).filter(
+      (part) => !isAcceptance(part) && !listsWhatRuns(part, input),
+    );
     return withParts(
       finding,
       parts.map((part) => weigh(part, present, input)),
@@ -80,8 +82,6 @@ function weigh(part: Widening, present: readonly Finding[], input: AuditInput): 
       const isExact = ignore.text !== undefined && hidden.length > 0;
       return byWhatItHides(isExact ? { ...part, risk: 'low' } : part, hidden);
     }
-    case 'allowlist':
-      return listsWhatRuns(entry, input) ? { ...part, ...ALREADY_RUNS } : part;
     default:
       return part;
   }
@@ -101,13 +101,9 @@ function byWhatItHides(part: Widening, hidden: Finding[]): Widening {
   return { ...part, risk: worst.risk, detail };
 }
 
-const ALREADY_RUNS = {
-  risk: 'low',
-  detail: 'the project already runs this MCP server',
-} as const;
-
 /** A first allowlist that names the servers which are there only tightens. */
-function listsWhatRuns(entry: Grant, input: AuditInput): boolean {
+function listsWhatRuns({ after: entry }: Widening, input: AuditInput): boolean {
+  if (entry?.key !== 'allowlist' || entry.source.folder !== input.context.folder) return false;
   const before = baselineOf(input).filter(belongsToProject);
   if (allowlistAmong(before, input.context.folder)) return false;
 

@@ -8,14 +8,26 @@ import type { Project } from '../../workspace/project.ts';
 import { readText, readToChange } from '../../workspace/text-file.ts';
 import { prepareWrite } from '../../workspace/write-fix.ts';
 
-export const CHECKS = {
-  servers: 'mcp check --staged',
-  widenings: 'diff --staged --fail-on medium',
-} as const;
-type Check = (typeof CHECKS)[keyof typeof CHECKS];
+export interface Check {
+  command: string;
+  /** It prints only where it fails. */
+  quiet?: boolean;
+}
 
-const lineFor = (check: Check): string =>
-  `if [ -x ${POSIX_LAUNCHER} ]; then ${POSIX_LAUNCHER} ${check} || exit 1; fi\n`;
+export const CHECKS = {
+  servers: { command: 'mcp check --staged' },
+  widenings: { command: 'diff --staged --fail-on medium' },
+} satisfies Record<string, Check>;
+
+function lineFor({ command, quiet }: Check): string {
+  const run = `${POSIX_LAUNCHER} ${command}`;
+  const body = quiet ? `${run} >/dev/null 2>&1 || ${run}` : run;
+  return `if [ -x ${POSIX_LAUNCHER} ]; then ${body} || exit 1; fi\n`;
+}
+
+const isIn = (text: string, check: Check): boolean =>
+  [true, false].some((quiet) => text.includes(lineFor({ ...check, quiet })));
+
 const SHEBANG = /^#![^\n]*\n?/;
 const POSIX_SHELL = /\b(ba|z|da)?sh\b/;
 
@@ -30,7 +42,7 @@ export async function installCommitHook(project: Project, check: Check): Promise
 }
 
 export async function hasCommitHook(project: Project, check: Check): Promise<boolean> {
-  return readText(await hookPath(project))?.text.includes(check) === true;
+  return isIn(readText(await hookPath(project))?.text ?? '', check);
 }
 
 function addCheck(path: string, check: Check): void {
@@ -44,7 +56,7 @@ function addCheck(path: string, check: Check): void {
   const shebang = SHEBANG.exec(old.text)?.[0] ?? '';
   if (old.trouble || (shebang !== '' && !POSIX_SHELL.test(shebang))) {
     throw new UserError(
-      `${path} is no shell script, so it was left alone. Make it run: grantwatch ${check}`,
+      `${path} is no shell script, so it was left alone. Make it run: grantwatch ${check.command}`,
     );
   }
   if (isSkippedByGit(path)) {
@@ -52,14 +64,14 @@ function addCheck(path: string, check: Check): void {
       `${path} is not executable, so git skips it. Run chmod +x on it, or delete it, and try again.`,
     );
   }
-  if (!old.text.includes(line)) {
+  if (!isIn(old.text, check)) {
     const head = shebang === '' || shebang.endsWith('\n') ? shebang : `${shebang}\n`;
     const text = head + line + old.text.slice(shebang.length);
     prepareWrite({ source: { path, text: old.text, scope: 'local' }, text })();
   }
 }
 
-async function hookPath({ root, repository }: Project): Promise<string> {
+export async function hookPath({ root, repository }: Project): Promise<string> {
   if (!repository) throw new UserError(`${root} is in no git repository.`);
   const folder = join(root, await new Git(root).hooksFolder());
   // Husky generates the folder that git looks in, and keeps the user's hooks one above.

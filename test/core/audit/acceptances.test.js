@@ -132,7 +132,7 @@ describe('a new acceptance, in review', () => {
     const [only, ...others] = diff(files, config).findings;
     assert.deepEqual(
       [only.title, only.risk, others],
-      ['accepts 2 findings from before this change', 'low', []],
+      ['2 acceptances of what was there before', 'low', []],
     );
   });
 

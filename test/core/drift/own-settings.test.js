@@ -102,8 +102,8 @@ describe("a change to Grantwatch's own settings is rated by what it could hide",
       },
     });
 
-    it('is low where a first one names the servers that run, and medium for any other', () => {
-      assert.equal(risksOf(mcp({ a: { command: 'a-server' } }), listing()), 'low');
+    it('is no widening where a first one names the servers that run, and medium otherwise', () => {
+      assert.equal(risksOf(mcp({ a: { command: 'a-server' } }), listing()), '');
       assert.equal(risksOf(mcp({}), listing()), 'medium');
     });
 
