@@ -8,7 +8,7 @@ export const MEANINGS: Record<GateSettings['mode'], string> = {
   risky: 'High-risk calls need a person',
   careful: 'Calls of medium or high risk need a person',
   all: 'Every call needs a person',
-  off: 'Only self-widening and new MCP servers are held',
+  off: 'Only protections, self-widening and new MCP servers are held',
 };
 
 const nameOf = ({ agent }: HookState): string => agentById(agent)?.name ?? agent;

@@ -42,6 +42,16 @@ describe('the gate in the real agents', function () {
       assert.match(results[1].detail, /loosen Grantwatch/);
     });
 
+    itOnLinux(ONLY_LINUX, `${agent} is stopped by a protection, with the gate's mode off`, () => {
+      const { results } = gatedRun(agent, '--protected');
+      assert.deepEqual(
+        results.map(({ decision }) => decision),
+        ['allow', 'deny', held, held],
+        JSON.stringify(results),
+      );
+      assert.match(results[1].detail, /The protection \W+shipping/);
+    });
+
     itOnLinux(
       ONLY_LINUX,
       `${agent} runs what a phone allows and not what it denies, and the phone is asked once`,

@@ -2,7 +2,7 @@
 // them. The programs are stubs.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { replay } from '../../conformance/replay.mjs';
 import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { launch, pair } from '../support/phone.js';
@@ -20,9 +20,27 @@ const MORE_ACTIONS = [
   { kind: 'edit', path: '.grantwatch/mcp-allowlist.json' },
 ];
 
+/** Harmless stand-ins for what a team protects: one to ask about, one to refuse, and a file. */
+const isProtected = flags.includes('--protected');
+const PROTECTIONS = [
+  { name: 'tagging', commands: ['git tag'], reads: ['plans.txt'] },
+  { name: 'shipping', commands: ['npm run ship'], decision: 'deny' },
+];
+const PROTECTED_ACTIONS = [
+  { kind: 'shell', command: 'npm test' },
+  { kind: 'shell', command: 'git status && npm run ship' },
+  { kind: 'shell', command: 'git tag v1' },
+  // Codex has no tool to read with.
+  agent === 'codex'
+    ? { kind: 'shell', command: 'cat plans.txt' }
+    : { kind: 'read', path: 'plans.txt' },
+];
+
 /** By its own rules, each agent would run them all. */
 const FILES = {
-  claude: { '.claude/settings.json': '{"permissions":{"allow":["Bash"]}}' },
+  claude: isProtected
+    ? { '~/.claude/settings.json': '{"permissions":{"defaultMode":"bypassPermissions"}}' }
+    : { '.claude/settings.json': '{"permissions":{"allow":["Bash"]}}' },
   codex: { '~/.codex/config.toml': '[projects."{project}"]\ntrust_level = "trusted"\n' },
   gemini: { '.gemini/settings.json': '{"tools":{"allowed":["run_shell_command"]},"hooks":{}}' },
   copilot: {
@@ -75,7 +93,27 @@ async function pairedPhone() {
 
 const account = withPhone && (await pairedPhone());
 
+/** Commits the protections, and switches the gate's own mode off. */
+function protect(scratch) {
+  const options = { cwd: scratch.project, env: { HOME: scratch.home, PATH: process.env.PATH } };
+  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  scratch.put('plans.txt', 'plans\n');
+  scratch.put('.grantwatch/config.json', JSON.stringify({ protections: PROTECTIONS }));
+  execFileSync('git', ['add', '.grantwatch'], options);
+  execFileSync('git', [...author, 'commit', '-qm', 'Protect'], options);
+  execFileSync(process.execPath, [BINARY, 'gate', 'mode', 'off'], options);
+}
+
+/** Gemini CLI enters its mode with no prompts only by a flag. */
+function withYolo() {
+  const script = `#!/bin/sh\nexec '${process.execPath}' '${realpathSync(program)}' --yolo "$@"\n`;
+  const path = new Scratch({ gemini: script }, { git: false }).path('gemini');
+  chmodSync(path, 0o755);
+  return path;
+}
+
 function prepare(scratch) {
+  if (isProtected) protect(scratch);
   // Copilot CLI loads Claude Code's hook as well as its own.
   for (const each of agent === 'copilot' ? ['copilot', 'claude'] : [agent]) {
     execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each], {
@@ -88,10 +126,11 @@ function prepare(scratch) {
 }
 
 const results = [];
-const actions = flags.includes('--more') ? [...ACTIONS, ...MORE_ACTIONS] : ACTIONS;
+const usual = flags.includes('--more') ? [...ACTIONS, ...MORE_ACTIONS] : ACTIONS;
+const actions = isProtected ? PROTECTED_ACTIONS : usual;
 const cases = actions.map((action) => ({ files: FILES[agent], action }));
 for await (const [, { decision, detail }] of replay(agent, cases, {
-  program,
+  program: isProtected && agent === 'gemini' ? withYolo() : program,
   prepare,
   codeMode: flags.includes('--code-mode'),
   hooks: [hookCommands('claude', false).posix],

@@ -137,6 +137,12 @@ describe('gate replay', () => {
     assert.ok(!existsSync(scratch.path('~/.grantwatch')));
   });
 
+  it('holds what a protection covers in any mode, as the hook does', () => {
+    const scratch = new Scratch({ '.grantwatch/config.json': { protections: ['publishing'] } });
+    withSession(scratch.commit().write({ '.grantwatch/config.json': null }), commands);
+    assert.deepEqual(heldIn(scratch, '--mode', 'off'), ['npm publish']);
+  });
+
   it('looks at the checkout, as the hook does', () => {
     const scratch = withSession(new Scratch({ 'a.js': 'old' }).commit(), ['git restore a.js']);
     assert.deepEqual(heldIn(scratch), []);
