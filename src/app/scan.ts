@@ -15,8 +15,7 @@ export interface NotedAudit {
   notes: string[];
 }
 
-export async function scan(project: Project): Promise<NotedAudit> {
-  const sources = project.read();
+export async function scan(project: Project, sources = project.read()): Promise<NotedAudit> {
   const notes: string[] = [];
   let unreviewed: Set<string> | undefined;
   try {

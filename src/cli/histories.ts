@@ -52,7 +52,7 @@ export async function withHistories<T>(
   }
 }
 
-function startOf(since: string): number {
+export function startOf(since: string): number {
   if (since === 'all') return 0;
   if (/^[1-9]\d*d$/.test(since)) return Math.max(0, Date.now() - Number.parseInt(since) * DAY);
 

@@ -6,8 +6,10 @@ import { gateReplayCommand } from './gate-replay.ts';
 import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
 import { initCommand } from './init.ts';
+import { logCommand } from './log.ts';
 import { mcpCommands } from './mcp.ts';
 import { narrowCommand } from './narrow.ts';
+import { overviewCommand } from './overview.ts';
 import { phoneCommands } from './phone.ts';
 import { runProgram } from './program.ts';
 import { relayCommands } from './relay.ts';
@@ -22,6 +24,8 @@ runProgram([
   diffCommand,
   initCommand,
   acceptCommand,
+  logCommand,
+  overviewCommand,
   explainCommand,
   usageCommand,
   narrowCommand,

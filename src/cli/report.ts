@@ -7,7 +7,7 @@ import { auditJson } from '../core/reports/json.ts';
 import { auditMarkdown } from '../core/reports/markdown.ts';
 import { auditSarif } from '../core/reports/sarif.ts';
 import { auditText } from '../core/reports/text.ts';
-import type { Audit, Finding } from '../core/rules/results.ts';
+import type { Audit } from '../core/rules/results.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
@@ -30,9 +30,15 @@ export const SCOPE: Record<string, Flag> = {
   },
 };
 
-export const reportFlags = (failOn: Risk): Record<string, Flag> => ({
+type Floor = Risk | 'never';
+
+export const reportFlags = (failOn: Floor): Record<string, Flag> => ({
   ...FORMAT,
   ...SCOPE,
+  ...failOnFlag(failOn),
+});
+
+export const failOnFlag = (failOn: Floor): Record<string, Flag> => ({
   'fail-on': {
     choices: ['high', 'medium', 'low', 'never'],
     repeated: 'overrides',
@@ -86,7 +92,11 @@ export function printReport(
 }
 
 /** The findings at or above `--fail-on`. */
-export function failing({ findings }: Audit, input: Input, byDefault: Risk): Finding[] {
+export function failing<T extends { risk: Risk }>(
+  { findings }: { findings: T[] },
+  input: Input,
+  byDefault: Floor,
+): T[] {
   const floor = input.value('fail-on') ?? byDefault;
   return floor === 'never' ? [] : findings.filter(({ risk }) => atLeast(risk, floor as Risk));
 }

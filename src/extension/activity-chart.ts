@@ -2,7 +2,7 @@
 import type { Day } from '../app/activity.ts';
 import { type Risk, risks } from '../core/base/risk.ts';
 import { count } from '../core/base/wording.ts';
-import { type Html, html } from './html.ts';
+import { type Html, html } from '../core/reports/html.ts';
 import { dateInWords } from './use-wording.ts';
 
 /** The worst lies on the axis, where days can be compared. */

@@ -1,6 +1,6 @@
 // What surrounds the content of the Activity page: its policy, its style and its one script.
 import { randomUUID } from 'node:crypto';
-import type { Html } from './html.ts';
+import type { Html } from '../core/reports/html.ts';
 
 const STYLE = `
 body { max-width: 72em; margin: 0 auto; padding: 1em 2em 3em; line-height: 1.45;

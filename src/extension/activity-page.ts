@@ -7,11 +7,11 @@ import type { Risk } from '../core/base/risk.ts';
 import { clip, count } from '../core/base/wording.ts';
 import { isRevocable } from '../core/fixes/revoke.ts';
 import { describeAction } from '../core/model/action.ts';
+import { type Html, html } from '../core/reports/html.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { chart, swatch } from './activity-chart.ts';
 import { WHAT_IS_READ } from './history-consent.ts';
-import { type Html, html } from './html.ts';
 import { keyOf, narrowable } from './row.ts';
 import { dateInWords, timesInWords, useInWords } from './use-wording.ts';
 

@@ -1,4 +1,5 @@
 import { type Disposable, ViewColumn, type WebviewPanel, window } from 'vscode';
+import type { Html } from '../core/reports/html.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { UserError } from '../workspace/errors.ts';
 import { framed } from './activity-frame.ts';
@@ -13,7 +14,6 @@ import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
 import type { Histories } from './histories.ts';
 import { askForConsent, consent, keepConsent } from './history-consent.ts';
-import type { Html } from './html.ts';
 import type { Narrowing } from './narrowing.ts';
 import type { Notices } from './notices.ts';
 import type { Revoking } from './revoking.ts';

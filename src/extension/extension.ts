@@ -14,6 +14,7 @@ import { showHovers } from './hover.ts';
 import { Ignoring } from './ignoring.ts';
 import { Narrowing } from './narrowing.ts';
 import { Notices } from './notices.ts';
+import { showOrigins } from './origin-hover.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
@@ -101,6 +102,8 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     phones,
     showDiagnostics(audits, documents),
     showHovers(audits, histories),
+    // The hover that is registered last stands first, where it is seen without scrolling.
+    showOrigins(audits),
     offerQuickFixes(parts),
     warnAtStartup(audits, notices, context.globalState),
     new OutsideChanges(

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Disposable, Hover, MarkdownString, languages } from 'vscode';
+import {
+  type Disposable,
+  Hover,
+  MarkdownString,
+  type Position,
+  type TextDocument,
+  languages,
+} from 'vscode';
 import { codeSpan, escaped } from '../core/reports/markdown-text.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import type { Masked } from '../core/secrets/mask.ts';
@@ -23,11 +30,7 @@ const HEADINGS = {
 export function showHovers(audits: Audits, histories: Histories): Disposable {
   return languages.registerHoverProvider([{ scheme: 'file' }, { scheme: 'vscode-userdata' }], {
     async provideHover(document, position) {
-      const path = pathOf(document.uri);
-      const offset = document.offsetAt(position);
-      const rated = audits.grants.find(
-        ({ source, span }) => source.path === path && span.start <= offset && offset < span.end,
-      );
+      const rated = grantAt(audits, document, position);
       if (!rated) return undefined;
 
       await Promise.race([histories.ensureFresh(), sleep(PATIENCE_MS)]);
@@ -38,6 +41,18 @@ export function showHovers(audits: Audits, histories: Histories): Disposable {
       return new Hover(new MarkdownString(paragraphs.join('\n\n')), rangeOf(rated));
     },
   });
+}
+
+export function grantAt(
+  audits: Audits,
+  document: TextDocument,
+  position: Position,
+): RatedGrant | undefined {
+  const path = pathOf(document.uri);
+  const offset = document.offsetAt(position);
+  return audits.grants.find(
+    ({ source, span }) => source.path === path && span.start <= offset && offset < span.end,
+  );
 }
 
 function headlineOf({ grant, risk, reason }: RatedGrant): string {

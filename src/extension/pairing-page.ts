@@ -1,7 +1,7 @@
 import { renderSVG } from 'uqr';
 import { PAIRING_SECONDS } from '../approval/routes.ts';
+import { escapeHtml } from '../core/reports/html.ts';
 import type { Pairing } from '../gate/ask/phone/pair.ts';
-import { escapeHtml } from './html.ts';
 
 function warningOf(warning: string | undefined): string {
   if (!warning) return '';

@@ -48,7 +48,7 @@ export async function sourcesAmong(
   return files;
 }
 
-function sourceAt(folder: string, relative: string, project: Project): Placed | undefined {
+export function sourceAt(folder: string, relative: string, project: Project): Placed | undefined {
   const { root, locations } = project;
   // A repository can have very many files, so the cheap tests come first.
   const isHidden = relative.startsWith('.') || relative.includes('/.');

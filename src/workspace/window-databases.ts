@@ -31,6 +31,12 @@ export function workspaceDatabases(root: string, machine: Machine): Placed[] {
   );
 }
 
+/** The folders that a window has had open. */
+export const foldersOfWindows = (machine: Machine): string[] =>
+  userFolders(machine)
+    .flatMap((folder) => expand(`${folder}/workspaceStorage/*/workspace.json`))
+    .flatMap(foldersOfWindow);
+
 const readJson = (path: string): Node | undefined => jsonc.parse(readText(path)?.text ?? '').root;
 
 /** A window has one folder open, or a `.code-workspace` file that lists several. */

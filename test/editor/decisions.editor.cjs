@@ -1,6 +1,16 @@
 const assert = require('node:assert/strict');
 const vscode = require('vscode');
-const { CLAUDE, allow, diagnostics, given, open, run, until, uri } = require('./workbench.cjs');
+const {
+  CLAUDE,
+  allow,
+  diagnostics,
+  given,
+  open,
+  run,
+  until,
+  uri,
+  write,
+} = require('./workbench.cjs');
 
 const CONFIG = '.grantwatch/config.json';
 
@@ -38,6 +48,20 @@ describe('decisions in the editor', () => {
       hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join(),
       /Lets run:\n- `make test`\n\nDoes not let run:\n- `make test --verbose`/,
     );
+  });
+
+  it('says on hover who added a grant, and that another is not committed', async () => {
+    await given({ [CLAUDE]: allow('Bash(make origin)') });
+    write({ [CLAUDE]: allow('Bash(make origin)', 'Bash(make later)') });
+    await run('grantwatch.scanNow');
+    await open(CLAUDE);
+    const hoverOn = async (line) => {
+      const at = new vscode.Position(line, 10);
+      const hovers = await run('vscode.executeHoverProvider', uri(CLAUDE), at);
+      return hovers.flatMap(({ contents }) => contents.map(({ value }) => value)).join('\n');
+    };
+    assert.match(await hoverOn(3), /Added by test on \d{4}-\d\d-\d\d, in `[\da-f]{8}`: baseline/);
+    assert.match(await hoverOn(4), /Not committed yet/);
   });
 
   it('checks expectations, and the file against its schema', async () => {

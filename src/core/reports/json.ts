@@ -80,7 +80,7 @@ export function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => bool
   };
 }
 
-function plainFinding(finding: Finding): object {
+export function plainFinding(finding: Finding): object {
   const { rule, risk, policy, path, line, column, safer, widening, witness } = finding;
   return {
     id: idOf(finding),

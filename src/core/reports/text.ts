@@ -22,9 +22,9 @@ const CODES = { high: '1;31', medium: '33', low: '36', safe: '32', bold: '1', di
 /** Up to this many agents are named in the closing line. */
 const MAX_NAMED_AGENTS = 3;
 
-type Paint = (style: keyof typeof CODES, text: string) => string;
+export type Paint = (style: keyof typeof CODES, text: string) => string;
 
-function painter(colour: boolean): Paint {
+export function painter(colour: boolean): Paint {
   return (style, text) => (colour ? `\u001b[${CODES[style]}m${text}\u001b[0m` : text);
 }
 

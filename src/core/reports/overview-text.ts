@@ -1,0 +1,60 @@
+// An overview for the terminal: a line for each project, and the worst findings of the worst.
+import { atLeast } from '../base/risk.ts';
+import { count } from '../base/wording.ts';
+import { briefLines } from './brief.ts';
+import { type Overview, type ProjectStanding, outcomeOf, totalsInWords } from './overview.ts';
+import { type Paint, painter } from './text.ts';
+
+/** A longer path pushes its own line out, and not everyone's. */
+const WIDEST_PATH = 48;
+const PROJECTS_IN_DETAIL = 5;
+const FINDINGS_IN_DETAIL = 2;
+
+const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+/** Nothing is known of it but that it has no permission files. */
+const isBare = ({ files, excluded, briefs }: ProjectStanding): boolean =>
+  files + excluded + briefs.length === 0;
+
+export function overviewText(
+  overview: Overview,
+  options: { colour: boolean; all: boolean },
+): string {
+  const { projects, user } = overview;
+  const { all } = options;
+  const paint = painter(options.colour);
+  const most = all ? Infinity : FINDINGS_IN_DETAIL;
+
+  const inDetail = projects.filter(({ risk, briefs, error }, place) => {
+    if (all || error !== undefined) return briefs.length > 0;
+    return place < PROJECTS_IN_DETAIL && atLeast(risk, 'medium');
+  });
+  const blocks = [
+    table(projects, all, paint),
+    ...inDetail.map(({ path, briefs }) => [
+      paint('bold', path),
+      ...indented(briefLines(briefs, most, paint)),
+    ]),
+  ];
+  if (user) {
+    const heading = `${paint('bold', 'Your own files')}, for every project: ${outcomeOf(user)}`;
+    blocks.push([heading, ...indented(briefLines(user.briefs, most, paint))]);
+  }
+  blocks.push([totalsInWords(overview)]);
+
+  const filled = blocks.filter((lines) => lines.length > 0);
+  return `${filled.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+function table(projects: readonly ProjectStanding[], all: boolean, paint: Paint): string[] {
+  const listed = all ? projects : projects.filter((project) => !isBare(project));
+  const width = Math.min(WIDEST_PATH, Math.max(0, ...listed.map(({ path }) => path.length)));
+  const lines = listed.map((project) => {
+    const risk = paint(project.risk, project.risk.padEnd('medium'.length));
+    return [risk, project.path.padEnd(width), outcomeOf(project)].join('  ');
+  });
+
+  const bare = projects.length - listed.length;
+  const rest = `${count(bare, 'project has', 'projects have')} no permission files. --all lists them.`;
+  return bare > 0 ? [...lines, paint('dim', rest)] : lines;
+}
