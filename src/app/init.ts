@@ -5,14 +5,16 @@ import { allowlistAmong } from '../core/agents/grantwatch/allowlist.ts';
 import { ALLOWLIST_PATHS, CONFIG_PATH } from '../core/agents/grantwatch/profile.ts';
 import { unique } from '../core/base/collections.ts';
 import { below, contains } from '../core/base/paths.ts';
+import { finish } from '../core/base/steps.ts';
 import type { Finding } from '../core/rules/results.ts';
 import { CHECKS, hookPath, installCommitHook } from '../gate/install/commit-hook.ts';
 import { installLauncher } from '../gate/install/launcher.ts';
 import { UserError, isForUser } from '../workspace/errors.ts';
 import { Git } from '../workspace/git.ts';
-import type { Project } from '../workspace/project.ts';
+import { type Project, openProject } from '../workspace/project.ts';
 import { acceptToday, findingsToday } from './accept-today.ts';
 import { allowMcp, unlistedServers } from './mcp-allow.ts';
+import { type ProtectPlan, agentsToProtect, applyProtect, planProtect } from './protect.ts';
 import { configToChange, openTeamProject } from './team-project.ts';
 import { checkAction, existingWorkflow, writeWorkflow } from './workflow.ts';
 
@@ -31,7 +33,8 @@ export interface Outcome {
   accepted: Finding[];
   /** How many acceptances went, since they matched nothing any more. */
   dropped: number;
-  protections: string[];
+  /** As it was applied. */
+  protectPlan?: ProtectPlan;
   listed: string[];
   /** `manager` is the settings of a tool that may replace the hook. */
   hook?: { path: string; manager?: string };
@@ -64,6 +67,7 @@ export async function init(
   checkSteps(project, steps);
   const setup = new Setup(project);
   const { workflow } = steps;
+  if (steps.protections.length > 0) await setup.attempt(() => setup.protect(steps.protections));
   if (steps.allowlist) await setup.attempt(() => setup.listServers());
   if (steps.hook) await setup.attempt(() => setup.installHook(programFolder));
   if (workflow !== undefined) await setup.attempt(() => setup.addWorkflow(workflow));
@@ -77,7 +81,6 @@ class Setup {
   private readonly done: Omit<Outcome, 'toCommit' | 'ignored'> = {
     accepted: [],
     dropped: 0,
-    protections: [],
     listed: [],
     failures: [],
   };
@@ -92,6 +95,17 @@ class Setup {
       if (!isForUser(error)) throw error;
       this.done.failures.push(lead + error.message);
     }
+  }
+
+  protect(names: readonly string[]): void {
+    // A guard may have to go into a file that git ignores, so here every file counts.
+    const project = openProject(this.project.root, this.project.machine);
+    const input = { context: project.context, sources: project.read() };
+    const plan = finish(planProtect(input, { names, agents: agentsToProtect(project) }));
+    applyProtect(plan);
+    this.done.protectPlan = plan;
+    this.done.failures.push(...plan.refusals);
+    this.written.push(...plan.fixes.map(({ source }) => source.path));
   }
 
   async listServers(): Promise<void> {

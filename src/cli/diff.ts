@@ -35,7 +35,9 @@ export const diffCommand: Command = {
     printReport(audit, input, { all: true, whenClean, compared: true });
 
     const isCommit = input.has('staged') && !input.has('base') && !input.has('format');
-    if (isCommit) suggestAccept(failing(audit, input, 'low'), audit.findings);
+    // The advice holds only in the current folder.
+    if (isCommit && input.operands.length === 0)
+      {suggestAccept(failing(audit, input, 'low'), audit.findings);}
     return exitCode(audit, input, 'low');
   },
 };

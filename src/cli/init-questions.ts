@@ -1,15 +1,25 @@
 // What `init` asks on a terminal. A step that a flag names, or that is done, is not asked about.
 import type { Steps } from '../app/init.ts';
 import { unlistedServers } from '../app/mcp-allow.ts';
+import { configToChange } from '../app/team-project.ts';
 import { checkAction, existingWorkflow } from '../app/workflow.ts';
+import { configIn } from '../core/agents/grantwatch/config.ts';
 import { count, listSome } from '../core/base/wording.ts';
+import { BUILT_IN_NAMES } from '../core/hazards/protection-groups.ts';
 import type { Finding } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { CHECKS, hasCommitHook } from '../gate/install/commit-hook.ts';
 import { UserError, isForUser } from '../workspace/errors.ts';
 import type { Project } from '../workspace/project.ts';
+import { checkChoice } from './command.ts';
 import { findingLines } from './init-text.ts';
+import { builtInLines } from './protect-text.ts';
 import { ask, tell } from './terminal.ts';
+
+export const PROTECTION_CHOICES = [...BUILT_IN_NAMES, 'all'];
+
+export const protectionsNamed = (names: string[]): string[] =>
+  names.includes('all') ? [...BUILT_IN_NAMES] : names;
 
 class BrokenOff extends Error {}
 
@@ -23,7 +33,8 @@ export async function askForSteps(
   try {
     return {
       accept: await wantsToAccept(open),
-      protections: flagged.protections,
+      protections:
+        flagged.protections.length > 0 ? flagged.protections : await protectionsWanted(project),
       allowlist: flagged.allowlist || (await wantsAllowlist(project)),
       hook: flagged.hook || (await wantsHook(project)),
       workflow: flagged.workflow ?? (await actionForWorkflow(project)),
@@ -58,6 +69,17 @@ const agreesTo = (question: string): Promise<boolean> =>
 async function wantsToAccept(open: readonly Finding[]): Promise<boolean> {
   tell(findingLines(open).join('\n'));
   return open.length === 0 || agreesTo('Accept what is there, so that only new findings fail?');
+}
+
+async function protectionsWanted(project: Project): Promise<string[]> {
+  if (configIn(configToChange(project)).protections.length > 0) return [];
+  tell(['', 'A protection makes every agent ask first:', ...builtInLines()].join('\n'));
+  return answerTo('Which do you want? (names, all, or Enter for none)', (answer) => {
+    const names = answer.split(/[\s,]+/).filter((name) => name !== '' && name !== 'none');
+    return protectionsNamed(
+      names.map((name) => checkChoice('A protection', name, PROTECTION_CHOICES)),
+    );
+  });
 }
 
 async function wantsAllowlist(project: Project): Promise<boolean> {

@@ -11,6 +11,7 @@ import { quote } from '../core/shell/quote.ts';
 import { CHECKS } from '../gate/install/commit-hook.ts';
 import type { Project } from '../workspace/project.ts';
 import { fromHere } from './from-here.ts';
+import { sideEffectLines, tableLines } from './protect-text.ts';
 
 const LEADING = 8;
 
@@ -39,6 +40,7 @@ export function outcomeLines(
       ...(steps.accept ? acceptedLines(outcome, wasAsked) : []),
       ...stepLines(outcome, steps, project),
     ],
+    ...protectionParts(outcome),
     warnings(outcome.accepted),
     project.repository ? commitLines(outcome, project) : [],
     wasAsked ? [] : stepsLeft(steps),
@@ -49,7 +51,8 @@ export function outcomeLines(
 }
 
 function acceptedLines({ accepted, dropped }: Outcome, wasAsked: boolean): string[] {
-  const lines = findingLines(accepted, 'Accepted').slice(0, wasAsked ? 1 : undefined);
+  const all = findingLines(accepted, 'Accepted');
+  const lines = wasAsked ? all.slice(0, Math.min(accepted.length, 1)) : all;
   if (dropped > 0) lines.push(`Removed ${count(dropped, 'acceptance')} that matched nothing.`);
   return lines;
 }
@@ -70,6 +73,17 @@ function stepLines({ listed, hook, workflow }: Outcome, steps: Steps, project: P
   if (workflow?.isNew) lines.push(`${shown(workflow.path)} checks each pull request.`);
   else if (workflow) lines.push(`${shown(workflow.path)} is there already, and was left as it is.`);
   return lines;
+}
+
+function protectionParts({ protectPlan: plan }: Outcome): string[][] {
+  if (!plan) return [];
+  const cells = plan.rows.flatMap((row) => row.cells);
+  const guards = count(cells.flatMap(({ added }) => added).length, 'guard');
+  const table = [`Added ${guards} to the agents' own rules.`, ...tableLines(plan)];
+  if (cells.some(({ held }) => held === 'gate')) {
+    table.push('grantwatch protect names the gaps, and grantwatch gate install closes them.');
+  }
+  return [table, sideEffectLines(plan)];
 }
 
 /** An acceptance quiets a finding, and these two should not be forgotten. */
@@ -106,12 +120,12 @@ function stepsLeft({ protections, allowlist, hook, workflow }: Steps): string[] 
 }
 
 export function outcomeJson(outcome: Outcome, { context }: Project): object {
-  const { accepted, dropped, protections, listed, hook, workflow, toCommit, ignored } = outcome;
+  const { accepted, dropped, protectPlan, listed, hook, workflow, toCommit, ignored } = outcome;
   return {
     written: true,
     accepted: problemsOf(accepted).length,
     dropped,
-    protections,
+    protections: protectPlan?.rows.map(({ name }) => name) ?? [],
     listed: listed.map(mask),
     hook: hook && shorten(hook.path, context),
     workflow: workflow && shorten(workflow.path, context),

@@ -4,7 +4,7 @@ import { openTeamProject } from '../app/team-project.ts';
 import { problemsOf } from '../core/rules/results.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
-import { askForSteps } from './init-questions.ts';
+import { PROTECTION_CHOICES, askForSteps, protectionsNamed } from './init-questions.ts';
 import { findingLines, outcomeJson, outcomeLines } from './init-text.ts';
 import { programFolder } from './program-folder.ts';
 import { printResult } from './result.ts';
@@ -15,6 +15,11 @@ export const initCommand: Command = {
   summary: "Set a repository up: accept today's findings, so that only new ones fail",
   flags: {
     yes: { help: "Ask nothing: accept today's findings, and take the steps that flags name" },
+    protect: {
+      choices: PROTECTION_CHOICES,
+      repeated: 'all',
+      help: "Record this protection, and write each agent's guards for it; may be repeated",
+    },
     allowlist: { help: "Put the project's MCP servers on an allowlist" },
     hook: { help: 'Check each commit in this clone' },
     workflow: {
@@ -34,8 +39,10 @@ export const initCommand: Command = {
       steps = await askForSteps(project, open, flagged);
       if (!steps) {
         const json = { written: false, findings: problemsOf(open).length };
-        const listing = process.stdin.isTTY ? [] : findingLines(open);
-        return printResult(input, json, [...listing, NOT_WRITTEN]);
+        const lines = process.stdin.isTTY
+          ? ['', 'Nothing was written.']
+          : [...findingLines(open), NEEDS_YES];
+        return printResult(input, json, lines);
       }
     }
 
@@ -47,11 +54,11 @@ export const initCommand: Command = {
   },
 };
 
-const NOT_WRITTEN = 'Nothing was written. To go ahead with no questions, add --yes.';
+const NEEDS_YES = 'Nothing was written. To go ahead with no questions, add --yes.';
 
 const stepsIn = (input: Input): Steps => ({
   accept: true,
-  protections: [],
+  protections: protectionsNamed(input.values('protect')),
   allowlist: input.has('allowlist'),
   hook: input.has('hook'),
   workflow: input.value('workflow'),

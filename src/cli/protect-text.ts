@@ -8,8 +8,11 @@ import { shownPath } from '../core/model/located.ts';
 
 export const choiceLines = (): string[] => [
   'No protection is recorded here. Name those that you want, as in grantwatch protect secrets history:',
-  ...columns(BUILT_IN_NAMES.map((name) => [`  ${name}`, `Stops ${groups()[name].stops}`])),
+  ...builtInLines(),
 ];
+
+export const builtInLines = (): string[] =>
+  columns(BUILT_IN_NAMES.map((name) => [`  ${name}`, `Stops ${groups()[name].stops}`]));
 
 /** Each part ends in an empty line. */
 export const planLines = (plan: ProtectPlan): string[] =>
@@ -36,7 +39,7 @@ function guardParts({ rows }: ProtectPlan): string[][] {
   ]);
 }
 
-function sideEffectLines({ sideEffects }: ProtectPlan): string[] {
+export function sideEffectLines({ sideEffects }: ProtectPlan): string[] {
   if (sideEffects.length === 0) return [];
   const alike = groupBy(sideEffects, ({ action, now }) => `${now} ${describeAction(action)}`);
   const rows = [...alike.values()].map((group) => {
@@ -55,7 +58,7 @@ function cellText({ held, hasGuards, onlyAsks }: Cell): string {
   return onlyAsks ? 'rules, asking' : 'rules';
 }
 
-function tableLines({ rows, agents }: ProtectPlan): string[] {
+export function tableLines({ rows, agents }: ProtectPlan): string[] {
   return [
     ...columns([
       ['Held by', ...agents.map(({ name }) => name)],

@@ -71,6 +71,17 @@ describe('grantwatch init', () => {
     assert.match(scratch.read(WORKFLOW), /uses: us\/grantwatch@v1\n/);
   });
 
+  it('writes guards before it accepts, so that no acceptance is stale at once', () => {
+    const scratch = project({ [CLAUDE]: settings('Bash(git push *)', 'Bash(npm publish)') });
+    const { protections, files } = scratch.json('init', '--yes', '--protect=all');
+    assert.deepEqual([protections.length, files], [5, [CONFIG, CLAUDE]]);
+    assert.deepEqual(
+      [scratch.run(['scan']).code, scratch.json('scan').staleAcceptances],
+      [0, undefined],
+    );
+    assert.equal(scratch.commit().run(['diff', '--base=HEAD~1', '--fail-on=medium']).code, 0);
+  });
+
   it('leaves a hook alone that other repositories use too', () => {
     const scratch = project();
     scratch.git('config', 'core.hooksPath', scratch.path('~/hooks'));

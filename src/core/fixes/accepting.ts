@@ -5,8 +5,9 @@ import { unique } from '../base/collections.ts';
 import type { Node, Plain } from '../formats/tree.ts';
 import type { Source } from '../model/source.ts';
 import { edited } from './fix.ts';
-import { withAddition } from './insertion.ts';
+import { indentStep, withAddition } from './insertion.ts';
 import { withoutNodes } from './removal.ts';
+import { Refusal, applySplices, indentAt, lineEndOf } from './splice.ts';
 
 /** An older entry for the same grant at the same risk becomes part of the new one. */
 export function withAcceptances(config: Source, added: readonly Terms[], stale: Node[]): Source {
@@ -19,18 +20,27 @@ export function withAcceptances(config: Source, added: readonly Terms[], stale: 
     return { ...terms, rules: unique([...older.flatMap(({ rules }) => rules), ...terms.rules]) };
   });
 
-  let current = withVersion(gone.size > 0 ? edited(config, withoutNodes(config, gone)) : config);
-  // A first list can be long, and is written in one go.
-  if (!current.root?.get('accepted') && entries.length > 0) {
-    return edited(
-      current,
-      withAddition(current, { keys: ['accepted'], value: entries.map(plain) }),
-    );
-  }
-  for (const value of entries.map(plain)) {
-    current = edited(current, withAddition(current, { keys: ['accepted'], appends: true, value }));
-  }
-  return current;
+  const pruned = gone.size > 0 ? edited(config, withoutNodes(config, gone)) : config;
+  return withEntries(withVersion(pruned), entries.map(plain));
+}
+
+/** Reading the file again after each of hundreds would take long, so one stands in for all. */
+function withEntries(config: Source, entries: readonly Plain[]): Source {
+  if (entries.length === 0) return config;
+  const marked = edited(
+    config,
+    withAddition(config, { keys: ['accepted'], appends: true, value: 0 }),
+  );
+  const { text } = marked;
+  const standIn = marked.root?.get('accepted')?.items.at(-1)?.span;
+  if (!standIn) throw new Refusal('The file has to be repaired first.');
+
+  const lineBreak = lineEndOf(text) + indentAt(text, standIn.start);
+  const spelt = entries.map((entry) => JSON.stringify(entry, null, indentStep(marked))).join(',\n');
+  return edited(
+    config,
+    applySplices(text, [{ ...standIn, text: spelt.replaceAll('\n', lineBreak) }]),
+  );
 }
 
 function withVersion(config: Source): Source {

@@ -163,7 +163,7 @@ function beforeEntry(source: Source, follower: Node, prefix: string, value: Plai
   return lineAbove(text, follower, `${prefix}${unfolded(source, value, indentAt(text, start))},`);
 }
 
-const indentStep = ({ text, root }: Source): string =>
+export const indentStep = ({ text, root }: Source): string =>
   indentAt(text, root?.children[0]?.extent.start ?? 0) || '  ';
 
 /** A value for an entry on a line of its own. In JSON it takes as many lines as it needs. */

@@ -45,7 +45,7 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
   }
 
   if (all) lines.push(...acceptedLines(audit, paint));
-  lines.push(...staleLines(audit, paint));
+  lines.push(...staleLines(audit, all, paint));
 
   const outcome =
     problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
@@ -84,11 +84,14 @@ function acceptedLines({ accepted }: Audit, paint: Paint): string[] {
   ]);
 }
 
-function staleLines({ stale }: Audit, paint: Paint): string[] {
+function staleLines({ stale }: Audit, all: boolean, paint: Paint): string[] {
   if (stale.length === 0) return [];
+  const shown = all ? stale : stale.slice(0, LEADING);
+  const rest = stale.length - shown.length;
   return [
     `${count(stale.length, 'acceptance no longer matches', 'acceptances no longer match')} a finding, and can be deleted:`,
-    ...stale.map((entry) => `  ${paint('bold', whereOf(entry))}  ${clip(entry.about, 200)}`),
+    ...shown.map((entry) => `  ${paint('bold', whereOf(entry))}  ${clip(entry.about, 200)}`),
+    ...(rest > 0 ? [`  and ${rest} more, which --all shows`] : []),
     '',
   ];
 }
