@@ -13,6 +13,7 @@ import { type Configs, configsOf } from './configs.ts';
 import { filterOf } from './filter.ts';
 import type { AuditInput } from './input.ts';
 import { weighSettingsChanges } from './settings-changes.ts';
+import { ProtectionCheck } from './protections.ts';
 import { type Outcome, auditSubject } from './subject-audit.ts';
 import { type SubjectInput, inputFor, isSameInput } from './subject-input.ts';
 
@@ -35,6 +36,7 @@ interface Found {
 export class Auditor {
   private remembered = new Map<string, Remembered>();
   private aside?: Auditor;
+  private readonly protections = new ProtectionCheck();
 
   /** How many policies the last audit could not take from the one before. */
   audited = 0;
@@ -59,7 +61,8 @@ export class Auditor {
       yield* checkExpectations(input, configs, outcomes, context),
       yield* checkAllowlist(input, outcomes, context),
     ];
-    return { configs, context, outcomes, findings: findings.flat() };
+    const amended = yield* this.protections.amend(findings.flat(), input, configs, context);
+    return { configs, context, outcomes, findings: amended };
   }
 
   /** Another auditor does it, so that this one keeps what it remembers. */

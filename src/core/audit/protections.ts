@@ -27,8 +27,13 @@ export class ProtectionCheck {
   private readonly remembered = new Map<Agent, Remembered>();
 
   /** The findings of an audit, with those about protections, and without what these say again. */
-  *amend(findings: Finding[][], input: AuditInput, context: Context): Steps<Finding[][]> {
-    const protections = protectionsOf(input, configsOf(input));
+  *amend(
+    findings: Finding[],
+    input: AuditInput,
+    configs: Configs,
+    context: Context,
+  ): Steps<Finding[]> {
+    const protections = protectionsOf(input, configs);
     if (protections.length === 0) return findings;
 
     const sources = sourcesInView(input);
@@ -47,7 +52,7 @@ export class ProtectionCheck {
       const standings = outcomes.flatMap((outcome) => outcome.standings);
       for (const guard of standings.flatMap(guardsAtWork)) guards.add(guard);
     }
-    return [...findings.map((group) => group.filter((each) => !isAboutGuards(each, guards))), own];
+    return [...findings.filter((finding) => !isAboutGuards(finding, guards)), ...own];
   }
 
   private *outcomesOf(
