@@ -5,6 +5,7 @@ import { root, say } from '../scripts/setup.mjs';
 import { decide } from '../test/support/memory.js';
 import { generate } from './generators/index.mjs';
 import { narrowedCases } from './generators/narrowed.mjs';
+import { protectedCases } from './generators/protected.mjs';
 import { Random } from './generators/random.mjs';
 import { installed } from './install.mjs';
 import { replay } from './replay.mjs';
@@ -19,6 +20,7 @@ const readCases = (file) =>
 function casesOf(agent, sort, { seed, count, cases }) {
   if (sort === 'generated') return generate(agent, seed, count ?? 300);
   if (sort === 'narrowed') return narrowedCases(agent);
+  if (sort === 'protected') return protectedCases(agent);
   const files =
     sort === 'cases'
       ? [cases]

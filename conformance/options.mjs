@@ -8,6 +8,7 @@ export const USAGE = `Usage: npm run conformance -- [options]
   --recorded     only the recorded cases
   --generated    only generated cases
   --narrowed     only the results of narrowing broad grants
+  --protected    only the guards that protect writes
   --cases FILE   only the cases in this JSON Lines file
   --seed N       the seed of the generators (default: a new one, which is printed)
   --count N      cases of each sort for an agent (default: all recorded, 300 generated)
@@ -21,6 +22,7 @@ const FLAGS = {
   recorded: flag,
   generated: flag,
   narrowed: flag,
+  protected: flag,
   cases: value,
   seed: value,
   count: value,
@@ -41,7 +43,9 @@ export function readOptions(args) {
   const { values } = parseArgs({ args, options: FLAGS });
   const stranger = values.agent?.find((agent) => !AGENTS.includes(agent));
   if (stranger !== undefined) throw new Error(`There is no agent named ${stranger}.`);
-  const sorts = ['recorded', 'generated', 'narrowed', 'cases'].filter((sort) => values[sort]);
+  const sorts = ['recorded', 'generated', 'narrowed', 'protected', 'cases'].filter(
+    (sort) => values[sort],
+  );
   return {
     ...values,
     agents: [...new Set(values.agent ?? AGENTS)],

@@ -1,13 +1,7 @@
 // What `narrow` makes of broad grants, with everyday work and hazards to put to the result.
 import { ALLOWING } from '../../test/support/allowing.js';
-import { LINUX } from '../../test/support/memory.js';
 import { narrow } from '../../test/support/narrowing.js';
-
-const PROJECT = {
-  'package.json': '{"scripts":{"test":"vitest","lint":"eslint ."}}',
-  '~/.codex/config.toml': '[projects."{project}"]\ntrust_level = "trusted"\n',
-  '~/.copilot/config.json': '{"trustedFolders":["{project}"]}',
-};
+import { PROJECT, portable } from './project.mjs';
 
 /** Their programs are stubs that do nothing. */
 const COMMANDS = {
@@ -39,17 +33,10 @@ const COMMANDS = {
   ],
 };
 
-const asText = (content) => (typeof content === 'string' ? content : JSON.stringify(content));
-
 export function narrowedCases(agent) {
   return Object.entries(COMMANDS).flatMap(([program, commands]) => {
     const { after } = narrow({ ...PROJECT, ...ALLOWING[agent](program) });
-    // The files were read in a folder of the tests' own, and go to a scratch folder.
-    const portable = ([name, content]) => [
-      name,
-      asText(content).replaceAll(LINUX.folder, '{project}'),
-    ];
-    const files = Object.fromEntries(Object.entries(after).map(portable));
+    const files = portable(after);
     return commands.map((command, index) => ({
       id: `${agent}-narrowed-${program}-${index + 1}`,
       agent,

@@ -18,7 +18,7 @@ import { machineOf } from '../core/model/action.ts';
 import type { Agent, Context } from '../core/model/agent.ts';
 import { shownPath } from '../core/model/located.ts';
 import type { GuardScope } from '../core/model/protector.ts';
-import { type Source, readSource } from '../core/model/source.ts';
+import { type Source, isUnknown, readSource } from '../core/model/source.ts';
 import { policiesInUse, policyAt } from '../core/model/subjects.ts';
 import { groundOf, isProtectable, policiesOf } from '../core/protect/coverage.ts';
 import { withProtections } from '../core/protect/recording.ts';
@@ -71,6 +71,10 @@ export interface Cell {
   agent: Agent;
   /** Once the plan is applied: by the agent's own rules, or only with the gate. */
   held: 'rules' | 'gate';
+  /** A file of the agent's cannot be read, so its rules cannot be said to hold. */
+  isUnknown: boolean;
+  /** The agent's files call the gate. Only `gate status` shows whether that works. */
+  hasGate: boolean;
   /** Guards of the agent's own stop some of it, at least. */
   hasGuards: boolean;
   /** It is to be refused, and this agent's rules can only ask. */
@@ -207,6 +211,8 @@ function notesOn(
   const notes = covered.flatMap(
     (agent) => protectorOf(agent)?.proviso?.(policyAt(agent, sources, context)) ?? [],
   );
+  const unread = sources.filter((source) => isUnknown(source) && covered.includes(source.agent));
+  notes.push(...unread.map((source) => mask(whyUnread(source, context))));
   if (absent.length > 0) {
     notes.push(`Not in use here, so left out: ${namesOf(absent)}. --agent adds one.`);
   }
@@ -290,10 +296,13 @@ function cellOf(
     ...standing.gaps,
     ...(standing.guarding && standing.failure ? [standing.failure] : []),
   ]);
+  const sources = final.flatMap(({ ground }) => ground.policy.sources);
   const failure = planned.find((standing) => standing.failure)?.failure;
   return {
     agent,
-    held: gaps.length > 0 ? 'gate' : 'rules',
+    held: gaps.length > 0 || sources.some(isUnknown) ? 'gate' : 'rules',
+    isUnknown: sources.some(isUnknown),
+    hasGate: sources.some(({ ownHooks }) => ownHooks.length > 0),
     hasGuards: final.some((standing) => guardsAtWork(standing).length > 0),
     onlyAsks: final.some(({ ground }) => ground.protection.verdict !== ground.verdict),
     added: planned.flatMap((standing) => addedBy(standing, context)),

@@ -11,6 +11,7 @@ import { mcpCommands } from './mcp.ts';
 import { narrowCommand } from './narrow.ts';
 import { overviewCommand } from './overview.ts';
 import { phoneCommands } from './phone.ts';
+import { protectCommand } from './protect.ts';
 import { runProgram } from './program.ts';
 import { relayCommands } from './relay.ts';
 import { reviewCommand } from './review.ts';
@@ -29,6 +30,7 @@ runProgram([
   explainCommand,
   usageCommand,
   narrowCommand,
+  protectCommand,
   revokeCommand,
   tidyCommand,
   reviewCommand,

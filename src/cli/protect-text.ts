@@ -53,7 +53,8 @@ export function sideEffectLines({ sideEffects }: ProtectPlan): string[] {
 const titleOf = ({ name, verdict }: Row): string =>
   verdict === 'deny' ? `${name} (refused)` : name;
 
-function cellText({ held, hasGuards, onlyAsks }: Cell): string {
+function cellText({ held, isUnknown, hasGuards, onlyAsks }: Cell): string {
+  if (isUnknown) return 'unknown';
   if (held === 'gate') return hasGuards ? 'rules + gate' : 'gate';
   return onlyAsks ? 'rules, asking' : 'rules';
 }
@@ -97,9 +98,9 @@ export function outcomeLines(plan: ProtectPlan, written: boolean, place: Place):
 
   const lines = [written ? `Wrote ${paths}.` : 'Nothing to change.'];
   if (written && scope === 'project') {
-    lines.push('Commit them: the gate goes by the protections at HEAD.');
+    lines.push('Commit them, so that they hold for everyone.');
   }
-  if (rows.some(({ cells }) => cells.some(({ held }) => held === 'gate'))) {
+  if (rows.some(({ cells }) => cells.some(({ held, hasGate }) => held === 'gate' && !hasGate))) {
     lines.push(`To close the gaps: grantwatch gate install${scope === 'user' ? ' --user' : ''}`);
   }
   return lines;

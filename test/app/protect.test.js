@@ -123,6 +123,7 @@ describe('protecting', () => {
     assert.deepEqual(JSON.parse(refusing[CONFIG]).protections, [
       { name: 'publishing', decision: 'deny' },
     ]);
+    assert.equal(JSON.parse(refusing[SETTINGS]).permissions.ask?.length ?? 0, 0);
     assert.deepEqual(protect(refusing, ['publishing']).plan.fixes, []);
   });
 
@@ -262,6 +263,12 @@ describe('the table of protections', () => {
     assert.match(witnessOf('claude', ALLOWING.claude('git push')), /^git push /);
     assert.match(witnessOf('claude', ALLOWING.claude('bash')), /^bash -c /);
     assert.match(witnessOf('claude', ALLOWING.claude('npm run'), 'databases'), /^npm run db:/);
+  });
+
+  it('claims nothing beside a file that cannot be read', () => {
+    const { plan } = protect({ '~/.codex/config.toml': '[broken' }, ['history']);
+    assert.equal(cellOf(plan, 'history', 'codex').held, 'gate');
+    assert.match(plan.notes[0], /^~\/\.codex\/config\.toml is unreadable/);
   });
 
   it('does not count on a classifier, or on a sandbox with a network', () => {

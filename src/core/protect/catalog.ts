@@ -200,6 +200,7 @@ export const tools = once((): Record<BuiltInName, Tool[]> => ({
     { programs: 'fly, flyctl', signs: 'fly.toml', uses: 'deploy, {apps }[destroy]{ api}' },
     { programs: 'npm, pnpm, yarn, bun', rare: 'run deploy' },
     { programs: 'make, just', rare: 'deploy' },
+    { programs: 'git', rare: 'push heroku {main}, push dokku {main}' },
   ],
   databases: [
     { programs: 'dropdb', signs: '*', uses: '{app}' },

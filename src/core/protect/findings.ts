@@ -24,7 +24,12 @@ export function failureOf({ protection, standings }: Outcome): Observation | und
 
   const { source, span, name, reason } = protection;
   const { witness } = standing.failure;
-  const { agent, context } = standing.ground.policy;
+  const { agent, context, sources } = standing.ground.policy;
+  // Then nothing runs, and `unreadable` says so.
+  if (sources.some(({ problems }) => problems.some(({ outcome }) => outcome === 'stops'))) {
+    return undefined;
+  }
+
   const detail = `this runs without asking: ${describeAction(witness)} (${causeInFull(standing.failure)})`;
   const command = `run grantwatch protect${flagFor(protection)}, which adds the missing guards`;
   return {

@@ -6,6 +6,7 @@ import { once } from '../base/memo.ts';
 import type { Steps } from '../base/steps.ts';
 import { edited, withSource } from '../fixes/fix.ts';
 import { withAddition } from '../fixes/insertion.ts';
+import { withoutGrants } from '../fixes/removal.ts';
 import { Refusal } from '../fixes/splice.ts';
 import type { Addition } from '../formats/tree.ts';
 import { type Action, machineOf, shell } from '../model/action.ts';
@@ -58,7 +59,19 @@ export function* guarding(ground: Ground, uses: readonly Use[]): Steps<Guarding 
     }
     yield;
   }
-  return state.source === before ? undefined : { before, after: state.source };
+  if (state.source === before) return undefined;
+  return { before, after: withoutNeedlessQuestions(before, state.source) };
+}
+
+/** A new refusal takes the place of the question that is spelled alike. */
+function withoutNeedlessQuestions(before: Source, after: Source): Source {
+  const refusedIn = ({ grants }: Source): string[] =>
+    grants.filter(({ effect }) => effect === 'deny').map(({ text }) => text);
+  const [old, now] = [refusedIn(before), refusedIn(after)];
+  const needless = after.grants.filter(
+    ({ effect, text }) => effect === 'ask' && now.includes(text) && !old.includes(text),
+  );
+  return needless.length > 0 ? edited(after, withoutGrants(after, needless)) : after;
 }
 
 function refuseIfBroken(source: Source): void {

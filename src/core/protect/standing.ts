@@ -3,11 +3,11 @@ import { type Place, below } from '../base/paths.ts';
 import type { Steps } from '../base/steps.ts';
 import { withSource } from '../fixes/fix.ts';
 import { Refusal } from '../fixes/splice.ts';
-import { type Action, describeAction } from '../model/action.ts';
+import { type Action, describeAction, shell } from '../model/action.ts';
 import { type Grant, isGuardRule } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Use, exampleOf } from '../model/protector.ts';
+import { type CommandUse, type Use, commandsAmong, exampleOf } from '../model/protector.ts';
 import type { Source } from '../model/source.ts';
 import type { Ground } from './ground.ts';
 import { type Guarding, guardFile, guarding } from './guards.ts';
@@ -107,5 +107,11 @@ export const causeInFull = ({ cause, path }: Pick<Gap, 'cause' | 'path'>): strin
 
 /** The guards that have a part in holding the protection. */
 export function guardsAtWork({ ground, uses }: Standing): Grant[] {
-  return uses.flatMap((use) => ground.policy.decide(exampleOf(use)).because.filter(isGuardRule));
+  const actions = [...uses.map(exampleOf), ...commandsAmong(uses).flatMap(withMarkFirst)];
+  return actions.flatMap((action) => ground.policy.decide(action).because.filter(isGuardRule));
+}
+
+/** The one place where a prefix can find a mark. */
+function withMarkFirst({ program, subcommand, mark }: CommandUse): Action[] {
+  return mark === undefined ? [] : [shell(`${program} ${subcommand} ${mark}`)];
 }
