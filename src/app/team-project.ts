@@ -1,14 +1,17 @@
 // A project as everyone who clones it has it: with none of the user's own or git-ignored files.
 import { existsSync } from 'node:fs';
 import { CONFIG_PATH } from '../core/agents/grantwatch/profile.ts';
-import { dirname } from '../core/base/paths.ts';
+import { below, dirname } from '../core/base/paths.ts';
 import { locate, whereOf } from '../core/model/located.ts';
 import { type Machine, type Source, readSource } from '../core/model/source.ts';
+import type { Found } from '../workspace/discover.ts';
 import { UserError } from '../workspace/errors.ts';
+import { Git } from '../workspace/git.ts';
 import { readHistory } from '../workspace/history.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { repositoryOf } from '../workspace/repository.ts';
 import { readText } from '../workspace/text-file.ts';
+import { hasLocalFiles } from './own-files.ts';
 
 /** The nearest folder that has settings, or else the top of the repository, where hooks run. */
 function rootAbove(folder: string): string {
@@ -25,9 +28,14 @@ export async function openTeamProject(folder: string, machine: Machine): Promise
   const { discovery, repository, root } = project;
   const { outside } = await readHistory(project);
 
-  const isShared = ({ path, scope }: (typeof discovery.files)[number]): boolean => {
+  const mayTrackLocal = repository !== undefined && hasLocalFiles(project);
+  const tracked = mayTrackLocal ? await new Git(root).index() : undefined;
+
+  const isShared = ({ path, scope }: Found): boolean => {
     if (path === `${root}/${CONFIG_PATH}`) return true;
-    return repository ? !outside.has(path) : scope !== 'local';
+    // A local file is one person's, ignored or not, until somebody adds it to git.
+    if (scope === 'local') return tracked?.has(below(root, path) ?? '') === true;
+    return !repository || !outside.has(path);
   };
   discovery.files = discovery.files.filter(isShared);
   return project;

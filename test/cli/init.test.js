@@ -38,12 +38,12 @@ describe('grantwatch init', () => {
 
   it("commits nothing of the user's own or git-ignored files", () => {
     const scratch = project({
-      '.gitignore': '*.local.json\n.cursor\n',
-      '.claude/settings.local.json': settings('Bash(ruby *)'),
+      '.gitignore': '.cursor\n',
       '~/.claude/settings.json': settings('Bash(perl *)'),
       '.mcp.json': { mcpServers: { a: { command: 'shared' } } },
       '.cursor/mcp.json': { mcpServers: { a: { command: 'npx', args: ['private'] } } },
     });
+    scratch.write({ '.claude/settings.local.json': settings('Bash(ruby *)') });
     assert.deepEqual(scratch.json('init', '--yes', '--allowlist').files, [ALLOWLIST, CONFIG]);
     assert.doesNotMatch(scratch.read(CONFIG) + scratch.read(ALLOWLIST), /ruby|perl|private/);
   });
