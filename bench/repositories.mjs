@@ -4,6 +4,8 @@ import { BINARY, Scratch } from '../test/support/scratch.js';
 import { header, row } from './table.mjs';
 
 const REPOSITORIES = 200;
+const REPOSITORIES_A_PROTECTED = 20;
+const PROTECTIONS = ['secrets', 'history', 'publishing'];
 const COMMITS = 5000;
 const COMMITS_A_WIDENING = 250;
 const PEAK =
@@ -25,7 +27,7 @@ function measure(scratch, ...args) {
   return { report: JSON.parse(stdout), seconds, megabytes: Number(stderr) / 1024 };
 }
 
-/** Each has 100 rules, most of them its own, and files of four agents. */
+/** Each has 100 rules, most of them its own, and files of four agents. Some record protections. */
 function manyRepositories() {
   const scratch = new Scratch({ '~/.claude/settings.json': settings(USUAL) }, { git: false });
   for (const n of range(REPOSITORIES)) {
@@ -39,6 +41,11 @@ function manyRepositories() {
       [`repository${n}/.gemini/settings.json`]: { tools: { allowed: ['run_shell_command(git)'] } },
       [`repository${n}/.vscode/settings.json`]: { 'chat.tools.terminal.autoApprove': { rm: true } },
     });
+    if (n % REPOSITORIES_A_PROTECTED === 0) {
+      const cwd = scratch.path(`repository${n}`);
+      const { code, stderr } = scratch.run(['protect', ...PROTECTIONS, '--yes'], { cwd });
+      if (code !== 0) throw new Error(`protect failed: ${stderr}`);
+    }
   }
   return scratch;
 }

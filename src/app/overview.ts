@@ -7,7 +7,12 @@ import { whereOf } from '../core/model/located.ts';
 import { type Machine, type Source, inProject } from '../core/model/source.ts';
 import { briefsOf } from '../core/reports/brief.ts';
 import { plainFinding } from '../core/reports/json.ts';
-import type { Overview, ProjectStanding, Standing } from '../core/reports/overview.ts';
+import {
+  type Overview,
+  type ProjectStanding,
+  type Standing,
+  protectionStandings,
+} from '../core/reports/overview.ts';
 import { type Audit, type Finding, problemsOf } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { damageOf } from '../workspace/checkouts.ts';
@@ -30,7 +35,7 @@ export interface OverviewQuery {
 interface OwnFiles {
   sources: Source[];
   standing: Standing;
-  /** The spots of their findings. */
+  /** The keys of their findings. */
   reported: Set<string>;
 }
 
@@ -56,14 +61,18 @@ export async function overview(query: OverviewQuery): Promise<Overview> {
       projects.push({ path, ...(await auditProject(project, own)) });
     } catch (error) {
       const nothing = { risk: 'safe', files: 0, excluded: 0, accepted: 0 } as const;
-      projects.push({ path, ...incomplete({ ...nothing, findings: [], briefs: [] }, why(error)) });
+      projects.push({
+        path,
+        protections: [],
+        ...incomplete({ ...nothing, findings: [], briefs: [] }, why(error)),
+      });
     }
   }
   return { projects: projects.sort(worstFirst), user: own?.standing };
 }
 
-const spotOf = (finding: Finding): string =>
-  `${finding.rule} ${whereOf(finding)}:${finding.column}`;
+const keyOf = (finding: Finding): string =>
+  [whereOf(finding), finding.rule, finding.risk, finding.title].join(' ');
 
 function auditOwnFiles(machine: Machine): OwnFiles {
   const atHome = new Project(machine.home, machine);
@@ -76,7 +85,7 @@ function auditOwnFiles(machine: Machine): OwnFiles {
   const audit = finish(new Auditor().steps({ context, sources }));
   checkSettings(audit);
   const standing = standingOf(audit, sources.length);
-  return { sources, standing, reported: new Set(audit.findings.map(spotOf)) };
+  return { sources, standing, reported: new Set(audit.findings.map(keyOf)) };
 }
 
 /** The projects inside this one have rows of their own. */
@@ -87,12 +96,15 @@ function leaveOutOthers(project: Project, others: readonly string[]): void {
   project.discovery = { files: project.discovery.files.filter(isOwn), repositories: [] };
 }
 
-async function auditProject(project: Project, own: OwnFiles | undefined): Promise<Standing> {
+async function auditProject(
+  project: Project,
+  own: OwnFiles | undefined,
+): Promise<Omit<ProjectStanding, 'path'>> {
   if (own) project.personal = workspaceDatabases(project.root, project.machine);
   const { audit, notes } = await scan(project, [...(own?.sources ?? []), ...project.read()]);
 
   const isNew = (finding: Finding): boolean =>
-    inProject(finding.source) || !own?.reported.has(spotOf(finding));
+    inProject(finding.source) || !own?.reported.has(keyOf(finding));
   const files = audit.sources.filter(inProject).length;
   const excluded = Math.max(0, audit.excluded - (own?.standing.excluded ?? 0));
   const standing = standingOf(
@@ -100,14 +112,24 @@ async function auditProject(project: Project, own: OwnFiles | undefined): Promis
     files,
   );
 
+  const protections = protectionStandings(audit.protections);
+
+  const causes = [...faultsOf(project, audit), ...notes];
+  return {
+    protections,
+    ...(causes.length > 0 ? incomplete(standing, causes.join(' ')) : standing),
+  };
+}
+
+function faultsOf(project: Project, audit: Audit): string[] {
   const damage = damageOf(project.root);
-  if (damage) return incomplete(standing, `The checkout is broken: ${damage}.`);
+  if (damage) return [`The checkout is broken: ${damage}.`];
   try {
     checkSettings(audit);
+    return [];
   } catch (error) {
-    notes.push(why(error));
+    return [why(error)];
   }
-  return notes.length > 0 ? incomplete(standing, notes.join(' ')) : standing;
 }
 
 function standingOf({ findings, accepted, excluded }: Audit, files: number): Standing {

@@ -68,6 +68,31 @@ describe('overview', () => {
     assert.doesNotMatch(JSON.stringify(ofCode(scratch, '--scope=project')), /python3|docs-mcp/);
   });
 
+  it('tells how each protection stands in each project', () => {
+    const scratch = homeWith({
+      guarded: allow('Bash(npm test)'),
+      none: allow(),
+      stripped: allow(),
+    });
+    for (const name of ['guarded', 'stripped']) {
+      const cwd = scratch.path(`~/code/${name}`);
+      assert.equal(scratch.run(['protect', 'history', '--yes'], { cwd }).code, 0);
+    }
+    scratch.write({ [`~/code/stripped/${CLAUDE}`]: allow('Bash(git *)')[CLAUDE] });
+
+    const standings = ofCode(scratch).projects.map(({ path, protections }) => [path, protections]);
+    const history = (held) => [{ name: 'history', held, agents: { claude: held } }];
+    assert.deepEqual(Object.fromEntries(standings), {
+      '~/code/guarded': history('rules'),
+      '~/code/none': [],
+      '~/code/stripped': history('no'),
+    });
+    assert.match(
+      scratch.run(['overview', scratch.path('~/code')]).stdout,
+      /stripped .* broken: history\n.*Protection history: broken in 1, holds in 1, not in force in 1\./s,
+    );
+  });
+
   it('goes on past a broken repository, and never shows it as clean', () => {
     const scratch = homeWith({
       config: { '.grantwatch/config.json': { version: 1, exclude: 7 } },

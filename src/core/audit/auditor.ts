@@ -6,7 +6,7 @@ import type { Context } from '../model/agent.ts';
 import { shownPath } from '../model/located.ts';
 import type { Source } from '../model/source.ts';
 import { subjectsOf } from '../model/subjects.ts';
-import { type Audit, type Finding, byImportance } from '../rules/results.ts';
+import { type Audit, type Finding, type Holding, byImportance } from '../rules/results.ts';
 import { sortOut, staleAmong } from './acceptances.ts';
 import { checkAllowlist, checkExpectations } from './across-policies.ts';
 import { type Configs, configsOf } from './configs.ts';
@@ -30,6 +30,7 @@ interface Found {
   context: Context;
   outcomes: Outcome[];
   findings: Finding[];
+  holdings: Holding[];
 }
 
 /** Keeps the outcome for each policy, so that a change to one file audits that policy alone. */
@@ -62,7 +63,7 @@ export class Auditor {
       yield* checkAllowlist(input, outcomes, context),
     ];
     const amended = yield* this.protections.amend(findings.flat(), input, configs, context);
-    return { configs, context, outcomes, findings: amended };
+    return { configs, context, outcomes, ...amended };
   }
 
   /** Another auditor does it, so that this one keeps what it remembers. */
@@ -136,5 +137,6 @@ function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
     findings: open.sort(byImportance),
     accepted: accepted.sort(byImportance),
     stale: changesOnly ? [] : staleAmong(current.accepted, found.findings, input),
+    protections: found.holdings,
   };
 }

@@ -11,7 +11,7 @@ import type { Source } from '../model/source.ts';
 import { groundOf, isProtectable, policiesOf } from '../protect/coverage.ts';
 import { type Outcome, failureOf, isAboutGuards, noteOn } from '../protect/findings.ts';
 import { guardsAtWork, standingOf } from '../protect/standing.ts';
-import { type Finding, publish } from '../rules/results.ts';
+import { type Finding, type Holding, publish } from '../rules/results.ts';
 import { type Configs, configsOf } from './configs.ts';
 import { filterOf } from './filter.ts';
 import type { AuditInput } from './input.ts';
@@ -32,12 +32,13 @@ export class ProtectionCheck {
     input: AuditInput,
     configs: Configs,
     context: Context,
-  ): Steps<Finding[]> {
+  ): Steps<{ findings: Finding[]; holdings: Holding[] }> {
     const protections = protectionsOf(input, configs);
-    if (protections.length === 0) return findings;
+    if (protections.length === 0) return { findings, holdings: [] };
 
     const sources = sourcesInView(input);
     const own: Finding[] = [];
+    const holdings: Holding[] = [];
     const guards = new Set<Grant>();
     for (const agent of agents.filter(isProtectable)) {
       const policies = policiesOf(agent, sources, context).filter(isInUse);
@@ -49,10 +50,12 @@ export class ProtectionCheck {
       for (const observation of [...outcomes.map(failureOf), note]) {
         if (observation) own.push(publish('expectation-failed', observation, policy, context));
       }
+      holdings.push(...outcomes.map((outcome) => holdingOf(outcome, agent)));
       const standings = outcomes.flatMap((outcome) => outcome.standings);
       for (const guard of standings.flatMap(guardsAtWork)) guards.add(guard);
     }
-    return [...findings.filter((finding) => !isAboutGuards(finding, guards)), ...own];
+    const others = findings.filter((finding) => !isAboutGuards(finding, guards));
+    return { findings: [...others, ...own], holdings };
   }
 
   private *outcomesOf(
@@ -77,6 +80,11 @@ export class ProtectionCheck {
     this.remembered.set(agent, { basis, outcomes });
     return outcomes;
   }
+}
+
+function holdingOf({ protection: { name }, standings }: Outcome, { id: agent }: Agent): Holding {
+  if (standings.some(({ failure }) => failure)) return { name, agent, held: 'no' };
+  return { name, agent, held: standings.some(({ gaps }) => gaps.length > 0) ? 'gate' : 'rules' };
 }
 
 const isInUse = ({ agent, sources }: Policy): boolean =>

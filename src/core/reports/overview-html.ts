@@ -4,10 +4,21 @@ import { clip, listSome } from '../base/wording.ts';
 import type { Brief } from './brief.ts';
 import { Html, html } from './html.ts';
 import { STYLE } from './overview-style.ts';
-import { type Overview, type Standing, outcomeOf, totalsInWords, totalsOf } from './overview.ts';
+import {
+  HELD_IN_WORDS,
+  type Overview,
+  type ProjectStanding,
+  type Standing,
+  outcomeOf,
+  protectionTotals,
+  protectionsByHeld,
+  totalsInWords,
+  totalsOf,
+} from './overview.ts';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 const LONGEST_TEXT = 600;
+const HELD_COLOURS = { no: 'high', gate: 'medium', rules: 'safe' };
 
 /** `made` says when and by what the page was made. */
 export function overviewHtml(overview: Overview, made: string): string {
@@ -33,9 +44,10 @@ export function overviewHtml(overview: Overview, made: string): string {
           ${tiles}
         </ul>
         <p>${totalsInWords(overview)}</p>
+        ${protectionTotals(overview).map((sentence) => html`<p class="quiet">${sentence}</p>`)}
         ${user && ownFiles(user)}
         <h2>Projects, worst first</h2>
-        ${projects.map((project) => row(project.path, project))}
+        ${projects.map((project) => row(project.path, project, protections(project)))}
       </body>
     </html>`;
   return `${page.markup.replace(/\n\s+/g, '\n')}\n`;
@@ -47,10 +59,21 @@ const ownFiles = (user: Standing): Html =>
 
 const badge = (risk: Risk): Html => html`<span class="risk ${risk}">${risk}</span>`;
 
-function row(name: string, standing: Standing): Html {
+function protections(project: ProjectStanding): Html | undefined {
+  const groups = protectionsByHeld(project).map(
+    ([held, names]) =>
+      html`<span
+        ><b class="${HELD_COLOURS[held]}">${HELD_IN_WORDS[held]}:</b> ${names.join(', ')}</span
+      >`,
+  );
+  return groups.length > 0 ? html`<span class="protections">${groups}</span>` : undefined;
+}
+
+function row(name: string, standing: Standing, more?: Html): Html {
   const head = html`${badge(standing.risk)}
     <span class="name">${name}</span>
-    <span class="quiet">${outcomeOf(standing)}</span>`;
+    <span class="quiet">${outcomeOf(standing)}</span>
+    ${more}`;
   if (standing.briefs.length === 0) {
     return html`<div class="row"><div class="head">${head}</div></div>`;
   }

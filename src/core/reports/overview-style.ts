@@ -34,7 +34,7 @@ code { font-weight: 600; white-space: pre-wrap; }
 
 .row { border-top: 1px solid var(--line); }
 .head {
-  display: grid; grid-template-columns: 4.4rem 1fr auto; gap: 0.15rem 0.75rem; align-items: baseline;
+  display: grid; grid-template-columns: 4.8rem 1fr auto; gap: 0.15rem 0.75rem; align-items: baseline;
   position: relative; padding: 0.55rem 0.5rem 0.55rem 1.4rem;
 }
 summary { cursor: pointer; }
@@ -43,18 +43,19 @@ summary:hover, [open] > summary { background: var(--card); }
 summary::before { content: '▸'; position: absolute; top: 0.5rem; left: 0.35rem; color: var(--quiet); }
 [open] > summary::before { content: '▾'; }
 .name { font-weight: 600; }
+.protections { grid-column: 2 / -1; display: flex; flex-wrap: wrap; gap: 0 1rem; font-size: 0.85rem; }
 .risk { border: 1px solid; border-radius: 1rem; font-size: 0.8rem; font-weight: 600; text-align: center; }
 
 .findings li {
-  display: grid; grid-template-columns: 4.4rem 1fr; gap: 0 0.75rem; align-items: baseline;
+  display: grid; grid-template-columns: 4.8rem 1fr; gap: 0 0.75rem; align-items: baseline;
   padding: 0.4rem 0.5rem 0.6rem 2.4rem;
 }
 .findings p { margin: 0.1rem 0; }
 
 @media (max-width: 40rem) {
-  .head { grid-template-columns: 4.4rem 1fr; }
+  .head { grid-template-columns: 4.8rem 1fr; }
   .head > :nth-child(n + 3) { grid-column: 2; }
   .findings li { grid-template-columns: 1fr; padding-left: 1.4rem; }
-  .findings .risk { width: 4.4rem; }
+  .findings .risk { width: 4.8rem; }
 }
 `;

@@ -2,7 +2,15 @@
 import { atLeast } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
 import { briefLines } from './brief.ts';
-import { type Overview, type ProjectStanding, outcomeOf, totalsInWords } from './overview.ts';
+import {
+  HELD_IN_WORDS,
+  type Overview,
+  type ProjectStanding,
+  outcomeOf,
+  protectionTotals,
+  protectionsByHeld,
+  totalsInWords,
+} from './overview.ts';
 import { type Paint, painter } from './text.ts';
 
 /** A longer path pushes its own line out, and not everyone's. */
@@ -40,7 +48,7 @@ export function overviewText(
     const heading = `${paint('bold', 'Your own files')}, for every project: ${outcomeOf(user)}`;
     blocks.push([heading, ...indented(briefLines(user.briefs, most, paint))]);
   }
-  blocks.push([totalsInWords(overview)]);
+  blocks.push([...protectionTotals(overview), totalsInWords(overview)]);
 
   const filled = blocks.filter((lines) => lines.length > 0);
   return `${filled.map((lines) => lines.join('\n')).join('\n\n')}\n`;
@@ -49,12 +57,19 @@ export function overviewText(
 function table(projects: readonly ProjectStanding[], all: boolean, paint: Paint): string[] {
   const listed = all ? projects : projects.filter((project) => !isBare(project));
   const width = Math.min(WIDEST_PATH, Math.max(0, ...listed.map(({ path }) => path.length)));
+  const outcomeWidth = Math.max(0, ...listed.map((project) => outcomeOf(project).length));
   const lines = listed.map((project) => {
     const risk = paint(project.risk, project.risk.padEnd('medium'.length));
-    return [risk, project.path.padEnd(width), outcomeOf(project)].join('  ');
+    const cells = [risk, project.path.padEnd(width), outcomeOf(project).padEnd(outcomeWidth)];
+    return [...cells, protectionsCell(project)].join('  ').trimEnd();
   });
 
   const bare = projects.length - listed.length;
   const rest = `${count(bare, 'project has', 'projects have')} no permission files. --all lists them.`;
   return bare > 0 ? [...lines, paint('dim', rest)] : lines;
 }
+
+const protectionsCell = (project: ProjectStanding): string =>
+  protectionsByHeld(project)
+    .map(([held, names]) => `${HELD_IN_WORDS[held]}: ${names.join(', ')}`)
+    .join('; ');

@@ -1,6 +1,9 @@
 // What an overview holds, and what its three formats say alike.
+import { groupBy } from '../base/collections.ts';
 import { type Risk, risks } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
+import type { Held, Holding } from '../rules/results.ts';
+import { mask } from '../secrets/mask.ts';
 import { type Brief, tallyOf } from './brief.ts';
 import { jsonInPieces, listMember } from './json.ts';
 
@@ -22,6 +25,57 @@ export interface Standing {
 
 export interface ProjectStanding extends Standing {
   path: string;
+  /** Its own and the user's. */
+  protections: ProtectionStanding[];
+}
+
+export interface ProtectionStanding {
+  name: string;
+  /** As in the agent where it holds least. */
+  held: Held;
+  /** By the id of each agent that is in use. */
+  agents: Record<string, Held>;
+}
+
+export const HELD_IN_WORDS: Record<Held, string> = {
+  no: 'broken',
+  gate: 'needs the gate',
+  rules: 'holds',
+};
+const WEAKEST_FIRST = ['no', 'gate', 'rules'] as const;
+
+export function protectionStandings(holdings: readonly Holding[]): ProtectionStanding[] {
+  const weakest = (some: readonly Holding[]): Held =>
+    WEAKEST_FIRST.find((held) => some.some((each) => each.held === held)) ?? 'rules';
+
+  // The project and the user may both have recorded one name.
+  return [...groupBy(holdings, ({ name }) => name)].map(([name, own]) => {
+    const byAgent = [...groupBy(own, ({ agent }) => agent)];
+    const agents = Object.fromEntries(byAgent.map(([agent, some]) => [agent, weakest(some)]));
+    return { name: mask(name), held: weakest(own), agents };
+  });
+}
+
+/** The names of a project's protections by how they stand, the weakest first. */
+export function protectionsByHeld({ protections }: ProjectStanding): [Held, string[]][] {
+  const namesOf = (held: Held): string[] =>
+    protections.filter((each) => each.held === held).map(({ name }) => name);
+  const all = WEAKEST_FIRST.map((held): [Held, string[]] => [held, namesOf(held)]);
+  return all.filter(([, names]) => names.length > 0);
+}
+
+/** A sentence for each protection, such as `Protection history: broken in 1, holds in 7.` */
+export function protectionTotals({ projects }: Overview): string[] {
+  const all = projects.flatMap(({ protections }) => protections);
+  return [...groupBy(all, ({ name }) => name)].map(([name, own]) => {
+    const amounts: [string, number][] = WEAKEST_FIRST.map((held) => [
+      HELD_IN_WORDS[held],
+      own.filter((each) => each.held === held).length,
+    ]);
+    amounts.push(['not in force', projects.length - own.length]);
+    const parts = amounts.filter(([, amount]) => amount > 0);
+    return `Protection ${name}: ${parts.map(([words, amount]) => `${words} in ${amount}`).join(', ')}.`;
+  });
 }
 
 export interface Overview {
@@ -70,7 +124,11 @@ export function overviewJson(overview: Overview): Iterable<string> {
   const totals = { projects: projects.length, ...totalsOf(overview) };
   return jsonInPieces(
     { totals, user: user && plain(user) },
-    listMember('projects', projects, (project) => ({ path: project.path, ...plain(project) })),
+    listMember('projects', projects, (project) => ({
+      path: project.path,
+      protections: project.protections,
+      ...plain(project),
+    })),
   );
 }
 

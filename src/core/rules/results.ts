@@ -51,6 +51,16 @@ export interface StaleAcceptance extends Located {
   about: Masked;
 }
 
+/** By the agent's own rules, only with the gate, or not, since a guard is missing. */
+export type Held = 'rules' | 'gate' | 'no';
+
+/** How one recorded protection stands in one agent. */
+export interface Holding {
+  name: string;
+  agent: string;
+  held: Held;
+}
+
 export interface Audit {
   place: Place & { repository?: string };
   sources: Source[];
@@ -63,6 +73,7 @@ export interface Audit {
   accepted: Finding[];
   /** Known only where every rule has run. */
   stale: StaleAcceptance[];
+  protections: Holding[];
 }
 
 export function maskAction(action: Action): MaskedAction {
