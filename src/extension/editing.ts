@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   EndOfLine,
@@ -10,6 +10,7 @@ import {
   window,
   workspace,
 } from 'vscode';
+import { dirname } from '../core/base/paths.ts';
 import type { Fix } from '../core/fixes/fix.ts';
 import { spliceBetween } from '../core/fixes/splice.ts';
 import type { Machine } from '../core/model/source.ts';
@@ -61,6 +62,11 @@ export class Editing {
       return;
     }
 
+    // A link to a file that is yet to be made has to stay a link.
+    if (!open?.isDirty && !lstatSync(fix.source.path, { throwIfNoEntry: false })) {
+      return create(fix);
+    }
+
     const document = await openAsOnDisk(fix);
     if (document && keepsLineEnds(document, fix)) {
       await this.keepInTimeline(document, fix.source.path);
@@ -98,6 +104,18 @@ export class Editing {
     const deadline = Date.now() + TIMELINE_PATIENCE_MS;
     while (!isInTimeline(editorFolder, bytes) && Date.now() < deadline) await sleep(POLL_MS);
   }
+}
+
+/** Undo in the new file deletes it again. */
+async function create({ source: { path, scope }, text }: Fix): Promise<void> {
+  const isPrivate = scope === 'user';
+  if (isPrivate) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+
+  const edit = new WorkspaceEdit();
+  edit.createFile(Uri.file(path), { contents: Buffer.from(text) });
+  if (!(await workspace.applyEdit(edit))) throw new UserError(`The editor did not make ${path}.`);
+  if (isPrivate) chmodSync(path, 0o600);
+  await show(await workspace.openTextDocument(Uri.file(path)));
 }
 
 const isForUnsavedText = ({ source }: Fix): boolean => unsavedText(source.path) === source.text;

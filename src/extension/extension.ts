@@ -17,7 +17,9 @@ import { Notices } from './notices.ts';
 import { showOrigins } from './origin-hover.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
+import { Protecting } from './protecting.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
+import { RefactorPreview } from './refactor-preview.ts';
 import { openReport } from './report.ts';
 import { markReviewed } from './reviewing.ts';
 import { Revoking } from './revoking.ts';
@@ -48,7 +50,9 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const statusBar = new StatusBar(audits);
   const editing = new Editing(audits.machine);
   const revoking = new Revoking(audits, editing, notices, program);
-  const narrowing = new Narrowing(audits, histories, revoking, notices);
+  const preview = new RefactorPreview();
+  const narrowing = new Narrowing(audits, histories, preview, revoking, notices);
+  const protecting = new Protecting(audits, preview, revoking, notices);
   const ignoring = new Ignoring(audits, revoking, notices);
   const parts = { audits, histories, documents, narrowing, revoking, ignoring, notices };
   const activity = new ActivityPanel(parts);
@@ -69,6 +73,8 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     narrow: (row?: Row, selection?: Row[]) => narrowing.narrowRows(rowsFor(row, selection)),
     narrowFile: (uri?: Uri) => narrowing.narrowFile(uri),
     narrowAll: () => narrowing.narrow(audits.grants),
+    protect: () => protecting.protect(),
+    protectAgain: (row?: Row) => protecting.applyAgain(row?.target),
     ignore: (row?: Row, reason?: unknown) => ignoring.ignore(row?.problem, reason),
     revoke: (row?: Row, selection?: Row[]) => revoking.revokeRows(rowsFor(row, selection)),
     revokeHighRisk: () => revoking.revokeHighRisk(),
@@ -93,7 +99,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     audits,
     documents,
     histories,
-    narrowing,
+    preview,
     activity,
     tree,
     statusBar,
@@ -104,7 +110,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     showHovers(audits, histories),
     // The hover that is registered last stands first, where it is seen without scrolling.
     showOrigins(audits),
-    offerQuickFixes(parts),
+    offerQuickFixes({ ...parts, protecting }),
     warnAtStartup(audits, notices, context.globalState),
     new OutsideChanges(
       audits,

@@ -29,7 +29,7 @@ export function sheetOf(
     heading.push(`In this file, ${name} has no way to allow a command but for its harmful flags.`);
   }
   heading.push(...file.fix.loosens.map((text) => `This also loosens something: ${text}`));
-  return { path, heading, choices: changes.map(choiceOf) };
+  return { title: `${path} (narrowed)`, heading, choices: changes.map(choiceOf) };
 }
 
 function choiceOf(change: PricedChange): Choice<PricedChange> {

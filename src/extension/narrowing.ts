@@ -1,4 +1,4 @@
-import { type Disposable, ProgressLocation, type Uri, window } from 'vscode';
+import { ProgressLocation, type Uri, window } from 'vscode';
 import { type PricedChange, pricedChanges } from '../app/change-prices.ts';
 import {
   type Left,
@@ -19,19 +19,18 @@ import { askForConsent, consent } from './history-consent.ts';
 import { WITHOUT_HISTORIES, sheetOf } from './narrow-wording.ts';
 import type { Notices } from './notices.ts';
 import { pathOf, unsavedText } from './open-documents.ts';
-import { RefactorPreview, type Sheet } from './refactor-preview.ts';
+import type { RefactorPreview, Sheet } from './refactor-preview.ts';
 import type { Revoking } from './revoking.ts';
 import { type Row, keyOf } from './row.ts';
 
 type Proposal = NarrowPlan & { sheets: Sheet<PricedChange>[] };
 
 /** Replaces broad grants by narrow ones. Nothing is written but what the user ticks. */
-export class Narrowing implements Disposable {
-  private readonly preview = new RefactorPreview();
-
+export class Narrowing {
   constructor(
     private readonly audits: Audits,
     private readonly histories: Histories,
+    private readonly preview: RefactorPreview,
     private readonly revoking: Revoking,
     private readonly notices: Notices,
   ) {}
@@ -72,10 +71,6 @@ export class Narrowing implements Disposable {
     }
     const isApplied = await this.revoking.apply(await fixesFor(ticked, files));
     if (isApplied) this.tellNarrowed(ticked);
-  }
-
-  dispose(): void {
-    this.preview.dispose();
   }
 
   private grantsIn(uri: Uri | undefined): RatedGrant[] {

@@ -11,6 +11,7 @@ import {
   languages,
 } from 'vscode';
 import { isReviewable } from '../app/chosen-review.ts';
+import { unique } from '../core/base/collections.ts';
 import { clip } from '../core/base/wording.ts';
 import { offersFor } from '../core/fixes/offers.ts';
 import { isDatabase } from '../core/model/source.ts';
@@ -22,6 +23,7 @@ import type { Documents } from './documents.ts';
 import { type Ignoring, openerBeside } from './ignoring.ts';
 import type { Narrowing } from './narrowing.ts';
 import type { Notices } from './notices.ts';
+import type { Protecting } from './protecting.ts';
 import { markReviewed } from './reviewing.ts';
 import type { Revoking } from './revoking.ts';
 import { narrowable } from './row.ts';
@@ -30,6 +32,7 @@ interface Parts {
   audits: Audits;
   documents: Documents;
   narrowing: Narrowing;
+  protecting: Protecting;
   revoking: Revoking;
   ignoring: Ignoring;
   notices: Notices;
@@ -76,7 +79,8 @@ class QuickFixes implements CodeActionProvider {
     const shown = context.diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
     const problems = this.problemsBehind(shown, document);
 
-    const actions = this.narrowings(problems).map((choice) => actionOf(choice, shown));
+    const forAll = [...this.narrowings(problems), ...this.reapplying(problems)];
+    const actions = forAll.map((choice) => actionOf(choice, shown));
     for (const problem of problems) {
       const choices = [...(await this.fixesFor(problem)), this.ignoreChoice(problem)];
       actions.push(...choices.map((choice) => actionOf(choice, diagnosticsOf(problem, shown))));
@@ -116,6 +120,15 @@ class QuickFixes implements CodeActionProvider {
       });
     }
     return choices;
+  }
+
+  /** One fix serves every agent in which a protection fails. */
+  private reapplying(problems: readonly Problem[]): Choice[] {
+    const { protecting } = this.parts;
+    const failed = problems.flatMap(([lead]) => protecting.failedIn(lead) ?? []);
+    if (failed.length === 0) return [];
+    const names = unique(failed.map(({ name }) => name)).join(', ');
+    return [{ title: `Protect ${names} again…`, run: () => protecting.applyAgain(failed[0]) }];
   }
 
   private async fixesFor(problem: Problem): Promise<Choice[]> {

@@ -21,7 +21,8 @@ export interface Choice<T> {
 }
 
 export interface Sheet<T> {
-  path: string;
+  /** A name or a path. It must not end as a file does, or the editor checks it as JSON or TOML. */
+  title: string;
   heading: string[];
   choices: Choice<T>[];
 }
@@ -73,7 +74,7 @@ export class RefactorPreview implements Disposable {
   /** What the user ticked and applied. None if they discard the preview. */
   async choose<T>(sheets: readonly Sheet<T>[]): Promise<T[]> {
     this.previews++;
-    const shown = sheets.map((sheet, index) => ({ sheet, uri: this.uriOf(sheet.path, index) }));
+    const shown = sheets.map((sheet, index) => ({ sheet, uri: this.uriOf(sheet.title, index) }));
     const edit = new WorkspaceEdit();
     for (const { sheet, uri } of shown) {
       this.texts.set(uri.toString(), textOf(sheet));
@@ -99,12 +100,9 @@ export class RefactorPreview implements Disposable {
     return text;
   }
 
-  /**
-   * The editor shows no diff for a relative path. The ending keeps it from checking a sheet as if
-   * it were JSON or TOML.
-   */
-  private uriOf(path: string, index: number): Uri {
+  /** The editor shows no diff for a relative path. */
+  private uriOf(title: string, index: number): Uri {
     const query = `${this.previews}-${index}`;
-    return Uri.from({ scheme: SCHEME, path: posix.join('/', `${path} (narrowed)`), query });
+    return Uri.from({ scheme: SCHEME, path: posix.join('/', title), query });
   }
 }

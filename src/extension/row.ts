@@ -6,6 +6,7 @@ import type { Risk } from '../core/base/risk.ts';
 import type { Machine, Spot } from '../core/model/source.ts';
 import type { Problem, RatedGrant } from '../core/rules/results.ts';
 import { isPending } from '../workspace/state-revocation.ts';
+import type { Target } from './protection-tables.ts';
 import { useInFull, useInWords } from './use-wording.ts';
 
 export interface Row {
@@ -26,6 +27,10 @@ export interface Row {
   spot?: Spot;
   /** The grant of a leaf, or all the grants under a group. */
   grants: RatedGrant[];
+  /** Where its protection is recorded. */
+  target?: Target;
+  /** The buttons of a row about protections. */
+  offers?: ('protect' | 'reapply' | 'ungated')[];
 }
 
 /** How many rows a person takes in without scrolling. */

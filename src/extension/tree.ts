@@ -25,6 +25,8 @@ import type { Audits } from './audits.ts';
 import { GrantRows } from './grant-rows.ts';
 import type { Histories } from './histories.ts';
 import { ProblemRows } from './problem-rows.ts';
+import { protectionRows } from './protection-rows.ts';
+import { ProtectionTables } from './protection-tables.ts';
 import { type Row, narrowable, withUse } from './row.ts';
 import { unsavedRows } from './unsaved-rows.ts';
 
@@ -48,7 +50,13 @@ const OUT_OF_REACH: Row = {
   grants: [],
 };
 
-function* rowsOf(audits: Audits): Steps<Row[]> {
+/** The rows above the Protections group, and those below it. */
+interface Sections {
+  first: Row[];
+  rest: Row[];
+}
+
+function* rowsOf(audits: Audits): Steps<Sections> {
   const ratings = new Map<Grant, RatedGrant>();
   const byPath = new Map<string, RatedGrant[]>();
   for (const rated of audits.grants) {
@@ -60,12 +68,12 @@ function* rowsOf(audits: Audits): Steps<Row[]> {
   const problems = new ProblemRows(audits, ratings);
   const first = [...unsavedRows(audits), ...problems.needsAttention()];
   yield;
-  return [
-    ...first,
+  const rest = [
     ...new GrantRows(audits, byPath).agents(),
     ...problems.minorNotes(),
     ...problems.accepted(),
   ];
+  return { first, rest };
 }
 
 function foldingOf({ children, expanded }: Row): TreeItemCollapsibleState {
@@ -81,7 +89,8 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     showCollapseAll: true,
     canSelectMany: true,
   });
-  private rows: Row[] = [];
+  private sections: Sections = { first: [], rest: [] };
+  private readonly protections: ProtectionTables;
   private shownUses = '';
   private readonly subscriptions: Disposable[];
 
@@ -89,16 +98,21 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     private readonly audits: Audits,
     private readonly histories: Histories,
   ) {
+    this.protections = new ProtectionTables(audits);
     this.subscriptions = [
+      this.protections,
+      this.protections.onDidChange(() => this.changed.fire()),
       audits.addView(() => this.update()),
       histories.onDidChange(() => this.showUses()),
-      this.view.onDidChangeVisibility(() => this.wantUses()),
+      this.view.onDidChangeVisibility(() => this.wantDetails()),
     ];
   }
 
   getChildren(parent?: Row): Row[] {
-    if (!parent) this.wantUses();
-    return parent ? (parent.children?.() ?? []) : this.rows;
+    if (parent) return parent.children?.() ?? [];
+    this.wantDetails();
+    const { first, rest } = this.sections;
+    return [...first, ...protectionRows(this.protections.tables), ...rest];
   }
 
   getTreeItem(plain: Row): TreeItem {
@@ -117,6 +131,12 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   dispose(): void {
     for (const each of [...this.subscriptions, this.view, this.changed]) each.dispose();
+  }
+
+  /** What takes long is worked out only for a view that is in sight. */
+  private wantDetails(): void {
+    this.wantUses();
+    if (this.view.visible) void this.protections.ensureFresh();
   }
 
   private wantUses(): void {
@@ -139,8 +159,8 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   }
 
   /** The words that the menus in package.json look for. */
-  private abilitiesOf({ grants, children, problem }: Row): string {
-    const words: string[] = [];
+  private abilitiesOf({ grants, children, problem, offers = [] }: Row): string {
+    const words: string[] = [...offers];
     if (narrowable(grants).length > 0) words.push('broad');
     if (grants.some(({ grant }) => isRevocable(grant))) words.push(children ? 'group' : 'grant');
     if (problem?.some((finding) => isReviewable(finding, this.audits.folders))) {
@@ -150,15 +170,17 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     return words.join(' ');
   }
 
-  private *topRows(): Steps<Row[]> {
-    const rows = yield* rowsOf(this.audits);
+  private *topRows(): Steps<Sections> {
+    const { first, rest } = yield* rowsOf(this.audits);
     const outOfReach = env.remoteName !== undefined && !this.audits.sources.some(isDatabase);
     void commands.executeCommand('setContext', 'grantwatch.outOfReach', outOfReach);
-    return rows.length > 0 && outOfReach ? [...rows, OUT_OF_REACH] : rows;
+    const hasRows = first.length + rest.length > 0;
+    return { first, rest: hasRows && outOfReach ? [...rest, OUT_OF_REACH] : rest };
   }
 
   private *update(): Steps<void> {
-    this.rows = yield* this.topRows();
+    this.sections = yield* this.topRows();
+    this.protections.outdate();
     const urgent = this.audits.problems.filter((problem) =>
       problem.some(({ risk, widening }) => risk === 'high' || widening),
     ).length;
