@@ -203,14 +203,14 @@ describe('the audit in the editor', () => {
   });
 
   it('rates the commands in extraDangerousCommands high', async () => {
-    await given({ [CLAUDE]: allow('Bash(deployctl *)') });
+    await given({ [CLAUDE]: allow('Bash(acmectl *)') });
     const setting = (value) =>
       vscode.workspace.getConfiguration('grantwatch').update('extraDangerousCommands', value, true);
     assert.deepEqual(diagnostics(CLAUDE), []);
-    await setting(['deployctl --prod']);
+    await setting(['acmectl --prod']);
     assert.match(
       (await until('the diagnostic', () => diagnostics(CLAUDE)[0])).message,
-      /deployctl --prod/,
+      /acmectl --prod/,
     );
     await setting(undefined);
   });

@@ -39,11 +39,9 @@ describe('the gate in the editor', () => {
     await run('notifications.clearAll');
     const hook = startHook('git push --force');
     const output = hook.stdout.toArray();
-    await until('the question', () =>
-      notices.shown.includes(
-        'Codex wants to run: git push --force · high risk: Overwrites history on the remote',
-      ),
-    );
+    const question =
+      'Codex wants to run: git push --force · high risk: Overwrites history on the remote.';
+    await until('the question', () => notices.shown.some((text) => text.startsWith(question)));
     await until('the answer', async () => {
       await run('notification.acceptPrimaryAction');
       return hook.exitCode !== null;

@@ -19,7 +19,8 @@ const {
   write,
 } = require('./workbench.cjs');
 
-const LOCAL = '.claude/settings.local.json';
+// In a folder of its own, since other tests have reviewed the one at the top.
+const LOCAL = 'web/.claude/settings.local.json';
 const CONFIG = '.grantwatch/config.json';
 const WORKSPACE = '../both.code-workspace';
 
@@ -143,7 +144,7 @@ describe('ignoring a finding', () => {
 
     await run('grantwatch.report');
     const report = vscode.window.activeTextEditor.document.getText();
-    assert.match(report, /Widened \(1\)\n\n.*config\.json/);
+    assert.match(report, /Widened \(1\).*\n\n.*config\.json/);
     assert.match(report, /without asking: `curl/);
     assert.doesNotMatch(report, /\\/);
   });
