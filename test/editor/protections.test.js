@@ -38,7 +38,7 @@ describe('protections in the editor', function () {
 
   async function applyAll() {
     await changes().first().waitFor();
-    await preview().getByRole('checkbox').first().check();
+    await preview().locator('input[type=checkbox]').first().check();
     await press('Apply');
     await toast(page, 'Wrote').waitFor();
   }
@@ -113,7 +113,7 @@ describe('protections in the editor', function () {
     await choose('In all my projects', ['databases'], 'Refuse');
     await changes()
       .filter({ hasText: 'records databases (refused)' })
-      .getByRole('checkbox')
+      .locator('input[type=checkbox]')
       .check();
     await press('Apply');
     await treeRow(page, /databases.*yours · refused/).waitFor();
