@@ -5,7 +5,7 @@ import { type Risk, worse } from '../core/base/risk.ts';
 import { finish } from '../core/base/steps.ts';
 import { whereOf } from '../core/model/located.ts';
 import { type Machine, type Source, inProject } from '../core/model/source.ts';
-import { briefsOf } from '../core/reports/brief.ts';
+import { type Brief, briefsOf } from '../core/reports/brief.ts';
 import { plainFinding } from '../core/reports/json.ts';
 import {
   type Overview,
@@ -13,7 +13,7 @@ import {
   type Standing,
   protectionStandings,
 } from '../core/reports/overview.ts';
-import { type Audit, type Finding, problemsOf } from '../core/rules/results.ts';
+import { type Audit, type Finding } from '../core/rules/results.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { damageOf } from '../workspace/checkouts.ts';
 import { causeOf, isForUser, systemFailure } from '../workspace/errors.ts';
@@ -60,11 +60,11 @@ export async function overview(query: OverviewQuery): Promise<Overview> {
       leaveOutOthers(project, [...query.folders, ...project.discovery.repositories]);
       projects.push({ path, ...(await auditProject(project, own)) });
     } catch (error) {
-      const nothing = { risk: 'safe', files: 0, excluded: 0, accepted: 0 } as const;
+      const nothing = { risk: 'safe', files: 0, excluded: 0 } as const;
       projects.push({
         path,
         protections: [],
-        ...incomplete({ ...nothing, findings: [], briefs: [] }, why(error)),
+        ...incomplete({ ...nothing, findings: [], briefs: [], accepted: [] }, why(error)),
       });
     }
   }
@@ -140,7 +140,7 @@ function standingOf({ findings, accepted, excluded }: Audit, files: number): Sta
     briefs: briefsOf(findings),
     files,
     excluded,
-    accepted: problemsOf(accepted).length,
+    accepted: briefsOf(accepted),
   });
 }
 
@@ -163,10 +163,15 @@ function incomplete(standing: Standing, cause: string): Standing {
   };
 }
 
-/** By how many problems of each risk they have, then by name. */
 function worstFirst(a: ProjectStanding, b: ProjectStanding): number {
-  const amount = ({ briefs }: Standing, risk: Risk): number =>
+  const byName = a.path < b.path ? -1 : 1;
+  return byAmounts(a.briefs, b.briefs) || byAmounts(a.accepted, b.accepted) || byName;
+}
+
+/** The list with more problems of the worst risk comes first. */
+function byAmounts(a: readonly Brief[], b: readonly Brief[]): number {
+  const amount = (briefs: readonly Brief[], risk: Risk): number =>
     briefs.filter((brief) => brief.risk === risk).length;
   const more = (risk: Risk): number => amount(b, risk) - amount(a, risk);
-  return more('high') || more('medium') || more('low') || (a.path < b.path ? -1 : 1);
+  return more('high') || more('medium') || more('low');
 }

@@ -68,6 +68,30 @@ describe('overview', () => {
     assert.doesNotMatch(JSON.stringify(ofCode(scratch, '--scope=project')), /python3|docs-mcp/);
   });
 
+  it('keeps in sight what a project has accepted, which fails no run', () => {
+    const scratch = homeWith({ a: allow('Bash(npm test)'), b: allow('Bash(python3 *)') });
+    scratch.run(['accept', `${CLAUDE}:4`, '--reason=We <i>need</i> it'], {
+      cwd: scratch.path('~/code/b'),
+    });
+    assert.deepEqual(
+      ofCode(scratch).projects.map(({ path, accepted, acceptedRisk }) => [
+        path,
+        accepted,
+        acceptedRisk,
+      ]),
+      [
+        ['~/code/b', 1, 'high'],
+        ['~/code/a', undefined, undefined],
+      ],
+    );
+
+    const run = (...flags) => scratch.run(['overview', scratch.path('~/code'), ...flags]);
+    assert.match(run().stdout, /1 accepted \(worst: high\).*Accepted, and still there: 1 high/s);
+    assert.match(run('--all').stdout, /python3.*accepted: We <i>need/s);
+    assert.match(run('--format=html').stdout, /python3.*accepted:<\/b> We &#60;i&#62;need/s);
+    assert.equal(run('--fail-on=high').code, 0);
+  });
+
   it('tells how each protection stands in each project', () => {
     const scratch = homeWith({
       guarded: allow('Bash(npm test)'),

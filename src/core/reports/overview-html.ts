@@ -70,29 +70,34 @@ function protections(project: ProjectStanding): Html | undefined {
 }
 
 function row(name: string, standing: Standing, more?: Html): Html {
+  const briefs = [...standing.briefs, ...standing.accepted];
+  const [worstAccepted] = standing.accepted;
   const head = html`${badge(standing.risk)}
     <span class="name">${name}</span>
-    <span class="quiet">${outcomeOf(standing)}</span>
+    <span class="${worstAccepted?.risk ?? 'quiet'}">${outcomeOf(standing)}</span>
     ${more}`;
-  if (standing.briefs.length === 0) {
+  if (briefs.length === 0) {
     return html`<div class="row"><div class="head">${head}</div></div>`;
   }
   return html`<details class="row">
     <summary class="head">${head}</summary>
     <ul class="findings">
-      ${standing.briefs.map(finding)}
+      ${briefs.map(finding)}
     </ul>
   </details>`;
 }
 
-function finding({ risk, rule, places, title, detail, safer }: Brief): Html {
+function finding({ risk, rule, places, title, detail, safer, acceptedBecause }: Brief): Html {
+  const reason = acceptedBecause
+    ? html`<p><b>accepted:</b> ${clip(acceptedBecause, LONGEST_TEXT)}</p>`
+    : undefined;
   const advice = safer ? html`<p class="quiet">safer: ${clip(safer, LONGEST_TEXT)}</p>` : undefined;
   return html`<li>
     ${badge(risk)}
     <div>
       <p><code>${clip(title, LONGEST_TEXT)}</code></p>
       <p>${clip(detail, LONGEST_TEXT)}</p>
-      ${advice}
+      ${reason} ${advice}
       <p class="quiet place">${listSome(places)} · ${rule}</p>
     </div>
   </li>`;

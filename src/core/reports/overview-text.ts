@@ -33,15 +33,15 @@ export function overviewText(
   const paint = painter(options.colour);
   const most = all ? Infinity : FINDINGS_IN_DETAIL;
 
-  const inDetail = projects.filter(({ risk, briefs, error }, place) => {
-    if (all || error !== undefined) return briefs.length > 0;
+  const inDetail = projects.filter(({ risk, briefs, accepted, error }, place) => {
+    if (all || error !== undefined) return briefs.length + accepted.length > 0;
     return place < PROJECTS_IN_DETAIL && atLeast(risk, 'medium');
   });
   const blocks = [
     table(projects, all, paint),
-    ...inDetail.map(({ path, briefs }) => [
+    ...inDetail.map(({ path, briefs, accepted }) => [
       paint('bold', path),
-      ...indented(briefLines(briefs, most, paint)),
+      ...indented(briefLines(all ? [...briefs, ...accepted] : briefs, most, paint)),
     ]),
   ];
   if (user) {

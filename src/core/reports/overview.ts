@@ -17,8 +17,8 @@ export interface Standing {
   files: number;
   /** How many more files there are, which `exclude` leaves out. */
   excluded: number;
-  /** How many problems are accepted, and so not among the findings. */
-  accepted: number;
+  /** Not among the findings, but the agents may do it all the same. Worst first. */
+  accepted: Brief[];
   /** Why the audit is incomplete. It is among the findings too. */
   error?: string;
 }
@@ -98,20 +98,23 @@ export function totalsInWords(overview: Overview): string {
   if (spread === '') return 'No projects.';
 
   const briefs = overview.projects.flatMap((project) => project.briefs);
+  const accepted = overview.projects.flatMap((project) => project.accepted);
   return [
     `${count(overview.projects.length, 'project')}: ${spread}.`,
     ...(briefs.length > 0
       ? [`${count(briefs.length, 'finding')} in them: ${tallyOf(briefs)}.`]
       : []),
+    ...(accepted.length > 0 ? [`Accepted, and still there: ${tallyOf(accepted)}.`] : []),
     ...(totals.incomplete > 0 ? [`${totals.incomplete} could not be audited in full.`] : []),
   ].join(' ');
 }
 
-/** Such as `2 high, 1 low, 3 accepted`. */
+/** Such as `2 high, 1 low, 3 accepted (worst: high)`. */
 export function outcomeOf({ briefs, files, excluded, accepted, error }: Standing): string {
+  const [worst] = accepted;
   const parts = [
     ...(briefs.length > 0 ? [tallyOf(briefs)] : []),
-    ...(accepted > 0 ? [`${accepted} accepted`] : []),
+    ...(worst ? [`${accepted.length} accepted (worst: ${worst.risk})`] : []),
     ...(excluded > 0 ? [`${count(excluded, 'file')} excluded`] : []),
     ...(error === undefined ? [] : ['incomplete']),
   ];
@@ -137,6 +140,7 @@ const plain = ({ risk, error, files, excluded, accepted, findings }: Standing): 
   error,
   filesRead: files,
   excluded: excluded || undefined,
-  accepted: accepted || undefined,
+  accepted: accepted.length || undefined,
+  acceptedRisk: accepted[0]?.risk,
   findings,
 });
