@@ -14,6 +14,7 @@ import { Git } from '../workspace/git.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { acceptToday, findingsToday } from './accept-today.ts';
 import { allowMcp, unlistedServers } from './mcp-allow.ts';
+import { checkMcp } from './mcp-check.ts';
 import { type ProtectPlan, agentsToProtect, applyProtect, planProtect } from './protect.ts';
 import { configToChange, openTeamProject } from './team-project.ts';
 import { checkAction, existingWorkflow, writeWorkflow } from './workflow.ts';
@@ -36,8 +37,13 @@ export interface Outcome {
   /** As it was applied. */
   protectPlan?: ProtectPlan;
   listed: string[];
-  /** `manager` is the settings of a tool that may replace the hook. */
-  hook?: { path: string; manager?: string };
+  hook?: {
+    path: string;
+    /** The settings of a tool that may replace the hook. */
+    manager?: string;
+    /** There is an allowlist, but its check fails today and so would stop every commit. */
+    skipsServers: boolean;
+  };
   workflow?: { path: string; isNew: boolean };
   /** The files that were written, relative to the project. */
   toCommit: string[];
@@ -133,13 +139,15 @@ class Setup {
 
     await installLauncher(project.machine, programFolder);
     await installCommitHook(project, CHECKS.widenings);
+    const hasAllowlist = allowlistAmong(project.read(), root) !== undefined;
+    const skipsServers = hasAllowlist && !(await checkMcp(project, { staged: false })).passes;
     // This one comes to run first, so that one `accept` takes a new server with its listing.
-    if (allowlistAmong(project.read(), root)) {
+    if (hasAllowlist && !skipsServers) {
       await installCommitHook(project, { ...CHECKS.servers, quiet: true });
     }
 
     const manager = HOOK_MANAGERS.find((name) => existsSync(`${repository}/${name}`));
-    this.done.hook = { path, manager: isGits ? manager : undefined };
+    this.done.hook = { path, manager: isGits ? manager : undefined, skipsServers };
     if (!isGits) this.written.push(path);
   }
 

@@ -64,6 +64,7 @@ function addListings(
   const listed: string[] = [];
   for (const grant of servers.filter(isUnlisted)) {
     refuseCredential(grant.source, name, project.context);
+    refuseUnknownHost(grant, project.context);
     // Several configs may define the same server.
     if (!isUnlisted(grant)) continue;
     allowlist = edited(file, withListing(allowlist, grant));
@@ -124,6 +125,14 @@ function refuseCredential(source: Source, name: string, place: Place): void {
   const where = whereOf(locate({ source, span: secret.span }, place));
   throw new UserError(
     `${where}: ${secret.place} is a literal credential. Refer to a variable in its place, then try again.`,
+  );
+}
+
+function refuseUnknownHost(grant: ServerGrant, place: Place): void {
+  const { launcher, url_host: host } = listingOf(grant.server);
+  if (launcher !== undefined || host !== undefined) return;
+  throw new UserError(
+    `${whereOf(locate(grant, place))}: the allowlist goes by the host, and this URL shows none. If a variable holds it, write the host out, then try again.`,
   );
 }
 

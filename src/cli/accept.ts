@@ -48,6 +48,9 @@ export const acceptCommand: Command = {
 
 /** For a person whose commit these findings have stopped. */
 export function suggestAccept(failing: readonly Finding[], all: readonly Finding[]): void {
+  // No acceptance can be written into settings that are broken.
+  if (all.some(({ rule, path }) => rule === 'unreadable' && path === CONFIG_PATH)) return;
+
   const names = unique(failing.filter(isAcceptable).map((finding) => nameOf(finding, all)));
   if (names.length === 0) return;
   tell('If this is wanted, say why and commit again. The reviewer will see your reason.');

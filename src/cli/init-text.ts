@@ -65,6 +65,11 @@ function stepLines({ listed, hook, workflow }: Outcome, steps: Steps, project: P
   if (hook) {
     lines.push(`${shown(hook.path)} checks each commit. In another clone, run: grantwatch init`);
   }
+  if (hook?.skipsServers) {
+    lines.push(
+      '  The allowlist check was not added: grantwatch mcp check fails today. Once it passes, run: grantwatch mcp install-hook',
+    );
+  }
   if (hook?.manager) {
     lines.push(
       `  The tool behind ${hook.manager} may replace that hook. Have it run: grantwatch ${CHECKS.widenings.command}`,

@@ -89,6 +89,7 @@ function commitText(found: WideningCommit, input: Input): string {
 }
 
 function closing(found: number, { examined, cutOff }: Log, limit: number): string {
+  if (examined === cutOff.length) return 'There is no commit to judge.\n';
   const known = count(examined - cutOff.length, 'commit');
   if (found === 0) return `Nothing got wider in ${known}.\n`;
   const rest = found === limit ? ' Older ones were not read, because of --limit.' : '';

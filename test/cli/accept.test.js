@@ -46,6 +46,15 @@ describe('grantwatch accept', () => {
     }
   });
 
+  it('is not advised while the settings are broken, since it would refuse', () => {
+    const scratch = new Scratch(allowing()).commit();
+    scratch.write({ ...allowing('Bash(node *)'), [CONFIG]: '{ "accepted": [' }).git('add', '-A');
+    const { code, stdout, stderr } = scratch.run(['diff', '--staged']);
+    assert.equal(code, 1);
+    assert.match(stdout, /repair the file/);
+    assert.doesNotMatch(stderr, /grantwatch accept/);
+  });
+
   it('finds a widening that the branch has committed already', () => {
     const scratch = new Scratch().commit();
     scratch.git('checkout', '-qb', 'topic');

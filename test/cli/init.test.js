@@ -96,6 +96,18 @@ describe('grantwatch init', () => {
     assert.throws(() => scratch.commit().write(servers('b')).commit(), /mcp allow b/);
   });
 
+  itOnPosix('a shell hook', 'adds no check that a server of today would fail for ever', () => {
+    const mcpServers = { a: { type: 'http', url: '${A_URL}/mcp' }, b: { command: 'b' } };
+    const scratch = project({ '.mcp.json': { mcpServers } });
+    const { stdout, stderr } = scratch.run(['init', '--yes', '--allowlist', '--hook']);
+    assert.match(stderr, /a is not on the allowlist\. \.mcp\.json:3: .*write the host out/);
+    assert.match(stdout, /allowlist check was not added/);
+    assert.equal(scratch.commit().git('status', '--short'), '');
+
+    scratch.write({ '.mcp.json': { mcpServers: { ...mcpServers, c: { command: 'c' } } } });
+    assert.throws(() => scratch.commit(), /\+ c: c/);
+  });
+
   itOnPosix('a shell hook', 'adds a hook that stops a commit until it is accepted', () => {
     const scratch = project();
     scratch.run(['init', '--yes', '--hook']);

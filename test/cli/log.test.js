@@ -149,7 +149,7 @@ describe('log', () => {
   });
 
   it('has nothing to say before the first commit, and names what it cannot work with', () => {
-    assert.equal(new Story().run(['log']).stdout, 'Nothing got wider in 0 commits.\n');
+    assert.equal(new Story().run(['log']).stdout, 'There is no commit to judge.\n');
     const failures = [
       new Scratch({}, { git: false }).run(['log']),
       new Story().run(['log', '--limit=0']),
