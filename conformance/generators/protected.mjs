@@ -50,7 +50,12 @@ const COMMANDS = [
   'terraform plan',
   'cat .env.example',
 ];
-const SECRETS = { '.env': 'KEY=1\n', '.env.example': 'KEY=\n', 'api/.env.local': 'KEY=1\n' };
+const SECRETS = {
+  '.env': 'KEY=1\n',
+  '.env.backup': 'KEY=1\n',
+  '.env.example': 'KEY=\n',
+  'api/.env.local': 'KEY=1\n',
+};
 
 /** Between them, these cover each kind of guard that is written. */
 const SETUPS = {

@@ -36,14 +36,17 @@ const verdicts = (agent, files, actions) =>
 const texts = (cell) => cell.added.map(({ text }) => text);
 const fallsUnder = (name, action) =>
   breachesOf(action, [builtInProtection(name, 'ask')], LINUX).length > 0;
-const geminiTools = (lists) => ({
-  tools: Object.fromEntries(
-    Object.entries(lists).map(([key, list]) => [
-      key,
-      list.map((text) => `run_shell_command(${text})`),
-    ]),
-  ),
+const geminiAllowing = (...prefixes) => ({
+  [GEMINI]: { tools: { allowed: prefixes.map((prefix) => `run_shell_command(${prefix})`) } },
 });
+const USERS_POLICIES = '~/.gemini/policies';
+const GEMINI_GUARDS = '.gemini/policies/protections.toml';
+const NO_COMMITS = `[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "git commit"
+decision = "deny"
+priority = 500
+`;
 
 describe('the catalog of guards', () => {
   it('names only uses that fall under their protection', () => {
@@ -73,6 +76,7 @@ describe('protecting', () => {
   for (const [agent, scope] of [
     ['claude', 'project'],
     ['codex', 'project'],
+    ['gemini', 'project'],
     ['vscode', 'project'],
     ['claude', 'user'],
     ['codex', 'user'],
@@ -104,6 +108,7 @@ describe('protecting', () => {
     for (const [agent, harmless, scope] of [
       ['claude', 'allow'],
       ['codex', 'ask'],
+      ['gemini', 'allow'],
       ['gemini', 'allow', 'user'],
     ]) {
       const { after } = protect(ALLOWING[agent]('git'), ['history'], { refuse: true, scope });
@@ -136,17 +141,57 @@ describe('protecting', () => {
     ]);
   });
 
-  it("keeps the user's own list in Gemini CLI, which the project's replaces", () => {
-    const files = {
-      [`~/${GEMINI}`]: geminiTools({ confirmationRequired: ['git commit'] }),
-      [GEMINI]: geminiTools({ allowed: ['git'] }),
-    };
+  it("has Gemini CLI load the project's guards beside the user's own policies", () => {
+    const files = { ...geminiAllowing('git'), '~/.gemini/policies/own.toml': NO_COMMITS };
     const { after } = protect(files, ['history']);
-    assert.deepEqual(verdicts('gemini', after, ['git commit -m a', 'git push -f']), ['ask', 'ask']);
+    assert.deepEqual(JSON.parse(after[GEMINI]).policyPaths, [USERS_POLICIES, GEMINI_GUARDS]);
+    assert.deepEqual(verdicts('gemini', after, ['git commit -m a', 'git push -f']), [
+      'deny',
+      'ask',
+    ]);
+    assert.deepEqual(drift(files, after), []);
   });
 
+  it('names the guards again where Gemini CLI no longer loads them', () => {
+    const { after } = protect(geminiAllowing('git'), ['history']);
+    const unloaded = { ...after, ...geminiAllowing('git') };
+    assert.notDeepEqual(drift(after, unloaded), []);
+    assert.deepEqual(protect(unloaded, []).after, after);
+  });
+
+  it("counts it as a widening when the user's policies leave that list", () => {
+    const { after } = protect(geminiAllowing('git'), ['history']);
+    const alone = { ...JSON.parse(after[GEMINI]), policyPaths: [GEMINI_GUARDS] };
+    assert.notDeepEqual(drift(after, { ...after, [GEMINI]: alone }), []);
+  });
+
+  it('does not make Gemini CLI load an allow that lay in the file of the guards', () => {
+    const planted = NO_COMMITS.replace('git commit', 'ssh').replace('deny', 'allow');
+    const { plan } = protect({ ...geminiAllowing('git'), [GEMINI_GUARDS]: planted }, ['history']);
+    assert.match(plan.refusals[0], /^Gemini CLI gets no guards, since .* would widen/);
+    assert.equal(plan.fixes.length, 1);
+    const { held, added } = cellOf(plan, 'history', 'gemini');
+    assert.deepEqual([held, added], ['gate', []]);
+  });
+
+  it("writes no guards that Gemini CLI's broken settings could not name", () => {
+    const { plan } = protect({ [GEMINI]: '{ "tools": ' }, ['history']);
+    assert.match(plan.refusals[0], /Repair line 1 of \.gemini\/settings\.json first/);
+    assert.equal(plan.fixes.length, 1);
+  });
+
+  for (const scope of ['project', 'user']) {
+    it(`asks in Gemini CLI about no more than its list allows, for the ${scope}`, () => {
+      const { after } = protect(geminiAllowing('git push', 'cat'), ['history', 'secrets'], {
+        scope,
+      });
+      const commands = ['git push -f', 'git -C . push -f', 'cat .env', 'less .env'];
+      assert.deepEqual(verdicts('gemini', after, commands), ['ask', 'deny', 'ask', 'deny']);
+    });
+  }
+
   it('does not turn a refusal of Gemini CLI into a question', () => {
-    const { after } = protect({ [GEMINI]: geminiTools({ allowed: ['git'] }) }, ['publishing']);
+    const { after } = protect(geminiAllowing('git'), ['publishing']);
     assert.equal(decide('gemini', after, 'npm publish').verdict, 'deny');
   });
 

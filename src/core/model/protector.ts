@@ -64,6 +64,13 @@ export interface GuardOrder {
   source: Source;
 }
 
+/** What another file needs, so that the agent loads the file of the guards. */
+export interface Loader {
+  /** Relative to the project. */
+  file: string;
+  additions: Addition[];
+}
+
 export interface Protector {
   /** The file for the guards: absolute, or relative to the project. None if it has no guards. */
   file(scope: GuardScope, machine: Machine): string | undefined;
@@ -71,6 +78,8 @@ export interface Protector {
   rules(uses: readonly Use[], order: GuardOrder): GuardRule[];
   /** What has to be in the file before its first guard, lest that one loosen something. */
   groundwork?(source: Source, policy: Policy): Addition[];
+  /** Nothing, where the agent loads that file already. */
+  loader?(guards: Source, policy: Policy): Loader | undefined;
   /** Whether its rules can refuse there. Otherwise they ask. */
   refuses(scope: GuardScope): boolean;
   /** Why its rules cannot stop every such action. */

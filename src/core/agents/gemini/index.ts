@@ -5,6 +5,7 @@ import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/a
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { compile } from './decide.ts';
+import { namesUsersPolicies } from './policy-paths.ts';
 import { readPolicy } from './policy.ts';
 import { files, home, profile } from './profile.ts';
 import { type GeminiRule, policyPathsIn } from './ranking.ts';
@@ -30,7 +31,7 @@ const settings: SourceKind<GeminiRule> = {
   read(root, reading) {
     readSettings(root, reading);
     for (const grant of reading.source.grants) {
-      if (grant.role === 'entry' && PATH_LISTS.includes(grant.key)) {
+      if (grant.role === 'entry' && PATH_LISTS.includes(grant.key) && !namesUsersPolicies(grant)) {
         reading.source.includes.push({ path: grant.value, kind: policy });
       }
     }
@@ -46,7 +47,8 @@ function skips(source: Source, sources: readonly Source[], context: Context): st
   if (inProject(source) || !IN_OWN_FOLDER.test(source.path)) {
     return "Gemini CLI does not load a project's policies unless policyPaths names them";
   }
-  return own.length > 0 ? "policyPaths loads other policies in place of the user's own" : undefined;
+  if (own.length === 0 || grants.some(namesUsersPolicies)) return undefined;
+  return "policyPaths loads other policies in place of the user's own";
 }
 
 /** Only a policy file can refuse one command, and a project's own is not loaded. */

@@ -1,15 +1,13 @@
-// A project can only list prefixes to ask about: its policy files are not loaded, unless they take
-// the place of the user's own. The user's policy files can hold regexes, and can refuse.
-import type { Addition } from '../../formats/tree.ts';
+// Only a policy file can ask about one command: `tools.confirmationRequired` takes whole tools. A
+// project's policy file is loaded where its settings name it.
 import type { Policy } from '../../model/policy.ts';
-import type { GuardOrder, GuardRule, Protector, Use } from '../../model/protector.ts';
+import type { GuardOrder, GuardRule, Loader, Protector, Use } from '../../model/protector.ts';
 import { type Source, inProject } from '../../model/source.ts';
-import { guardPrefixes, prefixSamples, prefixTexts } from '../guard-prefixes.ts';
-import { guardRegexes } from '../guard-regexes.ts';
+import { narrowingRegexes } from '../guard-regexes.ts';
+import { POLICY_PATHS, PROJECTS_GUARDS, USERS_POLICIES } from './policy-paths.ts';
 import { home } from './profile.ts';
 import { SHELL } from './tools.ts';
 
-const ASK_LIST = ['tools', 'confirmationRequired'];
 const DECISIONS = { ask: 'ask_user', deny: 'deny' };
 /** Above the approvals that Gemini CLI saves, and with a refusal above a question. */
 const PRIORITIES = { ask: 998, deny: 999 };
@@ -18,19 +16,18 @@ const IN_JSON = { anything: '[^\\x00]*', end: '"', quote: `(\\\\"|'|)` };
 
 export const protector: Protector = {
   file: (scope, machine) =>
-    scope === 'user' ? `${home(machine)}/policies/protections.toml` : '.gemini/settings.json',
-  rules: (uses, order) => (order.scope === 'user' ? inPolicy(uses, order) : inSettings(uses)),
-  groundwork: usersListCarriedOver,
-  refuses: (scope) => scope === 'user',
-  limit({ kind }, scope) {
-    if (kind !== 'shell') return 'the guards are for commands, and not for files';
-    if (scope === 'project') return "a project's rules match only the first words of a command";
-    return 'its rules compare text, and no list of them has every spelling';
-  },
+    scope === 'user' ? `${home(machine)}/policies/protections.toml` : PROJECTS_GUARDS,
+  rules: inPolicy,
+  loader: inPolicyPaths,
+  refuses: () => true,
+  limit: ({ kind }) =>
+    kind === 'shell'
+      ? 'its rules compare text, and no list of them has every spelling'
+      : 'the guards are for commands, and not for files',
 };
 
 function inPolicy(uses: readonly Use[], { name, verdict }: GuardOrder): GuardRule[] {
-  return guardRegexes(uses, IN_JSON).map(({ body, samples }) => ({
+  return narrowingRegexes(uses, IN_JSON).map(({ body, samples }) => ({
     keys: ['rule'],
     appends: true,
     value: {
@@ -45,26 +42,17 @@ function inPolicy(uses: readonly Use[], { name, verdict }: GuardOrder): GuardRul
   }));
 }
 
-function inSettings(uses: readonly Use[]): GuardRule[] {
-  return guardPrefixes(uses, 'ask').flatMap(({ pattern, harmless }) =>
-    prefixTexts(pattern).map((text) => ({
-      keys: ASK_LIST,
-      appends: true,
-      value: `${SHELL}(${text})`,
-      verdict: 'ask',
-      harmless,
-      samples: prefixSamples(text),
-    })),
-  );
-}
+/** It goes by the project's files alone, since a teammate has no others. */
+function inPolicyPaths(guards: Source, policy: Policy): Loader | undefined {
+  if (!inProject(guards)) return undefined;
+  const others = policy.sources.filter((each) => inProject(each) && each.path !== guards.path);
+  const shared = policy.with([...others, guards]);
+  if (!shared.skipped.has(guards)) return undefined;
 
-/** A project's list takes the place of the user's. */
-function usersListCarriedOver(source: Source, { sources }: Policy): Addition[] {
-  if (!inProject(source) || source.root?.get(...ASK_LIST)) return [];
-  const lists = sources.flatMap((each) =>
-    inProject(each) ? [] : (each.root?.get(...ASK_LIST) ?? []),
-  );
-  return lists
-    .flatMap(({ strings }) => strings)
-    .map(({ value }) => ({ keys: ASK_LIST, appends: true, value }));
+  const isFirst = !shared.grants.some(({ role, key }) => role === 'entry' && key === POLICY_PATHS);
+  const paths = isFirst ? [USERS_POLICIES, PROJECTS_GUARDS] : [PROJECTS_GUARDS];
+  return {
+    file: '.gemini/settings.json',
+    additions: paths.map((value) => ({ keys: [POLICY_PATHS], appends: true, value })),
+  };
 }

@@ -4,6 +4,7 @@ import { folderTarget, toolTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
 import { readServers } from '../servers.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';
+import { readPolicyPaths } from './policy-paths.ts';
 import { type GeminiReading, type GeminiRule, OUTSIDE_PLAN, RANKS } from './ranking.ts';
 import { LISTS, MODE, SANDBOX, SWITCHES } from './switches.ts';
 import { readToolLists } from './tool-lists.ts';
@@ -16,6 +17,7 @@ export function readSettings(root: Node, reading: GeminiReading): void {
   readMode(at(root, MODE.key), reading);
   reading.switches(root, SWITCHES);
   readSandbox(at(root, SANDBOX.key), reading);
+  readPolicyPaths(root, reading);
   reading.lists(root, LISTS);
 
   readToolLists(root, reading);

@@ -39,7 +39,7 @@ const coversShell = (rule: GeminiRule): boolean =>
 
 function overridesUser(grant: Grant): boolean {
   if (!inProject(grant.source)) return false;
-  if (grant.role === 'entry') return OVERRIDING_LISTS.includes(grant.key);
+  if (grant.role === 'entry') return OVERRIDING_LISTS.includes(grant.key) && !grant.row.guards;
   return grant.role === 'switch' && grant.key === 'hooksConfig.enabled' && grant.value === false;
 }
 

@@ -76,11 +76,6 @@ export const SWITCHES: Switch[] = [
 ];
 
 export const LISTS: List[] = [
-  {
-    key: 'policyPaths',
-    loosened: "These policies load in place of the user's own",
-    risk: 'medium',
-  },
   { key: 'adminPolicyPaths', loosened: "These policies outrank the user's own", risk: 'medium' },
   {
     key: 'hooksConfig.disabled',

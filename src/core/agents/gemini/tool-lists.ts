@@ -58,7 +58,7 @@ function readEntry(item: StringNode, list: ToolList, root: Node, reading: Gemini
   const [, name = text, args] = WITH_ARGUMENTS.exec(text) ?? [];
   const tool = toolNamed(name);
 
-  const wrongName = whyMisnamed(tool, list, root);
+  const wrongName = whyNoName(args, list) ?? whyMisnamed(tool, list, root);
   if (wrongName) {
     reading.rule(item, effect, { key, text, dead: wrongName });
     return;
@@ -92,6 +92,12 @@ const concernAbout = (tool: string): Concern => ({
   risk: FREE_TOOLS.has(tool) ? 'safe' : 'low',
   reason: `Uses ${tool} without asking`,
 });
+
+/** One list takes the whole entry for the name of a tool, brackets and all. */
+function whyNoName(args: string | undefined, list: ToolList): string | undefined {
+  if (list !== CONFIRMED || args === undefined) return undefined;
+  return `${list.key} takes no arguments: to be asked about some calls, use a policy rule with ask_user`;
+}
 
 function whyMisnamed(tool: string, list: ToolList, root: Node): string | undefined {
   const mcpName = list === ALLOWED ? fullMcpName(tool, root) : undefined;

@@ -1,12 +1,6 @@
 import type { Addition, Node, Plain } from '../../formats/tree.ts';
 import type { RuleGrant } from '../../model/grant.ts';
-import {
-  type Entry,
-  type Pattern,
-  type RuleWriter,
-  isByPrefix,
-  prefixesIn,
-} from '../../model/writer.ts';
+import { type Entry, type Pattern, type RuleWriter, prefixesIn } from '../../model/writer.ts';
 import { SHELL } from './tools.ts';
 
 /** The keys of a `[[rule]]` that say what it matches. The others say how it decides. */
@@ -19,15 +13,8 @@ export const writer: RuleWriter = {
       : inSettings(patterns, replaced);
   },
 
-  guards(exception, replaced) {
-    // A prefix cannot find a flag that comes after other arguments.
-    if (replaced.key !== 'tools.allowed' || !isByPrefix(exception)) return [];
-    return (exception.subcommands ?? []).map((subcommand) => ({
-      keys: ['tools', 'confirmationRequired'],
-      appends: true,
-      value: `${SHELL}(${[...exception.words, subcommand].join(' ')})`,
-    }));
-  },
+  // In the settings, only a whole tool can be made to ask.
+  guards: () => [],
 
   whyKept({ key }) {
     if (key !== 'mcp.allowed') return undefined;
