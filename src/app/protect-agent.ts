@@ -30,6 +30,8 @@ export interface AgentPlan {
   /** With all the guards, since those of one protection can close a gap of another. */
   final: Standing[];
   fixes: Fix[];
+  /** The edits among them that make the agent load its guards. */
+  loadings: Loading[];
   sideEffects: { agent: Agent; action: MaskedAction; now: string }[];
   refusals: string[];
 }
@@ -48,7 +50,15 @@ export function* planAgent(order: AgentOrder, sources: readonly Source[]): Steps
   const draft = yield* guardAll(order, sources);
   const { standings: planned, guarded } = draft;
   const refusals = unique([...draft.refusals, ...planned.flatMap(({ refusal }) => refusal ?? [])]);
-  const unchanged = { agent, planned, final: planned, fixes: [], sideEffects: [], refusals };
+  const unchanged = {
+    agent,
+    planned,
+    final: planned,
+    fixes: [],
+    loadings: [],
+    sideEffects: [],
+    refusals,
+  };
 
   let fixes: Fix[];
   try {
@@ -67,7 +77,7 @@ export function* planAgent(order: AgentOrder, sources: readonly Source[]): Steps
     now,
   }));
   const final = (yield* guardAll(order, guarded)).standings;
-  return { agent, planned, final, fixes, sideEffects, refusals };
+  return { agent, planned, final, fixes, loadings: draft.loadings, sideEffects, refusals };
 }
 
 /** For an agent that gets no guards, so that what they would have stopped is a gap. */

@@ -8,6 +8,7 @@ import { shownPath } from '../core/model/located.ts';
 import { type Source, isUnknown } from '../core/model/source.ts';
 import { policyAt } from '../core/model/subjects.ts';
 import { isProtectable } from '../core/protect/coverage.ts';
+import type { Guarding } from '../core/protect/guards.ts';
 import { type Gap, type Standing, causeInFull, guardsAtWork } from '../core/protect/standing.ts';
 import { type MaskedAction, maskAction } from '../core/rules/results.ts';
 import { type Masked, mask } from '../core/secrets/mask.ts';
@@ -64,12 +65,15 @@ export function rowsOf(
   plans: readonly AgentPlan[],
   context: Context,
 ): Row[] {
-  return [...groupBy(protections, ({ name }) => name)].map(([name, entries]) => {
+  return [...groupBy(protections, ({ name }) => name)].map(([name, entries], row) => {
     const verdict = entries.some((entry) => entry.verdict === 'deny') ? 'deny' : 'ask';
     const isIn = ({ ground }: Standing): boolean => ground.protection.name === name;
-    const cells = plans.map(({ agent, planned, final }) =>
-      cellOf(agent, planned.filter(isIn), final.filter(isIn), context),
-    );
+    const cells = plans.map(({ agent, planned, final, loadings }) => {
+      const cell = cellOf(agent, planned.filter(isIn), final.filter(isIn), context);
+      // What loads the guards serves every protection, and is shown with the first.
+      if (row === 0) cell.added.push(...loadings.flatMap((each) => addedBy(each, context)));
+      return cell;
+    });
     return { name, entries, verdict, cells };
   });
 }
@@ -118,7 +122,7 @@ function cellOf(
     hasGate: sources.some(({ ownHooks }) => ownHooks.length > 0),
     hasGuards: final.some((standing) => guardsAtWork(standing).length > 0),
     onlyAsks: final.some(({ ground }) => ground.protection.verdict !== ground.verdict),
-    added: planned.flatMap((standing) => addedBy(standing, context)),
+    added: planned.flatMap(({ guarding }) => (guarding ? addedBy(guarding, context) : [])),
     failure: failure && shown(failure),
     gaps: gaps.map(shown),
   };
@@ -131,11 +135,12 @@ const shown = (gap: Gap): ShownGap => ({
   reason: mask(`${causeInFull(gap)}, and ${gap.limit}`),
 });
 
-function addedBy({ guarding }: Standing, context: Context): AddedGuard[] {
-  if (!guarding) return [];
-  const { before, after } = guarding;
+function addedBy({ before, after }: Guarding, context: Context): AddedGuard[] {
   const old = new Set(before.grants.map(({ effect, identity }) => `${effect} ${identity}`));
   return after.grants
-    .filter(({ role, effect, identity }) => role === 'rule' && !old.has(`${effect} ${identity}`))
+    .filter(
+      ({ role, effect, identity }) =>
+        ['rule', 'entry'].includes(role) && !old.has(`${effect} ${identity}`),
+    )
     .map(({ effect, text }) => ({ path: shownPath(after, context), effect, text: mask(text) }));
 }

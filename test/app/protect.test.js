@@ -143,7 +143,8 @@ describe('protecting', () => {
 
   it("has Gemini CLI load the project's guards beside the user's own policies", () => {
     const files = { ...geminiAllowing('git'), '~/.gemini/policies/own.toml': NO_COMMITS };
-    const { after } = protect(files, ['history']);
+    const { plan, after } = protect(files, ['history']);
+    assert.ok(texts(cellOf(plan, 'history', 'gemini')).includes(`policyPaths: ${GEMINI_GUARDS}`));
     assert.deepEqual(JSON.parse(after[GEMINI]).policyPaths, [USERS_POLICIES, GEMINI_GUARDS]);
     assert.deepEqual(verdicts('gemini', after, ['git commit -m a', 'git push -f']), [
       'deny',
