@@ -116,7 +116,9 @@ function allowlistFile({ root, locations, context }: Project, sources: readonly 
 /** A new file takes over the servers of an allowlist that stands at another path. */
 function firstText(sources: readonly Source[], root: string): string {
   const servers = listingsIn(allowlistAmong(sources, root));
-  return `${JSON.stringify({ version: ALLOWLIST_VERSION, servers }, null, 2)}\n`;
+  const text = `${JSON.stringify({ version: ALLOWLIST_VERSION, servers }, null, 2)}\n`;
+  // An entry follows the layout of its list, and all on one line could not be reviewed.
+  return text.replace('"servers": []', '"servers": [\n  ]');
 }
 
 function refuseCredential(source: Source, name: string, place: Place): void {

@@ -88,7 +88,12 @@ function protectionParts({ protectPlan: plan }: Outcome): string[][] {
   if (cells.some(({ held }) => held === 'gate')) {
     table.push('grantwatch protect names the gaps, and grantwatch gate install closes them.');
   }
-  return [table, sideEffectLines(plan)];
+  const notes = plan.notes.map((note) => `  ${note}`);
+  return [
+    table,
+    notes.length > 0 ? ['grantwatch protect notes:', ...notes] : [],
+    sideEffectLines(plan),
+  ];
 }
 
 /** An acceptance quiets a finding, and these two should not be forgotten. */

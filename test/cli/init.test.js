@@ -59,6 +59,26 @@ describe('grantwatch init', () => {
     assert.ok(!(scratch.read(CONFIG) + scratch.read(ALLOWLIST)).includes(env.GITHUB_TOKEN));
   });
 
+  it('passes review with a server that its allowlist leaves out, unless the change brings it', () => {
+    const url = '${A_URL}/mcp';
+    const servers = (more) => ({ '.mcp.json': { mcpServers: { b: { command: 'b' }, ...more } } });
+    const worstOfSetUp = (scratch) => {
+      scratch.run(['init', '--yes', '--allowlist']);
+      return scratch.commit().json('diff', '--base=HEAD~1').findings[0].risk;
+    };
+    assert.equal(worstOfSetUp(project(servers({ a: { url } }))), 'low');
+    assert.notEqual(worstOfSetUp(project(servers()).write(servers({ a: { url } }))), 'low');
+  });
+
+  it('writes an allowlist that can be reviewed line by line', () => {
+    const scratch = project({
+      '.mcp.json': { mcpServers: { a: { command: 'a' }, b: { command: 'b' } } },
+    });
+    scratch.run(['init', '--yes', '--allowlist']);
+    const text = scratch.read(ALLOWLIST);
+    assert.equal(text, `${JSON.stringify(JSON.parse(text), null, 2)}\n`);
+  });
+
   it('leaves broken settings and a workflow that is there as they are', () => {
     const broken = project({ [CONFIG]: '{ "exclude": [' });
     assert.match(broken.run(['init', '--yes']).stderr, /config\.json:1: .*Repair it first/);
@@ -80,6 +100,12 @@ describe('grantwatch init', () => {
       [0, undefined],
     );
     assert.equal(scratch.commit().run(['diff', '--base=HEAD~1', '--fail-on=medium']).code, 0);
+  });
+
+  it('names an agent in use that no protection reaches', () => {
+    const scratch = project({ 'opencode.json': { permission: { bash: 'allow' } } });
+    const { stdout } = scratch.run(['init', '--yes', '--protect=history']);
+    assert.match(stdout, /Not protected.*opencode/);
   });
 
   it('leaves a hook alone that other repositories use too', () => {

@@ -1,5 +1,6 @@
 // What a reviewer is told of the entries that a change adds to `accepted`.
 import { isAbout, termsIn } from '../agents/grantwatch/acceptance-setting.ts';
+import { allowlistAmong } from '../agents/grantwatch/allowlist.ts';
 import { configKind } from '../agents/grantwatch/index.ts';
 import { unique } from '../base/collections.ts';
 import { atLeast, worstFirst } from '../base/risk.ts';
@@ -40,7 +41,7 @@ export function* newAcceptances(
   if (unexplained.length === 0) return [];
 
   const before = baselineOf(input);
-  const old = unexplained.filter(isAmong(yield* scan(before)));
+  const old = unexplained.filter(isAmong(yield* scan(withFirstAllowlist(before, input))));
   const isSetUp = before.some(
     ({ kind, folder }) => kind === configKind && folder === context.folder,
   );
@@ -51,6 +52,13 @@ export function* newAcceptances(
       .map((each) => findingOf(each, holder, context)),
     ...together(grouped, isSetUp, holder, input),
   ];
+}
+
+/** A server that a project's first allowlist leaves out was there before, although no finding. */
+function withFirstAllowlist(before: Source[], { sources, context }: AuditInput): Source[] {
+  const allowlist = allowlistAmong(sources, context.folder);
+  if (!allowlist || allowlistAmong(before, context.folder)) return before;
+  return [...before, allowlist];
 }
 
 /** Whether the entry is for the claim, and accepts no worse a risk than that has. */

@@ -43,7 +43,7 @@ export function overviewHtml(overview: Overview, made: string): string {
         <ul class="totals" aria-label="Projects by their worst finding">
           ${tiles}
         </ul>
-        <p>${totalsInWords(overview)}</p>
+        ${totalsInWords(overview).map((line) => html`<p>${line}</p>`)}
         ${protectionTotals(overview).map((sentence) => html`<p class="quiet">${sentence}</p>`)}
         ${user && ownFiles(user)}
         <h2>Projects, worst first</h2>

@@ -48,7 +48,7 @@ export function overviewText(
     const heading = `${paint('bold', 'Your own files')}, for every project: ${outcomeOf(user)}`;
     blocks.push([heading, ...indented(briefLines(user.briefs, most, paint))]);
   }
-  blocks.push([...protectionTotals(overview), totalsInWords(overview)]);
+  blocks.push([...protectionTotals(overview), ...totalsInWords(overview)]);
 
   const filled = blocks.filter((lines) => lines.length > 0);
   return `${filled.map((lines) => lines.join('\n')).join('\n\n')}\n`;

@@ -91,22 +91,24 @@ export function totalsOf({ projects }: Overview): Record<Risk | 'incomplete', nu
   return { high: at('high'), medium: at('medium'), low: at('low'), safe: at('safe'), incomplete };
 }
 
-export function totalsInWords(overview: Overview): string {
+/** A line on the projects and their findings, and one on what is accepted. */
+export function totalsInWords(overview: Overview): string[] {
   const totals = totalsOf(overview);
   const byRisk = [...risks].reverse().filter((risk) => totals[risk] > 0);
   const spread = byRisk.map((risk) => `${totals[risk]} ${risk}`).join(', ');
-  if (spread === '') return 'No projects.';
+  if (spread === '') return ['No projects.'];
 
   const briefs = overview.projects.flatMap((project) => project.briefs);
   const accepted = overview.projects.flatMap((project) => project.accepted);
-  return [
+  const line = [
     `${count(overview.projects.length, 'project')}: ${spread}.`,
     ...(briefs.length > 0
       ? [`${count(briefs.length, 'finding')} in them: ${tallyOf(briefs)}.`]
       : []),
-    ...(accepted.length > 0 ? [`Accepted, and still there: ${tallyOf(accepted)}.`] : []),
     ...(totals.incomplete > 0 ? [`${totals.incomplete} could not be audited in full.`] : []),
   ].join(' ');
+  if (accepted.length === 0) return [line];
+  return [line, `Accepted, and still there: ${tallyOf(accepted)}.`];
 }
 
 /** Such as `2 high, 1 low, 3 accepted (worst: high)`. */
