@@ -484,7 +484,7 @@ describe('the MCP allowlist', function () {
     );
   });
 
-  it('is extended by mcp allow, which shows as drift, and never with a credential', () => {
+  it('is begun by mcp allow, with no drift for a committed server, and never with a credential', () => {
     const scratch = project({
       '.mcp.json': {
         mcpServers: {
@@ -503,7 +503,7 @@ describe('the MCP allowlist', function () {
     );
     assert.deepEqual(
       [JSON.parse(scratch.read(ALLOWLIST)), scratch.findings('diff')],
-      [{ version: 1, servers: [NOTES] }, [`widened ${ALLOWLIST}:3`]],
+      [{ version: 1, servers: [NOTES] }, []],
     );
     assert.deepEqual(
       scratch.findings('scan').filter((line) => line.startsWith('mcp-not')),
