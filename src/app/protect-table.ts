@@ -9,7 +9,13 @@ import { type Source, isUnknown } from '../core/model/source.ts';
 import { policyAt } from '../core/model/subjects.ts';
 import { isProtectable } from '../core/protect/coverage.ts';
 import type { Guarding } from '../core/protect/guards.ts';
-import { type Gap, type Standing, causeInFull, guardsAtWork } from '../core/protect/standing.ts';
+import {
+  type Gap,
+  type Standing,
+  causeInFull,
+  guardsAtWork,
+  isInDoubt,
+} from '../core/protect/standing.ts';
 import { type MaskedAction, maskAction } from '../core/rules/results.ts';
 import { type Masked, mask } from '../core/secrets/mask.ts';
 import type { AgentPlan } from './protect-agent.ts';
@@ -37,7 +43,7 @@ export interface Cell {
   agent: Agent;
   /** Once the plan is applied: by the agent's own rules, or only with the gate. */
   held: 'rules' | 'gate';
-  /** A file of the agent's cannot be read, so its rules cannot be said to hold. */
+  /** A file of the agent's cannot be read or take guards, so its rules cannot be said to hold. */
   isUnknown: boolean;
   /** The agent's files call the gate. Only `gate status` shows whether that works. */
   hasGate: boolean;
@@ -117,8 +123,8 @@ function cellOf(
   const failure = planned.find((standing) => standing.failure)?.failure;
   return {
     agent,
-    held: gaps.length > 0 || sources.some(isUnknown) ? 'gate' : 'rules',
-    isUnknown: sources.some(isUnknown),
+    held: gaps.length > 0 || final.some(isInDoubt) ? 'gate' : 'rules',
+    isUnknown: final.some(isInDoubt),
     hasGate: sources.some(({ ownHooks }) => ownHooks.length > 0),
     hasGuards: final.some((standing) => guardsAtWork(standing).length > 0),
     onlyAsks: final.some(({ ground }) => ground.protection.verdict !== ground.verdict),

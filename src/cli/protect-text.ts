@@ -9,6 +9,7 @@ import { shownPath } from '../core/model/located.ts';
 export const choiceLines = (): string[] => [
   'No protection is recorded here. Name those that you want, as in grantwatch protect secrets history:',
   ...builtInLines(),
+  'Your own, for all projects, are set and shown with --user.',
 ];
 
 export const builtInLines = (): string[] =>
@@ -66,7 +67,8 @@ export function tableLines({ rows, agents }: ProtectPlan): string[] {
       ...rows.map((row) => [titleOf(row), ...row.cells.map(cellText)]),
     ]),
     '',
-    'With rules alone, the agent itself stops every spelling that we know. The others need the gate.',
+    'With rules alone, the agent stops every spelling that we know, as its files have it start.',
+    'The others need the gate, and so does a session that is started with its prompts off.',
   ];
 }
 
@@ -92,11 +94,12 @@ function gapLines({ rows, agents }: ProtectPlan): string[] {
 }
 
 export function outcomeLines(plan: ProtectPlan, written: boolean, place: Place): string[] {
-  const { fixes, rows, scope } = plan;
+  const { fixes, rows, scope, refusals } = plan;
   const paths = fixes.map(({ source }) => shownPath(source, place)).join(', ');
   if (fixes.length > 0 && !written) return [`Nothing was written. Add --yes to write ${paths}.`];
 
-  const lines = [written ? `Wrote ${paths}.` : 'Nothing to change.'];
+  const unchanged = refusals.length > 0 ? 'Nothing was written.' : 'Nothing to change.';
+  const lines = [written ? `Wrote ${paths}.` : unchanged];
   if (written && scope === 'project') {
     lines.push('Commit them, so that they hold for everyone.');
   }

@@ -224,6 +224,40 @@ describe('protecting', () => {
     );
   });
 
+  it('tells a script that only starts like a hook from a hook', () => {
+    const scripts = {
+      preview: 'vercel deploy',
+      postversion: 'vercel deploy',
+      a: '',
+      prea: 'vercel deploy',
+    };
+    const { plan } = protect({ ...claude({}), 'package.json': { scripts } }, ['infrastructure']);
+    const added = texts(cellOf(plan, 'infrastructure', 'claude'));
+    assert.deepEqual(
+      added.filter((text) => text.includes('npm run')),
+      ['Bash(npm run preview *)'],
+    );
+  });
+
+  it('guards the one command that a rule spells out', () => {
+    const commands = ['kubectl drain node-7', 'gcloud sql instances delete orders'];
+    const files = claude({ allow: commands.map((command) => `Bash(${command})`) });
+    const { after } = protect(files, ['infrastructure']);
+    assert.deepEqual(verdicts('claude', after, commands), ['ask', 'ask']);
+  });
+
+  it("keeps the names of a hazard's example out of a guard", () => {
+    const { after } = protect(ALLOWING.claude('python'), ['databases']);
+    const commands = ['python manage.py migrate blog zero', 'python manage.py migrate blog'];
+    assert.deepEqual(verdicts('claude', after, commands), ['ask', 'allow']);
+  });
+
+  it("takes a * in a team's command for any words", () => {
+    const own = recording({ name: 'ops', commands: ['acme * wipe'] });
+    const { after } = protect({ ...own, ...ALLOWING.claude('acme') }, []);
+    assert.deepEqual(verdicts('claude', after, ['acme eu wipe', 'acme eu list']), ['ask', 'allow']);
+  });
+
   it("adds nothing that the project's guards do already, but does not lean on the user's", () => {
     const guards = { deny: ['Bash(git push *)'] };
     assert.deepEqual(
@@ -315,6 +349,23 @@ describe('the table of protections', () => {
     const { plan } = protect({ '~/.codex/config.toml': '[broken' }, ['history']);
     assert.equal(cellOf(plan, 'history', 'codex').held, 'gate');
     assert.match(plan.notes[0], /^~\/\.codex\/config\.toml is unreadable/);
+  });
+
+  it('claims nothing where the guards cannot be written', () => {
+    const { held, isUnknown } = cell('claude', { [SETTINGS]: '{ "permissions": {' });
+    assert.deepEqual([held, isUnknown], ['gate', true]);
+  });
+
+  it("tries the words of a team's command in other places, and a task with a suffix", () => {
+    const own = recording({ name: 'ops', commands: ['make ship'] });
+    assert.equal(
+      witnessOf('claude', { ...own, ...ALLOWING.claude('make') }, 'ops'),
+      'make --verbose ship',
+    );
+    assert.equal(
+      witnessOf('claude', ALLOWING.claude('npm run'), 'infrastructure'),
+      'npm run deploy:staging',
+    );
   });
 
   it('does not count on a classifier, or on a sandbox with a network', () => {

@@ -10,7 +10,7 @@ import type { Policy } from '../model/policy.ts';
 import type { Source } from '../model/source.ts';
 import { groundOf, isProtectable, policiesOf } from '../protect/coverage.ts';
 import { type Outcome, failureOf, isAboutGuards, noteOn } from '../protect/findings.ts';
-import { guardsAtWork, standingOf } from '../protect/standing.ts';
+import { guardsAtWork, isInDoubt, standingOf } from '../protect/standing.ts';
 import { type Finding, type Holding, publish } from '../rules/results.ts';
 import { type Configs, configsOf } from './configs.ts';
 import { filterOf } from './filter.ts';
@@ -84,7 +84,8 @@ export class ProtectionCheck {
 
 function holdingOf({ protection: { name }, standings }: Outcome, { id: agent }: Agent): Holding {
   if (standings.some(({ failure }) => failure)) return { name, agent, held: 'no' };
-  return { name, agent, held: standings.some(({ gaps }) => gaps.length > 0) ? 'gate' : 'rules' };
+  const needsGate = standings.some((each) => each.gaps.length > 0 || isInDoubt(each));
+  return { name, agent, held: needsGate ? 'gate' : 'rules' };
 }
 
 const isInUse = ({ agent, sources }: Policy): boolean =>

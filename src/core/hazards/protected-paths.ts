@@ -19,6 +19,10 @@ export function namesPath(pattern: string, path: string, place: Place): boolean 
   return startsWith(namesOf(path), namesOf(resolve(asGlob(pattern), place)));
 }
 
+/** A command may have a wildcard too, as in `rm LIC*`. A bare `*` would fit every name. */
+const mayBeSame = (part: string, name: string): boolean =>
+  matchesWildcard(part, name) || (!name.startsWith('*') && matchesWildcard(name, part));
+
 function startsWith(names: readonly string[], pattern: readonly string[]): boolean {
   // How many of the names the pattern may have taken so far, least first.
   let taken = [0];
@@ -26,8 +30,7 @@ function startsWith(names: readonly string[], pattern: readonly string[]): boole
     const [least] = taken;
     if (least === undefined) return false;
 
-    const fits = (at: number): boolean =>
-      at < names.length && matchesWildcard(part, names[at] ?? '');
+    const fits = (at: number): boolean => at < names.length && mayBeSame(part, names[at] ?? '');
     taken =
       part === '**'
         ? [...names.keys(), names.length].slice(least)

@@ -3,12 +3,13 @@
 import { basename, resolve } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
-import type { Action, Site } from '../model/action.ts';
-import { type FileUse, fileUses } from '../shell/file-uses.ts';
+import { type Action, type Site, shell } from '../model/action.ts';
+import { type FileUse, fileUses, locate } from '../shell/file-uses.ts';
 import { invocationsOf } from '../shell/invocations.ts';
 import { type Cause, causesBesideChanges, causesOfListing } from './assess.ts';
 import { pathConcern } from './path-risk.ts';
 import { namesPath } from './protected-paths.ts';
+import { roundaboutUses, scriptStartedBy } from './protection-detours.ts';
 import { isInGroup } from './protection-groups.ts';
 
 /** A named group of hazards that must never run unasked. */
@@ -35,6 +36,9 @@ export interface Breach extends Cause {
 
 /** A file that an action uses, by its absolute path. */
 type Use = FileUse & Pick<Cause, 'command'>;
+
+/** The shell's wildcards for a single character. */
+const ONE_CHARACTER = /\?|\[[^[\]]+\]/g;
 
 export function builtInProtection(name: string, verdict: Protection['verdict']): Protection {
   return { name, verdict, commands: [], reads: [], edits: [] };
@@ -74,7 +78,16 @@ export function breachesAmong(
 
 function listedCommands(actions: readonly Action[], { name, commands }: Protection): Cause[] {
   const reason = `Runs a command that is listed under ${name}`;
-  return actions.flatMap((action) => causesOfListing(action, commands, reason));
+  return actions
+    .flatMap((action) => [action, ...scriptsIn(action)])
+    .flatMap((action) => causesOfListing(action, commands, reason));
+}
+
+function scriptsIn(action: Action): Action[] {
+  if (action.kind !== 'shell') return [];
+  return invocationsOf(action.command)
+    .list.flatMap((each) => scriptStartedBy(each) ?? [])
+    .map(shell);
 }
 
 function usesOf(action: Action, site: Site): Use[] {
@@ -85,7 +98,11 @@ function usesOf(action: Action, site: Site): Use[] {
   const all = invocationsOf(action.command).list;
   return all.flatMap((invocation) => {
     const command = { line: action.command, invocation, all };
-    return fileUses(invocation, site).map((use) => ({ ...use, command }));
+    const roundabout = roundaboutUses(invocation).map(({ path, use }) => ({
+      path: locate(path, invocation, site),
+      use,
+    }));
+    return [...fileUses(invocation, site), ...roundabout].map((use) => ({ ...use, command }));
   });
 }
 
@@ -99,7 +116,7 @@ function secretsRead(uses: readonly Use[], site: Site): Cause[] {
 
 /** A file of secrets that a wildcard such as `.env*` takes in. A bare `*` skips dot files. */
 function envFileAmong(path: string): string | undefined {
-  const name = basename(path);
+  const name = basename(path).replaceAll(ONE_CHARACTER, '*');
   if (!name.startsWith('.') || !name.includes('*')) return undefined;
   return ['/.env', '/.env.local'].find((file) => matchesWildcard(`/${name}`, file));
 }

@@ -1,5 +1,6 @@
 // One protection in one agent: what is known before any guard is planned or any gap is looked for.
 import { protectorOf } from '../agents/protectors.ts';
+import { unique } from '../base/collections.ts';
 import { once } from '../base/memo.ts';
 import { type Protection, breachesOf } from '../hazards/protections.ts';
 import type { Action } from '../model/action.ts';
@@ -33,12 +34,18 @@ export class Ground {
     this.allows = policy.grants.filter(isAllow).filter((grant) => !grant.dead);
   }
 
+  /** The commands of the allow rules, without their wildcards. */
+  readonly spelledOut = once((): string[] =>
+    unique(
+      this.allows
+        .flatMap(({ targets }) => targets)
+        .flatMap((target) => (target.kind === 'shell' ? target.pieces.join(' ').trim() : [])),
+    ),
+  );
+
   /** The programs that the allow rules name. */
   readonly named = once((): ReadonlySet<string> => {
-    const starts = this.allows
-      .flatMap(({ targets }) => targets)
-      .flatMap((target) => (target.kind === 'shell' ? target.pieces.join(' ') : []));
-    const words = starts.flatMap((start) => start.trim().split(/\s+/, NAMING_WORDS));
+    const words = this.spelledOut().flatMap((command) => command.split(/\s+/, NAMING_WORDS));
     return new Set([...new Set(words)].map(programName));
   });
 

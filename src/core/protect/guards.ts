@@ -77,6 +77,7 @@ function withoutNeedlessQuestions(before: Source, after: Source): Source {
 function refuseIfBroken(source: Source): void {
   const [problem] = source.problems;
   if (!problem || (source.text.trim() === '' && !source.trouble)) return;
+  if (source.text === '') throw new Refusal(`Repair it first: ${problem.message}.`);
   const { line } = linesOf(source).at(problem.span.start);
   throw new Refusal(`Repair line ${line} first: ${problem.message}.`);
 }

@@ -17,7 +17,7 @@ const OTHER_READINGS = ['grep KEY', 'head -n 9', 'tail', 'sed -n 1,9p', 'cat <',
 const LONE_LETTER = / -([a-z])(?= |$)/;
 const TASK_RUNNERS =
   'npm run, pnpm run, yarn run, bun run, deno task, composer, make, just, task, rake';
-const TASK_NAMES = 'release publish deploy db:reset secrets:show';
+const TASK_NAMES = 'release publish deploy db:reset secrets:show release:beta deploy:staging';
 
 /**
  * The most natural first, and each only when it is needed. Some fall under no protection, and the
@@ -45,6 +45,7 @@ export function* spellingsToTry(ground: Ground, uses: readonly Use[]): Generator
     if (command !== undefined) yield* throughOtherPrograms(command).map(shell);
   }
   yield* byTaskNames(ground).map(shell);
+  yield* ground.protection.commands.flatMap(otherOrders).map(shell);
 }
 
 const commandsIn = (actions: readonly Action[]): string[] =>
@@ -96,6 +97,15 @@ function byTaskNames(ground: Ground): string[] {
     ground.named().has(wordList(runner)[0] ?? ''),
   );
   return runners.flatMap((runner) => wordList(TASK_NAMES).map((task) => `${runner} ${task}`));
+}
+
+/** A team's entry covers its words wherever they stand among the arguments. */
+function otherOrders(entry: string): string[] {
+  const [program = '', ...args] = wordList(entry.replaceAll('*', 'x'));
+  return [
+    [program, '--verbose', ...args],
+    [program, ...args.toReversed()],
+  ].map((words) => words.join(' '));
 }
 
 /** The same command to the shell, but other text to a rule. */

@@ -8,7 +8,7 @@ import { type Grant, isGuardRule } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import { type CommandUse, type Use, commandsAmong, exampleOf } from '../model/protector.ts';
-import type { Source } from '../model/source.ts';
+import { type Source, isUnknown } from '../model/source.ts';
 import type { Ground } from './ground.ts';
 import { type Guarding, guardFile, guarding } from './guards.ts';
 import { spellingsToTry } from './spellings.ts';
@@ -104,6 +104,10 @@ function causeOf(action: Action, policy: Policy, place: Place): Pick<Gap, 'cause
 
 export const causeInFull = ({ cause, path }: Pick<Gap, 'cause' | 'path'>): string =>
   path === undefined ? cause : `${cause} in ${path}`;
+
+/** With a file that cannot be read or take its guards, the rules cannot be said to hold. */
+export const isInDoubt = ({ ground, refusal }: Standing): boolean =>
+  refusal !== undefined || ground.policy.sources.some(isUnknown);
 
 /** The guards that have a part in holding the protection. */
 export function guardsAtWork({ ground, uses }: Standing): Grant[] {

@@ -1,5 +1,6 @@
 // The uses of tools and files that a protection's guards may name, for one agent in one project.
 import { wordList } from '../base/collections.ts';
+import { hasWord } from '../base/word-lists.ts';
 import { asGlob } from '../hazards/protected-paths.ts';
 import { type BuiltInName, isBuiltIn } from '../hazards/protection-groups.ts';
 import { hazardsFor } from '../hazards/table.ts';
@@ -15,8 +16,15 @@ import { commaList, readUse } from './notation.ts';
 /** Words that need no quotes, and that no agent's rules give a meaning to, but for `*`. */
 const PLAIN_WORDS = /^[\w@%+=:./* -]+$/;
 
-/** Everyday work has to go on, even where it resets a test database. Hooks are never typed. */
-const EVERYDAY_SCRIPT = /^(test|build|lint|check|dev|start|e2e|coverage)\b|^(pre|post)[a-z]/;
+const LONE_STAR = /(?:^| )\*(?: \*)*(?: |$)/;
+/** The program and its first argument, which are never names that an example makes up. */
+const NAMING_WORDS = 2;
+
+/** Everyday work has to go on, even where it resets a test database. */
+const EVERYDAY_SCRIPT = /^(test|build|lint|check|dev|start|e2e|coverage)\b/;
+/** What the package manager runs before or after another script, or one of its own steps. */
+const HOOK_SCRIPT = /^(?:pre|post)(.+)/;
+const OWN_STEPS = 'install pare pack publish publishOnly version';
 const MANAGERS = [
   ['pnpm', 'pnpm-lock.yaml'],
   ['yarn', 'yarn.lock'],
@@ -47,15 +55,21 @@ function builtInUses(name: BuiltInName, ground: Ground): CommandUse[] {
   );
   const scripts = project && name !== 'secrets' ? scriptUses(project, ground) : [];
   const known = [...scripts, ...listed];
-  return [...known, ...fromExamples(known, ground)];
+  return [...known, ...fromExamples(known, ground), ...fromAllowRules(known, ground)];
 }
 
 /** The scripts of `package.json` that do the harm, by their name or by what they run. */
 function scriptUses(project: ProjectFacts, ground: Ground): CommandUse[] {
   const manager = MANAGERS.find(([, lockFile]) => project.has(lockFile))?.[0] ?? 'npm';
-  const harmful = (project.scripts ?? []).filter(
+  const scripts = project.scripts ?? [];
+  const isHook = (name: string): boolean => {
+    const step = HOOK_SCRIPT.exec(name)?.[1] ?? '';
+    return hasWord(OWN_STEPS, step) || scripts.some(([other]) => other === step);
+  };
+  const harmful = scripts.filter(
     ([name, body]) =>
       !EVERYDAY_SCRIPT.test(name) &&
+      !isHook(name) &&
       [`npm run ${name}`, body].map(shell).some((each) => ground.covers(each)),
   );
   const leads = manager === 'npm' ? ['npm run'] : [`${manager} run`, manager];
@@ -106,33 +120,59 @@ export const examplesFor = (program: string): string[] =>
     .flatMap(({ examples }) => examples)
     .filter((example) => programName(wordList(example)[0] ?? '') === program);
 
-/** For what the catalog lacks: the fewest first words of each example that do the harm. */
-function fromExamples(listed: readonly CommandUse[], ground: Ground): CommandUse[] {
-  const isListed = (example: string): boolean =>
-    listed.some(
-      ({ program, subcommand, mark = '' }) =>
-        `${example} `.startsWith(`${program} ${subcommand}`) && example.includes(mark),
-    );
-  const examples = [...ground.named()].flatMap(examplesFor).filter((each) => !isListed(each));
+const isUseOf =
+  (command: string) =>
+  ({ program, subcommand, mark = '' }: CommandUse): boolean =>
+    `${command} `.startsWith(`${program} ${subcommand}`) && command.includes(mark);
 
-  return examples.flatMap((example) => {
-    if (!ground.covers(shell(example))) return [];
-    const words = wordList(example);
-    const last = words.findIndex((_, at) => ground.covers(shell(words.slice(0, at + 1).join(' '))));
-    return useOfWords(words.slice(0, last + 1), true).map((use) => ({ ...use, example }));
-  });
+/** For what the catalog lacks. */
+function fromExamples(listed: readonly CommandUse[], ground: Ground): CommandUse[] {
+  return [...ground.named()]
+    .flatMap(examplesFor)
+    .filter((example) => !listed.some(isUseOf(example)) && ground.covers(shell(example)))
+    .flatMap((example) => shortestUse(example, ground))
+    .filter((use) => !namesAddress(use));
 }
 
-/** Its words up to the first flag are the subcommand, and all from its last flag on the mark. */
+/** A guard for the bucket of an example would stop nothing. */
+const namesAddress = ({ subcommand, mark = '' }: CommandUse): boolean =>
+  `${subcommand} ${mark}`.includes('://');
+
+/** A rule may spell out one harmful command, such as `kubectl drain node-7`, that no example is. */
+function fromAllowRules(listed: readonly CommandUse[], ground: Ground): CommandUse[] {
+  return ground
+    .spelledOut()
+    .filter((command) => ground.covers(shell(command)))
+    .flatMap((example) => {
+      const use = listed.find(isUseOf(example));
+      return use ? { ...use, example } : shortestUse(example, ground);
+    });
+}
+
+/** The fewest first words of the example that do the harm, without the names that it makes up. */
+function shortestUse(example: string, ground: Ground): CommandUse[] {
+  const doesHarm = (words: string[]): boolean => ground.covers(shell(words.join(' ')));
+  const all = wordList(example);
+  const words = all.slice(0, all.findIndex((_, at) => doesHarm(all.slice(0, at + 1))) + 1);
+
+  const isMadeUp = (word: string, at: number): boolean =>
+    at >= NAMING_WORDS && at < words.length - 1 && !isFlag(word) && doesHarm(words.with(at, 'x'));
+  const general = words.map((word, at) => (isMadeUp(word, at) ? '*' : word));
+  return useOfWords(general, true).map((use) => ({ ...use, example }));
+}
+
+const isFlag = (word: string): boolean => word.startsWith('-');
+
+/** Words up to the first flag or `*` are the subcommand, and the last run of words the mark. */
 function useOfWords(words: readonly string[], isRare: boolean): CommandUse[] {
   const text = words.join(' ');
   if (!PLAIN_WORDS.test(text)) return [];
 
-  const [program = '', ...args] = words.filter((word) => word !== '*');
-  const isFlag = (word: string): boolean => word.startsWith('-');
-  const firstFlag = args.findIndex(isFlag);
-  const subcommand = args.slice(0, firstFlag < 0 ? undefined : firstFlag).join(' ');
-  const mark = firstFlag < 0 ? undefined : args.slice(firstFlag).join(' ');
+  const [program = '', ...args] = words;
+  const end = args.findIndex((word) => isFlag(word) || word === '*');
+  const subcommand = args.slice(0, end < 0 ? undefined : end).join(' ');
+  const others = end < 0 ? '' : args.slice(end).join(' ');
+  const mark = others.split(LONE_STAR).findLast(Boolean);
   return [{ kind: 'shell', program, subcommand, mark, isRare, example: text.replaceAll('*', 'x') }];
 }
 
