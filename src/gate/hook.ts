@@ -57,7 +57,8 @@ async function answerText(
   const isLong = text.length > LONG_EVENT;
   const demands = await demandsAt(place);
   const hold = await judge(call, place, { mode: settings.mode, demands, programFolder, isLong });
-  const asking = { dialect, hook: named.id, place, timeout: settings.timeout };
+  const { timestamp } = event;
+  const asking = { dialect, hook: named.id, timestamp, place, timeout: settings.timeout };
   const ruling = hold && (await rule(hold, call, asking));
 
   if (call.session !== SELF_TEST && (ruling?.answer || settings.diagnostic)) {

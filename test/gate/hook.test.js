@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { listenForQuestions } from '../../src/gate/ask/editor-channel.ts';
+import { bashEvent } from '../support/gate.js';
 import { jsonLines } from '../support/memory.js';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { itOnPosix } from '../support/systems.js';
@@ -363,21 +364,27 @@ describe('the gate', () => {
 
   it('asks once when one call reaches two hooks, and again when it is tried again', () => {
     const scratch = project();
+    const sent = new Date('2026-03-01T10:00:00.500Z');
     const own = JSON.stringify({
       sessionId: 's',
+      timestamp: sent.getTime(),
       cwd: scratch.project,
       toolName: 'bash',
       toolArgs: { command: 'git push -f' },
     });
-    const both = () => [
+    const asClaude = (timestamp) =>
+      JSON.stringify({ ...bashEvent(scratch, 'git push -f'), timestamp });
+    const both = (timestamp) => [
       read(scratch.run(['hook', 'copilot'], { input: own })).answer,
-      call(scratch, 'Bash', { command: 'git push -f' }).answer,
+      read(scratch.run(['hook', 'claude'], { input: asClaude(timestamp) })).answer,
     ];
     assert.deepEqual(
-      [both(), both()],
+      [both(sent), both(sent), both(new Date(0)), both(undefined)],
       [
         ['ask', 'none'],
         ['ask', 'none'],
+        ['ask', 'ask'],
+        ['ask', 'ask'],
       ],
     );
     answers('ask', scratch, 'git push -f', 'git push -f');

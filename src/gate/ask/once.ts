@@ -57,11 +57,20 @@ function useUp(note: string, hook: string, freshMs: number): boolean {
   }
 }
 
-/** Whether another hook has just raised the agent's prompt for this very call. */
-export function isAlreadyAsked(home: string, call: Call, hook: string): boolean {
-  if (call.session === '') return false;
+/**
+ * Whether another hook has just raised the agent's prompt for this very call. A wrong yes would let
+ * the call pass, so both events must bear the same time, which Copilot CLI spells in two ways.
+ */
+export function isAlreadyAsked(
+  home: string,
+  call: Call,
+  hook: string,
+  timestamp: unknown,
+): boolean {
+  const isDated = typeof timestamp === 'number' || typeof timestamp === 'string';
+  if (call.session === '' || !isDated) return false;
 
-  const note = noteOn(home, call);
+  const note = noteOn(home, call, String(new Date(timestamp).getTime()));
   const isFirst = leave(home, note, hook, 'wx');
   return !isFirst && useUp(note, hook, ASKED_MS);
 }

@@ -20,6 +20,8 @@ export interface Asking {
   dialect: Dialect;
   /** The agent that the hook's command names, which tells two hooks on one call apart. */
   hook: string;
+  /** The event's own, if it has one. */
+  timestamp?: unknown;
   place: Place;
   /** In seconds. */
   timeout: number;
@@ -28,7 +30,7 @@ export interface Asking {
 export async function rule(hold: Judgement, call: Call, asking: Asking): Promise<Ruling> {
   if (hold.outcome === 'deny') return { answer: 'deny', reason: hold.reason, by: 'gate' };
 
-  const { dialect, hook, place, timeout } = asking;
+  const { dialect, hook, timestamp, place, timeout } = asking;
   const { home } = place;
   const why = `${hold.reason} (${hold.risk} risk).`;
   if (dialect.askLiftsDeny && (await inspectionOf(place.folder)).isRefusedAnyway(call)) {
@@ -39,7 +41,7 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   const people = await import('./people.ts');
   const account = people.phonesInUse(home);
   if (dialect.asks && !account) {
-    const answer = people.isAlreadyAsked(home, call, hook) ? undefined : 'ask';
+    const answer = people.isAlreadyAsked(home, call, hook, timestamp) ? undefined : 'ask';
     return { answer, reason: why + advice, by: 'agent' };
   }
 
