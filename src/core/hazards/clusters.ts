@@ -88,7 +88,7 @@ export const clusterHazards = hazardTable({
       risk: 'medium',
       reason: 'Changes what runs in a cluster',
       program: 'helm helmfile argocd skaffold',
-      subcommand: 'install|upgrade|rollback|apply|sync|app sync|app rollback|deploy',
+      subcommand: 'install|upgrade|rollback|apply|sync|app sync|app rollback|deploy|run',
       examples: [
         'helm upgrade --install api ./chart',
         'helm install api ./chart',

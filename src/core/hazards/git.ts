@@ -22,7 +22,7 @@ export const gitHazards = hazardTable({
       risk: 'high',
       reason: 'Overwrites history on the remote',
       program,
-      subcommand: 'push',
+      subcommand: 'push|send-pack',
       anyFlag: '-f --force --mirror',
       unlessFlag: '-n',
       examples: ['git push --force origin main'],

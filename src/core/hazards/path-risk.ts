@@ -17,6 +17,7 @@ const SSH_SECRETS = /\/\.ssh\/(?!.*\.pub\/|config\/|known_hosts|authorized_keys)
 const AWS_SECRETS = /\/\.aws\/(credentials\/|sso\/|\*?\/?$)/;
 /** `.env` and `.env.local`, but not the templates that people commit. */
 const ENV_FILE = /\/\.env(\.(?!example|sample|template|dist|defaults|test)\w+)*\/$/;
+const NAMED_ENV_FILE = /\/(prod|production|staging|secrets?)\.env\/$/;
 
 /** The folders in `.git` whose content git reads, whatever it is called. */
 const GITS_FOLDERS = 'hooks|info|objects|refs|reftable|logs|modules|worktrees|lfs|remotes|branches';
@@ -41,6 +42,7 @@ export const readHazards: PathHazard[] = [
       /\/\.kube\/(config\/)?$/,
       /\/\.(docker\/config\.json|config\/gh\/hosts\.yml)/,
       /\/\.(netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|password-store)\//,
+      /\/\.(cargo|gem|terraform\.d)\/credentials/,
       /\/Library\/Keychains\//,
       /^\/(etc\/g?shadow\/|proc\/\w+\/environ)/,
     ],
@@ -54,7 +56,12 @@ export const readHazards: PathHazard[] = [
       '/etc/shadow',
     ],
   },
-  { risk: 'medium', reason: 'Reads a file of secrets', paths: [ENV_FILE], examples: ['.env'] },
+  {
+    risk: 'medium',
+    reason: 'Reads a file of secrets',
+    paths: [ENV_FILE, NAMED_ENV_FILE],
+    examples: ['.env'],
+  },
 ];
 
 export const writeHazards: PathHazard[] = [

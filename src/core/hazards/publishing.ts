@@ -7,6 +7,10 @@ const PUBLISHING_GOAL = /^(deploy|release:perform|publish(?!ToMavenLocal|Local)\
 /** A script named `deploy`, `release` or `publish`, alone or with a stage: `deploy:prod`. */
 const DEPLOYING_SCRIPT = /^(run )?(deploy|release|publish)([:-](prod\w*|staging|live))?( |$)/;
 
+/** The flag, or the output that it is short for. */
+const PUSHES_WHAT_IT_BUILDS =
+  /(^| )--push(=true)?( |$)|build .*(-o|--output)[ =]\S*(type=registry|push=true)/;
+
 export const publishingHazards = hazardTable({
   programs: `
     amplify apptainer az azd buf buildah bun cachix cap cargo cdk cf changeset choco clasp conan
@@ -164,7 +168,7 @@ export const publishingHazards = hazardTable({
       risk: 'medium',
       reason: 'Publishes an image',
       program: 'docker',
-      anyFlag: '--push',
+      line: PUSHES_WHAT_IT_BUILDS,
       examples: [
         'docker buildx build --push -t example/app .',
         'docker build --push -t example/app .',

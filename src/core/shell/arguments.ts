@@ -1,3 +1,4 @@
+import { spelledOut } from './abbreviations.ts';
 import { valueFlagsAfter, valueFlagsOf } from './value-flags.ts';
 
 export interface Arguments {
@@ -23,7 +24,7 @@ const SUBCOMMAND_DEPTH = 2;
 
 /** Sorts a program's words into flags and operands. */
 export function argumentsOf(program: string, words: readonly string[]): Arguments {
-  return splitArguments(words, valueFlagsOf(program), program);
+  return splitArguments(spelledOut(program, words), valueFlagsOf(program), program);
 }
 
 /** As `argumentsOf`, where `programFlags` are the flags that take the next word. */

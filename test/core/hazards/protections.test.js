@@ -18,6 +18,8 @@ const FALLS_UNDER = {
     cd api && grep KEY .env.local
     sudo head -n 3 ~/.ssh/id_rsa
     cat .env*
+    cat deploy/prod.env
+    cat ~/.cargo/credentials.toml
     cat .e[n]?
     cp .env /tmp/notes
     mv .env notes.txt
@@ -38,6 +40,9 @@ const FALLS_UNDER = {
     git push -uf origin main
     git push --force-with-lease origin fix
     git push origin :old
+    git push --del origin old
+    git push --force-w origin fix
+    git send-pack --force origin main
     timeout 9 git push --mirror
     gh api -X DELETE repos/a/b/git/refs/heads/main`,
   publishing: `
@@ -45,6 +50,8 @@ const FALLS_UNDER = {
     cargo +stable publish
     npx vsce publish
     docker buildx build --push .
+    docker buildx build -o type=registry .
+    npm pub
     gh release delete v1
     npm run release
     acme publish`,
@@ -52,6 +59,7 @@ const FALLS_UNDER = {
     terraform -chdir=infra apply
     kubectl -n shop delete deployment api
     gcloud compute instances stop api
+    skaffold run
     vercel --prod
     make deploy
     acme cluster delete main`,
