@@ -63,6 +63,7 @@ function stakeOfIgnore(
 
 /** The worst that a rule can report. */
 function worstOf(rule: RuleId): Risk {
+  if (rule === 'not-audited') return 'low';
   const mediumAtMost: RuleId[] = ['secret-in-config', 'mcp-unpinned', 'ineffective-rule'];
   return mediumAtMost.includes(rule) ? 'medium' : 'high';
 }

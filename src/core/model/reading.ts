@@ -224,6 +224,12 @@ export class Reading<R> {
     }
   }
 
+  /** Its value is never shown, since we cannot tell what in it is secret. */
+  notAudited(node: Node, detail: string, title = node.path.join('.')): void {
+    const span = node.keySpan ?? node.label;
+    this.source.blindSpots.push({ span, title, detail, folder: this.shared.folder });
+  }
+
   secret(node: Node, place: string): void {
     const { folder, owner: server } = this.shared;
     this.source.secrets.push({ span: node.label, place, folder, server });

@@ -13,5 +13,6 @@ export const RULE_IDS = [
   'mcp-unpinned',
   'local-widens',
   'ineffective-rule',
+  'not-audited',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];

@@ -103,12 +103,21 @@ export interface Secret {
   server?: string;
 }
 
+/** A file or key that may grant or run something, and that we do not model. */
+export interface BlindSpot {
+  span: Span;
+  title: string;
+  detail: string;
+  folder?: string;
+}
+
 export interface Source extends SourceFile {
   root?: Node;
   grants: Grant[];
   problems: Problem[];
   slips: Slip[];
   secrets: Secret[];
+  blindSpots: BlindSpot[];
   /** The entries by which it calls the gate. They are no grants. */
   ownHooks: Node[];
   /** Further files or folders of policy that it tells the agent to load. */
@@ -129,6 +138,7 @@ export function* readingSource(file: SourceFile): Steps<Source> {
     problems: [],
     slips: [],
     secrets: [],
+    blindSpots: [],
     ownHooks: [],
     includes: [],
   };

@@ -99,4 +99,10 @@ export const ruleHelp = (): Record<RuleId, RuleHelp> => ({
       'Write it as the alert says, such as `Edit(.env)` in place of `Write(.env)`, and confirm the result with `grantwatch explain`.',
     usualRisk: 'medium',
   },
+  'not-audited': {
+    meaning:
+      'A file or key looks as if it can give a coding agent a right or start a program, and Grantwatch does not model it.',
+    remedy: "Read it yourself, beside the agent's documentation. It fails no run.",
+    usualRisk: 'safe',
+  },
 });

@@ -6,6 +6,7 @@ import { localWidens } from './local-widens.ts';
 import { mcpInsecure } from './mcp-insecure.ts';
 import { mcpNotAllowed } from './mcp-not-allowed.ts';
 import { mcpUnpinned } from './mcp-unpinned.ts';
+import { notAudited } from './not-audited.ts';
 import type { Rule, RuleDescription } from './rule.ts';
 import { runsCommand } from './runs-command.ts';
 import { safetyOff } from './safety-off.ts';
@@ -29,6 +30,7 @@ export const RULES_BY_ID: Record<RuleId, Rule | RuleDescription> = {
   'mcp-unpinned': mcpUnpinned,
   'local-widens': localWidens,
   'ineffective-rule': ineffectiveRule,
+  'not-audited': notAudited,
 };
 
 /** The rules that look at one policy. The auditor calls the others by name. */
