@@ -11,7 +11,6 @@ import type { GuardScope } from '../core/model/protector.ts';
 import type { Source } from '../core/model/source.ts';
 import { policyAt } from '../core/model/subjects.ts';
 import { groundOf, policiesOf } from '../core/protect/coverage.ts';
-import { type Loading, loadingOf } from '../core/protect/loading.ts';
 import { sideEffectsOf } from '../core/protect/side-effects.ts';
 import { type Standing, standingOf } from '../core/protect/standing.ts';
 import { type MaskedAction, maskAction } from '../core/rules/results.ts';
@@ -30,8 +29,6 @@ export interface AgentPlan {
   /** With all the guards, since those of one protection can close a gap of another. */
   final: Standing[];
   fixes: Fix[];
-  /** The edits among them that make the agent load its guards. */
-  loadings: Loading[];
   sideEffects: { agent: Agent; action: MaskedAction; now: string }[];
   refusals: string[];
 }
@@ -41,24 +38,14 @@ interface Draft {
   standings: Standing[];
   /** All the sources, with the edits. */
   guarded: readonly Source[];
-  loadings: (Loading & { where: Context })[];
-  refusals: string[];
 }
 
 export function* planAgent(order: AgentOrder, sources: readonly Source[]): Steps<AgentPlan> {
   const { agent, protections, context } = order;
   const draft = yield* guardAll(order, sources);
   const { standings: planned, guarded } = draft;
-  const refusals = unique([...draft.refusals, ...planned.flatMap(({ refusal }) => refusal ?? [])]);
-  const unchanged = {
-    agent,
-    planned,
-    final: planned,
-    fixes: [],
-    loadings: [],
-    sideEffects: [],
-    refusals,
-  };
+  const refusals = unique(planned.flatMap(({ refusal }) => refusal ?? []));
+  const unchanged = { agent, planned, final: planned, fixes: [], sideEffects: [], refusals };
 
   let fixes: Fix[];
   try {
@@ -77,7 +64,7 @@ export function* planAgent(order: AgentOrder, sources: readonly Source[]): Steps
     now,
   }));
   const final = (yield* guardAll(order, guarded)).standings;
-  return { agent, planned, final, fixes, loadings: draft.loadings, sideEffects, refusals };
+  return { agent, planned, final, fixes, sideEffects, refusals };
 }
 
 /** For an agent that gets no guards, so that what they would have stopped is a gap. */
@@ -91,6 +78,7 @@ function* standingsAsTheyAre(order: AgentOrder, sources: readonly Source[]): Ste
       standings.push({
         ...standing,
         guarding: undefined,
+        loading: undefined,
         gaps: failure ? [failure, ...gaps] : gaps,
       });
     }
@@ -103,40 +91,24 @@ const withFile = (sources: readonly Source[], file: Source): Source[] => [
   file,
 ];
 
+/** Each protection in turn, on top of the guards of those before it. */
 function* guardAll(order: AgentOrder, sources: readonly Source[]): Steps<Draft> {
-  const draft: Draft = { standings: [], guarded: sources, loadings: [], refusals: [] };
-  for (const policy of policiesOf(order.agent, sources, order.context)) {
-    yield* guardFolder(order, policy, draft);
+  const { agent, protections, context } = order;
+  const standings: Standing[] = [];
+  let guarded = sources;
+  for (const { context: where } of policiesOf(agent, sources, context)) {
+    for (const protection of protections) {
+      const policy = policyAt(agent, guarded, where);
+      const standing = yield* standingOf(groundOf(protection, policy, context), context);
+      standings.push(standing);
+      if (standing.guarding) guarded = withFile(guarded, standing.guarding.after);
+      if (standing.loading) guarded = withFile(guarded, standing.loading.after);
+    }
   }
-  return draft;
+  return { standings, guarded };
 }
 
-/** Each protection in turn, for the agent as started in one folder. */
-function* guardFolder(order: AgentOrder, start: Policy, draft: Draft): Steps<void> {
-  const { agent, protections, scope, context } = order;
-  const where = start.context;
-  let loading: Loading | undefined;
-  try {
-    loading = loadingOf(start, scope);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    draft.refusals.push(`${agent.name} gets no guards. ${error.message}`);
-  }
-
-  let guarded = loading ? withFile(draft.guarded, loading.after) : draft.guarded;
-  for (const protection of protections) {
-    const policy = policyAt(agent, guarded, where);
-    const standing = yield* standingOf(groundOf(protection, policy, context), context);
-    draft.standings.push(standing);
-    if (standing.guarding) guarded = withFile(guarded, standing.guarding.after);
-  }
-
-  if (loading && !guarded.some(({ path }) => path === loading.guards)) return;
-  draft.guarded = guarded;
-  if (loading) draft.loadings.push({ ...loading, where });
-}
-
-function* fixesOf({ standings, guarded, loadings }: Draft, order: AgentOrder): Steps<Fix[]> {
+function* fixesOf({ standings, guarded }: Draft, order: AgentOrder): Steps<Fix[]> {
   const { agent, context } = order;
   const fixes: Fix[] = [];
   for (const { ground, guarding } of standings) {
@@ -144,9 +116,10 @@ function* fixesOf({ standings, guarded, loadings }: Draft, order: AgentOrder): S
     if (!guarding || !after || fixes.some(({ source }) => source.path === after.path)) continue;
     fixes.push(yield* fixOf(ground.policy, guarding.before, after, context));
   }
-  for (const { before, after, where } of loadings) {
-    const unloaded = policyAt(agent, withFile(guarded, before), where);
-    fixes.push(yield* fixOf(unloaded, before, after, context));
+  for (const { ground, loading } of standings) {
+    if (!loading) continue;
+    const unloaded = policyAt(agent, withFile(guarded, loading.before), ground.policy.context);
+    fixes.push(yield* fixOf(unloaded, loading.before, loading.after, context));
   }
   return fixes;
 }

@@ -71,15 +71,12 @@ export function rowsOf(
   plans: readonly AgentPlan[],
   context: Context,
 ): Row[] {
-  return [...groupBy(protections, ({ name }) => name)].map(([name, entries], row) => {
+  return [...groupBy(protections, ({ name }) => name)].map(([name, entries]) => {
     const verdict = entries.some((entry) => entry.verdict === 'deny') ? 'deny' : 'ask';
     const isIn = ({ ground }: Standing): boolean => ground.protection.name === name;
-    const cells = plans.map(({ agent, planned, final, loadings }) => {
-      const cell = cellOf(agent, planned.filter(isIn), final.filter(isIn), context);
-      // What loads the guards serves every protection, and is shown with the first.
-      if (row === 0) cell.added.push(...loadings.flatMap((each) => addedBy(each, context)));
-      return cell;
-    });
+    const cells = plans.map(({ agent, planned, final }) =>
+      cellOf(agent, planned.filter(isIn), final.filter(isIn), context),
+    );
     return { name, entries, verdict, cells };
   });
 }
@@ -128,7 +125,9 @@ function cellOf(
     hasGate: sources.some(({ ownHooks }) => ownHooks.length > 0),
     hasGuards: final.some((standing) => guardsAtWork(standing).length > 0),
     onlyAsks: final.some(({ ground }) => ground.protection.verdict !== ground.verdict),
-    added: planned.flatMap(({ guarding }) => (guarding ? addedBy(guarding, context) : [])),
+    added: planned
+      .flatMap(({ guarding, loading }) => [guarding, loading])
+      .flatMap((edit) => (edit ? addedBy(edit, context) : [])),
     failure: failure && shown(failure),
     gaps: gaps.map(shown),
   };

@@ -399,6 +399,17 @@ describe('an audit with protections', () => {
     }
   });
 
+  it('reports guards that Gemini CLI does not load, or has never had', () => {
+    const allowing = geminiAllowing('git');
+    const unloaded = { ...protect(allowing, ['history']).after, ...allowing };
+    for (const files of [unloaded, { ...recording('history'), ...allowing }]) {
+      assert.deepEqual(
+        failures(scan(files)).map(({ risk, title }) => [risk, title]),
+        [['high', 'the protection history does not hold in Gemini CLI']],
+      );
+    }
+  });
+
   it('holds a change to the protections of its baseline', () => {
     const [{ risk }] = failures(diff(after, { ...broad, ...recording() }));
     assert.equal(risk, 'high');

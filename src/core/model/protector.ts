@@ -76,8 +76,6 @@ export interface Protector {
   file(scope: GuardScope, machine: Machine): string | undefined;
   /** In the order in which they are tried. It leaves out what it cannot say. */
   rules(uses: readonly Use[], order: GuardOrder): GuardRule[];
-  /** What has to be in the file before its first guard, lest that one loosen something. */
-  groundwork?(source: Source, policy: Policy): Addition[];
   /** Nothing, where the agent loads that file already. */
   loader?(guards: Source, policy: Policy): Loader | undefined;
   /** Whether its rules can refuse there. Otherwise they ask. */

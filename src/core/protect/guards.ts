@@ -52,8 +52,7 @@ export function* guarding(ground: Ground, uses: readonly Use[]): Steps<Guarding 
     if (!state.lacks(rule)) continue;
     refuseIfBroken(before);
 
-    const groundwork = state.source === before ? protector.groundwork?.(before, ground.policy) : [];
-    const next = state.with([...(groundwork ?? []), rule]);
+    const next = state.with(rule);
     if (next.improvesOn(state, rule) && !next.loosens(state, [...rule.samples, ...heldSoFar()])) {
       state = next;
     }
@@ -110,11 +109,8 @@ class State {
     this.policies = [whole, this.alone];
   }
 
-  with(additions: readonly Addition[]): State {
-    const source = additions.reduce(
-      (file, each) => edited(file, withAddition(file, each)),
-      this.source,
-    );
+  with(addition: Addition): State {
+    const source = edited(this.source, withAddition(this.source, addition));
     return new State(this.ground, source, withSource(this.whole, source));
   }
 

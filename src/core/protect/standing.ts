@@ -9,8 +9,9 @@ import { shownPath } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import { type CommandUse, type Use, commandsAmong, exampleOf } from '../model/protector.ts';
 import { type Source, isUnknown } from '../model/source.ts';
-import type { Ground } from './ground.ts';
+import { Ground } from './ground.ts';
 import { type Guarding, guardFile, guarding } from './guards.ts';
+import { type Loading, loadingOf } from './loading.ts';
 import { spellingsToTry } from './spellings.ts';
 import { usesFor } from './uses.ts';
 
@@ -30,6 +31,8 @@ export interface Standing {
   uses: Use[];
   /** The file with the guards that are missing, if any are. */
   guarding?: Guarding;
+  /** The edit without which the agent would not load its guards. */
+  loading?: Loading;
   /** Why the missing guards cannot be written. */
   refusal?: string;
   /** The agent's rules with those guards. */
@@ -47,15 +50,29 @@ const TRIES_PER_STEP = 20;
 export function* standingOf(ground: Ground, place: Place): Steps<Standing> {
   const standing: Standing = { ground, uses: usesFor(ground), guarded: ground.policy, gaps: [] };
   try {
-    standing.guarding = yield* guarding(ground, standing.uses);
+    yield* planGuards(standing);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     standing.refusal = `${shownPath(guardFile(ground) as Source, place)} gets no guards. ${error.message}`;
   }
-  if (standing.guarding) standing.guarded = withSource(ground.policy, standing.guarding.after);
 
   yield* search(standing, place);
   return standing;
+}
+
+function* planGuards(standing: Standing): Steps<void> {
+  const { protection, policy, scope, isNested } = standing.ground;
+  const loading = loadingOf(policy, scope);
+  const ground = loading
+    ? new Ground(protection, withSource(policy, loading.after), scope, isNested)
+    : standing.ground;
+
+  standing.guarding = yield* guarding(ground, standing.uses);
+  const guards = standing.guarding?.after;
+  const guarded = guards ? withSource(ground.policy, guards) : ground.policy;
+  if (loading && !guarded.sources.some(({ path }) => path === loading.guards)) return;
+  standing.loading = loading;
+  standing.guarded = guarded;
 }
 
 function* search(standing: Standing, place: Place): Steps<void> {
@@ -75,7 +92,7 @@ function* search(standing: Standing, place: Place): Steps<void> {
     }
     if (remains) addGap(standing, witness, place);
 
-    const mayFindFailure = standing.guarding !== undefined && !standing.failure;
+    const mayFindFailure = guarded !== ground.policy && !standing.failure;
     if (gaps.length >= MOST_GAPS && !mayFindFailure) return;
   }
 }
