@@ -387,6 +387,12 @@ describe('an audit with protections', () => {
     );
   });
 
+  it('notes them in the diff that records the protections, and in no later one', () => {
+    assert.equal(failures(diff(broad, after)).length, 1);
+    const respaced = { [SETTINGS]: `${after[SETTINGS]}\n` };
+    assert.deepEqual(failures(diff(after, { ...after, ...respaced })), []);
+  });
+
   it('reports one whose guards are gone, with the fix', () => {
     for (const audit of [scan({ ...after, ...broad }), diff(after, broad)]) {
       const [{ risk, path, title, witness, safer }] = failures(audit);

@@ -1,5 +1,6 @@
 // Holds each agent in use against the recorded protections.
 import type { RecordedProtection } from '../agents/grantwatch/config.ts';
+import { CONFIG_PATH } from '../agents/grantwatch/profile.ts';
 import { agents } from '../agents/index.ts';
 import { isSameList } from '../base/collections.ts';
 import type { Steps } from '../base/steps.ts';
@@ -46,7 +47,7 @@ export class ProtectionCheck {
       if (!policy) continue;
 
       const outcomes = yield* this.outcomesOf(policies, protections, input, context);
-      const note = isWorthNoting(agent, input) ? noteOn(outcomes, agent.name) : undefined;
+      const note = isWorthNoting(input) ? noteOn(outcomes, agent.name) : undefined;
       for (const observation of [...outcomes.map(failureOf), note]) {
         if (observation) own.push(publish('expectation-failed', observation, policy, context));
       }
@@ -102,10 +103,10 @@ function protectionsOf({ changesOnly }: AuditInput, configs: Configs): RecordedP
   return [...ofProject, ...usersOwn.protections];
 }
 
-/** An old gap is no part of a change. */
-function isWorthNoting(agent: Agent, { changesOnly, sources, baselines }: AuditInput): boolean {
+/** Gaps are part of a change only where it records the protections. */
+function isWorthNoting({ changesOnly, sources, baselines }: AuditInput): boolean {
   if (!changesOnly) return true;
-  return sources.some((source) => source.agent === agent && baselines?.has(source.path));
+  return sources.some(({ path }) => path.endsWith(CONFIG_PATH) && baselines?.has(path));
 }
 
 /** Without the files of subfolders that `exclude` leaves out, such as examples and fixtures. */
