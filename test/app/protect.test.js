@@ -387,10 +387,10 @@ describe('an audit with protections', () => {
     );
   });
 
-  it('notes them in the diff that records the protections, and in no later one', () => {
-    assert.equal(failures(diff(broad, after)).length, 1);
-    const respaced = { [SETTINGS]: `${after[SETTINGS]}\n` };
-    assert.deepEqual(failures(diff(after, { ...after, ...respaced })), []);
+  it('notes them in a diff only where it widens', () => {
+    const wider = { ...after, [SETTINGS]: after[SETTINGS].replace('"allow": [', '$&"Bash(tox)",') };
+    assert.equal(failures(diff(after, wider)).length, 1);
+    assert.deepEqual(failures(diff(wider, after)), []);
   });
 
   it('reports one whose guards are gone, with the fix', () => {

@@ -1,6 +1,5 @@
 // Holds each agent in use against the recorded protections.
 import type { RecordedProtection } from '../agents/grantwatch/config.ts';
-import { CONFIG_PATH } from '../agents/grantwatch/profile.ts';
 import { agents } from '../agents/index.ts';
 import { isSameList } from '../base/collections.ts';
 import type { Steps } from '../base/steps.ts';
@@ -47,7 +46,7 @@ export class ProtectionCheck {
       if (!policy) continue;
 
       const outcomes = yield* this.outcomesOf(policies, protections, input, context);
-      const note = isWorthNoting(input) ? noteOn(outcomes, agent.name) : undefined;
+      const note = isWorthNoting(agent, input, findings) ? noteOn(outcomes, agent.name) : undefined;
       for (const observation of [...outcomes.map(failureOf), note]) {
         if (observation) own.push(publish('expectation-failed', observation, policy, context));
       }
@@ -103,10 +102,10 @@ function protectionsOf({ changesOnly }: AuditInput, configs: Configs): RecordedP
   return [...ofProject, ...usersOwn.protections];
 }
 
-/** Gaps are part of a change only where it records the protections. */
-function isWorthNoting({ changesOnly, sources, baselines }: AuditInput): boolean {
-  if (!changesOnly) return true;
-  return sources.some(({ path }) => path.endsWith(CONFIG_PATH) && baselines?.has(path));
+/** A change that widens nothing opens no gap. */
+function isWorthNoting(agent: Agent, input: AuditInput, findings: readonly Finding[]): boolean {
+  if (!input.changesOnly) return true;
+  return findings.some(({ widening, source }) => widening && source.agent === agent);
 }
 
 /** Without the files of subfolders that `exclude` leaves out, such as examples and fixtures. */
