@@ -21,6 +21,8 @@ export type Depth = (typeof DEPTHS)[number];
 export const reaches = (depth: Depth, other: Depth): boolean =>
   DEPTHS.indexOf(depth) >= DEPTHS.indexOf(other);
 
+const pathsOf = (files: readonly Placed[]): string[] => files.map(({ path }) => path);
+
 /** What only an editor knows. */
 export interface Editor {
   unsavedText: (path: string) => string | undefined;
@@ -72,9 +74,12 @@ export class FolderAudit {
   async refresh(depth: Depth): Promise<void> {
     const { project } = this;
     if (reaches(depth, 'files')) await this.search();
-    if (reaches(depth, 'git')) await this.askGit();
 
+    const namedBefore = pathsOf(project.included);
     const sources = await inSlices(project.reading(undefined, (path) => this.contentOf(path)));
+    const asksGit = reaches(depth, 'git') || !isSameList(namedBefore, pathsOf(project.included));
+    if (asksGit) await this.askGit();
+
     // A file may have been seen without its grant before the revocation was logged.
     const seen = new Set(reaches(depth, 'baselines') ? [] : this.saved);
     this.saved = await inSlices(this.asSaved(sources));
@@ -82,7 +87,7 @@ export class FolderAudit {
     const log = new RevocationLog(project.machine);
     const revokedIn = this.saved.filter((source) => !seen.has(source) && log.mentions(source.path));
     const faults = withdrawRevoked(revokedIn, log, project.machine);
-    if (reaches(depth, 'baselines') || revokedIn.length > 0 || !this.baselines) {
+    if (asksGit || reaches(depth, 'baselines') || revokedIn.length > 0 || !this.baselines) {
       this.baselines = new Baselines(project, this.history);
     }
     faults.push(...this.baselines.faults, ...this.noteFirstSight(this.saved));

@@ -29,6 +29,7 @@ export function watchesFor(audit: FolderAudit, reactions: Reactions): Watch[] {
     ...besideSources(audit, paths, reactions),
     ...linkTargets(audit, reactions),
     ...audit.project.locations.absolute.flatMap(({ path }) => awaiting(path, paths, reactions)),
+    ...audit.project.named.flatMap(({ pattern }) => awaiting(pattern, paths, reactions)),
     ...ownState(audit, reactions),
     ...commits(audit, reactions),
   ];
@@ -59,11 +60,13 @@ function besideSources(
 /** A source that is a link changes where its target is. */
 function linkTargets({ project }: FolderAudit, { touched }: Reactions): Watch[] {
   const personal = project.personal.map(({ path }) => ({ path, target: realPath(path) }));
-  return [...project.discovery.files, ...personal].flatMap(({ path, target = path }) => {
-    if (target === path) return [];
-    const isTarget = (child: string): boolean => child === basename(target);
-    return when(dirname(target), isTarget, () => touched(path));
-  });
+  return [...project.discovery.files, ...project.included, ...personal].flatMap(
+    ({ path, target = path }) => {
+      if (target === path) return [];
+      const isTarget = (child: string): boolean => child === basename(target);
+      return when(dirname(target), isTarget, () => touched(path));
+    },
+  );
 }
 
 /** For a source that is not there yet, the nearest folder that is. */

@@ -2,6 +2,7 @@ import { type FSWatcher, watch } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { type Disposable, type Uri, workspace } from 'vscode';
 import type { Depth, FolderAudit } from '../app/folder-audit.ts';
+import { placeAmong } from '../core/agents/includes.ts';
 import { groupBy } from '../core/base/collections.ts';
 import { basename, below, dirname } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
@@ -21,7 +22,9 @@ const SKIPPED = /\/(node_modules|\.git)(\/|$)/;
 function couldBeSource({ project, outlying }: FolderAudit, path: string): boolean {
   if (outlying.some((placed) => placed.path === path)) return true;
 
-  const { locations, root } = project;
+  const { locations, root, named } = project;
+  if (placeAmong(named, path)) return true;
+
   const relative = below(root, path);
   const isSearched = relative !== undefined && !relative.includes('/node_modules/');
   if (isSearched && locations.inProject(root, path)) return true;

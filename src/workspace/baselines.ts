@@ -86,16 +86,16 @@ export class Baselines {
     // The rule `local-widens` reports it.
     if (this.isIgnoredLocal(source)) return false;
     // Until the user's files have been seen once, there is nothing for them to drift from.
-    if (isNeverInGit(source)) return this.reviewsFor(source).exists;
+    const isNamedOutside = source.namedBy !== undefined && this.isOutsideGit(source);
+    if (isNeverInGit(source) || isNamedOutside) return this.reviewsFor(source).exists;
     return this.history !== undefined;
   }
 
   /** The baselines whose source is not there. */
   private deleted(sources: readonly Source[]): SourceFile[] {
-    const { locations, root } = this.project;
     const reviewed = [this.usersOwn, this.projects].flatMap((reviews) =>
       this.gone(reviews)
-        .flatMap((path) => locations.identify(root, path) ?? [])
+        .flatMap((path) => this.project.identify(path) ?? [])
         .flatMap((placed) => reviews.baselineOf(placed) ?? []),
     );
     const committed = this.history?.committed.values() ?? [];
@@ -119,8 +119,7 @@ export class Baselines {
   }
 }
 
-const isNeverInGit = (source: Source): boolean =>
-  !inProject(source) || source.personal === true || source.included === true;
+const isNeverInGit = (source: Source): boolean => !inProject(source) || source.personal === true;
 
 function hasChanged(old: SourceFile, source: Source): boolean {
   if (old.trouble?.message !== source.trouble?.message) return true;

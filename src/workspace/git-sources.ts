@@ -1,12 +1,14 @@
 // Picks a project's sources out of a commit or the index, and reads them.
+import { type Named, placeAmong } from '../core/agents/includes.ts';
 import type { Placed } from '../core/agents/locations.ts';
 import { unique } from '../core/base/collections.ts';
-import { basename, below, dirname, join } from '../core/base/paths.ts';
-import { oneByOne } from '../core/base/steps.ts';
+import { basename, below, contains, dirname, join } from '../core/base/paths.ts';
+import { type Steps, oneByOne } from '../core/base/steps.ts';
 import type { SourceFile } from '../core/model/source.ts';
 import type { Found } from './discover.ts';
 import type { Entry, Git } from './git.ts';
 import { realPath } from './machine.ts';
+import { filesNamed } from './named-files.ts';
 import type { Project } from './project.ts';
 import { inSlices } from './slices.ts';
 import type { Content } from './text-file.ts';
@@ -17,6 +19,13 @@ const IN_NODE_MODULES = /(^|\/)node_modules\//;
 export const gitPath = (folder: string, { path, target }: Found): string | undefined =>
   target === undefined ? below(folder, path) : below(realPath(folder), target);
 
+/** A source, and what git has for it. */
+interface Wanted {
+  placed: Placed;
+  entry: Entry;
+}
+
+/** With the files that they name. What the same sources name on disk plays no part. */
 export async function sourcesAmong(
   git: Git,
   entries: Map<string, Entry>,
@@ -29,18 +38,69 @@ export async function sourcesAmong(
       return placed ? [{ placed, entry }] : [];
     }),
   );
-  const wanted = new Map(inGit.map((each) => [each.placed.path, each]));
-
   // A file behind a linked folder is in git under the name that it really has.
-  for (const file of onDisk) {
-    if (file.target === undefined || wanted.has(file.path)) continue;
-    const entry = entries.get(gitPath(git.folder, file) ?? '');
-    if (entry) wanted.set(file.path, { placed: file, entry });
-  }
+  const isMissed = ({ target, namedBy }: Found): boolean =>
+    namedBy === undefined ? target !== undefined : !contains(git.folder, namedBy);
+  let wanted = [...inGit, ...withEntries(onDisk.filter(isMissed), git, entries)];
 
-  const contents = await git.contents(unique([...wanted.values()].map(({ entry }) => entry.id)));
+  const files = new Map<string, SourceFile>();
+  while (wanted.length > 0) {
+    const fresh = wanted.filter(({ placed }) => !files.has(placed.path));
+    const read = await withContents(git, entries, fresh);
+    for (const file of read) {
+      if (!files.has(file.path)) files.set(file.path, file);
+    }
+    wanted = await inSlices(namedAmong(read, git, entries, project));
+  }
+  return [...files.values()];
+}
+
+function withEntries(files: readonly Found[], git: Git, entries: Map<string, Entry>): Wanted[] {
+  return files.flatMap((placed) => {
+    const entry = entries.get(gitPath(git.folder, placed) ?? '');
+    return entry ? { placed, entry } : [];
+  });
+}
+
+function* namedAmong(
+  files: readonly SourceFile[],
+  git: Git,
+  entries: Map<string, Entry>,
+  project: Project,
+): Steps<Wanted[]> {
+  const wanted: Wanted[] = [];
+  for (const file of files) {
+    for (const named of yield* project.namedIn(file)) {
+      const linked = filesNamed([named], project.root, new Set()).filter(({ target }) => target);
+      wanted.push(...matching(named, git.folder, entries), ...withEntries(linked, git, entries));
+      yield;
+    }
+  }
+  return wanted;
+}
+
+function matching(named: Named, folder: string, entries: Map<string, Entry>): Wanted[] {
+  const pattern = below(folder, named.pattern);
+  if (pattern === undefined) return [];
+
+  const [stem = ''] = pattern.split('*');
+  const near =
+    stem === pattern ? [pattern] : [...entries.keys()].filter((key) => key.startsWith(stem));
+  return near.flatMap((relative) => {
+    const entry = entries.get(relative);
+    const placed = placeAmong([named], join(folder, relative));
+    return entry && placed ? { placed, entry } : [];
+  });
+}
+
+async function withContents(
+  git: Git,
+  entries: Map<string, Entry>,
+  wanted: readonly Wanted[],
+): Promise<SourceFile[]> {
+  const contents = await git.contents(unique(wanted.map(({ entry }) => entry.id)));
   const files: SourceFile[] = [];
-  for (const { placed, entry } of wanted.values()) {
+  for (const { placed, entry } of wanted) {
     const stored = contents.get(entry.id);
     const content = entry.isLink ? await behindLink(git, entries, placed, stored) : stored;
     if (content) files.push({ ...placed, ...content });

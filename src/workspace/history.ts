@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { groupBy } from '../core/base/collections.ts';
 import { below, contains, join } from '../core/base/paths.ts';
-import type { SourceFile } from '../core/model/source.ts';
+import { type SourceFile, inProject } from '../core/model/source.ts';
 import type { Found } from './discover.ts';
 import { UserError } from './errors.ts';
 import { gitPath, sourcesAmong } from './git-sources.ts';
@@ -27,12 +27,13 @@ interface Checkout {
 }
 
 /** A project's sources by the repository nearest to them. Those in none come under undefined. */
-function byRepository({ root, repository, discovery }: Project): Map<string | undefined, Found[]> {
+function byRepository(project: Project): Map<string | undefined, Found[]> {
+  const { root, repository, discovery } = project;
   const folders = repository ? [root, ...discovery.repositories] : [...discovery.repositories];
   folders.sort((a, b) => b.length - a.length);
 
   const groups = groupBy(
-    discovery.files.filter(({ isFolder }) => !isFolder),
+    [...discovery.files.filter(({ isFolder }) => !isFolder), ...project.included.filter(inProject)],
     ({ path }) => folders.find((folder) => contains(folder, path)),
   );
   // The commit may hold sources that are all gone from the disk.
@@ -60,6 +61,7 @@ export async function ignoredLocalFiles(project: Project): Promise<string[]> {
   return (await Promise.all(asked)).flat();
 }
 
+/** It knows of the files that other sources name once the project has been read. */
 export async function readHistory(project: Project, base?: string): Promise<History> {
   const top = await topCheckout(project, base);
   const history: History = { committed: new Map(), outside: new Set(), gitFolders: [] };
@@ -67,6 +69,10 @@ export async function readHistory(project: Project, base?: string): Promise<Hist
     const checkout = folder === undefined ? undefined : await checkoutAt(folder, top);
     if (checkout) await addCheckout(history, checkout, project, files);
     else files.forEach(({ path }) => history.outside.add(path));
+  }
+  // No commit tells whether a file was named, if git does not have the source that names it.
+  for (const { path, namedBy = '' } of project.included) {
+    if (history.outside.has(namedBy)) history.outside.add(path);
   }
   return history;
 }

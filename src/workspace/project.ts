@@ -1,17 +1,23 @@
 import { statSync } from 'node:fs';
+import { type Named, namedBy, placeAmong } from '../core/agents/includes.ts';
 import { Locations, type Placed } from '../core/agents/locations.ts';
 import { stateKind } from '../core/agents/vscode/index.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
-import { resolve } from '../core/base/paths.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
 import { type Machine, type Source, type SourceFile, readingSource } from '../core/model/source.ts';
-import { type Discovery, discover, discoverOnMachine } from './discover.ts';
+import { type Discovery, type Found, discover, discoverOnMachine } from './discover.ts';
 import { UserError } from './errors.ts';
-import { expand } from './expand.ts';
+import { filesNamed } from './named-files.ts';
 import { repositoryOf } from './repository.ts';
 import { readState } from './state-database.ts';
 import { type Content, readText } from './text-file.ts';
 import { workspaceDatabases } from './window-databases.ts';
+
+interface Further {
+  named: Named[];
+  files: Found[];
+  sources: Source[];
+}
 
 /** One audited folder, and the sources that apply in it. An unchanged source is parsed once. */
 export class Project {
@@ -21,6 +27,9 @@ export class Project {
   discovery: Discovery = { files: [], repositories: [] };
   /** The user's and the administrator's sources, and this folder's editor state. */
   personal: Placed[] = [];
+  /** What the sources named when they were last all read, and the files of those that are there. */
+  named: Named[] = [];
+  included: Found[] = [];
   private consulted = new Map<string, string | undefined>();
   private readonly parsed = new Map<string, Source>();
 
@@ -74,27 +83,38 @@ export class Project {
     return this.consulted.has(path);
   }
 
+  /** Which source a path is, whether or not the file is there. */
+  identify(path: string): Placed | undefined {
+    return this.locations.identify(this.root, path) ?? placeAmong(this.named, path);
+  }
+
   read(files?: readonly Placed[]): Source[] {
     return finish(this.reading(files));
   }
 
   /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
   *reading(
-    files: readonly Placed[] = [...this.personal, ...this.discovery.files],
+    chosen?: readonly Placed[],
     contentOf: (path: string) => Content | undefined = readText,
   ): Steps<Source[]> {
+    const files = chosen ?? [...this.personal, ...this.discovery.files];
     const sources = yield* this.loading(
       files.filter(({ kind }) => kind !== stateKind),
       ({ isFolder, path }) => (isFolder ? {} : contentOf(path)),
     );
-    const included = this.includedAmong(sources, files);
+    const further = yield* this.following(sources, files, contentOf);
+    if (!chosen) {
+      this.named = further.named;
+      this.included = further.files;
+    }
+
     const servers = editorServerNames(sources);
     const databases = files
       .filter(({ kind }) => kind === stateKind)
       .map((placed) => ({ ...placed, servers }));
     return [
       ...sources,
-      ...(yield* this.loading(included, ({ path }) => contentOf(path))),
+      ...further.sources,
       ...(yield* this.loading(databases, ({ path }) => readState(path))),
     ];
   }
@@ -114,6 +134,13 @@ export class Project {
     return finish(this.parsing(file, version));
   }
 
+  /** What a commit's version of a file names. Mostly it is the one on disk, and parsed already. */
+  *namedIn(file: SourceFile): Steps<Named[]> {
+    const current = this.parsed.get(` ${file.path}`);
+    const version = !current || hasSameContent(current, file) ? '' : 'baseline';
+    return namedBy([yield* this.parsing(file, version)], this.context);
+  }
+
   private *loading(
     files: readonly Placed[],
     contentOf: (placed: Placed) => Partial<Content> | undefined,
@@ -127,30 +154,35 @@ export class Project {
     return sources;
   }
 
-  /** The files that the sources name, each once, but for those that are found anyway. */
-  private includedAmong(sources: readonly Source[], found: readonly Placed[]): Placed[] {
+  /** The files that the sources name, and those that these name in turn, but for the `found`. */
+  private *following(
+    first: readonly Source[],
+    found: readonly Placed[],
+    contentOf: (path: string) => Content | undefined,
+  ): Steps<Further> {
+    const further: Further = { named: [], files: [], sources: [] };
     const known = new Set(found.map(({ path }) => path));
-    const included: Placed[] = [];
-    for (const placed of sources.flatMap((source) => this.includedBy(source))) {
-      if (!known.has(placed.path)) included.push(placed);
-      known.add(placed.path);
+    let named = namedBy(first, this.context);
+    while (named.length > 0) {
+      const files = filesNamed(named, this.root, known);
+      const sources = yield* this.loading(files, ({ path }) => contentOf(path));
+      further.named.push(...named);
+      further.files.push(...files);
+      further.sources.push(...sources);
+      named = namedBy(sources, this.context);
     }
-    return included;
-  }
-
-  private includedBy({ includes, agent, scope, folder }: Source): Placed[] {
-    return includes.flatMap(({ path: written, kind }) => {
-      const named = resolve(written, { ...this.context, folder: folder ?? this.root });
-      const paths = named.endsWith('.toml') ? [named] : expand(`${named}/*.toml`);
-      return paths.map((path) => ({ agent, kind, scope, folder, path, included: true }));
-    });
+    return further;
   }
 }
+
+/** What can change for a file that another names. */
+const PLACEMENT = ['agent', 'kind', 'scope', 'folder', 'optional', 'target', 'namedBy'] as const;
 
 const hasSameContent = (a: SourceFile, b: SourceFile): boolean =>
   a.text === b.text &&
   a.trouble?.message === b.trouble?.message &&
-  a.servers?.join() === b.servers?.join();
+  a.servers?.join() === b.servers?.join() &&
+  PLACEMENT.every((field) => a[field] === b[field]);
 
 /** The MCP servers that the tool ids in the editor's databases may refer to. */
 const editorServerNames = (sources: readonly Source[]): string[] =>

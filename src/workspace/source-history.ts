@@ -1,6 +1,7 @@
 // A project's sources through the commits of its repository.
+import { placeAmong } from '../core/agents/includes.ts';
 import type { Placed } from '../core/agents/locations.ts';
-import { contains } from '../core/base/paths.ts';
+import { contains, join } from '../core/base/paths.ts';
 import { type Source, readingSource } from '../core/model/source.ts';
 import { Commits, type Difference, type Pair } from './commits.ts';
 import { UserError } from './errors.ts';
@@ -32,6 +33,7 @@ export class SourceHistory {
     const files = discovery.files.filter(({ path }) => !isNested(path));
     this.project = new Project(root, machine);
     this.project.discovery = { files, repositories: [] };
+    this.project.read();
 
     for (const file of files) {
       const path = file.target && gitPath(repository, file);
@@ -51,7 +53,12 @@ export class SourceHistory {
   }
 
   private placeOf(path: string): Placed | undefined {
-    return this.behindLinks.get(path) ?? sourceAt(this.git.folder, path, this.project);
+    const { git, project } = this;
+    return (
+      this.behindLinks.get(path) ??
+      sourceAt(git.folder, path, project) ??
+      placeAmong(project.named, join(git.folder, path))
+    );
   }
 
   /** A source as a commit has it. `path` is git's. */

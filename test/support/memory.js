@@ -1,11 +1,12 @@
 // Audits files that exist only in memory. A path that starts with ~/ is in the home folder.
 import { readFileSync } from 'node:fs';
+import { namedBy, placeAmong } from '../../src/core/agents/includes.ts';
 import { agentById } from '../../src/core/agents/index.ts';
 import { Locations } from '../../src/core/agents/locations.ts';
 import { Auditor } from '../../src/core/audit/auditor.ts';
 import { contextOf } from '../../src/core/audit/configs.ts';
 import { explain } from '../../src/core/audit/explain.ts';
-import { contains, resolve } from '../../src/core/base/paths.ts';
+import { resolve } from '../../src/core/base/paths.ts';
 import { finish } from '../../src/core/base/steps.ts';
 import { readSource } from '../../src/core/model/source.ts';
 
@@ -39,19 +40,17 @@ export function load(files, place = LINUX) {
     const placed = locations.identify(place.folder, path);
     return placed ? readSource({ ...placed, text }) : [];
   });
-  const included = sources.flatMap(({ includes, agent, scope, folder }) =>
-    includes.flatMap(({ path: written, kind }) =>
-      [...texts]
-        .filter(
-          ([path]) =>
-            contains(resolve(written, place), path) &&
-            !sources.some((source) => source.path === path),
-        )
-        .map(([path, text]) => readSource({ agent, kind, scope, folder, path, text })),
-    ),
-  );
+  // The list grows meanwhile, so that a named file can name others.
+  for (const source of sources) {
+    const named = namedBy([source], place);
+    for (const [path, text] of named.length > 0 ? texts : []) {
+      const placed = placeAmong(named, path);
+      const isKnown = sources.some((other) => other.path === path);
+      if (placed && !isKnown) sources.push(readSource({ ...placed, text }));
+    }
+  }
   return {
-    sources: [...sources, ...included],
+    sources: sources,
     context: { ...place, repository: place.folder, file: (path) => texts.get(path) },
   };
 }
@@ -62,10 +61,13 @@ export const scan = (files, place, more) =>
 /** The audit of `changes` laid over `before`. A null deletes a file. */
 export function diff(before, changes, more) {
   const [old, now] = [load(before), load({ ...before, ...changes })];
+  const at = ({ sources }, path) => sources.find((source) => source.path === path);
+  const changed = Object.keys(changes).map((name) => resolve(name, LINUX));
+  const namedOnce = [...old.sources, ...now.sources]
+    .map(({ path }) => path)
+    .filter((path) => !at(old, path) || !at(now, path));
   const baselines = new Map(
-    Object.keys(changes)
-      .map((name) => resolve(name, LINUX))
-      .map((path) => [path, old.sources.find((source) => source.path === path) ?? null]),
+    [...changed, ...namedOnce].map((path) => [path, at(old, path) ?? null]),
   );
   return finish(new Auditor().steps({ ...now, baselines, changesOnly: true, ...more }));
 }

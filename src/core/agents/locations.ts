@@ -49,6 +49,13 @@ function matchesAbsolute(pattern: Pattern, path: string): boolean {
   return path.startsWith(pattern.path.slice(0, wildcardAt)) && pattern.regex.test(path);
 }
 
+/** For an absolute pattern that is no agent's own, and so is seldom tried. */
+export function matchesPath(pattern: string, path: string): boolean {
+  const wildcardAt = pattern.indexOf('/*');
+  if (wildcardAt < 0) return pattern === path;
+  return path.startsWith(pattern.slice(0, wildcardAt + 1)) && regexOf(pattern).test(path);
+}
+
 const extensionOf = (path: string): string => path.slice(path.lastIndexOf('.')).toLowerCase();
 
 export class Locations {

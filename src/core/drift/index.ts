@@ -91,7 +91,8 @@ export function summarised(found: Widening[], before: Policy, after: Policy): Wi
 /** For a file that is deleted, dropped, or else new. */
 export function summaryOf(source: Source, parts: Widening[], after: Policy): Widening[] {
   if (!after.sources.includes(source)) {
-    return asOne(parts, `the file is deleted, so ${describeLoss(parts)}`);
+    const gone = source.namedBy === undefined ? 'deleted' : 'deleted or no longer named';
+    return asOne(parts, `the file is ${gone}, so ${describeLoss(parts)}`);
   }
   if (isDropped(source)) {
     const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;

@@ -58,8 +58,8 @@ export interface SourceFile extends Location {
   personal?: boolean;
   /** Where it really is, if a link leads to it. */
   target?: string;
-  /** Another source names it. */
-  included?: boolean;
+  /** The path of the source that names it, where no search would find it. */
+  namedBy?: string;
   /** It stands for a folder that could not be searched. */
   isFolder?: boolean;
   text: string;
@@ -111,6 +111,19 @@ export interface BlindSpot {
   folder?: string;
 }
 
+/** A further file or folder that a source tells the agent to load or run. */
+export interface Include {
+  /** As it is written. A name that starts with `*` is a wildcard, and `**` is any folders. */
+  path: string;
+  kind: SourceKind;
+  /** A relative path starts in the project's folder, or else beside the file that names it. */
+  from?: 'file';
+  /** The files meant where the path is a folder, such as `*.toml`. With that ending, it is none. */
+  inFolder?: string;
+  /** How the files differ from the one that names them, whose place they otherwise share. */
+  placement?: Partial<Omit<SourceFile, 'path' | 'kind' | 'text'>>;
+}
+
 export interface Source extends SourceFile {
   root?: Node;
   grants: Grant[];
@@ -120,8 +133,7 @@ export interface Source extends SourceFile {
   blindSpots: BlindSpot[];
   /** The entries by which it calls the gate. They are no grants. */
   ownHooks: Node[];
-  /** Further files or folders of policy that it tells the agent to load. */
-  includes: { path: string; kind: SourceKind }[];
+  includes: Include[];
 }
 
 export const readSource = (file: SourceFile): Source => finish(readingSource(file));

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { configKind } from '../../core/agents/grantwatch/index.ts';
 import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
+import { namedBy, placeAmong } from '../../core/agents/includes.ts';
 import type { Placed } from '../../core/agents/locations.ts';
 import { unique } from '../../core/base/collections.ts';
-import { memoize } from '../../core/base/memo.ts';
+import { memoize, once } from '../../core/base/memo.ts';
 import { contains } from '../../core/base/paths.ts';
 import type { Agent } from '../../core/model/agent.ts';
 import type { Policy } from '../../core/model/policy.ts';
@@ -21,12 +22,22 @@ export class Neighbourhood {
     new Git(this.project.root).fileAt('HEAD', relative),
   );
 
-  constructor(cwd: string, machine: Machine) {
+  /** What the sources around the folder name. */
+  readonly named = once(() => namedBy(this.sourcesFor(this.cwd), this.project.context));
+
+  constructor(
+    private readonly cwd: string,
+    machine: Machine,
+  ) {
     this.project = new Project(repositoryOf(cwd) ?? cwd, machine);
   }
 
   /** Which source a path is, even in another project. */
   identify(path: string): Placed | undefined {
+    return this.locate(path) ?? placeAmong(this.named(), path);
+  }
+
+  private locate(path: string): Placed | undefined {
     const { locations, root } = this.project;
     const rootOfDisk = path.slice(0, path.indexOf('/') + 1);
     return locations.identify(contains(root, path) ? root : rootOfDisk, path);
@@ -43,7 +54,7 @@ export class Neighbourhood {
     );
     const nearby = unique([folder, project.root])
       .flatMap((each) => patterns.flatMap(({ path }) => expand(`${each}/${path}`)))
-      .flatMap((path) => this.identify(path) ?? []);
+      .flatMap((path) => this.locate(path) ?? []);
     return project.read([...usersOwn, ...nearby]);
   }
 
@@ -67,7 +78,7 @@ export class Neighbourhood {
   /** A source as it stands at HEAD, so that a change to it has no say until a person commits it. */
   private async committed(relative: string): Promise<Source | undefined> {
     const { root, repository } = this.project;
-    const placed = this.identify(`${root}/${relative}`);
+    const placed = this.locate(`${root}/${relative}`);
     const content = repository ? await this.atHead(relative) : undefined;
     return placed && content && readSource({ ...placed, ...content });
   }

@@ -32,7 +32,7 @@ const settings: SourceKind<GeminiRule> = {
     readSettings(root, reading);
     for (const grant of reading.source.grants) {
       if (grant.role === 'entry' && PATH_LISTS.includes(grant.key) && !namesUsersPolicies(grant)) {
-        reading.source.includes.push({ path: grant.value, kind: policy });
+        reading.source.includes.push({ path: grant.value, kind: policy, inFolder: '*.toml' });
       }
     }
   },

@@ -1,0 +1,37 @@
+// Tells which further files a source names, whether they lie on a disk or in a commit.
+import { type Place, dirname, resolve } from '../base/paths.ts';
+import type { Include, Source } from '../model/source.ts';
+import { type Placed, matchesPath } from './locations.ts';
+
+/** The files that one `Include` stands for. */
+export interface Named {
+  /** Absolute. A name that starts with `*` is a wildcard, and `**` is any folders. */
+  pattern: string;
+  placement: Omit<Placed, 'path'>;
+}
+
+export function namedBy(sources: readonly Source[], place: Place): Named[] {
+  return sources.flatMap((source) => {
+    const { agent, scope, folder, personal, optional, weight, path } = source;
+    const inherited = { agent, scope, folder, personal, optional, weight, namedBy: path };
+    return source.includes.map((include) => ({
+      pattern: patternOf(include, source, place),
+      placement: { ...inherited, kind: include.kind, ...include.placement },
+    }));
+  });
+}
+
+function patternOf({ path, from, inFolder }: Include, source: Source, place: Place): string {
+  const base = from === 'file' ? dirname(source.path) : (source.folder ?? place.folder);
+  const named = resolve(path, place, base);
+  if (inFolder === undefined) return named;
+
+  const extension = inFolder.slice(inFolder.lastIndexOf('.'));
+  return named.endsWith(extension) ? named : `${named}/${inFolder}`;
+}
+
+/** Which source a path is by these names, whether or not the file is there. */
+export function placeAmong(names: readonly Named[], path: string): Placed | undefined {
+  const named = names.find(({ pattern }) => matchesPath(pattern, path));
+  return named && { ...named.placement, path };
+}
