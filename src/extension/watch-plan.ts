@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Depth, FolderAudit } from '../app/folder-audit.ts';
 import { unique } from '../core/base/collections.ts';
 import { basename, dirname } from '../core/base/paths.ts';
+import { isGeneral } from '../core/model/source.ts';
 import { expand } from '../workspace/discover.ts';
 import { realPath, stateFolder } from '../workspace/machine.ts';
 
@@ -49,7 +50,9 @@ function besideSources(
   paths: string[],
   { seen }: Reactions,
 ): Watch[] {
-  const folders = [...paths, ...outlying.map(({ path }) => path)].map(dirname);
+  // A general file of the user's is no source yet, but an edit can make it one.
+  const others = [...outlying, ...project.personal.filter(isGeneral)];
+  const folders = [...paths, ...others.map(({ path }) => path)].map(dirname);
   if (name !== undefined) folders.push(project.root);
   return unique(folders).map((folder) => ({
     folder,

@@ -93,6 +93,7 @@ export class Watchers implements Disposable {
     const path = changed.replace(JOURNAL_SUFFIX, '');
     if (this.folders.some((folder) => folder.hasSource(path) || couldBeSource(folder, path))) {
       this.touched(path);
+      if (this.wasConsulted(path)) this.stale('files');
     } else if (basename(path) === '.gitignore') {
       this.stale('git');
     } else if (this.isKnownFolder(path) || this.wasConsulted(path)) {

@@ -1,7 +1,7 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
 import type { AuditInput } from '../core/audit/auditor.ts';
 import type { Steps } from '../core/base/steps.ts';
-import { type Source, type SourceFile, inProject } from '../core/model/source.ts';
+import { type Source, type SourceFile, inProject, isGeneral } from '../core/model/source.ts';
 import { isGone } from './expand.ts';
 import type { History } from './history.ts';
 import type { Project } from './project.ts';
@@ -115,7 +115,12 @@ export class Baselines {
   }
 
   private gone(reviews: Reviews): string[] {
-    return reviews.paths.filter(isGone);
+    return reviews.paths.filter((path) => isGone(path) || this.isNoLongerSource(path));
+  }
+
+  private isNoLongerSource(path: string): boolean {
+    const placed = this.project.locations.identify(this.project.root, path);
+    return placed !== undefined && isGeneral(placed) && this.project.read([placed]).length === 0;
   }
 }
 

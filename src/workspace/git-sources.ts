@@ -4,7 +4,12 @@ import type { Placed } from '../core/agents/locations.ts';
 import { unique } from '../core/base/collections.ts';
 import { basename, below, contains, dirname, join } from '../core/base/paths.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
-import type { SourceFile } from '../core/model/source.ts';
+import {
+  type SourceFile,
+  concernsAgents,
+  isGeneral,
+  mayConcernAgents,
+} from '../core/model/source.ts';
 import type { Found } from './discover.ts';
 import type { Entry, Git } from './git.ts';
 import { realPath } from './machine.ts';
@@ -44,15 +49,27 @@ export async function sourcesAmong(
   let wanted = [...inGit, ...withEntries(onDisk.filter(isMissed), git, entries)];
 
   const files = new Map<string, SourceFile>();
+  const isFresh = ({ path, namedBy }: Placed): boolean => {
+    const known = files.get(path);
+    return !known || (isGeneral(known) && known.namedBy === undefined && namedBy !== undefined);
+  };
   while (wanted.length > 0) {
-    const fresh = wanted.filter(({ placed }) => !files.has(placed.path));
-    const read = await withContents(git, entries, fresh);
+    const fresh = wanted.filter(({ placed }) => isFresh(placed));
+    const read = await inSlices(onlySources(await withContents(git, entries, fresh), project));
     for (const file of read) {
-      if (!files.has(file.path)) files.set(file.path, file);
+      if (isFresh(file)) files.set(file.path, file);
     }
     wanted = await inSlices(namedAmong(read, git, entries, project));
   }
   return [...files.values()];
+}
+
+function* onlySources(files: readonly SourceFile[], project: Project): Steps<SourceFile[]> {
+  const sources: SourceFile[] = [];
+  for (const file of files.filter(mayConcernAgents)) {
+    if (!isGeneral(file) || concernsAgents(yield* project.parsingStored(file))) sources.push(file);
+  }
+  return sources;
 }
 
 function withEntries(files: readonly Found[], git: Git, entries: Map<string, Entry>): Wanted[] {

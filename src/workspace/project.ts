@@ -4,7 +4,14 @@ import { Locations, type Placed } from '../core/agents/locations.ts';
 import { stateKind } from '../core/agents/vscode/index.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
-import { type Machine, type Source, type SourceFile, readingSource } from '../core/model/source.ts';
+import {
+  type Machine,
+  type Source,
+  type SourceFile,
+  concernsAgents,
+  isGeneral,
+  readingSource,
+} from '../core/model/source.ts';
 import { type Discovery, type Found, discover, discoverOnMachine } from './discover.ts';
 import { UserError } from './errors.ts';
 import { filesNamed } from './named-files.ts';
@@ -102,7 +109,7 @@ export class Project {
       files.filter(({ kind }) => kind !== stateKind),
       ({ isFolder, path }) => (isFolder ? {} : contentOf(path)),
     );
-    const further = yield* this.following(sources, files, contentOf);
+    const further = yield* this.following(sources, contentOf);
     if (!chosen) {
       this.named = further.named;
       this.included = further.files;
@@ -112,8 +119,10 @@ export class Project {
     const databases = files
       .filter(({ kind }) => kind === stateKind)
       .map((placed) => ({ ...placed, servers }));
+    // To be named says more about a file than a general kind does.
+    const named = new Set(further.sources.map(({ path }) => path));
     return [
-      ...sources,
+      ...sources.filter(({ path }) => !named.has(path)),
       ...further.sources,
       ...(yield* this.loading(databases, ({ path }) => readState(path))),
     ];
@@ -121,7 +130,7 @@ export class Project {
 
   /** `version` keeps a file's baseline apart from its present text. */
   *parsing(file: SourceFile, version = ''): Steps<Source> {
-    const key = `${version} ${file.path}`;
+    const key = keyOf(file, version);
     const old = this.parsed.get(key);
     if (old && hasSameContent(old, file)) return old;
 
@@ -134,11 +143,14 @@ export class Project {
     return finish(this.parsing(file, version));
   }
 
-  /** What a commit's version of a file names. Mostly it is the one on disk, and parsed already. */
+  /** A commit's version of a file. Mostly it is the one on disk, and parsed already. */
+  parsingStored(file: SourceFile): Steps<Source> {
+    const current = this.parsed.get(keyOf(file, ''));
+    return this.parsing(file, !current || hasSameContent(current, file) ? '' : 'baseline');
+  }
+
   *namedIn(file: SourceFile): Steps<Named[]> {
-    const current = this.parsed.get(` ${file.path}`);
-    const version = !current || hasSameContent(current, file) ? '' : 'baseline';
-    return namedBy([yield* this.parsing(file, version)], this.context);
+    return namedBy([yield* this.parsingStored(file)], this.context);
   }
 
   private *loading(
@@ -151,17 +163,16 @@ export class Project {
       if (content) sources.push(yield* this.parsing({ ...placed, text: '', ...content }));
       yield;
     }
-    return sources;
+    return sources.filter(concernsAgents);
   }
 
-  /** The files that the sources name, and those that these name in turn, but for the `found`. */
+  /** The files that the sources name, and those that these name in turn, but for the `first`. */
   private *following(
     first: readonly Source[],
-    found: readonly Placed[],
     contentOf: (path: string) => Content | undefined,
   ): Steps<Further> {
     const further: Further = { named: [], files: [], sources: [] };
-    const known = new Set(found.map(({ path }) => path));
+    const known = new Set(first.filter((source) => !isGeneral(source)).map(({ path }) => path));
     let named = namedBy(first, this.context);
     while (named.length > 0) {
       const files = filesNamed(named, this.root, known);
@@ -177,6 +188,10 @@ export class Project {
 
 /** What can change for a file that another names. */
 const PLACEMENT = ['agent', 'kind', 'scope', 'folder', 'optional', 'target', 'namedBy'] as const;
+
+/** A script can be read both as a general file and as one that a source names. */
+const keyOf = ({ path, namedBy: namer = '' }: SourceFile, version: string): string =>
+  `${version} ${namer} ${path}`;
 
 const hasSameContent = (a: SourceFile, b: SourceFile): boolean =>
   a.text === b.text &&

@@ -2,7 +2,13 @@
 import { groupBy } from '../base/collections.ts';
 import { basename, below, isAbsolute, join } from '../base/paths.ts';
 import type { Agent } from '../model/agent.ts';
-import type { Location, Machine, SourceFile, SourceKind } from '../model/source.ts';
+import {
+  type Location,
+  type Machine,
+  type SourceFile,
+  type SourceKind,
+  isGeneral,
+} from '../model/source.ts';
 import { owners } from './grantwatch/index.ts';
 
 export type Placed = Omit<SourceFile, 'text'>;
@@ -58,6 +64,8 @@ export function matchesPath(pattern: string, path: string): boolean {
 
 const extensionOf = (path: string): string => path.slice(path.lastIndexOf('.')).toLowerCase();
 
+const firstNameOf = (path: string): string => path.split('/', 1)[0] ?? '';
+
 export class Locations {
   /** The patterns of the user's and the administrator's sources. */
   readonly absolute: Pattern[];
@@ -74,22 +82,23 @@ export class Locations {
         kind.locations(machine).map((location) => patternOf(agent, kind, location)),
       ),
     );
+    // The first pattern that matches wins, and a general one says the least about a file.
+    all.sort((a, b) => Number(isGeneral(a)) - Number(isGeneral(b)));
     this.absolute = all.filter(({ path }) => isAbsolute(path));
     this.relative = all.filter(({ path }) => !isAbsolute(path));
     this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(path));
 
-    const paths = this.relative.map(({ path }) => path);
-    const inFolders = paths.filter((path) => path.includes('/'));
-    this.folderNames = new Set(inFolders.map((path) => path.slice(0, path.indexOf('/'))));
+    const inFolders = this.relative.filter((each) => each.path.includes('/') && !isGeneral(each));
+    this.folderNames = new Set(inFolders.map(({ path }) => firstNameOf(path)));
 
-    const looseNames = paths
-      .filter((path) => !path.includes('/'))
-      .map(toRegex)
+    const looseNames = this.relative
+      .filter(({ path }) => !this.folderNames.has(firstNameOf(path)))
+      .map(({ path }) => toRegex(basename(path)))
       .join('|');
     this.looseFile = new RegExp(`^(${looseNames})$`, 'i');
   }
 
-  /** Whether a file of this name is a source even outside an agent's folder. */
+  /** Whether a file of this name may be a source even outside an agent's folder. */
   isLooseFile(name: string): boolean {
     return this.looseFile.test(name);
   }

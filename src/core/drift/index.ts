@@ -4,7 +4,7 @@ import { type Steps, finish } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Source, isDropped, isUnknown } from '../model/source.ts';
+import { type Source, isDropped, isGeneral, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
 import { widerAllows } from './allows.ts';
 import { Comparison, type Widening } from './comparison.ts';
@@ -91,15 +91,21 @@ export function summarised(found: Widening[], before: Policy, after: Policy): Wi
 /** For a file that is deleted, dropped, or else new. */
 export function summaryOf(source: Source, parts: Widening[], after: Policy): Widening[] {
   if (!after.sources.includes(source)) {
-    const gone = source.namedBy === undefined ? 'deleted' : 'deleted or no longer named';
-    return asOne(parts, `the file is ${gone}, so ${describeLoss(parts)}`);
+    return asOne(parts, `${whyGone(source)}, so ${describeLoss(parts)}`);
   }
   if (isDropped(source)) {
     const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
     return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
   }
+  // Such a file may have been there before, with nothing for agents in it.
+  if (isGeneral(source)) return parts;
   const lead = `a new file with ${count(parts.length, 'grant')}`;
   return parts.length > 1 ? asFile(parts, lead) : asOne(parts, lead);
+}
+
+function whyGone(source: Source): string {
+  if (source.namedBy !== undefined) return 'the file is deleted or no longer named';
+  return isGeneral(source) ? 'all that it set for agents is gone' : 'the file is deleted';
 }
 
 function describeLoss(parts: readonly Widening[]): string {

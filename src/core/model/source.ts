@@ -46,6 +46,13 @@ export interface SourceKind<R = unknown> {
   locations(machine: Machine): Location[];
   /** Other agents that load it too. */
   sharedWith?: readonly string[];
+  /**
+   * Makes it a general kind, such as `package.json` or `.env`, whose files mostly have nothing to
+   * do with agents. One is parsed only if its text passes this cheap test, and is a source only if
+   * `read` then finds something in it. Its locations stay out of `Profile.files`, since editing
+   * such a file is ordinary work.
+   */
+  mentionsAgents?(text: string): boolean;
   read(root: Node, reading: Reading<R>): void | Steps<void>;
 }
 
@@ -139,21 +146,13 @@ export interface Source extends SourceFile {
 export const readSource = (file: SourceFile): Source => finish(readingSource(file));
 
 export function* readingSource(file: SourceFile): Steps<Source> {
+  if (!mayConcernAgents(file)) return blankSource(file);
+
   const parsed: Attempt = file.snapshot
     ? parseJson(file.text, { comments: false, trailingCommas: false })
     : yield* file.kind.format.parsing(file.text);
   yield;
-  const source: Source = {
-    ...file,
-    root: parsed.root,
-    grants: [],
-    problems: [],
-    slips: [],
-    secrets: [],
-    blindSpots: [],
-    ownHooks: [],
-    includes: [],
-  };
+  const source = blankSource(file, parsed.root);
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
   if (parsed.fault) {
     source.problems.push({
@@ -165,6 +164,34 @@ export function* readingSource(file: SourceFile): Steps<Source> {
   // A snapshot holds only parts of its file, so what a reader misses in it is no fault of the file.
   if (file.snapshot) source.problems.length = file.trouble ? 1 : 0;
   return source;
+}
+
+function blankSource(file: SourceFile, root?: Node): Source {
+  return {
+    ...file,
+    root,
+    grants: [],
+    problems: [],
+    slips: [],
+    secrets: [],
+    blindSpots: [],
+    ownHooks: [],
+    includes: [],
+  };
+}
+
+export const isGeneral = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>
+  kind.mentionsAgents !== undefined;
+
+/** The cheap half of `concernsAgents`, for a file that is not parsed yet. */
+export const mayConcernAgents = ({ kind, text, snapshot }: SourceFile): boolean =>
+  snapshot === true || (kind.mentionsAgents?.(text) ?? true);
+
+/** False for a file of a general kind in which nothing was found. It is no source. */
+export function concernsAgents(source: Source): boolean {
+  if (!isGeneral(source)) return true;
+  const { grants, problems, slips, secrets, blindSpots, includes } = source;
+  return [grants, problems, slips, secrets, blindSpots, includes].some(({ length }) => length > 0);
 }
 
 export const isDropped = ({ problems }: Source): boolean =>

@@ -6,7 +6,7 @@ import { edited } from '../../core/fixes/fix.ts';
 import { withAddition } from '../../core/fixes/insertion.ts';
 import type { Plain } from '../../core/formats/tree.ts';
 import { locate, whereOf } from '../../core/model/located.ts';
-import type { Source } from '../../core/model/source.ts';
+import { type Source, isGeneral } from '../../core/model/source.ts';
 import {
   type FileChange,
   bytesAt,
@@ -120,7 +120,8 @@ const instructionSteps = ({ root }: Project, placement: Placement): Step[] =>
 
 /** The agents that have a source here or at home, or a folder of their own. */
 export function agentsInUse({ machine, personal, discovery }: Project): GatedAgent[] {
-  const withSources = new Set([...personal, ...discovery.files].map(({ agent }) => agent.id));
+  const files = [...personal, ...discovery.files].filter((file) => !isGeneral(file));
+  const withSources = new Set(files.map(({ agent }) => agent.id));
   return gatedProfiles
     .filter(({ id, home }) => withSources.has(id) || (home && existsSync(home(machine))))
     .map(({ id }) => id);

@@ -2,6 +2,7 @@
 // and those that a diff from git changes.
 import { unique } from '../../core/base/collections.ts';
 import type { Write } from '../../core/calls/call.ts';
+import { isGeneral } from '../../core/model/source.ts';
 import { Git } from '../../workspace/git.ts';
 import { readText } from '../../workspace/text-file.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
@@ -21,12 +22,16 @@ export async function restoredBy(write: Write, around: Neighbourhood): Promise<W
   if (write.comparedWith) return patchedBetween(commit, write, around);
 
   // `git restore` also removes the files that the commit lacks.
-  const names = new Set((await git.tree(commit)).keys());
-  if (revision !== 'HEAD') for (const name of (await git.index()).keys()) names.add(name);
+  const [tree, index] = await Promise.all([git.tree(commit), git.index()]);
+  const names = unique([...tree.keys(), ...(revision === 'HEAD' ? [] : index.keys())]);
 
-  const sources = [...names].filter(
-    (name) => around.identify(`${root}/${name}`) && reaches(path, `${root}/${name}`),
-  );
+  const sources = names.filter((name) => {
+    const file = `${root}/${name}`;
+    const placed = around.identify(file);
+    if (!placed || !reaches(path, file)) return false;
+    // There can be thousands of general files, too many to read each from git.
+    return !isGeneral(placed) || file === path || tree.get(name)?.id !== index.get(name)?.id;
+  });
   const isAimedAtSources = revision !== 'HEAD' && path !== root;
   const writes: Write[] = around.identify(path) && sources.length === 0 ? [write] : [];
   for (const name of sources) {

@@ -12,7 +12,9 @@ import { edited, withSource } from '../../core/fixes/fix.ts';
 import type { Server } from '../../core/model/server.ts';
 import {
   type Source,
+  concernsAgents,
   isDatabase,
+  isGeneral,
   isDropped,
   isUnknown,
   readSource,
@@ -39,6 +41,7 @@ export function holdsForChange(
   const before = readSource({ ...reached, text: '', ...readText(reached.path) });
   const text = textAfter(writes, before.text);
   const after = text === undefined || before.trouble ? undefined : edited(before, text);
+  if (!concernsAgents(before) && !(after && concernsAgents(after))) return [];
   if (after && disablesGate(before, after)) {
     return [protecting("remove or switch off the gate's hooks")];
   }
@@ -54,7 +57,7 @@ export function holdsForChange(
   const changes = [{ name, before: before.text, after: after.text }];
   if (found.length > 0) {
     holds.push({ ...wideningChange(name, found), changes });
-  } else if (writes.some(({ byShell }) => byShell)) {
+  } else if (!isGeneral(reached) && writes.some(({ byShell }) => byShell)) {
     const reason = `A shell command writes to ${name}, which holds permissions`;
     holds.push({ ...asking(reason, 'medium'), changes });
   }
