@@ -130,6 +130,12 @@ describe('secrets', () => {
         servers: [{ name: 'a', launcher: 'a', args: ['--password', `a ${SECRET}`] }],
       },
     },
+    "the env of an allowlist's entry": {
+      '.grantwatch/mcp-allowlist.json': {
+        version: 1,
+        servers: [{ name: 'a', launcher: 'a', env: { A: SECRET } }],
+      },
+    },
     'env as a list': server({ env: [`A=${SECRET}`] }),
     'env with a variable named url': server({ env: { url: 'a', A: SECRET } }),
     'headers as a list': server({ headers: [{ name: 'A', value: SECRET }] }),

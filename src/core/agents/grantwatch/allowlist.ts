@@ -6,6 +6,7 @@ import type { List } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
 import { withoutSecret } from '../../model/server.ts';
 import type { Source } from '../../model/source.ts';
+import { HIDDEN, mask } from '../../secrets/mask.ts';
 import { quote } from '../../shell/quote.ts';
 import { type Listing, isHostPattern } from './listing.ts';
 import { ALLOWLIST_PATHS } from './profile.ts';
@@ -20,7 +21,7 @@ const ENTRIES: List = {
   loosened: 'Agents may add this MCP server',
   risk: 'medium',
   category: 'mcp',
-  covers: (entry, other) => termsOf(entry) === termsOf(other),
+  covers: allowsTheSame,
 };
 const TEXT_KEYS = ['name', 'launcher', 'spec', 'url_host', 'cwd', 'envFile', 'type'];
 const listings = new WeakMap<Source, Listing[]>();
@@ -106,12 +107,25 @@ function fits(member: Node, isOurs: boolean): boolean {
   return TEXT_KEYS.includes(key) && member.string !== undefined;
 }
 
+/** A stored review hides secrets and values, so only the rest can be held against it. */
+function allowsTheSame(old: Node, entry: Node): boolean {
+  const isStored = JSON.stringify(old.plain()).includes(HIDDEN);
+  if (!isStored) return termsOf(entry) === termsOf(old);
+
+  const visible = (item: Node): string => mask(termsButValues(item)).replaceAll("'", '');
+  return visible(entry) === visible(old);
+}
+
 /** All that an entry allows, with the values of `env` and `headers` as a hash. */
 function termsOf(item: Node): string {
-  const listing = item.plain() as unknown as Listing;
-  const { envFile = '', type = '', env = {}, headers = {} } = listing;
+  const { env = {}, headers = {} } = item.plain() as unknown as Listing;
   const values = JSON.stringify([Object.entries(env).sort(), Object.entries(headers).sort()]);
-  return [describe(listing), envFile, type, shortHash(values)].join(' ');
+  return `${termsButValues(item)} ${shortHash(values)}`;
+}
+
+function termsButValues(item: Node): string {
+  const listing = item.plain() as unknown as Listing;
+  return [describe(listing), listing.envFile ?? '', listing.type ?? ''].join(' ');
 }
 
 function describe(listing: Listing): string {
