@@ -21,6 +21,7 @@ import { type Masked, mask } from '../core/secrets/mask.ts';
 import type { Past } from '../core/usage/tally.ts';
 import { type History, historyOf } from './narrow-history.ts';
 import { type Price, withPrices } from './narrow-price.ts';
+import { whyReadOnly } from './revoke.ts';
 
 export interface NarrowOptions {
   /** Without it, no history is used. */
@@ -96,6 +97,7 @@ function sortOut(grants: readonly RatedGrant[], left: Left[]): RatedGrant[] {
 
 function whyNot({ grant, source }: RatedGrant): string | undefined {
   if (source.scope === 'managed') return 'Only an administrator can change it.';
+  if (source.kind.excerpt) return whyReadOnly(grant);
   if (!isRevocable(grant)) return 'It grants nothing.';
   if (grant.role === 'server' || grant.role === 'program' || isDatabase(source)) {
     return 'It has no narrower form. To take it back, revoke it.';

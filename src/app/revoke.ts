@@ -24,8 +24,15 @@ export interface Selection {
   refused: string[];
 }
 
+export function whyReadOnly({ text, source }: Grant): string {
+  const { name } = source.agent;
+  return `${text} is in the database of ${name}, which Grantwatch only reads. Change it in the settings of ${name}.`;
+}
+
 export function planRevoke(grants: readonly RatedGrant[]): RevokePlan {
   const approvals = grants.filter(({ source }) => isDatabase(source)).map(({ grant }) => grant);
+  const readOnly = approvals.find(({ source }) => source.kind.excerpt);
+  if (readOnly) throw new UserError(whyReadOnly(readOnly));
   const idle = approvals.find((grant) => !isRevocable(grant));
   if (idle) throw new UserError(`${idle.text} approves nothing. Switch it on or off in VS Code.`);
 

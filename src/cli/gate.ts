@@ -61,7 +61,8 @@ const isLive = ({ obstacles }: HookState): boolean => obstacles.length === 0;
 function describeHook(hook: HookState): string[] {
   const state = isLive(hook) ? 'live' : 'not live';
   const heading = `${hook.agent.padEnd(9)}${state.padEnd(10)}${hook.path}`;
-  return [heading, ...hook.obstacles.map((text) => `  ${text}`)];
+  const notes = hook.caveat ? [...hook.obstacles, hook.caveat] : hook.obstacles;
+  return [heading, ...notes.map((text) => `  ${text}`)];
 }
 
 export const gateCommands: Command[] = [

@@ -4,6 +4,7 @@ import type { GatedProfile } from '../core/agents/profiles.ts';
 import { callOf, senderOf } from '../core/agents/tool-calls.ts';
 import { clip } from '../core/base/wording.ts';
 import { type Call, type Fields, fieldsOf, textOf } from '../core/calls/call.ts';
+import type { Dialect } from '../core/calls/dialect.ts';
 import { parseJson } from '../core/calls/json.ts';
 import { describeAction } from '../core/model/action.ts';
 import { mask } from '../core/secrets/mask.ts';
@@ -51,14 +52,15 @@ async function answerText(
   const { dialect } = sender.hook;
   if (dialect.isEndOfTurn(event)) return endOfTurn(sender, event);
 
-  const call = await inFull(callOf(event, sender, folderIn(event)));
+  const call = await inFull(callOf(event, sender, folderIn(event, dialect)));
   const place = { ...thisMachine(), folder: toCorePath(call.cwd) };
   const settings = gateSettings(place.home);
   const isLong = text.length > LONG_EVENT;
   const demands = await demandsAt(place);
   const hold = await judge(call, place, { mode: settings.mode, demands, programFolder, isLong });
   const { timestamp } = event;
-  const asking = { dialect, hook: named.id, timestamp, place, timeout: settings.timeout };
+  const callId = dialect.callId?.(event);
+  const asking = { dialect, hook: named.id, timestamp, callId, place, timeout: settings.timeout };
   const ruling = hold && (await rule(hold, call, asking));
 
   if (call.session !== SELF_TEST && (ruling?.answer || settings.diagnostic)) {
@@ -74,23 +76,24 @@ async function answerText(
     });
   }
 
-  if (!ruling?.answer) return { code: 0 };
+  if (!ruling?.answer) return printing(dialect.abstention);
   const reason = clip(mask(`Grantwatch: ${ruling.reason}`), 2000);
   return printing(dialect.answer(ruling.answer, reason));
 }
 
 /** The model is sent back once. If it ends its turn again, it may, so that it is never trapped. */
 async function endOfTurn({ id, hook }: GatedProfile, event: Fields): Promise<Reply> {
-  if (event.stop_hook_active === true) return { code: 0 };
+  const { dialect } = hook;
+  if (!dialect.mayResume(event)) return printing(dialect.abstention);
 
-  const folder = toCorePath(folderIn(event));
+  const folder = toCorePath(folderIn(event, dialect));
   const inspection = await inspectionOf(folder);
   const reason = await inTime(inspection.objectionToEnd());
-  if (reason === undefined) return { code: 0 };
+  if (reason === undefined) return printing(dialect.abstention);
 
   const action = 'the end of a turn';
   record(thisMachine().home, { agent: id, folder, action, outcome: 'denied', by: 'gate', reason });
-  return printing(hook.dialect.resume(mask(`Grantwatch: ${reason}`)));
+  return printing(dialect.resume(mask(`Grantwatch: ${reason}`)));
 }
 
 function refuseUnjudged({ id }: GatedProfile, error: unknown): Reply {
@@ -109,8 +112,10 @@ function refuseUnjudged({ id }: GatedProfile, error: unknown): Reply {
   return { code: 2, stderr: reason };
 }
 
-const folderIn = (event: Fields): string =>
-  event.cwd === undefined ? process.cwd() : textOf(event, 'cwd');
+function folderIn(event: Fields, dialect: Dialect): string {
+  if (dialect.folder) return dialect.folder(event) ?? process.cwd();
+  return event.cwd === undefined ? process.cwd() : textOf(event, 'cwd');
+}
 
 const describeCall = ({ actions, tool }: Call): string =>
   actions.map(describeAction).join('; ') || tool;

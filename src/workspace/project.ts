@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Named, namedBy, placeAmong } from '../core/agents/includes.ts';
 import { Locations, type Placed } from '../core/agents/locations.ts';
-import { stateKind } from '../core/agents/vscode/index.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
 import {
@@ -9,9 +8,11 @@ import {
   type Source,
   type SourceFile,
   concernsAgents,
+  isDatabase,
   isGeneral,
   readingSource,
 } from '../core/model/source.ts';
+import { readExcerpt } from './database-excerpt.ts';
 import { type Discovery, type Found, discover, discoverOnMachine } from './discover.ts';
 import { UserError } from './errors.ts';
 import { filesNamed } from './named-files.ts';
@@ -106,7 +107,7 @@ export class Project {
   ): Steps<Source[]> {
     const files = chosen ?? [...this.personal, ...this.discovery.files];
     const sources = yield* this.loading(
-      files.filter(({ kind }) => kind !== stateKind),
+      files.filter((placed) => !isDatabase(placed)),
       ({ isFolder, path }) => (isFolder ? {} : contentOf(path)),
     );
     const further = yield* this.following(sources, contentOf);
@@ -116,15 +117,13 @@ export class Project {
     }
 
     const servers = editorServerNames(sources);
-    const databases = files
-      .filter(({ kind }) => kind === stateKind)
-      .map((placed) => ({ ...placed, servers }));
+    const databases = files.filter(isDatabase).map((placed) => ({ ...placed, servers }));
     // To be named says more about a file than a general kind does.
     const named = new Set(further.sources.map(({ path }) => path));
     return [
       ...sources.filter(({ path }) => !named.has(path)),
       ...further.sources,
-      ...(yield* this.loading(databases, ({ path }) => readState(path))),
+      ...(yield* this.loading(databases, readDatabase)),
     ];
   }
 
@@ -192,6 +191,9 @@ const PLACEMENT = ['agent', 'kind', 'scope', 'folder', 'optional', 'target', 'na
 /** A script can be read both as a general file and as one that a source names. */
 const keyOf = ({ path, namedBy: namer = '' }: SourceFile, version: string): string =>
   `${version} ${namer} ${path}`;
+
+const readDatabase = ({ path, kind }: Placed): Content | undefined =>
+  kind.excerpt ? readExcerpt(path, kind.excerpt) : readState(path);
 
 const hasSameContent = (a: SourceFile, b: SourceFile): boolean =>
   a.text === b.text &&

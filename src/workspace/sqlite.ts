@@ -11,7 +11,7 @@ export interface Database {
   close(): unknown;
 }
 
-type Opener = new (file: string) => Database;
+type Opener = new (file: string, options: object) => Database;
 
 interface WithBuiltins {
   getBuiltinModule?: (id: string) => { DatabaseSync: Opener } | undefined;
@@ -30,13 +30,14 @@ function builtInSqlite(): Opener | undefined {
 }
 
 /** Node's own SQLite where there is one, so that the extension ships no binary. */
-export function openDatabase(file: string): Database {
+export function openDatabase(file: string, access?: 'read-only'): Database {
+  const readOnly = access === 'read-only';
   const BuiltIn = builtInSqlite();
-  if (BuiltIn) return new BuiltIn(file);
+  if (BuiltIn) return new BuiltIn(file, { readOnly });
 
   try {
     const BetterSqlite = createRequire(import.meta.url)('better-sqlite3') as Opener;
-    return new BetterSqlite(file);
+    return new BetterSqlite(file, { readonly: readOnly });
   } catch (error) {
     if (!(error instanceof Error) || !NOT_INSTALLED.test(error.message)) throw error;
     throw new Error('reading it needs Node 22.13 or later, or the package better-sqlite3', {

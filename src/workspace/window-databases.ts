@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Placed } from '../core/agents/locations.ts';
 import { stateKind, vscode } from '../core/agents/vscode/index.ts';
-import { userFolders } from '../core/agents/vscode/profile.ts';
+import { stateFolders, userFolders } from '../core/agents/vscode/profile.ts';
 import { below, dirname, join } from '../core/base/paths.ts';
 import { jsonc } from '../core/formats/index.ts';
 import type { Node } from '../core/formats/tree.ts';
@@ -16,7 +16,7 @@ export function workspaceDatabases(root: string, machine: Machine): Placed[] {
   const isRoot = (folder: string): boolean =>
     below(root, folder) === '' || below(real, folder) === '';
 
-  return userFolders(machine).flatMap((folder, index) =>
+  return stateFolders(machine).flatMap((folder, index) =>
     expand(`${folder}/workspaceStorage/*/workspace.json`)
       .filter((path) => foldersOfWindow(path).some(isRoot))
       .map((path): Placed => ({

@@ -7,6 +7,8 @@ import { hook as codexHook } from './codex/hook.ts';
 import { profile as codex } from './codex/profile.ts';
 import { hook as copilotHook } from './copilot/hook.ts';
 import { profile as copilot } from './copilot/profile.ts';
+import { hook as cursorHook } from './cursor/hook.ts';
+import { profile as cursor } from './cursor/profile.ts';
 import { hook as geminiHook } from './gemini/hook.ts';
 import { profile as gemini } from './gemini/profile.ts';
 import { profile as opencode } from './opencode/profile.ts';
@@ -20,6 +22,7 @@ const LISTED = [
   { ...gemini, hook: geminiHook },
   { ...vscode, hook: vscodeHook },
   { ...copilot, hook: copilotHook },
+  { ...cursor, hook: cursorHook },
   { ...opencode, hook: undefined },
 ] satisfies FullProfile[];
 

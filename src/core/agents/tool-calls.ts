@@ -9,13 +9,17 @@ const MCP_NAMES = [/^mcp__(.+?)__(.+)$/, /^mcp_([^_]+)_(.+)$/];
 
 /** Where agents load the same hook file, only the event tells which of them calls. */
 export function senderOf(event: Fields, named: GatedProfile): GatedProfile {
-  const sharing = gatedProfiles.filter(({ hook }) => hook.placement === named.hook.placement);
+  const sharing = gatedProfiles.filter(
+    ({ hook }) => hook.placement === named.hook.placement || hook.runsHooksOf === named.id,
+  );
   return sharing.find(({ hook }) => hook.dialect.isOwnEvent?.(event)) ?? named;
 }
 
 export function callOf(event: Fields, sender: GatedProfile, cwd: string): Call {
-  const { tool, input, session, server } = sender.hook.dialect.toolUse(event);
-  const effects = effectsOf(tool, input, server, sender);
+  const { tool, input, session, server, isMcp } = sender.hook.dialect.toolUse(event);
+  const effects = isMcp
+    ? { actions: mcpActions(tool, server), writes: [] }
+    : effectsOf(tool, input, server, sender);
   const typesUnseen = !sender.hook.firesOnTyping;
   return { agent: sender, tool, input, session, cwd, typesUnseen, ...effects };
 }

@@ -55,7 +55,7 @@ export function explain(
 /** Where no agent is in use, the measured ones answer with their defaults. */
 function policiesToAsk(action: Action, sources: readonly Source[], context: Context): Policy[] {
   const able = agents.filter(({ actions }) => actions.includes(action.kind));
-  const inUse = policiesInUse(able, sources, context);
+  const inUse = policiesInUse(able, sources, context, action.kind);
   if (inUse.length > 0) return inUse;
   return able.filter(({ version }) => version).map((agent) => policyAt(agent, sources, context));
 }

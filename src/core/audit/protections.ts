@@ -8,6 +8,7 @@ import type { Grant } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Source } from '../model/source.ts';
+import { isInUse } from '../model/subjects.ts';
 import { groundOf, isProtectable, policiesOf } from '../protect/coverage.ts';
 import { type Outcome, failureOf, isAboutGuards, noteOn } from '../protect/findings.ts';
 import { guardsAtWork, isInDoubt, standingOf } from '../protect/standing.ts';
@@ -41,7 +42,7 @@ export class ProtectionCheck {
     const holdings: Holding[] = [];
     const guards = new Set<Grant>();
     for (const agent of agents.filter(isProtectable)) {
-      const policies = policiesOf(agent, sources, context).filter(isInUse);
+      const policies = policiesOf(agent, sources, context).filter((each) => isInUse(each));
       const [policy] = policies;
       if (!policy) continue;
 
@@ -87,9 +88,6 @@ function holdingOf({ protection: { name }, standings }: Outcome, { id: agent }: 
   const needsGate = standings.some((each) => each.gaps.length > 0 || isInDoubt(each));
   return { name, agent, held: needsGate ? 'gate' : 'rules' };
 }
-
-const isInUse = ({ agent, sources }: Policy): boolean =>
-  sources.some((source) => source.agent === agent);
 
 /** In a diff they count as in the baseline, and are shown where they stand now. */
 function protectionsOf({ changesOnly }: AuditInput, configs: Configs): RecordedProtection[] {

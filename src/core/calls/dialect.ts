@@ -9,6 +9,8 @@ export interface ToolUse {
   session: string;
   /** The MCP server that the tool belongs to, where its name does not say so in the usual way. */
   server?: string;
+  /** It is an MCP tool, even if a built-in one has the same name. */
+  isMcp?: boolean;
 }
 
 /** How one agent talks to a hook. Exit code 2 with a reason on stderr is a deny in all of them. */
@@ -20,11 +22,19 @@ export interface Dialect {
   /** Tells its events from those of another agent that loads the same hook file. */
   isOwnEvent?(event: Fields): boolean;
   isEndOfTurn(event: Fields): boolean;
+  /** Whether the model may be sent back at this end of its turn, which it is only once. */
+  mayResume(event: Fields): boolean;
+  /** The project's folder, where that is not the event's `cwd`. */
+  folder?(event: Fields): string | undefined;
+  /** What tells two hooks that they are asked about one call, where they may run side by side. */
+  callId?(event: Fields): string | undefined;
   toolUse(event: Fields): ToolUse;
   /** The event that it would send before it runs a command. */
   shellEvent(command: string, cwd: string, session: string): object;
   /** What to print. Undefined says nothing. */
   answer(answer: Answer, reason: string): object | undefined;
+  /** What to print for no answer, where nothing will not do. */
+  abstention?: object;
   /** Gives the model another turn. */
   resume(reason: string): object;
 }
@@ -34,6 +44,7 @@ export const usualDialect: Dialect = {
   asks: true,
   askLiftsDeny: false,
   isEndOfTurn: ({ hook_event_name: name }) => name === 'Stop' || name === 'SubagentStop',
+  mayResume: (event) => event.stop_hook_active !== true,
   toolUse: (event) => ({
     tool: textOf(event, 'tool_name'),
     input: event.tool_input,

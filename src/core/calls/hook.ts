@@ -10,6 +10,10 @@ export interface Hook {
   /** Its tools, by the name that its events give them. */
   tools: Readonly<Record<string, ToolReader>>;
   placement: Placement;
+  /** The id of another agent whose hooks it also starts, with its own events. */
+  runsHooksOf?: string;
+  /** What `gate status` cannot prove about it. */
+  caveat?: string;
   /** The file of a project in which `gate install --shared` tells its model about the gate. */
   instructionFile: string | undefined;
   /** Its switches and lists, each with the value that keeps the gate from running. */
@@ -47,6 +51,8 @@ export interface Placement {
   entries(command: HookCommand, machine: Machine): Record<string, Plain>;
   /** The file holds nothing but our hooks, and is made read-only. */
   whollyOurs: boolean;
+  /** The file is not loaded without `"version": 1`. */
+  needsVersion?: boolean;
 }
 
 export interface InstalledHook {

@@ -10,12 +10,12 @@ import { Refusal } from './splice.ts';
 export function isRevocable(grant: Grant): boolean {
   if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch') return false;
   if (grant.role === 'marker' || isGuard(grant)) return false;
-  if (isDatabase(grant.source)) return grant.role === 'rule';
+  if (isDatabase(grant.source)) return grant.role === 'rule' && !grant.source.kind.excerpt;
   return grant.role !== 'switch' || leaningOf(grant) > 0;
 }
 
 /** The events of the hooks that run before a tool. */
-const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|PermissionRequest)/;
+const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|Before(Shell|MCP|ReadFile)|PermissionRequest)/;
 
 /** Such a hook may be what stops the tool, so only a click on that very hook removes it. */
 export const mayGuard = (grant: Grant): boolean =>

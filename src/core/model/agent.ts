@@ -42,6 +42,8 @@ export interface Agent<R = unknown> {
   name: string;
   /** The version whose behaviour `compile` follows. */
   version?: string;
+  /** For one that has never been run: what its findings rest on, which each of them says. */
+  unmeasured?: string;
   /** The kinds of action that it can decide. */
   actions: readonly Action['kind'][];
   kinds: readonly SourceKind<R>[];

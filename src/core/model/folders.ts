@@ -50,3 +50,6 @@ export const managed = (path: string, weight?: number): Location => ({
 
 /** VS Code and its kin, by the name of their folder in `appData`. */
 export const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'];
+
+/** Whether an editor's `User` folder is that of Cursor, or of one of its other builds. */
+export const isCursorFolder = (folder: string): boolean => /\/\.?cursor[^/]*\/User$/i.test(folder);

@@ -4,7 +4,7 @@ import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
 import type { Format } from '../formats/index.ts';
 import { parseJson } from '../formats/json.ts';
 import type { Attempt } from '../formats/limits.ts';
-import { type Fault, type Node, START, type Span } from '../formats/tree.ts';
+import { type Fault, type Node, type Plain, START, type Span } from '../formats/tree.ts';
 import type { Agent } from './agent.ts';
 import type { Grant } from './grant.ts';
 import { Reading } from './reading.ts';
@@ -40,10 +40,18 @@ export const WEIGHTS: Record<Scope, number> = { user: 10, project: 20, local: 30
 /** What the agent does about a file that it cannot parse. */
 export type Outcome = 'dropped' | 'stops' | 'tolerated';
 
+/** All that is read of a database: one row, and of its JSON only what `keep` returns. */
+export interface Excerpt {
+  row: string;
+  keep(value: unknown): Plain;
+}
+
 export interface SourceKind<R = unknown> {
   format: Format;
   onFault: Outcome;
   locations(machine: Machine): Location[];
+  /** Set for a database that is never copied or written. */
+  excerpt?: Excerpt;
   /** Other agents that load it too. */
   sharedWith?: readonly string[];
   /**

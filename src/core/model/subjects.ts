@@ -1,6 +1,7 @@
 // Divides the sources of an audit into policies, each of which is audited by itself.
 import { groupBy, unique } from '../base/collections.ts';
 import { contains, dirname } from '../base/paths.ts';
+import type { Action } from './action.ts';
 import type { Agent, Context } from './agent.ts';
 import { Policy } from './policy.ts';
 import { type Source, inProject } from './source.ts';
@@ -104,13 +105,25 @@ export function policyAt(agent: Agent, sources: readonly Source[], context: Cont
   return new Policy(agent, outermostFirst, context);
 }
 
-/** The agents that have a source of their own which applies in `context.folder`. */
+/**
+ * Whether the agent has a source of its own. A list of servers is often written for every client
+ * there is, so for one that is not measured it shows a use of MCP tools only.
+ */
+export function isInUse({ agent, sources, grants }: Policy, kind?: Action['kind']): boolean {
+  if (!agent.unmeasured) return sources.some((source) => source.agent === agent);
+  if (kind === 'mcp') return sources.length > 0;
+  const hasGate = sources.some(({ ownHooks }) => ownHooks.length > 0);
+  return hasGate || grants.some(({ owner }) => owner === undefined);
+}
+
+/** The agents that are in use in `context.folder`, for this kind of action. */
 export function policiesInUse(
   agents: readonly Agent[],
   sources: readonly Source[],
   context: Context,
+  kind?: Action['kind'],
 ): Policy[] {
   return agents
     .map((agent) => policyAt(agent, sources, context))
-    .filter(({ agent, sources: own }) => own.some((source) => source.agent === agent));
+    .filter((policy) => isInUse(policy, kind));
 }

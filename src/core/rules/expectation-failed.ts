@@ -7,7 +7,7 @@ import { type Context, type Decision, verdictInWords } from '../model/agent.ts';
 import { locate, whereOf } from '../model/located.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Source } from '../model/source.ts';
-import { policiesInUse, policyAt } from '../model/subjects.ts';
+import { isInUse, policiesInUse, policyAt } from '../model/subjects.ts';
 import type { Observation, RuleDescription } from './rule.ts';
 
 export const expectationFailed: RuleDescription = {
@@ -32,6 +32,7 @@ export function failedExpectations(
     const { action, verdicts, agents: named, source, span } = expectation;
     if (!agent.actions.includes(action.kind)) return [];
     if (named && !named.includes(agent.id)) return [];
+    if (!named && agent.unmeasured && !isInUse(policy, action.kind)) return [];
 
     const decision = policy.decide(action);
     if (verdicts.includes(decision.verdict)) return [];
@@ -84,7 +85,7 @@ export function policiesToHold(
 ): Held[] {
   if (expectations.length === 0) return [];
 
-  const inUse = policiesInUse(agents, sources, context);
+  const inUse = policiesInUse(agents, sources, context, 'mcp');
   const nested = audited.filter(
     (policy) =>
       policy.context.folder !== context.folder && !policy.sources.some(({ optional }) => optional),

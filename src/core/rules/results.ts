@@ -82,6 +82,22 @@ export function maskAction(action: Action): MaskedAction {
   ) as MaskedAction;
 }
 
+const PREDICTING: readonly RuleId[] = [
+  'widened',
+  'safety-off',
+  'unrestricted',
+  'expectation-failed',
+  'dangerous-grant',
+  'runs-command',
+  'ineffective-rule',
+];
+
+/** Whether it says what the agent will do. What a server's entry holds is plain to see. */
+function isPrediction(rule: RuleId, { grant, widening }: Observation): boolean {
+  const subject = grant ?? widening?.after ?? widening?.before;
+  return PREDICTING.includes(rule) && subject?.owner === undefined;
+}
+
 export function publish(
   rule: RuleId,
   observation: Observation,
@@ -90,6 +106,7 @@ export function publish(
 ): Finding {
   const { risk, title, detail, safer, witness, grant, widening, speaksFor } = observation;
   const { source, span, path, line, column } = locate(observation, place);
+  const basis = isPrediction(rule, observation) ? policy.agent.unmeasured : undefined;
   return {
     source,
     span,
@@ -103,7 +120,7 @@ export function publish(
     widening,
     speaksFor,
     title: mask(title),
-    detail: mask(detail),
+    detail: mask(basis ? `${detail}; ${basis}` : detail),
     safer: safer === undefined ? undefined : mask(safer),
     witness: witness && maskAction(witness),
   };

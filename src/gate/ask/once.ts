@@ -1,4 +1,4 @@
-// Copilot CLI loads Claude Code's hooks beside its own, so one call can reach the gate twice.
+// Copilot CLI and Cursor load Claude Code's hooks too, so one call can reach the gate twice.
 // The first hook leaves a note, and a different one uses it up. The same hook never does, so a call
 // that the model tries again is asked about again. Whatever fails here leads to a second question,
 // which is the safe mistake.
@@ -12,13 +12,19 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../core/calls/call.ts';
+import { HOOK_TIMEOUT } from '../../core/calls/hook.ts';
 import { stateFolder } from '../../workspace/machine.ts';
-import type { Question } from './question.ts';
+import { isAlive } from '../../workspace/processes.ts';
+import type { Question, Response } from './question.ts';
 
 const ASKED_MS = 120_000;
 /** The agent starts its next hook as soon as one has answered. */
 const ALLOWED_MS = 10_000;
+const POLL_MS = 50;
+/** A note stays for as long as its hook can wait for a person. */
+const KEPT_MS = HOOK_TIMEOUT * 1000;
 
 const ageOf = (path: string): number => Date.now() - statSync(path).mtimeMs;
 const folderOf = (home: string): string => `${stateFolder({ home })}/asked`;
@@ -35,7 +41,7 @@ function leave(home: string, note: string, hook: string, flag: 'w' | 'wx'): bool
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(folder)) {
-      if (ageOf(`${folder}/${name}`) > ASKED_MS) rmSync(`${folder}/${name}`, { force: true });
+      if (ageOf(`${folder}/${name}`) > KEPT_MS) rmSync(`${folder}/${name}`, { force: true });
     }
     writeFileSync(note, hook, { flag, mode: 0o600 });
     return true;
@@ -87,3 +93,64 @@ export const isAlreadyAllowed = (
   { text }: Question,
   hook: string,
 ): boolean => useUp(noteOn(home, call, text), hook, ALLOWED_MS);
+
+interface SharedQuestion {
+  home: string;
+  call: Call;
+  callId: string;
+  question: Question;
+  hook: string;
+  /** In seconds. */
+  timeout: number;
+}
+
+/** The note of the hook that asks. It adds the response once there is one. */
+interface Claim {
+  hook: string;
+  pid: number;
+  response?: Response;
+}
+
+/** Of two hooks on one call, side by side or in turn, the first asks, and both get its response. */
+export async function askOnce(
+  { home, call, callId, question, hook, timeout }: SharedQuestion,
+  ask: (seconds: number) => Promise<Response>,
+): Promise<Response> {
+  const note = noteOn(home, call, callId, question.text);
+  const claim: Claim = { hook, pid: process.pid };
+  const deadline = Date.now() + timeout * 1000;
+  if (!leave(home, note, JSON.stringify(claim), 'wx')) {
+    const shared = await responseOfAnother(note, hook, deadline);
+    if (shared) return shared;
+  }
+
+  const response = await ask(Math.max(1, Math.round((deadline - Date.now()) / 1000)));
+  leave(home, note, JSON.stringify({ ...claim, response }), 'w');
+  return response;
+}
+
+async function responseOfAnother(
+  note: string,
+  hook: string,
+  deadline: number,
+): Promise<Response | undefined> {
+  try {
+    while (Date.now() < deadline) {
+      const text = readFileSync(note, 'utf8');
+      // It is empty while it is being written.
+      const claim = text === '' ? undefined : (JSON.parse(text) as Claim);
+      if (claim?.hook === hook) return undefined;
+      if (claim?.response) {
+        const isFresh = ageOf(note) <= ALLOWED_MS;
+        unlinkSync(note);
+        return isFresh ? claim.response : undefined;
+      }
+      const isAbandoned = claim && !isAlive(claim.pid) && readFileSync(note, 'utf8') === text;
+      if (isAbandoned) return undefined;
+      await sleep(POLL_MS);
+    }
+  } catch {
+    // This hook then asks for itself.
+  }
+  return undefined;
+}

@@ -5,7 +5,7 @@ import { type Account, type Phone, accountOf } from './phone/account.ts';
 import { askPhones } from './phone/ask.ts';
 import type { Question, Response } from './question.ts';
 
-export { isAlreadyAllowed, isAlreadyAsked, noteAllowed } from './once.ts';
+export { askOnce, isAlreadyAllowed, isAlreadyAsked, noteAllowed } from './once.ts';
 export { questionOn } from './question.ts';
 
 /** The account, while held calls go to its phones. */

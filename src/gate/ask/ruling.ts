@@ -8,6 +8,7 @@ import { inspectionOf } from '../judge/closer-look.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { ASK_THE_USER } from '../judge/protection.ts';
 import type { LogEntry } from '../log.ts';
+import type { Response } from './question.ts';
 
 export interface Ruling {
   /** Absent where another hook has dealt with this very call. */
@@ -22,6 +23,8 @@ export interface Asking {
   hook: string;
   /** The event's own, if it has one. */
   timestamp?: unknown;
+  /** The same for each hook that is asked about this call, where they may run side by side. */
+  callId?: string;
   place: Place;
   /** In seconds. */
   timeout: number;
@@ -30,7 +33,7 @@ export interface Asking {
 export async function rule(hold: Judgement, call: Call, asking: Asking): Promise<Ruling> {
   if (hold.outcome === 'deny') return { answer: 'deny', reason: hold.reason, by: 'gate' };
 
-  const { dialect, hook, timestamp, place, timeout } = asking;
+  const { dialect, hook, timestamp, callId, place, timeout } = asking;
   const { home } = place;
   const why = `${hold.reason} (${hold.risk} risk).`;
   if (dialect.askLiftsDeny && (await inspectionOf(place.folder)).isRefusedAnyway(call)) {
@@ -48,9 +51,14 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   const question = people.questionOn(call, withAdvice(hold, advice), place);
   if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
 
-  const { answer, by = 'gate', fault } = await people.askPeople(home, account, question, timeout);
+  const ask = (seconds: number): Promise<Response> =>
+    people.askPeople(home, account, question, seconds);
+  const asked = callId
+    ? people.askOnce({ home, call, callId, question, hook, timeout }, ask)
+    : ask(timeout);
+  const { answer, by = 'gate', fault } = await asked;
   if (answer === 'allow') {
-    people.noteAllowed(home, call, question, hook);
+    if (!callId) people.noteAllowed(home, call, question, hook);
     return { answer, reason: 'A person allowed this.', by };
   }
   const reason = fault

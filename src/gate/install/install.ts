@@ -104,7 +104,7 @@ function withHooks(
   before: Before | undefined,
 ): string {
   let file = edited(source, withoutOurs(source, before));
-  if (placement.whollyOurs && !file.root?.get('version')) {
+  if ((placement.whollyOurs || placement.needsVersion) && !file.root?.get('version')) {
     file = edited(source, withAddition(file, { keys: ['version'], appends: false, value: 1 }));
   }
   for (const [event, value] of Object.entries(entries)) {

@@ -19,6 +19,7 @@ export interface HookState {
   path: string;
   /** What would stop it. With none, it is live. */
   obstacles: string[];
+  caveat?: string;
 }
 
 /** Our hook in one source, for one agent that loads it. */
@@ -90,7 +91,12 @@ function stateOf(installed: Installed, all: readonly Source[], project: Project)
   }
   obstacles.push(...profile.hook.obstacles({ source, entry, sources, root, machine, readJson }));
 
-  return { agent: profile.id, path: shorten(source.path, context), obstacles };
+  return {
+    agent: profile.id,
+    path: shorten(source.path, context),
+    obstacles,
+    caveat: profile.hook.caveat,
+  };
 }
 
 /** With a condition it sees only some calls, and in the background it stops none. */

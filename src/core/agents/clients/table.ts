@@ -43,12 +43,6 @@ export const CLIENTS: Client[] = [
     user: (machine) => [`${appData(machine)}/Claude/claude_desktop_config.json`],
   },
   {
-    id: 'cursor',
-    name: 'Cursor',
-    programs: ['cursor', 'cursor-agent'],
-    project: ['.cursor/mcp.json'],
-  },
-  {
     id: 'windsurf',
     name: 'Windsurf',
     project: ['.windsurf/mcp_config.json'],

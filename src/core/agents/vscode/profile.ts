@@ -1,5 +1,5 @@
 import { unique } from '../../base/collections.ts';
-import { EDITORS, appData, project, user } from '../../model/folders.ts';
+import { EDITORS, appData, isCursorFolder, project, user } from '../../model/folders.ts';
 import type { Profile } from '../../model/profile.ts';
 import type { Location, Machine } from '../../model/source.ts';
 
@@ -10,26 +10,30 @@ export function userFolders(machine: Machine): string[] {
   return machine.editorFolder ? unique([machine.editorFolder, ...usual]) : usual;
 }
 
-const inProfiles = (machine: Machine, path: string): Location[] =>
-  userFolders(machine).flatMap((folder, index) => [
+/** Those whose databases can hold Copilot's approvals. Cursor's must never be copied. */
+export const stateFolders = (machine: Machine): string[] =>
+  userFolders(machine).filter((folder) => !isCursorFolder(folder));
+
+const inProfiles = (folders: readonly string[], path: string): Location[] =>
+  folders.flatMap((folder, index) => [
     user(`${folder}/${path}`, index > 0),
     { ...user(`${folder}/profiles/*/${path}`, true), weight: 11 },
   ]);
 
 export const files = {
   settings: (machine) => [
-    ...inProfiles(machine, 'settings.json'),
+    ...inProfiles(userFolders(machine), 'settings.json'),
     { ...user(`${machine.home}/.vscode-server/data/Machine/settings.json`), weight: 12 },
     project('.vscode/settings.json'),
   ],
   workspace: () => [{ ...project('*.code-workspace', true), weight: 21 }],
   servers: (machine) => [
-    ...inProfiles(machine, 'mcp.json'),
+    ...inProfiles(userFolders(machine), 'mcp.json'),
     user(`${machine.home}/.vscode-server/data/User/mcp.json`),
     project('.vscode/mcp.json'),
   ],
   // The workspace layer adds the databases of workspaces, which a path alone does not tell apart.
-  state: (machine) => inProfiles(machine, 'globalStorage/state.vscdb'),
+  state: (machine) => inProfiles(stateFolders(machine), 'globalStorage/state.vscdb'),
 } satisfies Profile['files'];
 
 export const profile = {
