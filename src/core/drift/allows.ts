@@ -4,6 +4,7 @@ import { lowerFirst } from '../base/wording.ts';
 import { describeAction } from '../model/action.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, wholeToolOf } from '../model/grant.ts';
+import { inProject } from '../model/source.ts';
 import { saferThan } from '../narrow/advice.ts';
 import { type Candidate, candidatesOf, coversEverything } from '../witness/candidates.ts';
 import { describeLatent, describeWidening } from '../witness/phrases.ts';
@@ -83,6 +84,7 @@ function effectOf(grant: RuleGrant, comparison: Comparison): Effect | undefined 
     witnessed(grant, comparison.withoutCovered(candidates), comparison) ??
     hiddenByMode(grant, candidates, comparison) ??
     heldBackByMode(grant, candidates, comparison) ??
+    overUsersGuards(grant, comparison) ??
     onWindows(grant, comparison) ??
     unmatchedRegex(grant, candidates, comparison)
   );
@@ -159,6 +161,15 @@ function heldBackByMode(
     `applies once a session leaves the mode that it starts in: ${action}`,
     latent.risk,
   );
+}
+
+/** A project's allow that only says the default still undoes the guards in each user's own file. */
+function overUsersGuards(grant: RuleGrant, { before, rater }: Comparison): Effect | undefined {
+  if (grant.toAsk === undefined || !inProject(grant.source)) return undefined;
+  const { risk, witness } = rater.rate(grant);
+  if (!witness || before.decide(witness.action).because.length > 0) return undefined;
+  const action = describeAction(witness.action);
+  return unproven(`overrides each user's own ask and deny rules, as for: ${action}`, risk);
 }
 
 const allowsAllOfPowerShell = (grant: Grant): boolean =>

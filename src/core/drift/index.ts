@@ -7,11 +7,12 @@ import type { Policy } from '../model/policy.ts';
 import { type Source, isDropped, isGeneral, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
 import { widerAllows } from './allows.ts';
-import { Comparison, type Widening } from './comparison.ts';
+import type { Comparison, Widening } from './comparison.ts';
 import { atLeastItsGrant } from './floor.ts';
 import { lostGuards } from './guards.ts';
 import { changedEntries, looserLimits } from './lists.ts';
 import { lostAllowlist } from './own-settings.ts';
+import { comparisonsOf } from './personas.ts';
 import { newPrograms } from './programs.ts';
 import { newServers } from './servers.ts';
 import { sideEffects } from './side-effects.ts';
@@ -35,8 +36,17 @@ export function* findingWidenings(
     const mayStillBeThere = unknown.has(grant.source.path) && !after.sources.includes(grant.source);
     return !mayStillBeThere && (concerns?.(grant) ?? true);
   };
-  const comparison = new Comparison(before, after, counts, rater);
+  const comparisons = comparisonsOf(before, after, counts, rater);
 
+  const found: Widening[] = [];
+  for (const comparison of comparisons) found.push(...(yield* directWidenings(comparison)));
+  for (const comparison of unknown.size === 0 ? comparisons : []) {
+    found.push(...(yield* sideEffects(comparison, found)));
+  }
+  return found.map((widening) => atLeastItsGrant(widening, comparisons[0]));
+}
+
+function* directWidenings(comparison: Comparison): Steps<Widening[]> {
   const allows = yield* widerAllows(comparison);
   const direct = [
     ...allows,
@@ -47,9 +57,7 @@ export function* findingWidenings(
     ...(yield* newServers(comparison)),
     ...newPrograms(comparison),
   ];
-  const found = [...direct, ...looserLimits(comparison, direct)];
-  if (unknown.size === 0) found.push(...(yield* sideEffects(comparison, found)));
-  return found.map((widening) => atLeastItsGrant(widening, comparison));
+  return [...direct, ...looserLimits(comparison, direct)];
 }
 
 /** One widening for all those of a file, at the worst of them. */

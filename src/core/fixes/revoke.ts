@@ -1,14 +1,18 @@
+import { once } from '../base/memo.ts';
 import { listSome } from '../base/wording.ts';
-import { type Grant, leaningOf } from '../model/grant.ts';
+import { type Grant, isAllow, leaningOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Source, isDatabase } from '../model/source.ts';
+import { type Source, isCode, isDatabase } from '../model/source.ts';
+import { freshWord, samplesOf } from '../witness/samples.ts';
 import { type Fix, checked, edited, isGuard } from './fix.ts';
+import { literal } from './literal.ts';
 import { isWithin, unitsOf, withoutGrants } from './removal.ts';
-import { Refusal } from './splice.ts';
+import { Refusal, applySplices } from './splice.ts';
 
 /** Whether it gives anything that could be taken back. Bulk actions leave all else alone. */
 export function isRevocable(grant: Grant): boolean {
   if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch') return false;
+  if (isCode(grant.source)) return false;
   if (grant.role === 'marker' || isGuard(grant)) return false;
   if (isDatabase(grant.source)) return grant.role === 'rule' && !grant.source.kind.excerpt;
   return grant.role !== 'switch' || leaningOf(grant) > 0;
@@ -31,9 +35,36 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
     );
   }
 
-  const text = withoutGrants(source, grants);
+  if (isCode(source)) {
+    throw new Refusal('It is part of a program or prompt. Edit or delete the file.');
+  }
+
+  const text = takenBack(policy, source, grants);
   checkExactlyRemoved(source, edited(source, text), grants);
   return checked(policy, source, text);
+}
+
+/** An allow that only says the default is turned into a question. All else is deleted. */
+function takenBack(policy: Policy, source: Source, grants: readonly Grant[]): string {
+  const rest = once(() => {
+    const staying = source.grants.filter((grant) => !grants.includes(grant));
+    return policy.agent.compile(staying, policy.context);
+  });
+  const splices = grants.flatMap((grant) => {
+    if (!isAllow(grant) || grant.toAsk === undefined) return [];
+    const samples = samplesOf(grant, freshWord(source.grants), policy.context);
+    const isCovered =
+      samples.length > 0 && samples.every((each) => rest()(each).because.length > 0);
+    return isCovered ? [] : { ...grant.node.span, text: literal(grant.toAsk, source) };
+  });
+  if (splices.length === 0) return withoutGrants(source, grants);
+
+  const asking = edited(source, applySplices(source.text, splices));
+  const going = new Set(grants.map(({ identity }) => identity));
+  return withoutGrants(
+    asking,
+    asking.grants.filter(({ identity }) => going.has(identity)),
+  );
 }
 
 /** Refuses an edit that takes other grants along, or leaves a twin of one that was to go. */

@@ -1,3 +1,4 @@
+import { memoize } from '../base/memo.ts';
 import { type Action, describeAction } from '../model/action.ts';
 import type { Decide } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule } from '../model/grant.ts';
@@ -29,12 +30,15 @@ export function clutterIn(source: Source, policy: Policy): Clutter[] {
     if (reason) found.set(grant, { grant, reason: mask(reason) });
   }
 
-  const decide = decideWithEveryCause(policy);
+  const decideAs = memoize((persona: string) =>
+    decideWithEveryCause(policy.as(persona || undefined)),
+  );
   const word = freshWord(policy.grants);
   // From the end, so that of two rules that cover each other, the first stays.
   for (const grant of allows.reverse()) {
     if (found.has(grant) || grant.inexact) continue;
     const stays = (other: Grant): boolean => !found.has(other) && canStandInFor(other, grant);
+    const decide = decideAs(grant.persona ?? '');
     const cover = coverOf(samplesOf(grant, word, policy.context), decide, stays);
     if (cover) found.set(grant, coveredBy(cover, grant));
   }
@@ -65,6 +69,7 @@ function decideWithEveryCause({ agent, grants, context }: Policy): Decide {
 function canStandInFor(other: Grant, grant: RuleGrant): boolean {
   // A rule for a whole command line does not cover the same command as a part of another line.
   if (other === grant || other.node.get('matchCommandLine')?.value) return false;
+  if (other.persona !== grant.persona) return false;
   if (other.source === grant.source) return true;
   // A rule that the team shares is not covered by one that only this user has.
   return grant.source.scope === 'local' && weightOf(other.source) < weightOf(grant.source);

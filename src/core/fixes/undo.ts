@@ -3,7 +3,7 @@ import type { Widening } from '../drift/index.ts';
 import type { Addition, Node, Plain } from '../formats/tree.ts';
 import { type Grant, isGuardRule } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Source, isDropped } from '../model/source.ts';
+import { type Source, isCode, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
 import { type Fix, checked, edited } from './fix.ts';
 import { withoutAskCopies, withoutWrongTypes } from './in-the-way.ts';
@@ -29,6 +29,7 @@ export function undoing(
 ): Fix {
   const [{ source: shown }] = found;
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
+  if (isCode(shown)) return restoration(policy, shown, earlier);
 
   const changes = found.flatMap((widening) => widening.parts ?? widening);
   const lost = changes
@@ -85,6 +86,11 @@ function repair(policy: Policy, source: Source): Fix {
   return checked(policy, source, repaired(source));
 }
 
+function restoration(policy: Policy, code: Source, earlier: Source | undefined): Fix {
+  if (earlier && !earlier.snapshot) return checked(policy, code, earlier.text, true);
+  throw new Refusal('The baseline holds no earlier text of this file. Edit or delete it by hand.');
+}
+
 function recreation(policy: Policy, old: Source): Fix {
   if (old.snapshot) {
     throw new Refusal('The file is deleted, and its baseline holds too little to write it again.');
@@ -93,7 +99,8 @@ function recreation(policy: Policy, old: Source): Fix {
 }
 
 /** A tool in a YAML list, or one of several in a string such as `allowed-tools: Read, Grep`. */
-const isYamlWord = ({ source, node, role }: Grant): boolean =>
+const isYamlWord = ({ source, node, role, persona }: Grant): boolean =>
+  persona === undefined &&
   source.kind.format.id === 'yaml' &&
   node.kind === 'scalar' &&
   !['limit', 'switch', 'program'].includes(role);

@@ -7,7 +7,7 @@ import { type Fault, nulBytesAt } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Format {
-  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database';
+  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database' | 'code';
   parse(text: string): Attempt;
   parsing(text: string): Steps<Attempt>;
 }

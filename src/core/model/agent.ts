@@ -10,6 +10,10 @@ export interface Context extends Surroundings {
   repository: string;
   /** The text of a small file such as `package.json`, as it was when the audit began. */
   file(path: string): string | undefined;
+  /** The persona that acts, if not the one that a session starts with. */
+  persona?: string;
+  /** Rules are being rated, so an agent that runs commands by default answers as if it asked. */
+  isRating?: boolean;
 }
 
 export interface Decision {
@@ -55,6 +59,8 @@ export interface Agent<R = unknown> {
   skips?(source: Source, sources: readonly Source[], context: Context): string | undefined;
   /** Merges the grants, weakest source first, and answers as the agent would. */
   compile(grants: readonly Grant<R>[], context: Context): Decide;
+  /** Whether the sources leave it a persona of this name. */
+  hasPersona?(name: string, sources: readonly Source[]): boolean;
   /** Rules that may stop an action which `source` allows, best first. */
   guardsFor?(action: Action, source: Source, context: Context): Guard[];
   /** Spells new rules. Without it, the agent's grants can be revoked but not narrowed. */
@@ -62,6 +68,8 @@ export interface Agent<R = unknown> {
   /** Slips that only show when the sources are seen together. */
   slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
 }
+
+export const forRating = (context: Context): Context => ({ ...context, isRating: true });
 
 export const ALL_ACTIONS: readonly Action['kind'][] = ['shell', 'read', 'edit', 'fetch', 'mcp'];
 

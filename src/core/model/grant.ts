@@ -79,6 +79,8 @@ interface Common {
   folder?: string;
   /** The MCP server that it belongs to. */
   owner?: string;
+  /** Which of the agent's own agents it is judged for, where those can have rules of their own. */
+  persona?: string;
 }
 
 export interface RuleGrant<R = unknown> extends Common {
@@ -102,6 +104,8 @@ export interface RuleGrant<R = unknown> extends Common {
   exempts?: boolean;
   /** It says what holds without it too, so it guards nothing. */
   restatesDefault?: boolean;
+  /** Set for an allow whose mere removal would take nothing back: the value that makes it ask. */
+  toAsk?: Scalar;
 }
 
 export type SwitchGrant = Common & {

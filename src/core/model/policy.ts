@@ -23,6 +23,7 @@ export class Policy {
   private readonly patterns: readonly Grant[];
   private readonly hasStopper: boolean;
   private compiled?: Decide;
+  private personas?: Map<string, Policy>;
 
   constructor(
     readonly agent: Agent,
@@ -64,10 +65,21 @@ export class Policy {
    */
   rest(): void {
     this.compiled = undefined;
+    this.personas = undefined;
   }
 
   loads(source: Source): boolean {
     return !isDropped(source) && !this.skipped.has(source);
+  }
+
+  /** The same policy, as it binds one persona. */
+  as(persona: string | undefined): Policy {
+    if (persona === undefined || persona === this.context.persona) return this;
+    this.personas ??= new Map();
+    const known = this.personas.get(persona);
+    const policy = known ?? new Policy(this.agent, this.sources, { ...this.context, persona });
+    this.personas.set(persona, policy);
+    return policy;
   }
 
   /** The same policy with other sources. */

@@ -8,7 +8,18 @@ import type { Server } from './server.ts';
 import type { Outcome, Source } from './source.ts';
 
 type Shared = Partial<
-  Pick<Grant, 'ignored' | 'folder' | 'owner' | 'span' | 'category' | 'identity' | 'unit' | 'holder'>
+  Pick<
+    Grant,
+    | 'ignored'
+    | 'folder'
+    | 'owner'
+    | 'persona'
+    | 'span'
+    | 'category'
+    | 'identity'
+    | 'unit'
+    | 'holder'
+  >
 >;
 type RuleFields<R> = Shared &
   Omit<RuleGrant<R>, keyof Grant | 'targets'> & {

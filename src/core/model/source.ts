@@ -220,6 +220,9 @@ export const belongsToProject = (source: Source): boolean => inProject(source) &
 export const isDatabase = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>
   kind.format.id === 'database';
 
+/** Its tree only tells of its text, so no edit can go by it. */
+export const isCode = ({ kind }: Pick<SourceFile, 'kind'>): boolean => kind.format.id === 'code';
+
 /** A stretch of a source. */
 export interface Spot {
   source: Source;

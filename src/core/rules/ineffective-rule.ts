@@ -30,8 +30,11 @@ function remarkOn(grant: Grant, scene: Scene, hasGuards: boolean): Remark | unde
   const remark = disguised(grant) ?? oddlySpaced(grant) ?? ignored(grant);
   if (remark) return remark;
   if (grant.role !== 'rule' || grant.dead) return undefined;
-  return cutOff(grant, scene) ?? (hasGuards ? overruled(grant, scene) : undefined);
+  return cutOff(grant, scene) ?? (hasGuards ? overruled(grant, sceneFor(grant, scene)) : undefined);
 }
+
+const sceneFor = ({ persona }: Grant, scene: Scene): Scene =>
+  persona === undefined ? scene : { ...scene, policy: scene.policy.as(persona) };
 
 const placeOf = ({ source, span }: Spot): string => `${source.path} ${span.start}`;
 

@@ -3,7 +3,7 @@ import { type Concern, type Risk, atLeast, worse, worstFirst } from '../base/ris
 import { assess } from '../hazards/assess.ts';
 import { insecure, unpinned } from '../hazards/server-risk.ts';
 import { type Surroundings, shell } from '../model/action.ts';
-import type { Decide } from '../model/agent.ts';
+import { type Decide, forRating } from '../model/agent.ts';
 import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
 import { type Server, commandLine } from '../model/server.ts';
@@ -38,9 +38,11 @@ export class Rater {
   private readonly withoutAllows = once(() =>
     this.policy.agent.compile(
       this.base().filter(({ role }) => role !== 'limit'),
-      this.policy.context,
+      this.context(),
     ),
   );
+  private readonly context = once(() => forRating(this.policy.context));
+  private readonly ofPersonas = new Map<string, Rater>();
   readonly word = once(() => freshWord(this.policy.grants));
 
   constructor(private readonly policy: Policy) {}
@@ -49,14 +51,23 @@ export class Rater {
     const known = this.ratings.get(grant);
     if (known) return known;
 
-    const rating = this.compute(grant);
+    const rating = this.as(grant.persona).compute(grant);
     this.ratings.set(grant, rating);
     return rating;
   }
 
+  /** The rater of the same policy, as it binds one persona. */
+  as(persona: string | undefined): Rater {
+    if (persona === undefined || persona === this.policy.context.persona) return this;
+    const rater = this.ofPersonas.get(persona) ?? new Rater(this.policy.as(persona));
+    this.ofPersonas.set(persona, rater);
+    return rater;
+  }
+
   /** Decides with this one rule beside the guards. It counts as obeyed even if its file is not. */
   alone(grant: RuleGrant): Decide {
-    const { agent, context, sources } = this.policy;
+    const { agent, sources } = this.policy;
+    const context = this.context();
     const others = this.base().filter((other) => other !== grant);
     const own = grant.ignored ? { ...grant, ignored: undefined } : grant;
     if (agent.additive) return agent.compile([...others, own], context);

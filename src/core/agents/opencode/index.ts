@@ -1,14 +1,35 @@
-import { jsonc } from '../../formats/index.ts';
-import type { Agent } from '../../model/agent.ts';
-import type { ClientRule } from '../clients/decide.ts';
+import { frontMatter, jsonc } from '../../formats/index.ts';
+import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
+import { hasPersona, readAgentFile } from './agents.ts';
+import { prompt, readPrompt, readScript, script } from './code.ts';
+import { readConfig } from './config.ts';
 import { compile } from './decide.ts';
 import { files, profile } from './profile.ts';
-import { readConfig } from './read.ts';
+import type { Slot } from './slot.ts';
 
-export const opencode: Agent<ClientRule> = {
+export const opencode: Agent<Slot> = {
   id: profile.id,
   name: profile.name,
-  actions: ['shell', 'edit', 'fetch', 'mcp'],
-  kinds: [{ format: jsonc, onFault: 'tolerated', locations: files.config, read: readConfig }],
+  version: '1.19.5',
+  actions: ALL_ACTIONS,
+  inherits: true,
+  kinds: [
+    { format: jsonc, onFault: 'stops', locations: files.config, read: readConfig },
+    { format: frontMatter, onFault: 'dropped', locations: files.agents, read: readAgentFile },
+    {
+      format: script,
+      onFault: 'tolerated',
+      locations: files.plugins,
+      read: (root, reading) => readScript('plugin', root, reading),
+    },
+    {
+      format: script,
+      onFault: 'tolerated',
+      locations: files.tools,
+      read: (root, reading) => readScript('tool', root, reading),
+    },
+    { format: prompt, onFault: 'tolerated', locations: files.commands, read: readPrompt },
+  ],
   compile,
+  hasPersona,
 };
