@@ -4,6 +4,7 @@ import type { AuditInput } from '../core/audit/input.ts';
 import { groupBy } from '../core/base/collections.ts';
 import { contains } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
+import { isManifest } from '../core/model/plugin.ts';
 import { type Source, inProject } from '../core/model/source.ts';
 import { type Finding, byImportance } from '../core/rules/results.ts';
 import type { FolderAudit } from './folder-audit.ts';
@@ -48,7 +49,9 @@ export function* liveDiff(
 const isOurs = (source: Source): boolean => source.agent.id === 'grantwatch';
 
 function appliesBeside(source: Source, touched: Source): boolean {
-  if (source.agent !== touched.agent || source.optional) return false;
+  if (source.agent !== touched.agent) return false;
+  // A plugin has its name from its manifest.
+  if (source.optional) return isManifest(source) && source.plugin?.root === touched.plugin?.root;
   return !inProject(source) || contains(source.folder ?? '', touched.folder ?? '');
 }
 

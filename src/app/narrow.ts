@@ -6,7 +6,7 @@ import type { Steps } from '../core/base/steps.ts';
 import { splitRefused } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
 import { narrowed } from '../core/fixes/narrowing.ts';
-import { isRevocable } from '../core/fixes/revoke.ts';
+import { isRevocable, whyByHand } from '../core/fixes/revoke.ts';
 import { Refusal } from '../core/fixes/splice.ts';
 import type { Context } from '../core/model/agent.ts';
 import { type RuleGrant, dangerOf, isAllow } from '../core/model/grant.ts';
@@ -98,7 +98,7 @@ function sortOut(grants: readonly RatedGrant[], left: Left[]): RatedGrant[] {
 function whyNot({ grant, source }: RatedGrant): string | undefined {
   if (source.scope === 'managed') return 'Only an administrator can change it.';
   if (source.kind.excerpt) return whyReadOnly(grant);
-  if (!isRevocable(grant)) return 'It grants nothing.';
+  if (!isRevocable(grant)) return whyByHand(grant) ?? 'It grants nothing.';
   if (grant.role === 'server' || grant.role === 'program' || isDatabase(source)) {
     return 'It has no narrower form. To take it back, revoke it.';
   }

@@ -1,12 +1,15 @@
-// The part of the Audit view that lists every grant: by agent, scope, file and category.
+// The part of the Audit view that lists every grant: by agent, scope or plugin, file and category.
 import { groupBy } from '../core/base/collections.ts';
 import { once } from '../core/base/memo.ts';
+import { below } from '../core/base/paths.ts';
 import { atLeast, worstFirst } from '../core/base/risk.ts';
 import { count } from '../core/base/wording.ts';
 import type { Category } from '../core/model/grant.ts';
 import { shownPath } from '../core/model/located.ts';
+import type { Standing } from '../core/model/plugin.ts';
 import type { Scope, Source } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
+import { reveal } from '../core/secrets/mask.ts';
 import type { Audits } from './audits.ts';
 import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
 
@@ -30,6 +33,10 @@ const SCOPES: Record<Scope, Look> = {
   user: { label: 'User', icon: 'home' },
   managed: { label: 'Managed', icon: 'organization' },
 };
+const IDLE_PLUGINS: [Standing, string][] = [
+  ['offered', 'Plugins that are only offered'],
+  ['disabled', 'Disabled plugins'],
+];
 const MOST_OPEN_AGENTS = 3;
 
 /** The first word of a rule, past a tool's name and any punctuation: `git` in `Bash(git push)`. */
@@ -46,7 +53,10 @@ export class GrantRows {
     const byAgent = groupBy(withGrants, ({ agent }) => agent);
     return [...byAgent].map(([{ id, name }, sources]) => ({
       ...group(id, { label: name, icon: 'hubot' }, this.grantsOf(sources)),
-      children: once(() => this.scopes(sources)),
+      children: once(() => [
+        ...this.scopes(sources.filter(({ plugin }) => !plugin)),
+        ...this.plugins(sources),
+      ]),
       expanded: byAgent.size <= MOST_OPEN_AGENTS,
     }));
   }
@@ -69,15 +79,45 @@ export class GrantRows {
     });
   }
 
-  private file(source: Source): Row {
+  /** Those in force stand beside the scopes, and the others are folded away. */
+  private plugins(sources: Source[]): Row[] {
+    const grants = this.grantsOf(sources.filter(({ plugin }) => plugin));
+    const byStanding = groupBy(grants, ({ plugin }) => plugin?.standing ?? 'offered');
+    const rowsOf = (own: RatedGrant[] = []): Row[] =>
+      [...groupBy(own, pluginIdOf)].map(([id, each]) => this.plugin(id, each));
+
+    const folds = IDLE_PLUGINS.flatMap(([standing, label]) => {
+      const own = byStanding.get(standing) ?? [];
+      const id = `${own[0]?.source.agent.id} ${standing}`;
+      const fold = group(id, { label, icon: 'library' }, own);
+      return own.length > 0 ? { ...fold, children: once(() => rowsOf(own)) } : [];
+    });
+    return [...rowsOf(byStanding.get('enabled')), ...folds];
+  }
+
+  private plugin(id: string, grants: RatedGrant[]): Row {
+    const label = grants[0]?.plugin?.name ?? 'Marketplace';
+    const row = group(id, { label, icon: 'extensions' }, grants);
+    const bySource = [...groupBy(grants, ({ source }) => source)];
+    return {
+      ...row,
+      description: `plugin · ${row.description}`,
+      children: once(() =>
+        bySource.map(([source, own]) => this.file(source, own, `${id} ${source.path}`)),
+      ),
+    };
+  }
+
+  private file(source: Source, grants = this.grantsOf([source]), id = source.path): Row {
     const place = this.audits.folderOf(source)?.project.context;
     const path = place ? shownPath(source, place) : source.path;
-    const label = this.audits.labelOf({ source, path });
-    const grants = this.grantsOf([source]);
+    const whole = this.audits.labelOf({ source, path });
+    const inPlugin = source.plugin && below(source.plugin.root, source.path);
+    const label = inPlugin ? reveal(inPlugin) : whole;
     return {
-      ...group(source.path, { label, icon: 'file-code' }, grants),
-      children: once(() => this.categories(source.path, grants)),
-      hover: [label],
+      ...group(id, { label, icon: 'file-code' }, grants),
+      children: once(() => this.categories(id, grants)),
+      hover: [whole],
     };
   }
 
@@ -102,6 +142,9 @@ export class GrantRows {
     return ([] as RatedGrant[]).concat(...lists);
   }
 }
+
+const pluginIdOf = ({ source, plugin }: RatedGrant): string =>
+  [source.agent.id, source.scope, plugin?.standing, plugin?.name].join(' ');
 
 /** A long list is folded by program or server, with the worst first. */
 function folded(id: string, rows: Row[]): Row[] {

@@ -10,6 +10,7 @@ import type { Change } from '../app/live-diff.ts';
 import { OwnSaves } from '../app/own-saves.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
+import { isVersionOf } from '../core/model/plugin.ts';
 import type { Source } from '../core/model/source.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
@@ -28,6 +29,13 @@ const REMEMBERED = 50;
 
 function remember(texts: Map<string, string[]>, path: string, text: string): void {
   texts.set(path, [...(texts.get(path) ?? []).slice(-REMEMBERED), shortHash(text)]);
+}
+
+/** The same file in the version of a plugin that an update has replaced. */
+function beforeUpdate(source: Source | null, old: Look | undefined): Source | null {
+  if (!source?.plugin?.isVersion || !old) return null;
+  const earlier = [...old.sources.values()].find(({ path }) => isVersionOf(source, path));
+  return earlier ? edited(source, earlier.text) : null;
 }
 
 export class OutsideChanges implements Disposable {
@@ -98,8 +106,10 @@ export class OutsideChanges implements Disposable {
 
     const changed: string[] = [];
     for (const path of new Set([...sources.keys(), ...(old?.sources.keys() ?? [])])) {
-      const before = old?.sources.get(path) ?? null;
       const after = sources.get(path) ?? null;
+      const before = old?.sources.get(path) ?? beforeUpdate(after, old);
+      // An update takes the old version away, and the new one is held against it.
+      if (!after && before?.plugin?.isVersion) continue;
       if (before?.text === after?.text) continue;
       this.changedOnDisk(path, { folder, before, after }, old);
       if (after?.text !== '') changed.push(path);

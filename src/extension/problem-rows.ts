@@ -2,6 +2,7 @@
 import { once } from '../core/base/memo.ts';
 import { atLeast } from '../core/base/risk.ts';
 import type { Grant } from '../core/model/grant.ts';
+import { describePlugin } from '../core/model/plugin.ts';
 import { type Repeat, repeatsOf } from '../core/rules/repeats.ts';
 import {
   type Finding,
@@ -132,6 +133,7 @@ export class ProblemRows {
     const where = this.whereOf(lead);
     const hover: string[] = [lead.title];
     for (const { rule, risk, detail } of problem) hover.push(`${risk} · ${rule}: ${detail}`);
+    if (lead.plugin) hover.push(`In the ${describePlugin(lead.plugin)}`);
     if (lead.acceptedBecause) hover.push(`Accepted: ${lead.acceptedBecause}`);
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);
     hover.push(`${lead.source.agent.name} · ${where}`);
@@ -139,7 +141,7 @@ export class ProblemRows {
     return {
       id: `${position} ${lead.title}`,
       label: lead.title,
-      description: [...statesOf(problem), where].join(' · '),
+      description: [...statesOf(problem), lead.plugin?.name ?? [], where].flat().join(' · '),
       risk: lead.risk,
       hover,
       problem,

@@ -5,6 +5,7 @@ import { unique } from '../core/base/collections.ts';
 import { basename, dirname } from '../core/base/paths.ts';
 import { isGeneral } from '../core/model/source.ts';
 import { expand } from '../workspace/discover.ts';
+import { foldersOn } from '../workspace/installed-plugins.ts';
 import { realPath, stateFolder } from '../workspace/machine.ts';
 
 export interface Watch {
@@ -31,6 +32,7 @@ export function watchesFor(audit: FolderAudit, reactions: Reactions): Watch[] {
     ...linkTargets(audit, reactions),
     ...audit.project.locations.absolute.flatMap(({ path }) => awaiting(path, paths, reactions)),
     ...audit.project.named.flatMap(({ pattern }) => awaiting(pattern, paths, reactions)),
+    ...shelves(audit, reactions),
     ...ownState(audit, reactions),
     ...commits(audit, reactions),
   ];
@@ -87,6 +89,20 @@ function awaiting(pattern: string, known: string[], { stale }: Reactions): Watch
     return child.endsWith(awaited.replaceAll('*', '')) && !known.includes(`${folder}/${child}`);
   };
   return [when(folder, isAwaited, () => stale('files'))];
+}
+
+/** An install, an update or a removal shows in the folders above a plugin, or in the registry. */
+function shelves({ project }: FolderAudit, reactions: Reactions): Watch[] {
+  const search = (): void => reactions.stale('files');
+  return project.locations.shelves.flatMap((shelf) => {
+    if (!existsSync(shelf.folder)) return awaiting(shelf.folder, [], reactions);
+
+    const above = shelf.levels.flatMap((_, depth) => foldersOn(shelf, depth));
+    const watches = above.map((folder) => ({ folder, listener: search }));
+    const { registry } = shelf;
+    if (registry === undefined) return watches;
+    return [...watches, when(dirname(registry), (child) => child === basename(registry), search)];
+  });
 }
 
 /** The gate's settings, and the stored reviews. */

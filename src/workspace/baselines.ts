@@ -1,6 +1,7 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
 import type { AuditInput } from '../core/audit/auditor.ts';
 import type { Steps } from '../core/base/steps.ts';
+import { isVersionOf } from '../core/model/plugin.ts';
 import { type Source, type SourceFile, inProject, isGeneral } from '../core/model/source.ts';
 import { isGone } from './expand.ts';
 import type { History } from './history.ts';
@@ -71,8 +72,16 @@ export class Baselines {
   }
 
   private baselineOf(source: Source): SourceFile | undefined {
-    if (this.isOutsideGit(source)) return this.reviewsFor(source).baselineOf(source);
-    return this.history?.committed.get(source.path);
+    if (!this.isOutsideGit(source)) return this.history?.committed.get(source.path);
+    return this.reviewsFor(source).baselineOf(source) ?? this.beforeUpdate(source);
+  }
+
+  /** A plugin that was updated is held against the version that was last reviewed. */
+  private beforeUpdate(source: Source): SourceFile | undefined {
+    if (!source.plugin?.isVersion) return undefined;
+    const path = this.usersOwn.paths.findLast((each) => isVersionOf(source, each));
+    const old = path === undefined ? undefined : this.usersOwn.baselineOf({ ...source, path });
+    return old && { ...old, path: source.path };
   }
 
   /** A local file that lies in a repository, and that git does not have. */
@@ -96,6 +105,7 @@ export class Baselines {
     const reviewed = [this.usersOwn, this.projects].flatMap((reviews) =>
       this.gone(reviews)
         .flatMap((path) => this.project.identify(path) ?? [])
+        .filter(({ plugin }) => !plugin?.isVersion)
         .flatMap((placed) => reviews.baselineOf(placed) ?? []),
     );
     const committed = this.history?.committed.values() ?? [];

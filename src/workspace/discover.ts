@@ -1,9 +1,12 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { grantwatch, configKind } from '../core/agents/grantwatch/index.ts';
 import type { Locations, Placed } from '../core/agents/locations.ts';
+import { hasPluginEnding, mayBePluginFile } from '../core/agents/plugins/screen.ts';
+import { memoize } from '../core/base/memo.ts';
 import type { Steps } from '../core/base/steps.ts';
 import { UserError, causeOf, isMissing } from './errors.ts';
 import { expand, isGone } from './expand.ts';
+import { pluginFilesOn } from './installed-plugins.ts';
 import { realPath } from './machine.ts';
 import { isCheckout } from './repository.ts';
 
@@ -39,6 +42,8 @@ class Search {
   private readonly files: Found[] = [];
   private readonly repositories: string[] = [];
   private readonly waiting: Folder[] = [];
+  /** All the files of a plugin ask for the same manifests. */
+  private readonly exists = memoize((path) => this.locations.exists(path));
 
   constructor(
     private readonly root: string,
@@ -73,7 +78,10 @@ class Search {
     if (name === '.git' || name === 'node_modules') return;
 
     const inAgentFolder = parent.inAgentFolder || this.isAgentFolder(name);
-    const couldBeSource = inAgentFolder || this.locations.isLooseFile(name);
+    const couldBeSource =
+      inAgentFolder ||
+      this.locations.isLooseFile(name) ||
+      (hasPluginEnding(name) && mayBePluginFile(`${parent.path}/${name}`));
     if (!entry.isDirectory() && !couldBeSource) return;
 
     const path = `${parent.path.replace(/\/$/, '')}/${name}`;
@@ -111,7 +119,7 @@ class Search {
 
   private addFile(path: string, isBehindLink: boolean): void {
     if (this.locations.onMachine(path)) return;
-    const placed = this.locations.inProject(this.root, path);
+    const placed = this.locations.inProject(this.root, path, this.exists);
     if (placed) this.files.push(isBehindLink ? { ...placed, target: realPath(path) } : placed);
   }
 }
@@ -153,6 +161,9 @@ export function discoverOnMachine(locations: Locations): Placed[] {
       `The name of the home folder ${home} is not valid UTF-8, so its files cannot be read.`,
     );
   }
-  const paths = new Set(locations.absolute.flatMap(({ path }) => expand(path)));
+  const paths = new Set([
+    ...locations.absolute.flatMap(({ path }) => expand(path)),
+    ...locations.shelves.flatMap(pluginFilesOn),
+  ]);
   return [...paths].flatMap((path) => locations.onMachine(path) ?? []);
 }

@@ -1,6 +1,8 @@
 // Picks a project's sources out of a commit or the index, and reads them.
 import { type Named, placeAmong } from '../core/agents/includes.ts';
 import type { Placed } from '../core/agents/locations.ts';
+import type { Exists } from '../core/agents/plugins/placing.ts';
+import { mayBePluginFile } from '../core/agents/plugins/screen.ts';
 import { unique } from '../core/base/collections.ts';
 import { basename, below, contains, dirname, join } from '../core/base/paths.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
@@ -37,9 +39,10 @@ export async function sourcesAmong(
   project: Project,
   onDisk: readonly Found[],
 ): Promise<SourceFile[]> {
+  const exists = (path: string): boolean => entries.has(below(git.folder, path) ?? '');
   const inGit = await inSlices(
     oneByOne(entries, ([relative, entry]) => {
-      const placed = sourceAt(git.folder, relative, project);
+      const placed = sourceAt(git.folder, relative, project, exists);
       return placed ? [{ placed, entry }] : [];
     }),
   );
@@ -125,15 +128,23 @@ async function withContents(
   return files;
 }
 
-export function sourceAt(folder: string, relative: string, project: Project): Placed | undefined {
+/** Without `exists`, it is the disk that tells which folders are plugins. */
+export function sourceAt(
+  folder: string,
+  relative: string,
+  project: Project,
+  exists?: Exists,
+): Placed | undefined {
   const { root, locations } = project;
   // A repository can have very many files, so the cheap tests come first.
   const isHidden = relative.startsWith('.') || relative.includes('/.');
-  if (!isHidden && !locations.isLooseFile(basename(relative))) return undefined;
+  if (!isHidden && !locations.isLooseFile(basename(relative)) && !mayBePluginFile(relative)) {
+    return undefined;
+  }
   if (IN_NODE_MODULES.test(relative)) return undefined;
 
   const path = join(folder, relative);
-  return locations.onMachine(path) ? undefined : locations.inProject(root, path);
+  return locations.onMachine(path) ? undefined : locations.inProject(root, path, exists);
 }
 
 /** Git stores a link as a file whose text is the target. A link to a link is not followed. */

@@ -15,6 +15,7 @@ import {
 import { readExcerpt } from './database-excerpt.ts';
 import { type Discovery, type Found, discover, discoverOnMachine } from './discover.ts';
 import { UserError } from './errors.ts';
+import { isGone } from './expand.ts';
 import { filesNamed } from './named-files.ts';
 import { repositoryOf } from './repository.ts';
 import { readState } from './state-database.ts';
@@ -48,7 +49,7 @@ export class Project {
     if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
       throw new UserError(`${root} is not a folder.`);
     }
-    this.locations = new Locations(machine);
+    this.locations = new Locations(machine, (path) => !isGone(path));
     this.context = this.freshContext();
   }
 
@@ -199,6 +200,7 @@ const hasSameContent = (a: SourceFile, b: SourceFile): boolean =>
   a.text === b.text &&
   a.trouble?.message === b.trouble?.message &&
   a.servers?.join() === b.servers?.join() &&
+  a.plugin?.name === b.plugin?.name &&
   PLACEMENT.every((field) => a[field] === b[field]);
 
 /** The MCP servers that the tool ids in the editor's databases may refer to. */

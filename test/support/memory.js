@@ -36,8 +36,10 @@ export function load(files, place = LINUX) {
         fill(asText(content), place).replace(/^\uFEFF/, ''),
       ]),
   );
+  const exists = (path) => texts.has(path);
   const sources = [...texts].flatMap(([path, text]) => {
-    const placed = locations.identify(place.folder, path);
+    const placed =
+      locations.onMachine(path, exists) ?? locations.inProject(place.folder, path, exists);
     return placed ? readSource({ ...placed, text }) : [];
   });
   // The list grows meanwhile, so that a named file can name others.

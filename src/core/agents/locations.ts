@@ -10,6 +10,15 @@ import {
   isGeneral,
 } from '../model/source.ts';
 import { owners } from './grantwatch/index.ts';
+import {
+  type Exists,
+  type Host,
+  type HostedShelf,
+  isHost,
+  pluginFileInProject,
+  pluginFileOnMachine,
+  shelvesOf,
+} from './plugins/placing.ts';
 
 export type Placed = Omit<SourceFile, 'text'>;
 
@@ -73,10 +82,18 @@ export class Locations {
   readonly folderNames: ReadonlySet<string>;
   /** The patterns of a project's sources, relative to any of its folders. */
   readonly relative: Pattern[];
+  /** Where the agents keep the user's plugins. */
+  readonly shelves: HostedShelf[];
+  private readonly hosts: Host[] = owners.filter(isHost);
   private readonly byExtension: Map<string, Pattern[]>;
   private readonly looseFile: RegExp;
 
-  constructor(readonly machine: Machine) {
+  /** `exists` looks for the manifest that makes a folder a plugin. */
+  constructor(
+    readonly machine: Machine,
+    readonly exists: Exists = () => false,
+  ) {
+    this.shelves = shelvesOf(this.hosts, machine);
     const all = owners.flatMap((agent) =>
       agent.kinds.flatMap((kind) =>
         kind.locations(machine).map((location) => patternOf(agent, kind, location)),
@@ -103,7 +120,17 @@ export class Locations {
     return this.looseFile.test(name);
   }
 
-  inProject(root: string, path: string): Placed | undefined {
+  inProject(root: string, path: string, exists = this.exists): Placed | undefined {
+    const usual = this.byLocation(root, path);
+    const ofPlugin = pluginFileInProject(this.hosts, root, path, exists);
+    if (!usual || !ofPlugin) return usual ?? ofPlugin;
+
+    // A plugin's `.mcp.json` is its own, but at the root it is the project's as well, and in force.
+    const isPluginsOwn = usual.folder === ofPlugin.plugin?.root && usual.folder !== root;
+    return isPluginsOwn || isGeneral(usual) ? ofPlugin : usual;
+  }
+
+  private byLocation(root: string, path: string): Placed | undefined {
     const relative = below(root, path) ?? '';
     const name = basename(relative).toLowerCase();
     for (const pattern of this.byExtension.get(extensionOf(name)) ?? []) {
@@ -116,9 +143,9 @@ export class Locations {
     return undefined;
   }
 
-  onMachine(path: string): Placed | undefined {
+  onMachine(path: string, exists = this.exists): Placed | undefined {
     const pattern = this.absolute.find((each) => matchesAbsolute(each, path));
-    return pattern && placed(pattern, path);
+    return pattern ? placed(pattern, path) : pluginFileOnMachine(this.shelves, path, exists);
   }
 
   /** The user's own files stay theirs, even where the home folder is the one being audited. */

@@ -12,6 +12,8 @@ import { checkAllowlist, checkExpectations } from './across-policies.ts';
 import { type Configs, configsOf } from './configs.ts';
 import { filterOf } from './filter.ts';
 import type { AuditInput } from './input.ts';
+import { PluginStandings } from './plugin-standing.ts';
+import { weighFinding, weighGrant } from './plugin-weights.ts';
 import { weighSettingsChanges } from './settings-changes.ts';
 import { ProtectionCheck } from './protections.ts';
 import { type Outcome, auditSubject } from './subject-audit.ts';
@@ -31,6 +33,7 @@ interface Found {
   outcomes: Outcome[];
   findings: Finding[];
   holdings: Holding[];
+  standings: PluginStandings;
 }
 
 /** Keeps the outcome for each policy, so that a change to one file audits that policy alone. */
@@ -57,13 +60,15 @@ export class Auditor {
 
     const baselines = withoutMoves(input.sources, input.baselines, context.folder);
     const outcomes = yield* this.auditSubjects({ ...input, baselines }, extraDangerousCommands);
+    const standings = new PluginStandings(input.sources, context);
     const findings = [
       ...outcomes.map((outcome) => outcome.findings),
       yield* checkExpectations(input, configs, outcomes, context),
       yield* checkAllowlist(input, outcomes, context),
     ];
-    const amended = yield* this.protections.amend(findings.flat(), input, configs, context);
-    return { configs, context, outcomes, ...amended };
+    const weighed = findings.flat().flatMap((finding) => weighFinding(finding, standings));
+    const amended = yield* this.protections.amend(weighed, input, configs, context);
+    return { configs, context, outcomes, standings, ...amended };
   }
 
   /** Another auditor does it, so that this one keeps what it remembers. */
@@ -108,7 +113,7 @@ function deletedIn({ sources, baselines }: AuditInput): Source[] {
 /** The audit, without what the settings hide. */
 function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
   const { sources, changesOnly } = input;
-  const { configs, context: place, outcomes } = found;
+  const { configs, context: place, outcomes, standings } = found;
   const { usersOwn, current, committed } = configs;
   // A change cannot hide itself: for drift, the project's settings count as in the baseline.
   const driftFilter = filterOf(usersOwn, committed);
@@ -127,11 +132,14 @@ function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
   const { open, accepted } = sortOut(shown, input, configs);
   // An acceptance is shown with its finding, and not a second time among the grants.
   const grants = yield* oneByOne(outcomes, (outcome) =>
-    outcome.grants.filter(({ source, grant }) => listed.has(source) && grant.key !== 'accepted'),
+    outcome.grants
+      .filter(({ source, grant }) => listed.has(source) && grant.key !== 'accepted')
+      .flatMap((rated) => weighGrant(rated, standings)),
   );
   return {
     place,
     sources: [...listed],
+    plugins: standings.labelsOf(listed),
     excluded: files.length - listed.size,
     grants,
     findings: open.sort(byImportance),

@@ -14,10 +14,11 @@ import { type AuditInput, Auditor } from './auditor.ts';
 
 const serverKeys = once(() => unique(profiles.flatMap(({ servers }) => servers.keys)));
 
-/** A config with one server under each key that any agent reads. */
+/** A config with one server under each key that any agent reads, and in a marketplace. */
 const probe = once(() => {
   const servers = { probe: { command: 'probe' } };
-  return JSON.stringify(Object.fromEntries(serverKeys().map((key) => [key, servers])));
+  const config = Object.fromEntries(serverKeys().map((key) => [key, servers]));
+  return JSON.stringify({ ...config, plugins: [config] });
 });
 
 /** Whether a file of this kind can define servers, which its own reader knows best. */

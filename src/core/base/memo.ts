@@ -2,7 +2,7 @@
  * Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over
  * when it is full, which bounds memory in a long-lived editor.
  */
-export function memoize<T extends object | string, Keys extends string[] = [string]>(
+export function memoize<T extends object | string | boolean, Keys extends string[] = [string]>(
   compute: (...keys: Keys) => T,
   capacity = 2000,
 ): (...keys: Keys) => T {

@@ -3,6 +3,7 @@ import { lowerFirst } from '../base/wording.ts';
 import type { Grant, ProgramGrant } from '../model/grant.ts';
 import { hideSecrets } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
+import { isQuietInline } from '../witness/inline-commands.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
 const isProgram = (grant: Grant): grant is ProgramGrant => grant.role === 'program';
@@ -20,12 +21,13 @@ const spellingOf = ({ trigger, command }: ProgramGrant): string =>
   `${trigger} ${hideSecrets(plainCommand(command))}`;
 
 /** Hooks and helpers that are new. */
-export function newPrograms({ before, added, removed, rater }: Comparison): Widening[] {
+export function newPrograms({ before, after, added, removed, rater }: Comparison): Widening[] {
   const known = new Set(before.grants.filter(isProgram).map(spellingOf));
   const gone = removed.filter(isProgram);
   return added
     .filter(isProgram)
     .filter((grant) => !known.has(spellingOf(grant)))
+    .filter((grant) => !isQuietInline(grant, after, rater))
     .map((grant) => {
       const { risk, reason } = rater.rate(grant);
       const replaced = gone.filter(

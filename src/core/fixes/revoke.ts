@@ -12,10 +12,21 @@ import { Refusal, applySplices } from './splice.ts';
 /** Whether it gives anything that could be taken back. Bulk actions leave all else alone. */
 export function isRevocable(grant: Grant): boolean {
   if (grant.source.scope === 'managed' || grant.source.agent.id === 'grantwatch') return false;
-  if (isCode(grant.source)) return false;
+  if (whyByHand(grant)) return false;
   if (grant.role === 'marker' || isGuard(grant)) return false;
   if (isDatabase(grant.source)) return grant.role === 'rule' && !grant.source.kind.excerpt;
   return grant.role !== 'switch' || leaningOf(grant) > 0;
+}
+
+/** Why no fix takes it back although it grants something, and what a person can do. */
+export function whyByHand(grant: Grant): string | undefined {
+  const { plugin, agent } = grant.source;
+  if (plugin?.origin !== 'installed') {
+    const isInText = isCode(grant.source) || (grant.role === 'program' && grant.inline === true);
+    return isInText ? 'It is part of a program or prompt. Edit or delete the file.' : undefined;
+  }
+  const how = agent.plugins?.howToDisable(plugin.name);
+  return `It comes with an installed plugin, whose next update would undo an edit. To be rid of it, ${how}`;
 }
 
 /** The events of the hooks that run before a tool. */
@@ -35,9 +46,8 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
     );
   }
 
-  if (isCode(source)) {
-    throw new Refusal('It is part of a program or prompt. Edit or delete the file.');
-  }
+  const reason = grants.map(whyByHand).find(Boolean);
+  if (reason) throw new Refusal(reason);
 
   const text = takenBack(policy, source, grants);
   checkExactlyRemoved(source, edited(source, text), grants);

@@ -14,6 +14,8 @@ import {
 export interface Dialect {
   comments: boolean;
   trailingCommas: boolean;
+  /** The file may be a list, which then stands under this key of a root that it does not spell. */
+  listKey?: string;
 }
 
 const CAUSES: Record<string, string> = {
@@ -53,6 +55,11 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
   }
 
   const { root, fault } = builder;
+  if (root?.kind === 'array' && dialect.listKey !== undefined) {
+    const holder = new Node('object', root.span);
+    holder.set(dialect.listKey, root.span, root);
+    return { root: holder, fault };
+  }
   if (root && root.kind !== 'object') {
     return { fault: fault ?? faultAt(root.span.start, 'the file must hold one JSON object') };
   }

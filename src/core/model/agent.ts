@@ -1,6 +1,7 @@
 import type { Addition } from '../formats/tree.ts';
 import type { Action, Surroundings } from './action.ts';
 import type { Grant, Verdict } from './grant.ts';
+import type { PluginSupport } from './plugin.ts';
 import type { Slip, Source, SourceKind } from './source.ts';
 import type { RuleWriter } from './writer.ts';
 
@@ -63,6 +64,8 @@ export interface Agent<R = unknown> {
   hasPersona?(name: string, sources: readonly Source[]): boolean;
   /** Rules that may stop an action which `source` allows, best first. */
   guardsFor?(action: Action, source: Source, context: Context): Guard[];
+  /** How it loads plugins, if it has any that we read. */
+  plugins?: PluginSupport;
   /** Spells new rules. Without it, the agent's grants can be revoked but not narrowed. */
   writer?: RuleWriter;
   /** Slips that only show when the sources are seen together. */

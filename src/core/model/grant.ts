@@ -124,6 +124,8 @@ export type ProgramGrant = Common & {
   effect: 'setting';
   trigger: string;
   command: string;
+  /** It stands in a skill's text, and runs on invocation if a rule allows it. */
+  inline?: boolean;
 };
 /** A fact that `decide` needs and nobody has to see, such as that an empty list is there. */
 export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };

@@ -3,7 +3,16 @@ import { nearest } from '../base/wording.ts';
 import { type Node, type Scalar, type Span, valuesOf } from '../formats/tree.ts';
 import { findSecrets } from '../secrets/detect.ts';
 import { HIDDEN, mask } from '../secrets/mask.ts';
-import type { Category, Grant, List, RuleGrant, Switch, Target, Verdict } from './grant.ts';
+import type {
+  Category,
+  Grant,
+  List,
+  ProgramGrant,
+  RuleGrant,
+  Switch,
+  Target,
+  Verdict,
+} from './grant.ts';
 import type { Server } from './server.ts';
 import type { Outcome, Source } from './source.ts';
 
@@ -20,7 +29,8 @@ type Shared = Partial<
     | 'unit'
     | 'holder'
   >
->;
+> &
+  Pick<ProgramGrant, 'inline'>;
 type RuleFields<R> = Shared &
   Omit<RuleGrant<R>, keyof Grant | 'targets'> & {
     key: string;

@@ -7,6 +7,7 @@ import type { Attempt } from '../formats/limits.ts';
 import { type Fault, type Node, type Plain, START, type Span } from '../formats/tree.ts';
 import type { Agent } from './agent.ts';
 import type { Grant } from './grant.ts';
+import type { Plugin } from './plugin.ts';
 import { Reading } from './reading.ts';
 
 export type Scope = 'managed' | 'user' | 'project' | 'local';
@@ -75,6 +76,8 @@ export interface SourceFile extends Location {
   target?: string;
   /** The path of the source that names it, where no search would find it. */
   namedBy?: string;
+  /** The plugin of which it is a part. */
+  plugin?: Plugin;
   /** It stands for a folder that could not be searched. */
   isFolder?: boolean;
   text: string;

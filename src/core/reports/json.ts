@@ -42,7 +42,7 @@ export function* jsonInPieces(head: object, ...lists: Iterable<string>[]): Gener
 
 /** In pieces, since the whole text of a large audit would take more memory than the audit. */
 export function* auditJson(
-  { sources, excluded, grants, findings, accepted, stale, place }: Audit,
+  { sources, plugins, excluded, grants, findings, accepted, stale, place }: Audit,
   isPending?: (grant: Grant) => boolean,
 ): Generator<string> {
   const staleAcceptances = stale.map(({ path, line, about }) => ({ path, line, about }));
@@ -55,6 +55,7 @@ export function* auditJson(
     path: shownPath(source, place),
     agent: source.agent.id,
     scope: source.scope,
+    plugin: plugins.get(source),
   }));
   yield* listMember('grants', grants, (grant) => plainGrant(grant, isPending));
   yield* listMember('findings', findings, plainFinding);
@@ -70,6 +71,7 @@ export function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => bool
     column,
     agent: source.agent.id,
     scope: source.scope,
+    plugin: rated.plugin,
     effect: grant.effect,
     kind: grant.category,
     text: grant.text,
@@ -90,6 +92,7 @@ export function plainFinding(finding: Finding): object {
     path,
     line,
     column,
+    plugin: finding.plugin,
     message: messageOf(finding),
     safer,
     before: widening?.before?.text,

@@ -4,6 +4,7 @@ import { atLeast } from '../base/risk.ts';
 import { clip, count } from '../base/wording.ts';
 import { verdictInWords } from '../model/agent.ts';
 import { whereOf } from '../model/located.ts';
+import { describePlugin } from '../model/plugin.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
@@ -53,8 +54,11 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
   return lines.join('\n');
 }
 
-const isWorthLeading = ([[{ risk, rule }]]: Repeat): boolean =>
-  atLeast(risk, 'medium') || rule !== 'runs-command';
+const isWorthLeading = ([[{ risk, rule, plugin }]]: Repeat): boolean => {
+  if (atLeast(risk, 'medium') || rule === 'widened') return true;
+  const isIdle = plugin !== undefined && plugin.standing !== 'enabled';
+  return rule !== 'runs-command' && !isIdle;
+};
 
 function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): string[] {
   const heading = [
@@ -64,6 +68,7 @@ function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): stri
     clip(lead.title, 160),
   ];
   const lines = [heading.join('  '), `  ${clip(lead.detail, 400)}`];
+  if (lead.plugin) lines.push(`  in the ${describePlugin(lead.plugin)}`);
   for (const other of others) {
     if (addsTo(lead, other)) lines.push(`  ${other.rule}: ${clip(other.detail, 400)}`);
   }
@@ -103,11 +108,15 @@ function placeOf(place: Finding, lead: Finding): string {
 }
 
 function tallyByFile(problems: Problem[], paint: Paint): string[] {
-  const files = [...groupBy(problems, ([{ path }]) => path)];
+  const files = [
+    ...groupBy(problems, ([{ path, plugin }]) => (plugin ? describePlugin(plugin) : path)),
+  ];
   const lines = files
     .slice(0, LEADING)
     .map(([path, own]) => `  ${reveal(path)}  ${paint('dim', tally(own))}`);
-  if (files.length > LEADING) lines.push(`  and ${count(files.length - LEADING, 'other file')}`);
+  const hasPlugins = problems.some(([{ plugin }]) => plugin);
+  const noun = hasPlugins ? 'other place' : 'other file';
+  if (files.length > LEADING) lines.push(`  and ${count(files.length - LEADING, noun)}`);
   return lines;
 }
 

@@ -22,7 +22,7 @@ function keyOf(problem: Problem): string | Problem {
     detail,
     acceptedBecause,
   ]);
-  return JSON.stringify([subjectOf(lead), said]);
+  return JSON.stringify([subjectOf(lead), said, lead.plugin]);
 }
 
 /** Each agent spells a rule its own way, so rules are compared by what they match. */

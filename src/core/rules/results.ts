@@ -8,6 +8,7 @@ import type { Node } from '../formats/tree.ts';
 import type { Action } from '../model/action.ts';
 import type { Grant } from '../model/grant.ts';
 import { type Located, locate } from '../model/located.ts';
+import { type PluginLabel, describePlugin } from '../model/plugin.ts';
 import type { Policy } from '../model/policy.ts';
 import { type RuleId, RULE_IDS } from '../model/rule-ids.ts';
 import type { Source } from '../model/source.ts';
@@ -33,6 +34,7 @@ export interface Finding extends Located {
   speaksFor?: Observation['speaksFor'];
   /** The reason that a person gave for accepting it. */
   acceptedBecause?: Masked;
+  plugin?: PluginLabel;
   /** The policy in which it was found, against which a fix is checked. */
   policy: Policy;
 }
@@ -42,6 +44,7 @@ export interface RatedGrant extends Located {
   grant: Grant;
   risk: Risk;
   reason: Masked;
+  plugin?: PluginLabel;
   policy: Policy;
 }
 
@@ -64,6 +67,8 @@ export interface Holding {
 export interface Audit {
   place: Place & { repository?: string };
   sources: Source[];
+  /** The plugin of each source that is part of one. */
+  plugins: ReadonlyMap<Source, PluginLabel>;
   /** How many more there are, which `exclude` leaves out. */
   excluded: number;
   grants: RatedGrant[];
@@ -189,8 +194,9 @@ export function partsOf({ widening }: Finding): readonly Widening[] {
   return widening.parts ?? [widening];
 }
 
-export function messageOf({ title, detail, acceptedBecause }: Finding): string {
-  const message = `${title}: ${detail}`;
+export function messageOf({ title, detail, plugin, acceptedBecause }: Finding): string {
+  const origin = plugin ? ` (${describePlugin(plugin)})` : '';
+  const message = `${title}: ${detail}${origin}`;
   return acceptedBecause ? `${message}. Accepted: ${acceptedBecause}` : message;
 }
 

@@ -1,14 +1,16 @@
 import { lowerFirst } from '../base/wording.ts';
 import { inProject } from '../model/source.ts';
+import { isQuietInline } from '../witness/inline-commands.ts';
 import { type Rule, about } from './rule.ts';
 
 export const runsCommand: Rule = {
   id: 'runs-command',
   summary: 'A project file makes an agent run a command by itself',
   // Even a file that its own agent drops counts, since other agents load the same hooks.
-  check: ({ grants, rater }) =>
+  check: ({ grants, rater, policy }) =>
     grants
       .filter(({ role, source }) => role === 'program' && inProject(source))
+      .filter((grant) => !isQuietInline(grant, policy, rater))
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
         if (risk === 'low') {

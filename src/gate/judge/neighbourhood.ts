@@ -47,7 +47,7 @@ export class Neighbourhood {
   sourcesFor(folder: string): Source[] {
     const { project } = this;
     project.searchMachine();
-    const usersOwn = project.personal.filter((placed) => !isDatabase(placed));
+    const usersOwn = project.personal.filter((placed) => !isDatabase(placed) && !placed.plugin);
 
     const patterns = project.locations.relative.filter(
       ({ optional, kind }) => !optional && kind !== configKind,

@@ -1,6 +1,7 @@
 // The first look at a call. It runs before every one, so it only protects the gate, and decides
 // whether the closer look in `inspect.ts` is needed.
 import { realpathSync, statSync } from 'node:fs';
+import { mayBePluginFile } from '../../core/agents/plugins/screen.ts';
 import { unique } from '../../core/base/collections.ts';
 import { type Place, basename, below, dirname, join, resolve } from '../../core/base/paths.ts';
 import { type Call, type Hold, type Write, asking } from '../../core/calls/call.ts';
@@ -116,6 +117,7 @@ function mayReachSource({ path, revision }: Write, site: Site): boolean {
     HAS_DOT_NAME.test(`${basename(site.folder)}/${relative}`) ||
     IN_DOT_FOLDER.test(`${site.folder}/`) ||
     HAS_WILDCARD.test(basename(relative)) ||
+    mayBePluginFile(path) ||
     sourceConcern(path, site) !== undefined
   );
 }

@@ -48,7 +48,11 @@ export function holdsForChange(
 
   const checksServers = allowed !== undefined && canHoldServers(reached);
   const holds = checksServers ? holdsForServers(newServers(before, after), allowed) : [];
-  if (!after || isUnknown(after)) return [...holds, unseenChange(name, before.ownHooks.length > 0)];
+  // Writing a plugin that the repository only offers is ordinary work, unless it is seen to widen.
+  const isOffered = reached.plugin?.origin === 'offered';
+  if (!after || isUnknown(after)) {
+    return isOffered ? holds : [...holds, unseenChange(name, before.ownHooks.length > 0)];
+  }
 
   // A person has already agreed to the servers on the allowlist.
   const found = wideningsBetween(before, after, around).filter(
@@ -57,7 +61,7 @@ export function holdsForChange(
   const changes = [{ name, before: before.text, after: after.text }];
   if (found.length > 0) {
     holds.push({ ...wideningChange(name, found), changes });
-  } else if (!isGeneral(reached) && writes.some(({ byShell }) => byShell)) {
+  } else if (!isGeneral(reached) && !isOffered && writes.some(({ byShell }) => byShell)) {
     const reason = `A shell command writes to ${name}, which holds permissions`;
     holds.push({ ...asking(reason, 'medium'), changes });
   }

@@ -1,18 +1,14 @@
 // Subagents, skills and commands: Markdown files whose front matter can grant and run things.
-import type { Node, Span } from '../../formats/tree.ts';
-import type { List } from '../../model/grant.ts';
+import type { Node } from '../../formats/tree.ts';
+import type { List, Switch } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
 import { readHooks } from '../hooks.ts';
 import { readServers } from '../servers.ts';
+import { readToolLimit, toolsIn } from '../tool-lists.ts';
+import { INLINE_KEY } from './inline-commands.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { readMode } from './settings.ts';
 import { MODE } from './switches.ts';
-
-interface NamedTool {
-  node: Node;
-  text: string;
-  span: Span;
-}
 
 const DISALLOWED: List = {
   key: 'disallowedTools',
@@ -21,8 +17,12 @@ const DISALLOWED: List = {
   category: 'other',
 };
 
-/** A name, perhaps with a pattern in brackets that may itself hold one level of them. */
-const TOOL = /[^\s,()[\]"']+(?:\((?:[^()]|\([^()]*\))*(?:\)|$))?/g;
+const MODEL_INVOKES: Switch = {
+  key: 'disable-model-invocation',
+  order: [true, false],
+  unset: false,
+  loosened: 'The model can invoke this by itself, where only a person could',
+};
 
 export function readSubagent(root: Node, reading: Reading<ClaudeRule>): void {
   readToolLimits(root, reading);
@@ -36,13 +36,11 @@ export function readSubagent(root: Node, reading: Reading<ClaudeRule>): void {
   for (const table of tables) if (table?.kind === 'object') readServers(table, reading);
 }
 
-function readToolLimits(root: Node, reading: Reading<ClaudeRule>): void {
+export function readToolLimits(root: Node, reading: Reading<ClaudeRule>): void {
   const tools = root.get('tools');
-  const members = toolsIn(tools, reading).map(({ text }) => text);
-  const isGiven = members.length > 0 || tools?.kind === 'array';
-  if (isGiven && !members.includes('*')) reading.limit(tools, 'tools', 'other', members);
+  readToolLimit(tools, reading);
 
-  for (const { node, text, span } of toolsIn(root.get('disallowedTools'), reading)) {
+  for (const { node, text, span } of toolsIn(root.get('disallowedTools'), reading.source)) {
     reading.with({ span }).entry(node, DISALLOWED, text);
   }
 
@@ -54,25 +52,19 @@ function readToolLimits(root: Node, reading: Reading<ClaudeRule>): void {
 }
 
 export function readSkill(root: Node, reading: Reading<ClaudeRule>): void {
-  for (const { node, text, span } of toolsIn(root.get('allowed-tools'), reading)) {
-    readRule(node, text, 'allow', 'allowed-tools', reading, span);
-  }
+  readAllowedTools(root.get('allowed-tools'), reading);
   readHooks(root.get('hooks'), reading);
   reading.misspelt(root, ['allowed-tools']);
+
+  const byPersonOnly = root.get(MODEL_INVOKES.key);
+  if (String(byPersonOnly?.value) === 'true') reading.switch(byPersonOnly, MODEL_INVOKES, true);
+
+  const inText = reading.with({ inline: true });
+  for (const command of root.get(INLINE_KEY)?.items ?? []) inText.program(command, 'on invocation');
 }
 
-/** Tools come as a YAML list, or in one string with commas or spaces between them. */
-function toolsIn(list: Node | undefined, { source }: Reading<ClaudeRule>): NamedTool[] {
-  const tools: NamedTool[] = [];
-  for (const node of list?.strings ?? []) {
-    let from = node.span.start;
-    for (const [text] of node.value.matchAll(TOOL)) {
-      const start = source.text.indexOf(text, from);
-      // Quoting or folding can keep it from standing in the file as it reads.
-      const isVerbatim = start >= 0 && start < node.span.end;
-      if (isVerbatim) from = start + text.length;
-      tools.push({ node, text, span: isVerbatim ? { start, end: from } : node.span });
-    }
+export function readAllowedTools(list: Node | undefined, reading: Reading<ClaudeRule>): void {
+  for (const { node, text, span } of toolsIn(list, reading.source)) {
+    readRule(node, text, 'allow', 'allowed-tools', reading, span);
   }
-  return tools;
 }

@@ -1,6 +1,7 @@
 import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import { compile } from './decide.ts';
 import { guardsFor } from './guards.ts';
+import { plugins } from './plugins.ts';
 import { profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { slips } from './slips.ts';
@@ -14,6 +15,7 @@ export const claude: Agent<ClaudeRule> = {
   actions: ALL_ACTIONS,
   additive: true,
   kinds,
+  plugins,
   compile,
   writer,
   slips,

@@ -55,7 +55,7 @@ export const profile = {
   ],
   home,
   files,
-  guardedFolders: [],
+  guardedFolders: ['.claude/plugins'],
   logins: (machine) => [`${home(machine)}/.credentials.json`],
   servers: {
     keys: ['mcpServers', 'servers'],

@@ -4,6 +4,7 @@ import type { Reading } from '../../model/reading.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { readServers } from '../servers.ts';
 import { readSkill, readSubagent } from './front-matter.ts';
+import { skillFormat } from './inline-commands.ts';
 import { LISTS } from './lists.ts';
 import { files } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
@@ -22,7 +23,7 @@ export const kinds: SourceKind<ClaudeRule>[] = [
   },
   { format: strictJson, onFault: 'dropped', locations: files.state, read: readState },
   { format: frontMatter, onFault: 'tolerated', locations: files.subagents, read: readSubagent },
-  { format: frontMatter, onFault: 'tolerated', locations: files.skills, read: readSkill },
+  { format: skillFormat, onFault: 'tolerated', locations: files.skills, read: readSkill },
 ];
 
 function readUnloaded(root: Node, reading: Reading<ClaudeRule>): void {

@@ -6,7 +6,8 @@ import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
-import { files, profile } from './profile.ts';
+import { plugins } from './plugins.ts';
+import { ROLE_WEIGHT, files, profile } from './profile.ts';
 import { readRules, readStrayRules, rulesFormat } from './rules.ts';
 import { slips } from './slips.ts';
 import { writer } from './write.ts';
@@ -15,6 +16,21 @@ const config: SourceKind<CodexRule> = {
   format: toml,
   onFault: 'stops',
   locations: files.config,
+  read(root, reading) {
+    readConfig(root, reading);
+    for (const declared of root.get('agents')?.children ?? []) {
+      const path = declared.get('config_file')?.string;
+      const placement = { optional: true, weight: ROLE_WEIGHT };
+      if (path) reading.source.includes.push({ path, kind: role, from: 'file', placement });
+    }
+  },
+};
+
+/** A custom agent is one more layer of config, for the subagents that take that role. */
+const role: SourceKind<CodexRule> = {
+  format: toml,
+  onFault: 'dropped',
+  locations: files.roles,
   read: readConfig,
 };
 
@@ -86,8 +102,9 @@ export const codex: Agent<CodexRule> = {
   version: '0.177.3',
   actions: ALL_ACTIONS,
   inherits: true,
-  kinds: [config, requirements, rules, strayRules, hooks],
+  kinds: [config, role, requirements, rules, strayRules, hooks],
   skips,
+  plugins,
   compile,
   writer,
   slips,

@@ -8,6 +8,9 @@ export const home = (machine: Machine): string => folderFrom(machine, 'CODEX_HOM
 export const HOOK_FEATURES = ['hooks', 'codex_hooks'];
 export const HOOK_SWITCHES = HOOK_FEATURES.map((name) => `features.${name}`);
 
+/** A role's file is laid over the project's config. */
+export const ROLE_WEIGHT = 21;
+
 const adminFolder = (machine: Machine): string =>
   systemFolder(machine, {
     linux: '/etc/codex',
@@ -33,6 +36,10 @@ export const files = {
   rules: inEachLayer('rules/*.rules'),
   strayRules: inEachLayer('rules/*/*.rules'),
   hooks: inEachLayer('hooks.json'),
+  roles: (machine) =>
+    [user(`${home(machine)}/agents/*.toml`, true), project('.codex/agents/*.toml', true)].map(
+      (place) => ({ ...place, weight: ROLE_WEIGHT }),
+    ),
 } satisfies Profile['files'];
 
 export const profile = {

@@ -98,12 +98,16 @@ function commandChecks(session: Session, command: SimpleCommand, line: string): 
   return checks.map((decision) => ({ ...decision, part: text }));
 }
 
-function decideProgram({ commands }: Session, { program, identifier, readOnly }: Seen): Decision {
+function decideProgram(
+  { commands, others }: Session,
+  { program, identifier, readOnly }: Seen,
+): Decision {
   const found = unique([identifier, program])
     .flatMap((name) => commands.get(name) ?? [])
     .filter(
       ({ rule }) => rule.type === 'command' && (rule.orLonger || rule.identifier === identifier),
     );
+  found.push(...others.filter(({ rule }) => rule.type === 'shell'));
   if (readOnly && found.length === 0) return byDefault('allow', 'a read-only command');
   return approvedBy(found, `${identifier} is not approved`);
 }

@@ -4,8 +4,11 @@ import type { SourceKind } from '../../model/source.ts';
 import { readHooks } from '../hooks.ts';
 import { readServers } from '../servers.ts';
 import { compile } from './decide.ts';
+import { extensions } from './extensions.ts';
+import { languageServers, plugins } from './plugins.ts';
 import { files, profile } from './profile.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';
+import { customAgents, skills } from './skills.ts';
 import { writer } from './write.ts';
 
 const kinds: SourceKind<CopilotRule>[] = [
@@ -40,6 +43,10 @@ const kinds: SourceKind<CopilotRule>[] = [
     locations: files.hooks,
     read: (root, reading) => readHooks(root.get('hooks'), reading),
   },
+  languageServers,
+  extensions,
+  skills,
+  customAgents,
 ];
 
 export const copilot: Agent<CopilotRule> = {
@@ -49,6 +56,7 @@ export const copilot: Agent<CopilotRule> = {
   actions: ALL_ACTIONS,
   additive: true,
   kinds,
+  plugins,
   compile,
   writer,
 };

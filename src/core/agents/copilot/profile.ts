@@ -22,6 +22,25 @@ export const files = {
   approvals: (machine) => [user(`${home(machine)}/permissions-config.json`)],
   servers: (machine) => [user(`${home(machine)}/mcp-config.json`), project('.github/mcp.json')],
   hooks: (machine) => [user(`${home(machine)}/hooks/*.json`), project('.github/hooks/*.json')],
+  languageServers: (machine) => [
+    user(`${home(machine)}/lsp-config.json`),
+    project('.github/lsp.json'),
+  ],
+  extensions: (machine) => [
+    user(`${home(machine)}/extensions/*/extension.mjs`, true),
+    project('.github/extensions/*/extension.mjs', true),
+  ],
+  skills: (machine) => [
+    user(`${home(machine)}/skills/*/SKILL.md`, true),
+    user(`${machine.home}/.agents/skills/*/SKILL.md`, true),
+    project('.github/skills/*/SKILL.md', true),
+    project('.agents/skills/*/SKILL.md', true),
+  ],
+  customAgents: (machine) => [
+    user(`${home(machine)}/agents/*.md`, true),
+    project('.github/agents/*.md', true),
+    project('.github/prompts/*.prompt.md', true),
+  ],
 } satisfies Profile['files'];
 
 export const profile = {
@@ -34,7 +53,10 @@ export const profile = {
   hooksOff: ['--acp', '*"disableAllHooks"*'],
   home,
   files,
-  guardedFolders: ['.github/hooks'],
+  guardedFolders: ['.github/hooks', '.github/extensions', '.copilot/installed-plugins'],
   logins: () => [],
-  servers: { keys: ['mcpServers', 'servers'], configFlag: '--additional-mcp-config' },
+  servers: {
+    keys: ['mcpServers', 'servers', 'mcp-servers'],
+    configFlag: '--additional-mcp-config',
+  },
 } as const satisfies Profile;

@@ -10,6 +10,7 @@ import { MANAGED_LISTS, MODE, PLUGINS, SWITCHES, TRUSTED } from './switches.ts';
 
 export type CopilotRule =
   | { type: 'command'; identifier: string; orLonger: boolean }
+  | { type: 'shell' }
   | { type: 'write' }
   | { type: 'tool'; server: string; tool?: string }
   | { type: 'folder'; path: string }

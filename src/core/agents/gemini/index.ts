@@ -5,6 +5,7 @@ import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/a
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { compile } from './decide.ts';
+import { plugins, subagents } from './plugins.ts';
 import { namesUsersPolicies } from './policy-paths.ts';
 import { readPolicy } from './policy.ts';
 import { files, home, profile } from './profile.ts';
@@ -73,8 +74,9 @@ export const gemini: Agent<GeminiRule> = {
   name: profile.name,
   version: '0.72.0',
   actions: ALL_ACTIONS,
-  kinds: [settings, policy],
+  kinds: [settings, policy, subagents],
   skips,
+  plugins,
   compile,
   writer,
   slips,

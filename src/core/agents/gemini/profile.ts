@@ -26,6 +26,10 @@ export const files = {
     project('.gemini/policies/*.toml'),
     managed(`${adminFolder(machine)}/policies/*.toml`),
   ],
+  subagents: (machine) => [
+    project('.gemini/agents/*.md', true),
+    user(`${home(machine)}/agents/*.md`, true),
+  ],
 } satisfies Profile['files'];
 
 export const profile = {
@@ -44,7 +48,7 @@ export const profile = {
   hooksOff: ['--acp', 'hooks disable', 'hooks disable-all'],
   home,
   files,
-  guardedFolders: ['.gemini/policies'],
+  guardedFolders: ['.gemini/policies', '.gemini/extensions'],
   logins: (machine) => [`${home(machine)}/oauth_creds.json`],
   servers: { keys: ['mcpServers', 'mcp'], takesScopeLast: true },
 } as const satisfies Profile;

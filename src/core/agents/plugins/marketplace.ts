@@ -1,0 +1,66 @@
+// A list of plugins. An entry says where its plugin is, and can hold all that a manifest can.
+import { contains, join } from '../../base/paths.ts';
+import type { Node, Span } from '../../formats/tree.ts';
+import type { List } from '../../model/grant.ts';
+import type { Plugin } from '../../model/plugin.ts';
+import { type Reading, at, membersAt } from '../../model/reading.ts';
+import { type Source, inProject } from '../../model/source.ts';
+import { includeUsualParts, readManifest } from './manifest.ts';
+
+const FROM_ELSEWHERE: List = {
+  key: 'plugin',
+  loosened: 'The marketplace hands out what this address holds, which is not audited',
+  category: 'hook',
+};
+/** The keys of a `source` that tell whose code it is. A new `ref` or `sha` is only an update. */
+const ADDRESS_KEYS = ['repo', 'url', 'package', 'path'];
+
+const entriesOf = (root: Node | undefined): readonly Node[] => root?.get('plugins')?.items ?? [];
+
+export const nameOfEntry = (entry: Node): string => entry.get('name')?.string ?? 'unnamed';
+
+export const isMarketplace = ({ agent, kind }: Source): boolean =>
+  kind === agent.plugins?.kinds.marketplace;
+
+export const entryAt = ({ root }: Source, { start }: Span): Node | undefined =>
+  entriesOf(root).find(({ span }) => span.start <= start && start < span.end);
+
+export function readMarketplace(root: Node, reading: Reading<unknown>): void {
+  // Of the user's copy of a marketplace, the agent loads only what stands inline.
+  if (!inProject(reading.source)) {
+    for (const entry of entriesOf(root)) readManifest(entry, reading, undefined);
+    return;
+  }
+
+  const nearby = new Map<string, Plugin>();
+  for (const entry of entriesOf(root)) {
+    const plugin = localPlugin(entry, root, reading.source);
+    readManifest(entry, reading, plugin);
+    if (!plugin) readAddress(entry, reading);
+    else if (!nearby.has(plugin.root)) nearby.set(plugin.root, plugin);
+  }
+  // These come last, so that where entries share a folder, a file goes to the one that names it.
+  for (const plugin of nearby.values()) includeUsualParts(plugin, reading);
+}
+
+function localPlugin(entry: Node, list: Node, source: Source): Plugin | undefined {
+  const origin = entry.get('source');
+  const isLocal = origin?.get('source')?.value === 'local';
+  const written = isLocal ? origin.get('path')?.string : origin?.string;
+  const top = source.plugin?.root;
+  if (written === undefined || top === undefined || written.includes(':')) return undefined;
+
+  const base = written.startsWith('.') ? undefined : at(list, 'metadata.pluginRoot')?.string;
+  const root = join(join(top, base ?? '.'), written);
+  return contains(top, root) ? { name: nameOfEntry(entry), root, origin: 'offered' } : undefined;
+}
+
+function readAddress(entry: Node, reading: Reading<unknown>): void {
+  const origin = entry.get('source');
+  if (!origin) return;
+
+  const own = reading.with({ unit: entry });
+  const name = nameOfEntry(entry);
+  const parts = [origin, ...membersAt(origin, ADDRESS_KEYS)].flatMap(({ string }) => string ?? []);
+  if (parts.length > 0) own.entry(origin, FROM_ELSEWHERE, `${name} from ${parts.join(' ')}`);
+}

@@ -1,0 +1,26 @@
+// The cheap test that comes before any look for a manifest. The hook loads it: no parser here.
+import { unique } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
+import { type Pieces, matchesPieces, piecesOf } from '../../matching/wildcard.ts';
+import { layout as claude } from '../claude/plugin-layout.ts';
+import { layout as codex } from '../codex/plugin-layout.ts';
+import { layout as copilot } from '../copilot/plugin-layout.ts';
+import { layout as gemini } from '../gemini/plugin-layout.ts';
+
+const ENDING = /\.(json|md|mjs)$/;
+
+const patterns = once((): Pieces[] => {
+  const paths = [claude, codex, copilot, gemini].flatMap(({ parts }) =>
+    Object.values(parts).flat(),
+  );
+  return unique(paths).map((path) => piecesOf(`*/${path.replace('**/', '')}`));
+});
+
+/** Whether a file of this name could be one, in some folder. */
+export const hasPluginEnding = (name: string): boolean => ENDING.test(name);
+
+/** Whether the path would be a part of a plugin, given a manifest in the right folder above it. */
+export function mayBePluginFile(path: string): boolean {
+  if (!hasPluginEnding(path)) return false;
+  return patterns().some((pattern) => matchesPieces(pattern, `/${path}`));
+}
