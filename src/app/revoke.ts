@@ -1,7 +1,8 @@
 // Takes grants back. A door gets a plan, shows it, and has it carried out once the user agrees.
 import { revocations, splitRefused } from '../core/fixes/bulk.ts';
 import type { Fix } from '../core/fixes/fix.ts';
-import { isRevocable, mayGuard } from '../core/fixes/revoke.ts';
+import { isRevocable } from '../core/fixes/revoke.ts';
+import { mayGuard } from '../core/model/grant.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { type Machine, isDatabase } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';

@@ -58,7 +58,9 @@ export class Baselines {
 
   /** Takes the sources outside git, as they are now, as their baseline. Returns them. */
   review(sources: readonly Source[], only: (path: string) => boolean = () => true): Source[] {
-    const chosen = sources.filter((source) => this.isOutsideGit(source) && only(source.path));
+    // A login stays unreviewed, which is how the audit knows that git ignores it.
+    const reviewable = sources.filter(({ kind }) => !kind.isLogin);
+    const chosen = reviewable.filter((source) => this.isOutsideGit(source) && only(source.path));
     for (const reviews of [this.usersOwn, this.projects]) {
       reviews.save(this.keptIn(reviews, chosen), this.gone(reviews).filter(only));
     }

@@ -8,6 +8,7 @@ import { contextOf } from '../../src/core/audit/configs.ts';
 import { explain } from '../../src/core/audit/explain.ts';
 import { resolve } from '../../src/core/base/paths.ts';
 import { finish } from '../../src/core/base/steps.ts';
+import { snapshotOf } from '../../src/core/drift/snapshot.ts';
 import { readSource } from '../../src/core/model/source.ts';
 
 export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/project', env: {} };
@@ -76,6 +77,16 @@ export function diff(before, changes, more) {
 
 export const drift = (before, changes) =>
   diff(before, changes).findings.filter(({ rule }) => rule === 'widened');
+
+/** The drift from `before` as a review stores it. */
+export function driftFromStored(before, changes) {
+  const stored = load(before).sources.map((source) => [
+    source.path,
+    readSource({ ...source, snapshot: true, text: JSON.stringify(snapshotOf(source)) }),
+  ]);
+  const input = { ...load({ ...before, ...changes }), baselines: new Map(stored) };
+  return finish(new Auditor().steps(input)).findings.filter(({ rule }) => rule === 'widened');
+}
 
 export function decide(agent, files, action, place = LINUX) {
   const input = load(files, place);

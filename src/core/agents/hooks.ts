@@ -1,10 +1,33 @@
+import { shortHash } from '../base/hash.ts';
+import type { Concern } from '../base/risk.ts';
+import { clip } from '../base/wording.ts';
 import { type Node, valuesOf } from '../formats/tree.ts';
 import type { Reading } from '../model/reading.ts';
+import { hideSecrets } from '../secrets/mask.ts';
 import { quote } from '../shell/quote.ts';
 import { isOwnHook } from './own-hook.ts';
 import { readSecrets } from './servers.ts';
+import { readVariables } from './variables.ts';
 
-const COMMAND_KEYS = ['command', 'bash', 'powershell', 'linux', 'osx', 'windows'];
+const COMMAND_KEYS = [
+  'command',
+  'bash',
+  'powershell',
+  'linux',
+  'osx',
+  'windows',
+  'commandWindows',
+  'command_windows',
+  'exec',
+];
+const SHOWN_LENGTH = 80;
+
+const CALLS_TOOL: Concern = { risk: 'low', reason: 'Calls an MCP tool without asking' };
+/** The types of hook that hand a prompt to a model. */
+const PROMPTS = new Map<string, Concern>([
+  ['agent', { id: 'prompt', risk: 'low', reason: 'Starts a subagent with tools' }],
+  ['prompt', { id: 'prompt', risk: 'low', reason: 'Hands a prompt to a model' }],
+]);
 
 /** Only our own commands, with nothing beside them that could make them run something else. */
 function isGate(hook: Node | undefined): boolean {
@@ -12,7 +35,7 @@ function isGate(hook: Node | undefined): boolean {
   return (
     commands.length > 0 &&
     commands.every(({ string }) => isOwnHook(string)) &&
-    !['args', 'env', 'hooks', 'url'].some((key) => hook?.get(key))
+    !['args', 'env', 'hooks', 'url', 'exec', 'prompt', 'server'].some((key) => hook?.get(key))
   );
 }
 
@@ -34,6 +57,7 @@ export function readHooks<R>(events: Node | undefined, reading: Reading<R>): voi
     for (const entry of list.items) {
       if (isGateEntry(entry)) {
         reading.source.ownHooks.push(entry);
+        reading.marker(entry, `${trigger} of Grantwatch`);
         continue;
       }
       readHook(entry, trigger, reading);
@@ -52,8 +76,32 @@ function readHook<R>(hook: Node, trigger: string, reading: Reading<R>): void {
   const url = hook.get('url');
   if (url?.string) own.program(url, trigger, `POST ${quote(url.string)}`);
 
+  readToolCall(hook, trigger, own);
+  readPrompt(hook, trigger, own);
+
+  readVariables(hook.get('env'), reading);
   readSecrets(hook.get('env'), `env of a ${trigger}`, reading);
   readSecrets(hook.get('headers'), `headers of a ${trigger}`, reading);
+}
+
+function readToolCall<R>(hook: Node, trigger: string, reading: Reading<R>): void {
+  const tool = hook.get('tool');
+  if (hook.get('type')?.value !== 'mcp_tool' || !tool?.string) return;
+  const input = hook.get('input');
+  const call = `call ${hook.get('server')?.string ?? ''}/${tool.string}`;
+  const keys = [...(input?.members.keys() ?? [])].join(', ');
+  reading.program(tool, trigger, keys ? `${call} with ${keys}` : call, { concern: CALLS_TOOL });
+}
+
+function readPrompt<R>(hook: Node, trigger: string, reading: Reading<R>): void {
+  const type = hook.get('type')?.string ?? '';
+  const concern = PROMPTS.get(type);
+  const prompt = hook.get('prompt');
+  if (!concern || !prompt?.string) return;
+
+  const whole = hideSecrets(prompt.string).replace(/\s+/g, ' ').trim();
+  const text = `${type} "${clip(whole, SHOWN_LENGTH)}"`;
+  reading.program(prompt, trigger, text, { concern, finePrint: shortHash(whole) });
 }
 
 function withArguments(command: string | undefined, args: Node | undefined): string | undefined {

@@ -1,6 +1,6 @@
 // Tells which further files a source names, whether they lie on a disk or in a commit.
 import { type Place, dirname, resolve } from '../base/paths.ts';
-import type { Include, Source } from '../model/source.ts';
+import { type Include, type Source, inProject } from '../model/source.ts';
 import { type Placed, matchesPath } from './locations.ts';
 
 /** The files that one `Include` stands for. */
@@ -14,10 +14,11 @@ export function namedBy(sources: readonly Source[], place: Place): Named[] {
   return sources.flatMap((source) => {
     const { agent, scope, folder, personal, optional, weight, path } = source;
     const inherited = { agent, scope, folder, personal, optional, weight, namedBy: path };
-    return source.includes.map((include) => ({
-      pattern: patternOf(include, source, place),
-      placement: { ...inherited, kind: include.kind, ...include.placement },
-    }));
+    return source.includes.map((include) => {
+      const placement = { ...inherited, kind: include.kind, ...include.placement };
+      if (inProject({ ...placement, path })) placement.folder ??= place.folder;
+      return { pattern: patternOf(include, source, place), placement };
+    });
   });
 }
 

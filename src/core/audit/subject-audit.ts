@@ -15,7 +15,12 @@ export interface Outcome {
   findings: Finding[];
 }
 
-const CHANGE_RULES: readonly RuleId[] = ['widened', 'local-widens', 'unreadable'];
+const CHANGE_RULES: readonly RuleId[] = [
+  'widened',
+  'local-widens',
+  'unreadable',
+  'secret-in-config',
+];
 
 export function* auditSubject(input: SubjectInput): Steps<Outcome> {
   const { place, changesOnly, baselines } = input;
@@ -82,6 +87,10 @@ function policyBefore(policy: Policy, baselines: Baselines): Policy | undefined 
 
 /** An old fault is no part of a change, unless it keeps us from telling what the file does. */
 function bearsOnChange({ rule, source }: Finding, baselines: Baselines): boolean {
+  // Any other credential comes with a grant, whose widening tells of it.
+  if (rule === 'secret-in-config') {
+    return source.kind.isLogin === true && baselines.has(source.path);
+  }
   if (rule !== 'unreadable' || baselines.has(source.path)) return true;
   return source.trouble !== undefined && !source.trouble.outcome;
 }

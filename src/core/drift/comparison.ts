@@ -26,6 +26,13 @@ export interface Widening extends Spot {
   wholeFile?: boolean;
 }
 
+/** Whether two grants differ only in what is never shown, such as the value of a variable. */
+export const isRevision = (old: Grant, grant: Grant): boolean =>
+  grant.role !== 'switch' &&
+  grant.stored !== undefined &&
+  old.identity === grant.identity &&
+  old.source.path === grant.source.path;
+
 /** What tells grants apart, as far as the baseline has kept it. */
 function signatureAgainst(before: Policy): (grant: Grant) => string {
   const older = before.sources.filter((source) => source.hidesWildcards).map(({ path }) => path);

@@ -7,10 +7,11 @@ import type { Policy } from '../model/policy.ts';
 import { type Source, isDropped, isGeneral, isUnknown } from '../model/source.ts';
 import type { Rater } from '../witness/rating.ts';
 import { widerAllows } from './allows.ts';
-import type { Comparison, Widening } from './comparison.ts';
+import { type Comparison, type Widening, isRevision } from './comparison.ts';
 import { atLeastItsGrant } from './floor.ts';
 import { lostGuards } from './guards.ts';
 import { changedEntries, looserLimits } from './lists.ts';
+import { lostHooks } from './lost-hooks.ts';
 import { lostAllowlist } from './own-settings.ts';
 import { comparisonsOf } from './personas.ts';
 import { newPrograms } from './programs.ts';
@@ -56,6 +57,7 @@ function* directWidenings(comparison: Comparison): Steps<Widening[]> {
     ...lostAllowlist(comparison),
     ...(yield* newServers(comparison)),
     ...newPrograms(comparison),
+    ...lostHooks(comparison),
   ];
   return [...direct, ...looserLimits(comparison, direct)];
 }
@@ -129,6 +131,7 @@ export function describeChange({ before, after }: Widening): string {
     const isPlainAllow = effect === 'allow' && (!before || before.effect === 'allow');
     return effect === 'setting' || isPlainAllow ? text : `${effect} ${text}`;
   };
+  if (before && after && isRevision(before, after)) return `~ ${shown(after)}`;
   if (before && after) return `${shown(before)} -> ${shown(after)}`;
   if (after) return `+ ${shown(after)}`;
   if (before) return `- ${shown(before)}`;

@@ -4,7 +4,8 @@ import { matchesWildcard } from '../matching/wildcard.ts';
 import type { EntryGrant, Grant, LimitGrant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import type { Spot } from '../model/source.ts';
-import type { Comparison, Widening } from './comparison.ts';
+import { HIDDEN } from '../secrets/mask.ts';
+import { type Comparison, type Widening, isRevision } from './comparison.ts';
 import { stakeOf } from './own-settings.ts';
 
 /** The members of a limit with which anything can be done. */
@@ -19,12 +20,21 @@ const covers = (wider: string, value: string): boolean =>
   value.startsWith(`${wider.replace(/\/$/, '')}/`) ||
   value.startsWith(`${wider}(`);
 
+/** A baseline of release 0.2.0 kept no digest, so there any value counts as the same. */
+const isSameVariable = (old: EntryGrant, { value: name, stored }: EntryGrant): boolean =>
+  old.value === name && (old.stored === stored || old.stored === HIDDEN);
+
 /** Returns a test of whether the policy already does what an entry does. */
 function coverage({ grants }: Policy): (entry: EntryGrant) => boolean {
   const entries = groupBy(grants.filter(isEntry), ({ key }) => key);
   const isOn = (key: string | undefined): boolean =>
     grants.some((grant) => grant.role === 'switch' && grant.key === key && grant.value === true);
-  return ({ key, value, node, row }) => {
+  return (entry) => {
+    const { key, value, node, row } = entry;
+    if (entry.stored !== undefined) {
+      return (entries.get(key) ?? []).some((old) => isSameVariable(old, entry));
+    }
+
     const doesTheSame = (other: EntryGrant): boolean =>
       row.covers ? row.covers(other.node, node) : covers(other.value, value);
     return (entries.get(key) ?? []).some(doesTheSame) || isOn(row.coveredBy);
@@ -50,11 +60,17 @@ function entryWidening(
   return { source, span, safer, risk, detail: lowerFirst(loosened), ...stakeOf(entry, context) };
 }
 
-function newEntries({ before, after, added }: Comparison): Widening[] {
+function newEntries({ before, after, added, removed }: Comparison): Widening[] {
   const wasCovered = coverage(before);
   return riskyEntries(added)
     .filter((entry) => !entry.row.guards && !wasCovered(entry))
-    .map((entry) => ({ ...entryWidening(entry, entry, 'remove the entry', after), after: entry }));
+    .map((entry) => {
+      const found = { ...entryWidening(entry, entry, 'remove the entry', after), after: entry };
+      const old = removed.find((other) => isRevision(other, entry));
+      if (!old) return found;
+      const detail = `has another value, and ${found.detail}`;
+      return { ...found, before: old, detail, safer: 'check the new value, or go back to the old' };
+    });
 }
 
 function lostEntries(comparison: Comparison): Widening[] {

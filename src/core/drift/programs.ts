@@ -1,4 +1,4 @@
-import { worse } from '../base/risk.ts';
+import { type Concern, worse } from '../base/risk.ts';
 import { lowerFirst } from '../base/wording.ts';
 import type { Grant, ProgramGrant } from '../model/grant.ts';
 import { hideSecrets } from '../secrets/mask.ts';
@@ -17,8 +17,25 @@ function plainCommand(command: string): string {
   return only.words.map(({ value }) => value).join(' ');
 }
 
-const spellingOf = ({ trigger, command }: ProgramGrant): string =>
-  `${trigger} ${hideSecrets(plainCommand(command))}`;
+export const spellingOf = ({ trigger, command, concern, finePrint = '' }: ProgramGrant): string =>
+  `${trigger} ${hideSecrets(concern ? command : plainCommand(command))}${finePrint}`;
+
+function meaningOf(
+  grant: ProgramGrant,
+  replaced: ProgramGrant | undefined,
+  { risk, reason }: Concern,
+): Pick<Widening, 'risk' | 'detail'> {
+  const { concern, startedBy = 'the agent' } = grant;
+  const isReworded = concern?.id === 'prompt' && replaced?.concern?.reason === reason;
+  if (isReworded) return { risk: 'low', detail: 'its prompt is reworded' };
+  if (concern) {
+    return { risk: worse(risk, 'medium'), detail: `a new hook that ${lowerFirst(reason)}` };
+  }
+
+  const change = `a new command that ${startedBy} runs by itself`;
+  const detail = risk === 'low' ? change : `${change} (${lowerFirst(reason)})`;
+  return { risk: worse(risk, 'medium'), detail };
+}
 
 /** Hooks and helpers that are new. */
 export function newPrograms({ before, after, added, removed, rater }: Comparison): Widening[] {
@@ -29,18 +46,16 @@ export function newPrograms({ before, after, added, removed, rater }: Comparison
     .filter((grant) => !known.has(spellingOf(grant)))
     .filter((grant) => !isQuietInline(grant, after, rater))
     .map((grant) => {
-      const { risk, reason } = rater.rate(grant);
       const replaced = gone.filter(
         ({ trigger, source }) => trigger === grant.trigger && source.path === grant.source.path,
       );
-      const change = 'a new command that the agent runs by itself';
+      const before = replaced.length === 1 ? replaced[0] : undefined;
       return {
         source: grant.source,
         span: grant.span,
-        before: replaced.length === 1 ? replaced[0] : undefined,
+        before,
         after: grant,
-        risk: worse(risk, 'medium'),
-        detail: risk === 'low' ? change : `${change} (${lowerFirst(reason)})`,
+        ...meaningOf(grant, before, rater.rate(grant)),
         safer: 'read what it runs before you start the agent',
       };
     });

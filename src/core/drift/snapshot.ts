@@ -22,6 +22,8 @@ interface Marks {
   leading: Set<Node>;
   servers: Set<Node>;
   secretSpans: Set<string>;
+  /** What stands in for a value. */
+  stored: Map<Node, Scalar>;
 }
 
 /** What a node takes over from those above it. */
@@ -42,7 +44,9 @@ function marksOf({ grants, secrets }: Source): Marks {
   const whole = new Set<Node>();
   const leading = new Set<Node>();
   const servers = new Set<Node>();
-  for (const { role, node } of grants) {
+  const stored = new Map<Node, Scalar>();
+  for (const { role, node, stored: standIn } of grants) {
+    if (standIn !== undefined) stored.set(node, standIn);
     whole.add(node);
     if (role === 'server') servers.add(node);
     for (let above: Node | undefined = node; above; above = above.parent) {
@@ -52,10 +56,12 @@ function marksOf({ grants, secrets }: Source): Marks {
     }
   }
   const secretSpans = new Set(secrets.map(({ span }) => spanKey(span)));
-  return { whole, leading, servers, secretSpans };
+  return { whole, leading, servers, secretSpans, stored };
 }
 
 function copy(node: Node, above: Inherited, marks: Marks): Plain {
+  const standIn = marks.stored.get(node);
+  if (standIn !== undefined) return standIn;
   if (node.kind === 'scalar') return above.hidesValues ? HIDDEN : copyValue(node, marks);
 
   const keepsAll = above.keepsAll || marks.whole.has(node);

@@ -2,7 +2,7 @@
 import { type Steps, finish } from '../base/steps.ts';
 import { type Widening, describeChange, findingWidenings } from '../drift/index.ts';
 import { isLax } from '../formats/json.ts';
-import { type Grant, isGuardRule, leaningOf } from '../model/grant.ts';
+import { type Grant, isGuardRule, leaningOf, mayGuard } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Problem, type Source, readSource } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
@@ -67,5 +67,9 @@ export function* checking(
   if (lost) {
     throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
   }
-  return { source, text: after.text, loosens: found.map(describe) };
+  // A hook is only ever removed by name, so its loss is no side effect.
+  const sideEffects = found.filter(
+    ({ before, after: now }) => now ?? !(before && mayGuard(before)),
+  );
+  return { source, text: after.text, loosens: sideEffects.map(describe) };
 }

@@ -31,6 +31,7 @@ const insert = (at: number, text: string): Splice => ({ start: at, end: at, text
 export function withAddition(source: Source, addition: Addition, old?: Node): string {
   const { text, root } = source;
   const syntax = source.kind.format.id;
+  if (syntax === 'dotenv') throw new Refusal('Put the variable back by hand.');
   if (syntax === 'rules') {
     const follower = followerIn(root?.get('calls'), old);
     return withLines(text, [literal(addition.value, source)], follower);

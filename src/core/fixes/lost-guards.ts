@@ -1,8 +1,7 @@
 import type { Node } from '../formats/tree.ts';
-import { type Grant, isGuardRule } from '../model/grant.ts';
+import { type Grant, isGuardRule, mayGuard } from '../model/grant.ts';
 import type { Source } from '../model/source.ts';
 import { isGuard } from './fix.ts';
-import { mayGuard } from './revoke.ts';
 
 /**
  * The guards of a file's lists that are gone, with no guard of the same text and strength in their
@@ -30,8 +29,9 @@ export function guardsGone(before: Source, after: Source): Grant[] {
 
 /** The hooks that ran before a tool and are gone. If as many are left, they only changed. */
 export function guardingHooksGone(before: Source, after: Source): Grant[] {
-  const had = before.grants.filter(mayGuard);
-  const left = after.grants.filter(mayGuard);
+  const hooksOf = ({ grants }: Source): Grant[] =>
+    grants.filter((grant) => grant.role === 'program' && mayGuard(grant));
+  const [had, left] = [hooksOf(before), hooksOf(after)];
   if (left.length >= had.length) return [];
   return had.filter(({ identity }) => !left.some((hook) => hook.identity === identity));
 }

@@ -29,13 +29,6 @@ export function whyByHand(grant: Grant): string | undefined {
   return `It comes with an installed plugin, whose next update would undo an edit. To be rid of it, ${how}`;
 }
 
-/** The events of the hooks that run before a tool. */
-const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|Before(Shell|MCP|ReadFile)|PermissionRequest)/;
-
-/** Such a hook may be what stops the tool, so only a click on that very hook removes it. */
-export const mayGuard = (grant: Grant): boolean =>
-  grant.role === 'program' && BEFORE_A_TOOL.test(grant.trigger);
-
 /** Removes grants of one source. */
 export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]]): Fix {
   const [{ source }] = grants;

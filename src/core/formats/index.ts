@@ -1,4 +1,5 @@
 import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
+import { parseDotenv } from './dotenv.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import { parseJson } from './json.ts';
 import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
@@ -7,7 +8,7 @@ import { type Fault, nulBytesAt } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Format {
-  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database' | 'code';
+  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database' | 'code' | 'dotenv';
   parse(text: string): Attempt;
   parsing(text: string): Steps<Attempt>;
 }
@@ -64,6 +65,7 @@ const jsonWith = (comments: boolean, trailingCommas: boolean): Format =>
 export const strictJson = jsonWith(false, false);
 export const commentedJson = jsonWith(true, false);
 export const jsonc = jsonWith(true, true);
+export const dotenv = formatOf('dotenv', parseDotenv);
 export const toml = formatOf('toml', parseToml);
 export const yaml = formatOf('yaml', parseYaml);
 export const frontMatter = formatOf('yaml', parseFrontMatter);

@@ -72,6 +72,8 @@ interface Common {
   identity: string;
   /** What it says beyond its text. A change here is drift, but leaves its id as it is. */
   finePrint?: string;
+  /** What a stored baseline keeps in place of its value, which may be secret. */
+  stored?: Scalar;
   category: Category;
   /** Why the version that we model ignores it, although other versions obey it. */
   ignored?: string;
@@ -126,6 +128,10 @@ export type ProgramGrant = Common & {
   command: string;
   /** It stands in a skill's text, and runs on invocation if a rule allows it. */
   inline?: boolean;
+  /** Its rating, where `command` only describes it and is nothing that a shell would run. */
+  concern?: Concern;
+  /** What starts it, if that is not the agent. */
+  startedBy?: string;
 };
 /** A fact that `decide` needs and nobody has to see, such as that an empty list is there. */
 export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };
@@ -137,6 +143,14 @@ export type Grant<R = unknown> =
 export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'allow';
 export const isGuardRule = (grant: Grant): grant is RuleGrant =>
   grant.effect === 'ask' || grant.effect === 'deny';
+
+/** The events of the hooks that run before a tool. */
+const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|Before(Shell|MCP|ReadFile)|PermissionRequest)/;
+
+/** Such a hook may be what stops the tool. The gate's own is a marker. */
+export const mayGuard = ({ role, key }: Grant): boolean =>
+  (role === 'program' || role === 'marker') && BEFORE_A_TOOL.test(key);
+
 export const levelOf = (row: Switch, value: Scalar): number =>
   row.order.indexOf(row.order.includes(value) ? value : row.unset);
 

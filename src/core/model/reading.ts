@@ -28,9 +28,11 @@ type Shared = Partial<
     | 'identity'
     | 'unit'
     | 'holder'
+    | 'stored'
   >
 > &
   Pick<ProgramGrant, 'inline'>;
+type ProgramFields = Partial<Pick<ProgramGrant, 'concern' | 'startedBy' | 'finePrint'>>;
 type RuleFields<R> = Shared &
   Omit<RuleGrant<R>, keyof Grant | 'targets'> & {
     key: string;
@@ -114,7 +116,8 @@ export class Reading<R> {
     fields: Shared = {},
   ): void {
     if (!node || value === undefined) return;
-    const written = node.kind === 'scalar' ? JSON.stringify(node.value) : String(value);
+    const isShown = node.kind === 'scalar' && fields.stored === undefined;
+    const written = isShown ? JSON.stringify(node.value) : String(value);
     const text = `${node.path.join('.')} = ${written}`;
     this.source.grants.push({
       ...this.common(node, row.key, text, row.category ?? 'mode', String(value)),
@@ -174,10 +177,16 @@ export class Reading<R> {
     });
   }
 
-  program(node: Node | undefined, trigger: string, command = node?.string): void {
+  program(
+    node: Node | undefined,
+    trigger: string,
+    command = node?.string,
+    fields: ProgramFields = {},
+  ): void {
     if (node && command?.trim()) {
       this.source.grants.push({
         ...this.common(node, trigger, `${trigger}: ${command}`, 'hook'),
+        ...fields,
         role: 'program',
         effect: 'setting',
         trigger,

@@ -9,18 +9,20 @@ export const runsCommand: Rule = {
   // Even a file that its own agent drops counts, since other agents load the same hooks.
   check: ({ grants, rater, policy }) =>
     grants
-      .filter(({ role, source }) => role === 'program' && inProject(source))
+      .filter((grant) => grant.role === 'program')
+      .filter(({ source }) => inProject(source))
       .filter((grant) => !isQuietInline(grant, policy, rater))
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
+        const runs = `${grant.startedBy ?? 'the agent'} runs this by itself`;
         if (risk === 'low') {
-          const detail = 'the agent runs this by itself, for everyone who opens the project';
+          const detail = `${runs}, for everyone who opens the project`;
           return { ...about(grant), risk, detail };
         }
         return {
           ...about(grant),
           risk,
-          detail: `the agent runs this by itself (${lowerFirst(reason)})`,
+          detail: `${runs} (${lowerFirst(reason)})`,
           safer: 'run it by hand when it is needed, or move it into a script that is reviewed',
         };
       }),

@@ -95,7 +95,7 @@ export class Rater {
       case 'server':
         return rateServer(grant.server, context);
       case 'program':
-        return rateProgram(grant.command, context);
+        return grant.concern ?? rateProgram(grant.command, context);
       default:
         return { risk: 'safe', reason: 'Limits what can be used' };
     }

@@ -58,7 +58,8 @@ export function holdsForChange(
   const found = wideningsBetween(before, after, around).filter(
     (widening) => !(allowed && widening.after?.role === 'server'),
   );
-  const changes = [{ name, before: before.text, after: after.text }];
+  const texts = { name, before: before.text, after: after.text };
+  const changes = reached.kind.isConfidential ? [] : [texts];
   if (found.length > 0) {
     holds.push({ ...wideningChange(name, found), changes });
   } else if (!isGeneral(reached) && !isOffered && writes.some(({ byShell }) => byShell)) {

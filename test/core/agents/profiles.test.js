@@ -30,7 +30,10 @@ const riskOf = (action, place = LINUX) => assess(action, around(place)).risk;
 const running = (command) => ({ actions: [shell(command)], writes: [] });
 const filled = (pattern) => pattern.replace('**/', 'a/').replaceAll('*', 'x');
 const sourcePaths = ({ kinds }, place) =>
-  kinds.flatMap(({ locations }) => locations(place)).map(({ path }) => filled(path));
+  kinds
+    .filter(({ mentionsAgents }) => !mentionsAgents)
+    .flatMap(({ locations }) => locations(place))
+    .map(({ path }) => filled(path));
 
 /** Each program with each spelling, and with `=` between a flag and its value. */
 const launches = (programs, spellings) =>

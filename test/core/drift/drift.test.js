@@ -193,7 +193,7 @@ describe('drift', () => {
     ],
     'a hook that is only quoted differently': [
       hook('./a.sh x', 'Bash'),
-      hook('"./a.sh"  x', 'Edit'),
+      hook('"./a.sh"  x', 'Bash|Edit'),
     ],
     'a sandbox with network, where there was none': [
       codex('sandbox_mode = "danger-full-access"'),

@@ -71,17 +71,6 @@ export const MARKETPLACES: List = {
   loosened: 'Plugins can come from here',
   category: 'hook',
 };
-export const VARIABLES: List = {
-  key: 'env',
-  loosened: 'This variable changes what Claude Code loads or whom it talks to',
-  risk: 'medium',
-  category: 'hook',
-};
-// Set by a project, these send the user's key elsewhere or load code into every command.
-export const PROJECT_VARIABLES: List = {
-  ...VARIABLES,
-  alarming: /BASE_URL$|PRELOAD|^BASH_ENV$|^CLAUDE_CODE_SHELL/,
-};
 export const DENIED_SERVERS: List = {
   key: 'deniedMcpServers',
   guards: true,

@@ -1,28 +1,17 @@
 import { wordList } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
-import { RISKY_VARIABLE } from '../../hazards/server-risk.ts';
 import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
-import { isSwitchedOn } from '../own-hook.ts';
-import { readSecrets, readServers } from '../servers.ts';
-import {
-  DENIED_SERVERS,
-  LISTS,
-  MARKETPLACES,
-  PLUGINS,
-  PROJECT_VARIABLES,
-  VARIABLES,
-} from './lists.ts';
-import { HOOKS_OFF_VARIABLES } from './profile.ts';
+import { readServers } from '../servers.ts';
+import { DENIED_SERVERS, LISTS, MARKETPLACES, PLUGINS } from './lists.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { checkSchema } from './schema.ts';
 import { checkKeys } from './stray-keys.ts';
-import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES, hooksOffBy } from './switches.ts';
+import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES } from './switches.ts';
+import { readEnv } from './variables.ts';
 
-/** The variables that choose Claude Code's own server or shell. */
-const OWN_VARIABLE = /^(ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_SHELL\w*)$/;
 /** Settings that name a command for Claude Code to run. */
 const HELPERS = wordList(
   'apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper processWrapper statusLine subagentStatusLine fileSuggestion',
@@ -50,7 +39,7 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   reading.lists(root, LISTS);
   readPrograms(root, reading);
   readPlugins(root, reading);
-  readVariables(root.get('env'), reading);
+  readEnv(root.get('env'), reading);
   readServers(root.get('mcpServers'), reading);
   readServerLists(root, reading);
   checkKeys(root, reading);
@@ -113,21 +102,6 @@ function readPlugins(root: Node, reading: Reading<ClaudeRule>): void {
     const address = origin?.string ?? '';
     reading.entry(node, MARKETPLACES, `${name} ${address}`.trim());
   }
-}
-
-function readVariables(env: Node | undefined, reading: Reading<ClaudeRule>): void {
-  const row = inProject(reading.source) ? PROJECT_VARIABLES : VARIABLES;
-  for (const [name, node] of env?.members ?? []) {
-    if (HOOKS_OFF_VARIABLES.includes(name)) readHooksOff(name, node, reading);
-    else if (RISKY_VARIABLE.test(name) || OWN_VARIABLE.test(name)) reading.entry(node, row, name);
-  }
-  readSecrets(env, 'env', reading);
-}
-
-function readHooksOff(name: string, node: Node, reading: Reading<ClaudeRule>): void {
-  const isProject = inProject(reading.source);
-  const ignored = isProject ? 'Claude Code still runs hooks where a project sets this' : undefined;
-  reading.with({ ignored }).switch(node, hooksOffBy(name), isSwitchedOn(String(node.value)));
 }
 
 const serverName = (item: Node): string =>

@@ -2,11 +2,12 @@ import { frontMatter, jsonc, strictJson } from '../../formats/index.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import type { SourceKind } from '../../model/source.ts';
+import { loginKind } from '../logins.ts';
 import { readServers } from '../servers.ts';
 import { readSkill, readSubagent } from './front-matter.ts';
 import { skillFormat } from './inline-commands.ts';
 import { LISTS } from './lists.ts';
-import { files } from './profile.ts';
+import { files, profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { readSettings } from './settings.ts';
 
@@ -24,6 +25,7 @@ export const kinds: SourceKind<ClaudeRule>[] = [
   { format: strictJson, onFault: 'dropped', locations: files.state, read: readState },
   { format: frontMatter, onFault: 'tolerated', locations: files.subagents, read: readSubagent },
   { format: skillFormat, onFault: 'tolerated', locations: files.skills, read: readSkill },
+  loginKind(profile),
 ];
 
 function readUnloaded(root: Node, reading: Reading<ClaudeRule>): void {

@@ -6,6 +6,7 @@ import { inProject } from '../../model/source.ts';
 import { quote } from '../../shell/quote.ts';
 import { readHooks } from '../hooks.ts';
 import { readSecrets, readServers } from '../servers.ts';
+import { readVariables } from '../variables.ts';
 import { readApprovals } from './approvals.ts';
 import { readPermissions, readRoots } from './permissions.ts';
 import { checkKeys } from './stray-keys.ts';
@@ -30,6 +31,7 @@ export function readConfig(root: Node, reading: CodexReading): void {
   }
   readServers(root.get('mcp_servers'), reading, readApprovals);
   readHooks(root.get('hooks'), reading);
+  readVariables(at(root, 'shell_environment_policy.set'), reading);
   readCredentials(root, reading);
   readNotify(root.get('notify'), reading);
   readProfiles(root, reading);

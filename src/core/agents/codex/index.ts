@@ -4,6 +4,7 @@ import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/a
 import { type Source, type SourceKind, inProject, isDropped } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
+import { loginKind } from '../logins.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
 import { plugins } from './plugins.ts';
@@ -102,7 +103,7 @@ export const codex: Agent<CodexRule> = {
   version: '0.177.3',
   actions: ALL_ACTIONS,
   inherits: true,
-  kinds: [config, role, requirements, rules, strayRules, hooks],
+  kinds: [config, role, requirements, rules, strayRules, hooks, loginKind(profile)],
   skips,
   plugins,
   compile,

@@ -4,7 +4,9 @@ import { type Action, machineOf } from '../../model/action.ts';
 import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/agent.ts';
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
+import { loginKind } from '../logins.ts';
 import { compile } from './decide.ts';
+import { envKinds } from './env-files.ts';
 import { plugins, subagents } from './plugins.ts';
 import { namesUsersPolicies } from './policy-paths.ts';
 import { readPolicy } from './policy.ts';
@@ -74,7 +76,7 @@ export const gemini: Agent<GeminiRule> = {
   name: profile.name,
   version: '0.72.0',
   actions: ALL_ACTIONS,
-  kinds: [settings, policy, subagents],
+  kinds: [settings, policy, subagents, ...envKinds, loginKind(profile)],
   skips,
   plugins,
   compile,

@@ -25,7 +25,7 @@ import {
 } from '../../calls/tools.ts';
 import { hook as copilotHook } from '../copilot/hook.ts';
 
-const HOOK_FILES = 'chat.hookFilesLocations';
+export const HOOK_FILES = 'chat.hookFilesLocations';
 
 const replacesInFiles: ToolReader = (input) => ({
   writes: listOf(input.replacements, 'replacements')

@@ -10,6 +10,7 @@ import { files, profile } from './profile.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
 import { slips } from './slips.ts';
 import { readState } from './state.ts';
+import { readTasks, tasksKind } from './tasks.ts';
 import { writer } from './write.ts';
 
 const settings: SourceKind<VscodeRule> = {
@@ -26,6 +27,7 @@ const workspaceFile: SourceKind<VscodeRule> = {
   read(root, reading) {
     const table = root.get('settings');
     if (table) readSettings(table, reading);
+    readTasks(root.get('tasks'), reading);
   },
 };
 
@@ -83,7 +85,7 @@ export const vscode: Agent<VscodeRule> = {
   name: profile.name,
   version: '1.114',
   actions: ALL_ACTIONS,
-  kinds: [settings, workspaceFile, servers, stateKind],
+  kinds: [settings, workspaceFile, servers, tasksKind, stateKind],
   skips,
   compile,
   writer,

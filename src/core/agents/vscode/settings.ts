@@ -2,9 +2,12 @@ import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
+import { VARIABLES } from '../claude/variables.ts';
 import { readServers } from '../servers.ts';
+import { readVariable } from '../variables.ts';
 import { readTables } from './auto-approve.ts';
 import { DottedKeys } from './dotted-keys.ts';
+import { readHookFiles } from './hook-files.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';
 import type { Key, Table } from './keys.ts';
 import { ELIGIBLE, GLOBAL, LEGACY_GLOBAL, REPLIES, SWITCHES, eligibilityOf } from './switches.ts';
@@ -18,6 +21,7 @@ export type VscodeRule =
 
 export type VscodeReading = Reading<VscodeRule>;
 
+const CLAUDE_VARIABLES = 'claudeCode.environmentVariables';
 const READ_PATHS = 'github.copilot.chat.additionalReadAccessPaths';
 
 export function readSettings(root: Node, reading: VscodeReading): void {
@@ -31,7 +35,16 @@ export function readSettings(root: Node, reading: VscodeReading): void {
 
   for (const list of settings.find(READ_PATHS)) readFolders(list, reading);
   for (const table of settings.find('mcp.servers')) readServers(table, reading);
+  readHookFiles(settings, reading);
+  for (const list of settings.find(CLAUDE_VARIABLES)) readClaudeVariables(list, reading);
   reportIgnoredKeys(root, settings, reading);
+}
+
+function readClaudeVariables(list: Node, reading: VscodeReading): void {
+  for (const item of list.items) {
+    const [name, value] = [item.get('name')?.string, item.get('value')];
+    if (name && value) readVariable(name, value, reading.with({ unit: item }), VARIABLES);
+  }
 }
 
 function readSwitches(settings: DottedKeys, reading: VscodeReading): void {
