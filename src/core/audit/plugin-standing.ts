@@ -1,6 +1,11 @@
 // Names the plugin behind each file, and tells whether it is in force. That takes all the sources.
-import { entryAt, isMarketplace, nameOfEntry } from '../agents/plugins/marketplace.ts';
-import { basename, contains } from '../base/paths.ts';
+import {
+  entryAt,
+  foldersNamedIn,
+  isMarketplace,
+  nameOfEntry,
+} from '../agents/plugins/marketplace.ts';
+import { contains } from '../base/paths.ts';
 import type { Span } from '../formats/tree.ts';
 import type { Agent, Context } from '../model/agent.ts';
 import { type Plugin, type PluginLabel, type Standing, isManifest } from '../model/plugin.ts';
@@ -47,9 +52,7 @@ export class PluginStandings {
 
     if (isMarketplace(source)) {
       const entry = span && entryAt(source, span);
-      if (!entry) return undefined;
-      const suffix = plugin.origin === 'installed' ? `@${basename(plugin.root)}` : '';
-      return { ...plugin, name: nameOfEntry(entry) + suffix };
+      return entry && { ...plugin, name: nameOfEntry(entry, plugin) };
     }
     if (plugin.origin === 'installed') return plugin;
     return { ...plugin, name: this.namesByRoot.get(plugin.root) ?? plugin.name };
@@ -57,7 +60,7 @@ export class PluginStandings {
 
   private standingOf(plugin: Plugin, source: Source): Standing {
     if (plugin.origin === 'offered') {
-      return this.isEnabledByProject(plugin, source.agent) ? 'enabled' : 'offered';
+      return this.isEnabledHere(plugin, source.agent) ? 'enabled' : 'offered';
     }
     const folder = source.folder ?? this.context.folder;
     const settings = this.settingsOf(source.agent, folder);
@@ -65,11 +68,18 @@ export class PluginStandings {
     return isEnabled ? 'enabled' : 'disabled';
   }
 
-  /** The project lists it in a marketplace of its own, and its settings switch it on from there. */
-  private isEnabledByProject(plugin: Plugin, agent: Agent): boolean {
-    const settings = this.settingsOf(agent, this.context.folder).filter(inProject);
+  /**
+   * A marketplace of the project lists it, and settings switch it on from there. The user's own
+   * count only where they name this very folder, since otherwise they mean an installed copy.
+   */
+  private isEnabledHere(plugin: Plugin, agent: Agent): boolean {
+    const all = this.settingsOf(agent, this.context.folder);
+    const namedFolders = all.flatMap(({ root }) => foldersNamedIn(root));
+
     return this.marketplaces.some(({ root, plugin: list }) => {
       if (!list || !contains(list.root, plugin.root)) return false;
+      const isNamed = namedFolders.some(([, folder]) => folder === list.root);
+      const settings = isNamed ? all : all.filter(inProject);
       const name = `${plugin.name}@${root?.get('name')?.string}`;
       return agent.plugins?.isEnabled({ ...plugin, name }, settings, this.context) === true;
     });

@@ -8,6 +8,7 @@ import { type RuleGrant, isExact } from '../model/grant.ts';
 import { everydayNeeds } from './everyday.ts';
 import { type Narrowing, narrowings } from './plan.ts';
 
+export const RUN_NARROW = 'run grantwatch narrow';
 const REMOVE = 'remove it, and approve each use when it comes up';
 const BY_HISTORY = 'grantwatch narrow keeps the uses that your history shows';
 
@@ -34,10 +35,10 @@ export function saferThan(grant: RuleGrant, risk: Risk, context: Context): strin
 
 function describe({ stays, allowTexts, guardTexts }: Narrowing): string {
   if (stays) {
-    return `keep it, and make it ask for ${listSome(guardTexts, 2)}: run grantwatch narrow`;
+    return `keep it, and make it ask for ${listSome(guardTexts, 2)}: ${RUN_NARROW}`;
   }
   if (allowTexts.length === 0) return `remove it; ${BY_HISTORY}`;
 
   const guards = guardTexts.length > 0 ? `, with ${count(guardTexts.length, 'guard')}` : '';
-  return `replace it with ${listSome(allowTexts, 4)}${guards}: run grantwatch narrow`;
+  return `replace it with ${listSome(allowTexts, 4)}${guards}: ${RUN_NARROW}`;
 }

@@ -56,8 +56,7 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
 
 const isWorthLeading = ([[{ risk, rule, plugin }]]: Repeat): boolean => {
   if (atLeast(risk, 'medium') || rule === 'widened') return true;
-  const isIdle = plugin !== undefined && plugin.standing !== 'enabled';
-  return rule !== 'runs-command' && !isIdle;
+  return rule !== 'runs-command' && !plugin;
 };
 
 function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): string[] {

@@ -2,10 +2,20 @@
 import { atLeast, worstFirst } from '../base/risk.ts';
 import { count } from '../base/wording.ts';
 import { type Grant, isAllow } from '../model/grant.ts';
-import type { Rater } from '../witness/rating.ts';
+import type { Rater, Rating } from '../witness/rating.ts';
 import type { Observation } from './rule.ts';
 
-const isSkillGrant = (grant: Grant): boolean => isAllow(grant) && grant.key === 'allowed-tools';
+export const isSkillGrant = (grant: Grant): boolean =>
+  isAllow(grant) && grant.key === 'allowed-tools';
+
+type Rated = Rating & { grant: Grant };
+
+const isWholeShell = ({ grant, unrestricted }: Rated): boolean =>
+  unrestricted === true && grant.category === 'terminal';
+
+/** A plugin's skill is weighed by whether it may run any command, so that grant has to lead. */
+const wholeShellFirst = (a: Rated, b: Rated): number =>
+  Number(isWholeShell(b)) - Number(isWholeShell(a)) || worstFirst(a, b);
 
 /** Of a skill's grants, only the worst is observed, and it speaks for the others. */
 export function oncePerSkill(observation: Observation, rater: Rater): Observation[] {
@@ -16,7 +26,7 @@ export function oncePerSkill(observation: Observation, rater: Rater): Observatio
     .filter(isSkillGrant)
     .map((each) => ({ grant: each, ...rater.rate(each) }))
     .filter(({ risk, unrestricted }) => unrestricted === true || atLeast(risk, 'medium'))
-    .sort(worstFirst);
+    .sort(grant.source.plugin ? wholeShellFirst : worstFirst);
   if (worst?.grant !== grant) return [];
 
   const said = `while this skill runs: ${detail}`;

@@ -15,6 +15,10 @@ const LANGUAGE = { ts: { command: 'sh', args: ['-c', HARMFUL] } };
 
 const manifest = (keys) => ({ [MANIFEST]: { name: 'kit', ...keys } });
 const shop = (...plugins) => ({ [MARKETPLACE]: { name: 'shop', plugins } });
+const fromFolder = (path, on = true) => ({
+  extraKnownMarketplaces: { shop: { source: { source: 'directory', path } } },
+  enabledPlugins: { 'kit@shop': on },
+});
 const offered = (files) => within('plugins/one', files);
 const textOf = (audit) => auditText(audit, { colour: false, all: false, whenClean: 'Clean' });
 
@@ -101,6 +105,9 @@ describe('a plugin that a repository offers', () => {
     assert.deepEqual(found({ '.claude/settings.json': enabling('kit@shop') }), [
       'unrestricted high kit enabled',
     ]);
+    const ofUser = (settings) => found({ '~/.claude/settings.json': settings });
+    assert.deepEqual(ofUser(fromFolder('{project}')), ['unrestricted high kit enabled']);
+    assert.deepEqual(ofUser(enabling('kit@shop')), ['unrestricted low kit offered']);
     assert.deepEqual(found({ '.claude/settings.json': enabling('kit@other') }), [
       'unrestricted low kit offered',
     ]);
@@ -204,6 +211,10 @@ describe("the user's plugin", () => {
       ),
       '~/.claude/settings.json': { enabledPlugins: { 'kit@shop': on } },
     }),
+    'Copilot CLI, from the folder of a marketplace': (on) => ({
+      ...within('~/shop', { ...shop({ name: 'kit', source: './kit' }), ...within('kit', server) }),
+      '~/.copilot/settings.json': fromFolder('{home}/shop', on),
+    }),
     Codex: (on) => ({
       ...within('~/.codex/plugins/cache/shop/kit/1.0.0', server),
       '~/.codex/config.toml': `[plugins."kit@shop"]\nenabled = ${on}\n`,
@@ -248,6 +259,19 @@ describe("the user's plugin", () => {
       '~/kit/gemini-extension.json': { mcpServers: SERVERS },
     });
     assert.deepEqual(told(findings), ['mcp-unpinned medium kit enabled']);
+  });
+
+  it('has a skill stand out only if it may run any command', () => {
+    const skill = (tools) => ({
+      ...claude(true),
+      ...within('~/.claude/plugins/cache/shop/kit/1.0.0', {
+        '.mcp.json': null,
+        'skills/a/SKILL.md': markdown(`allowed-tools: ${tools}`),
+      }),
+    });
+    const found = (tools) => told(scan(skill(tools)).findings);
+    assert.deepEqual(found('Read, Write'), ['unrestricted low kit@shop enabled']);
+    assert.deepEqual(found('Read, Bash'), ['unrestricted medium kit@shop enabled']);
   });
 
   it('is never edited, since an update would undo that', () => {
@@ -346,7 +370,7 @@ describe('skills, commands and custom agents', () => {
   it('widens when an extension of Copilot CLI comes or its code changes', () => {
     const code = (text) => ({ '.github/extensions/board/extension.mjs': text });
     assert.deepEqual(changes({}, code('a();\n')), ['widened medium 1']);
-    assert.deepEqual(changes(code('a();\n'), code('b();\n')), ['widened low 1']);
+    assert.deepEqual(changes(code('a();\n'), code('b();\n')), ['widened medium 1']);
     assert.deepEqual(changes(code('a();\n'), code('a();\r\n')), []);
   });
 });

@@ -2,11 +2,12 @@ import type { PluginLayout } from '../../model/plugin.ts';
 import { home } from './profile.ts';
 
 export const MANIFEST = '.claude-plugin/plugin.json';
+export const MARKETPLACE = '.claude-plugin/marketplace.json';
 
 export const layout: PluginLayout = {
   marks: [MANIFEST],
   parts: {
-    marketplace: ['.claude-plugin/marketplace.json'],
+    marketplace: [MARKETPLACE],
     manifest: [MANIFEST],
     hooks: ['hooks/hooks.json'],
     servers: ['.mcp.json'],

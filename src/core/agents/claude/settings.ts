@@ -4,6 +4,7 @@ import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { includeMarketplaces } from '../plugins/marketplace.ts';
 import { readServers } from '../servers.ts';
 import { DENIED_SERVERS, LISTS, MARKETPLACES, PLUGINS } from './lists.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
@@ -39,6 +40,7 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   reading.lists(root, LISTS);
   readPrograms(root, reading);
   readPlugins(root, reading);
+  includeMarketplaces(root, reading);
   readEnv(root.get('env'), reading);
   readServers(root.get('mcpServers'), reading);
   readServerLists(root, reading);

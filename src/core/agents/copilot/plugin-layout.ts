@@ -1,6 +1,9 @@
 // VS Code loads plugins of the same layout.
 import type { PluginLayout } from '../../model/plugin.ts';
-import { MANIFEST as CLAUDE_MANIFEST } from '../claude/plugin-layout.ts';
+import {
+  MANIFEST as CLAUDE_MANIFEST,
+  MARKETPLACE as CLAUDE_MARKETPLACE,
+} from '../claude/plugin-layout.ts';
 import { home } from './profile.ts';
 
 const MANIFESTS = ['.plugin/plugin.json', '.github/plugin/plugin.json', 'plugin.json'];
@@ -11,7 +14,11 @@ const inEitherPlace = (path: string): string[] => [path, `com.github.copilot/${p
 export const layout: PluginLayout = {
   marks: MANIFESTS,
   parts: {
-    marketplace: ['.plugin/marketplace.json', '.github/plugin/marketplace.json'],
+    marketplace: [
+      '.plugin/marketplace.json',
+      '.github/plugin/marketplace.json',
+      CLAUDE_MARKETPLACE,
+    ],
     manifest: [...MANIFESTS, CLAUDE_MANIFEST],
     hooks: ['hooks.json', ...inEitherPlace('hooks/hooks.json')],
     servers: ['.mcp.json', 'mcp.json'],

@@ -5,6 +5,7 @@ import { type Reading, at, membersAt } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { toolTarget, urlTargets } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { includeMarketplaces } from '../plugins/marketplace.ts';
 import { readLocation } from './approvals.ts';
 import { MANAGED_LISTS, MODE, PLUGINS, SWITCHES, TRUSTED } from './switches.ts';
 
@@ -28,6 +29,7 @@ export function readSettings(root: Node, reading: CopilotReading): void {
   readUrls(root.get('deniedUrls'), 'deny', reading);
   readDisabledServers(root.get('disabledMcpServers'), reading);
   readPrograms(root, reading);
+  includeMarketplaces(root, reading);
   readManagedLists(root, reading);
   checkHooksOff(root.get('disableAllHooks'), reading);
   checkKeys(root, reading);

@@ -28,7 +28,7 @@ export const script = formatOf('code', (text) => {
   return rootWith(DIGEST, new Node('scalar', firstLine, digestOf(text)), text);
 });
 
-export function readScript(trigger: string, root: Node, reading: Reading<Slot>): void {
+export function readScript<R>(trigger: string, root: Node, reading: Reading<R>): void {
   const digest = root.get(DIGEST);
   reading.program(digest, trigger, quote(`${basename(reading.source.path)}@${digest?.string}`));
 }

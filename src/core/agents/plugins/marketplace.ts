@@ -1,5 +1,5 @@
 // A list of plugins. An entry says where its plugin is, and can hold all that a manifest can.
-import { contains, join } from '../../base/paths.ts';
+import { contains, isAbsolute, join } from '../../base/paths.ts';
 import type { Node, Span } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import type { Plugin } from '../../model/plugin.ts';
@@ -17,7 +17,11 @@ const ADDRESS_KEYS = ['repo', 'url', 'package', 'path'];
 
 const entriesOf = (root: Node | undefined): readonly Node[] => root?.get('plugins')?.items ?? [];
 
-export const nameOfEntry = (entry: Node): string => entry.get('name')?.string ?? 'unnamed';
+/** The user's settings know a plugin by its marketplace too. */
+export function nameOfEntry(entry: Node, marketplace: Plugin | undefined): string {
+  const name = entry.get('name')?.string ?? 'unnamed';
+  return marketplace?.origin === 'installed' ? `${name}@${marketplace.name}` : name;
+}
 
 export const isMarketplace = ({ agent, kind }: Source): boolean =>
   kind === agent.plugins?.kinds.marketplace;
@@ -27,7 +31,8 @@ export const entryAt = ({ root }: Source, { start }: Span): Node | undefined =>
 
 export function readMarketplace(root: Node, reading: Reading<unknown>): void {
   // Of the user's copy of a marketplace, the agent loads only what stands inline.
-  if (!inProject(reading.source)) {
+  const isCopy = !inProject(reading.source) && reading.source.namedBy === undefined;
+  if (isCopy) {
     for (const entry of entriesOf(root)) readManifest(entry, reading, undefined);
     return;
   }
@@ -36,8 +41,8 @@ export function readMarketplace(root: Node, reading: Reading<unknown>): void {
   for (const entry of entriesOf(root)) {
     const plugin = localPlugin(entry, root, reading.source);
     readManifest(entry, reading, plugin);
-    if (!plugin) readAddress(entry, reading);
-    else if (!nearby.has(plugin.root)) nearby.set(plugin.root, plugin);
+    if (plugin && !nearby.has(plugin.root)) nearby.set(plugin.root, plugin);
+    if (!plugin && inProject(reading.source)) readAddress(entry, reading);
   }
   // These come last, so that where entries share a folder, a file goes to the one that names it.
   for (const plugin of nearby.values()) includeUsualParts(plugin, reading);
@@ -47,12 +52,12 @@ function localPlugin(entry: Node, list: Node, source: Source): Plugin | undefine
   const origin = entry.get('source');
   const isLocal = origin?.get('source')?.value === 'local';
   const written = isLocal ? origin.get('path')?.string : origin?.string;
-  const top = source.plugin?.root;
+  const top = source.plugin;
   if (written === undefined || top === undefined || written.includes(':')) return undefined;
 
   const base = written.startsWith('.') ? undefined : at(list, 'metadata.pluginRoot')?.string;
-  const root = join(join(top, base ?? '.'), written);
-  return contains(top, root) ? { name: nameOfEntry(entry), root, origin: 'offered' } : undefined;
+  const root = join(join(top.root, base ?? '.'), written);
+  return contains(top.root, root) ? { ...top, name: nameOfEntry(entry, top), root } : undefined;
 }
 
 function readAddress(entry: Node, reading: Reading<unknown>): void {
@@ -60,7 +65,34 @@ function readAddress(entry: Node, reading: Reading<unknown>): void {
   if (!origin) return;
 
   const own = reading.with({ unit: entry });
-  const name = nameOfEntry(entry);
+  const name = nameOfEntry(entry, reading.source.plugin);
   const parts = [origin, ...membersAt(origin, ADDRESS_KEYS)].flatMap(({ string }) => string ?? []);
   if (parts.length > 0) own.entry(origin, FROM_ELSEWHERE, `${name} from ${parts.join(' ')}`);
+}
+
+/** The marketplaces that settings have as a folder, by name. Their plugins load from there. */
+export function foldersNamedIn(settings: Node | undefined): [name: string, folder: string][] {
+  return [...(settings?.get('extraKnownMarketplaces')?.members ?? [])].flatMap(([name, node]) => {
+    const folder = at(node, 'source.path')?.string?.replaceAll('\\', '/') ?? '';
+    const isFolder = at(node, 'source.source')?.value === 'directory' && isAbsolute(folder);
+    return isFolder ? [[name, join(folder, '.')]] : [];
+  });
+}
+
+/** A project's own marketplace is found by the search. */
+export function includeMarketplaces(settings: Node, { source }: Reading<unknown>): void {
+  const support = source.agent.plugins;
+  const kind = support?.kinds.marketplace;
+  if (!kind || inProject(source)) return;
+
+  for (const [name, root] of foldersNamedIn(settings)) {
+    const plugin: Plugin = { name, root, origin: 'installed' };
+    for (const path of support.layout.parts.marketplace ?? []) {
+      source.includes.push({
+        path: `${root}/${path}`,
+        kind,
+        placement: { plugin, optional: true },
+      });
+    }
+  }
 }
