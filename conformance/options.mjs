@@ -9,6 +9,7 @@ export const USAGE = `Usage: npm run conformance -- [options]
   --generated    only generated cases
   --narrowed     only the results of narrowing broad grants
   --protected    only the guards that protect writes
+  --keys         no cases, but the agents' keys that we neither model nor know as harmless
   --cases FILE   only the cases in this JSON Lines file
   --seed N       the seed of the generators (default: a new one, which is printed)
   --count N      cases of each sort for an agent (default: all recorded, 300 generated)
@@ -23,6 +24,7 @@ const FLAGS = {
   generated: flag,
   narrowed: flag,
   protected: flag,
+  keys: flag,
   cases: value,
   seed: value,
   count: value,

@@ -19,6 +19,7 @@ async function main(options) {
     );
   }
   (await import('tsx/esm/api')).register();
+  if (options.keys) return (await import('./keys/index.mjs')).checkKeys(options);
   const tallies = await (await import('./compare.mjs')).compare(options);
   if (tallies.length === 0) throw new Error('There is no case for these agents.');
   console.log(`\n${table(tallies)}`);

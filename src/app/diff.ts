@@ -1,7 +1,10 @@
 // Finds what got wider since the baseline.
 import { finish } from '../core/base/steps.ts';
-import { inProject } from '../core/model/source.ts';
+import { listSome } from '../core/base/wording.ts';
+import { shownPath } from '../core/model/located.ts';
+import { type Source, inProject } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
+import { reveal } from '../core/secrets/mask.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
 import { readHistory, readStaged } from '../workspace/history.ts';
@@ -26,7 +29,8 @@ export async function diff(project: Project, options: DiffOptions): Promise<Note
 
   const change = staged ? await stagedChange(project, base) : await changeOnDisk(project, options);
   const audit = auditChange(project.context, change);
-  return { audit, notes: await notesOn(project, audit, base) };
+  const notes = [...notesOnUpgrade(project, change), ...(await notesOn(project, audit, base))];
+  return { audit, notes };
 }
 
 async function diffRange(project: Project, range: Range, staged: boolean): Promise<NotedAudit> {
@@ -38,6 +42,16 @@ async function diffRange(project: Project, range: Range, staged: boolean): Promi
     audit: auditChange(project.context, await stagedChange(project, range.from)),
     notes: [],
   };
+}
+
+type NotedChange = Change & { readInPart?: readonly Source[] };
+
+function notesOnUpgrade({ context }: Project, { readInPart = [] }: NotedChange): string[] {
+  if (readInPart.length === 0) return [];
+  const names = listSome(readInPart.map((source) => reveal(shownPath(source, context))));
+  return [
+    `An older Grantwatch stored the baseline, and read less of ${names}. What it did not read cannot be compared: look at grantwatch scan, then run grantwatch review.`,
+  ];
 }
 
 async function notesOn(project: Project, audit: Audit, base?: string): Promise<string[]> {
@@ -64,14 +78,14 @@ async function isBehind(project: Project, base: string): Promise<boolean> {
   return baselines.size > 0;
 }
 
-async function changeOnDisk(project: Project, options: DiffOptions): Promise<Change> {
+async function changeOnDisk(project: Project, options: DiffOptions): Promise<NotedChange> {
   const sources = project.read();
   const store = new Baselines(project, await readHistory(project, options.base));
   if (store.faults.length > 0) throw new UserError(store.faults.join('\n'));
 
-  const { baselines, unreviewed } = finish(store.comparing(sources));
+  const { baselines, unreviewed, readInPart } = finish(store.comparing(sources));
   const wanted = [...baselines].filter(([, old]) => options.withOwnFiles || !old || inProject(old));
-  return { sources, unreviewed, baselines: new Map(wanted) };
+  return { sources, unreviewed, readInPart, baselines: new Map(wanted) };
 }
 
 /**

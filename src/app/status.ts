@@ -1,5 +1,6 @@
 // The problems of an audit, counted in one line.
 import { atLeast } from '../core/base/risk.ts';
+import { isUnaudited } from '../core/reports/ranking.ts';
 import type { Finding, Problem } from '../core/rules/results.ts';
 
 export interface Status {
@@ -19,6 +20,7 @@ export function statusOf(problems: readonly Problem[]): Status {
   const unrestricted = having(({ rule }) => rule === 'unrestricted');
   const off = having(({ rule, risk }) => rule === 'safety-off' && atLeast(risk, 'medium'));
   const unreadable = having(({ rule }) => rule === 'unreadable');
+  const unaudited = having(isUnaudited);
 
   const counted = {
     widened,
@@ -32,7 +34,7 @@ export function statusOf(problems: readonly Problem[]): Status {
     (problem) => !named.has(problem) && atLeast(problem[0].risk, 'medium'),
   );
 
-  const summary = Object.entries({ ...counted, 'to review': others })
+  const summary = Object.entries({ ...counted, 'to review': others, 'not audited': unaudited })
     .filter(([, own]) => own.length > 0)
     .map(([label, own]) => `${own.length} ${label}`)
     .join(' · ');

@@ -1,8 +1,9 @@
-// The groups of the Audit view that list problems: "Needs attention", "Minor notes" and "Accepted".
+// The groups of the Audit view that list problems, from "Needs attention" to "Accepted".
 import { once } from '../core/base/memo.ts';
 import { atLeast } from '../core/base/risk.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { describePlugin } from '../core/model/plugin.ts';
+import { isUnaudited } from '../core/reports/ranking.ts';
 import { type Repeat, repeatsOf } from '../core/rules/repeats.ts';
 import {
   type Finding,
@@ -16,6 +17,8 @@ import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
 
 const isPressing = ([{ rule, risk }]: Problem): boolean =>
   rule === 'widened' || atLeast(risk, 'medium');
+
+const isMinor = (problem: Problem): boolean => !isPressing(problem) && !isUnaudited(problem[0]);
 
 function statesOf(problem: Problem): string[] {
   const [lead] = problem;
@@ -49,8 +52,13 @@ export class ProblemRows {
   }
 
   minorNotes(): Row[] {
-    const minor = repeatsOf(this.audits.problems.filter((problem) => !isPressing(problem)));
+    const minor = repeatsOf(this.audits.problems.filter(isMinor));
     return minor.length > 0 ? [this.group('minor', 'Minor notes', 'note', minor)] : [];
+  }
+
+  notAudited(): Row[] {
+    const places = repeatsOf(this.audits.problems.filter(([lead]) => isUnaudited(lead)));
+    return places.length > 0 ? [this.group('unaudited', 'Not audited', 'eye-closed', places)] : [];
   }
 
   accepted(): Row[] {

@@ -71,6 +71,7 @@ function* rowsOf(audits: Audits): Steps<Sections> {
   const rest = [
     ...new GrantRows(audits, byPath).agents(),
     ...problems.minorNotes(),
+    ...problems.notAudited(),
     ...problems.accepted(),
   ];
   return { first, rest };

@@ -1,12 +1,18 @@
 // Chooses each source's baseline: git where git has the file, else the last reviewed state.
 import type { AuditInput } from '../core/audit/auditor.ts';
 import type { Steps } from '../core/base/steps.ts';
+import { completed } from '../core/drift/older-baseline.ts';
 import { isVersionOf } from '../core/model/plugin.ts';
 import { type Source, type SourceFile, inProject, isGeneral } from '../core/model/source.ts';
 import { isGone } from './expand.ts';
 import type { History } from './history.ts';
 import type { Project } from './project.ts';
 import { Reviews } from './reviews.ts';
+
+interface Compared extends Required<Pick<AuditInput, 'baselines' | 'unreviewed'>> {
+  /** The sources with grants that the release which stored their baseline did not read. */
+  readInPart: Source[];
+}
 
 export class Baselines {
   private readonly usersOwn: Reviews;
@@ -31,11 +37,10 @@ export class Baselines {
   }
 
   /** The baseline of each source that has changed or gone, and null for one that is new. */
-  *comparing(
-    sources: readonly Source[],
-  ): Steps<Required<Pick<AuditInput, 'baselines' | 'unreviewed'>>> {
+  *comparing(sources: readonly Source[]): Steps<Compared> {
     const baselines = new Map<string, Source | null>();
     const unreviewed = new Set<string>();
+    const readInPart: Source[] = [];
     for (const source of sources.filter(({ isFolder }) => !isFolder)) {
       const { path } = source;
       if (this.isIgnoredLocal(source) && !this.reviewsFor(source).isReviewed(path)) {
@@ -44,16 +49,23 @@ export class Baselines {
 
       const old = this.baselineOf(source);
       if (old && hasChanged(old, source)) {
-        baselines.set(path, yield* this.project.parsing(old, 'baseline'));
+        const stored = yield* this.project.parsing(old, 'baseline');
+        const whole = old.readLess ? completed(stored, source) : { baseline: stored, untold: [] };
+        baselines.set(path, whole.baseline);
+        if (whole.untold.length > 0) readInPart.push(source);
       }
-      if (!old && this.countsAsNew(source)) baselines.set(path, null);
+      if (!old && this.wasPassedOver(source)) {
+        if (source.grants.length > 0) readInPart.push(source);
+      } else if (!old && this.countsAsNew(source)) {
+        baselines.set(path, null);
+      }
       yield;
     }
 
     for (const old of this.deleted(sources)) {
       baselines.set(old.path, yield* this.project.parsing(old, 'baseline'));
     }
-    return { baselines, unreviewed };
+    return { baselines, unreviewed, readInPart };
   }
 
   /** Takes the sources outside git, as they are now, as their baseline. Returns them. */
@@ -62,15 +74,20 @@ export class Baselines {
     const reviewable = sources.filter(({ kind }) => !kind.isLogin);
     const chosen = reviewable.filter((source) => this.isOutsideGit(source) && only(source.path));
     for (const reviews of [this.usersOwn, this.projects]) {
+      reviews.catchUp(this.keptIn(reviews, sources));
       reviews.save(this.keptIn(reviews, chosen), this.gone(reviews).filter(only));
     }
     return chosen;
   }
 
-  /** Sets the baseline of the user's files, and of this project's, if there is none yet. */
+  /** Sets the baseline of the user's files, and of this project's, where there is none yet. */
   noteFirstSight(sources: readonly Source[]): void {
     const all = this.history ? [this.usersOwn, this.projects] : [this.usersOwn];
-    for (const reviews of all) reviews.noteFirstSight(this.keptIn(reviews, sources));
+    for (const reviews of all) {
+      const kept = this.keptIn(reviews, sources);
+      reviews.noteFirstSight(kept);
+      reviews.catchUp(kept);
+    }
   }
 
   private baselineOf(source: Source): SourceFile | undefined {
@@ -84,6 +101,10 @@ export class Baselines {
     const path = this.usersOwn.paths.findLast((each) => isVersionOf(source, each));
     const old = path === undefined ? undefined : this.usersOwn.baselineOf({ ...source, path });
     return old && { ...old, path: source.path };
+  }
+
+  private wasPassedOver(source: Source): boolean {
+    return this.isOutsideGit(source) && this.reviewsFor(source).passedOver(source);
   }
 
   /** A local file that lies in a repository, and that git does not have. */

@@ -3,6 +3,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import type { Placed } from '../core/agents/locations.ts';
 import { shortHash } from '../core/base/hash.ts';
+import { blindMarksOf } from '../core/drift/blind-spots.ts';
+import { wasFileRead } from '../core/drift/first-release.ts';
+import { completed } from '../core/drift/older-baseline.ts';
 import { snapshotOf } from '../core/drift/snapshot.ts';
 import type { Plain } from '../core/formats/tree.ts';
 import {
@@ -11,6 +14,7 @@ import {
   type SourceFile,
   isDropped,
   isUnknown,
+  readSource,
 } from '../core/model/source.ts';
 import { writePrivateJson } from './atomic-write.ts';
 import { UserError } from './errors.ts';
@@ -24,24 +28,39 @@ interface Reviewed {
   dropped: boolean;
   /** Release 0.2.0 did not write this. */
   keepsWildcards?: boolean;
+  /** How much the release read that took it. Absent up to 0.2.0. */
+  edition?: number;
+  blindMarks?: readonly string[];
   content: Plain;
 }
 
 interface Stored {
   version: number;
+  /** Which files the release looked for, so that one which is not here is new. */
+  edition?: number;
   folder?: string;
   files?: Record<string, Reviewed>;
 }
 
 const VERSION = 1;
+const EDITION = 2;
+
+const reviewedOf = (source: Source, byPerson: boolean): Reviewed => ({
+  byPerson,
+  dropped: isDropped(source),
+  keepsWildcards: true,
+  edition: EDITION,
+  blindMarks: blindMarksOf(source),
+  content: snapshotOf(source),
+});
 
 /** Undefined if the text is damaged. Of another version, only the number is known. */
 function parseStored(text: string): Stored | undefined {
   try {
-    const { version, folder, files } = JSON.parse(text) as Required<Stored>;
+    const { version, edition, folder, files } = JSON.parse(text) as Required<Stored>;
     if (version !== VERSION) return { version };
     const isWhole = Object.values(files).every(({ content }) => content !== undefined);
-    return isWhole ? { version, folder, files } : undefined;
+    return isWhole ? { version, edition, folder, files } : undefined;
   } catch {
     return undefined;
   }
@@ -54,6 +73,7 @@ export class Reviews {
   /** Why the stored file cannot be used. */
   fault?: string;
   private isNewer = false;
+  private edition?: number;
 
   /** With no folder, those of the user's own sources. */
   constructor(
@@ -69,6 +89,7 @@ export class Reviews {
     const content = readToChange(this.path);
     const stored = content && parseStored(content.text);
     this.files = stored?.files;
+    this.edition = this.files ? stored?.edition : EDITION;
     this.isNewer = stored !== undefined && stored.version > VERSION;
     this.fault = content && !this.files ? this.whyUnusable(content) : undefined;
   }
@@ -100,6 +121,11 @@ export class Reviews {
     return this.files?.[path]?.byPerson === true;
   }
 
+  /** Whether the release that made these did not look for such a file. */
+  passedOver(placed: Placed): boolean {
+    return this.edition === undefined && !this.files?.[placed.path] && !wasFileRead(placed);
+  }
+
   baselineOf(placed: Placed): SourceFile | undefined {
     const stored = this.files?.[placed.path];
     if (!stored) return undefined;
@@ -108,7 +134,9 @@ export class Reviews {
       ? { message: 'the file had an error', outcome: 'dropped' as const }
       : undefined;
     const text = JSON.stringify(stored.content);
-    return { ...placed, snapshot: true, hidesWildcards: !stored.keepsWildcards, text, trouble };
+    const { blindMarks, edition, keepsWildcards } = stored;
+    const age = { hidesWildcards: !keepsWildcards, readLess: edition === undefined };
+    return { ...placed, ...age, snapshot: true, blindMarks, text, trouble };
   }
 
   /**
@@ -136,17 +164,45 @@ export class Reviews {
     return !this.exists && !this.fault;
   }
 
+  /**
+   * Adds what an older release did not read, as it is now. A file in which something else has
+   * changed keeps its baseline, so that the change still shows.
+   */
+  catchUp(sources: readonly Source[]): void {
+    const isDue = (): boolean => this.edition === undefined || this.caughtUp(sources).length > 0;
+    if (!isDue()) return;
+    withWriteLock(() => {
+      this.load();
+      if (!isDue()) return;
+      const taken = Object.fromEntries(this.caughtUp(sources));
+      this.write({ ...this.files, ...taken }, EDITION);
+    });
+  }
+
+  private caughtUp(sources: readonly Source[]): [string, Reviewed][] {
+    return sources
+      .filter((source) => this.passedOver(source) || this.lacksOnlyNews(source))
+      .map((source) => [source.path, reviewedOf(source, this.isReviewed(source.path))]);
+  }
+
+  private lacksOnlyNews(source: Source): boolean {
+    const stored = this.files?.[source.path];
+    const old = stored && stored.edition === undefined ? this.baselineOf(source) : undefined;
+    return old !== undefined && completed(readSource(old), source).baseline === source;
+  }
+
   private store(sources: readonly Source[], byPerson: boolean, gone: readonly string[]): void {
     const kept = Object.entries(this.files ?? {}).filter(([path]) => !gone.includes(path));
     const taken = sources
       .filter((source) => !isUnknown(source))
-      .map((source): [string, Reviewed] => [
-        source.path,
-        { byPerson, dropped: isDropped(source), keepsWildcards: true, content: snapshotOf(source) },
-      ]);
-    const files = Object.fromEntries([...kept, ...taken]);
-    writePrivateJson(this.path, { version: VERSION, folder: this.folder, files });
+      .map((source): [string, Reviewed] => [source.path, reviewedOf(source, byPerson)]);
+    this.write(Object.fromEntries([...kept, ...taken]));
+  }
+
+  private write(files: Record<string, Reviewed>, edition = this.edition): void {
+    writePrivateJson(this.path, { version: VERSION, edition, folder: this.folder, files });
     this.files = files;
+    this.edition = edition;
   }
 
   /** Changes what a baseline holds, and not who reviewed it. */
@@ -155,8 +211,7 @@ export class Reviews {
       this.load();
       const stored = this.files?.[path];
       if (!stored) return;
-      stored.content = content;
-      writePrivateJson(this.path, { version: VERSION, folder: this.folder, files: this.files });
+      this.write({ ...this.files, [path]: { ...stored, content } });
     });
   }
 }

@@ -20,6 +20,7 @@ const CHANGE_RULES: readonly RuleId[] = [
   'local-widens',
   'unreadable',
   'secret-in-config',
+  'not-audited',
 ];
 
 export function* auditSubject(input: SubjectInput): Steps<Outcome> {
@@ -66,6 +67,7 @@ function sceneOf(input: SubjectInput): Scene {
       .filter((grant) => grant.role !== 'marker' && concerns(grant)),
     rater: new Rater(policy),
     baseline: policyBefore(policy, input.baselines),
+    onlyChanges: input.changesOnly ? input.baselines : undefined,
     unreviewed: input.unreviewed,
   };
 }

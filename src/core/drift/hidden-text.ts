@@ -5,7 +5,7 @@ import { withoutSecret } from '../model/server.ts';
 import { hideSecrets } from '../secrets/mask.ts';
 
 /** The keys whose lists hold the words of a command. */
-const COMMAND_LISTS = wordSet('args command pattern notify');
+const COMMAND_LISTS = wordSet('args runtimeArgs command pattern notify');
 const MAX_WORDS_BEFORE = 20;
 const MAX_WORDS_AFTER = 6;
 /** `-c`, `-lc` or `-Command`, after which a shell takes a script. */

@@ -57,7 +57,9 @@ function entryWidening(
   { context }: Policy,
 ): Widening {
   const { risk = 'low', loosened } = entry.row;
-  return { source, span, safer, risk, detail: lowerFirst(loosened), ...stakeOf(entry, context) };
+  const caveat = entry.ignored ? `, wherever it is obeyed (${entry.ignored})` : '';
+  const detail = lowerFirst(loosened) + caveat;
+  return { source, span, safer, risk, detail, ...stakeOf(entry, context) };
 }
 
 function newEntries({ before, after, added, removed }: Comparison): Widening[] {

@@ -85,9 +85,11 @@ function isKept(node: Node, keepsAll: boolean, { leading }: Marks): boolean {
   return keepsAll || leading.has(node) || node.key === 'type';
 }
 
-/** A server or one of its tools may itself be named `env`. */
+/** A server or one of its tools may itself be named `env`, and `autoMode.environment` is prose. */
 const isValueTable = (node: Node, { servers }: Marks): boolean =>
-  VALUE_TABLES.has(node.key ?? '') && !servers.has(node) && node.parent?.key !== 'tools';
+  VALUE_TABLES.has(node.key ?? '') &&
+  !servers.has(node) &&
+  !['tools', 'autoMode'].includes(node.parent?.key ?? '');
 
 /** A setting of a server that we know nothing about, and that could hold a secret. */
 const isForeignSetting = (node: Node, { leading }: Marks): boolean =>

@@ -37,6 +37,10 @@ export function withAddition(source: Source, addition: Addition, old?: Node): st
     return withLines(text, [literal(addition.value, source)], follower);
   }
 
+  if (syntax === 'patterns') {
+    return withLines(text, [addition.value as string], followerIn(root?.get('patterns'), old));
+  }
+
   const tableLines = syntax === 'toml' ? asListedTable(source, addition) : undefined;
   if (tableLines) {
     const follower = followerIn(root?.get(...addition.keys), old);

@@ -18,7 +18,7 @@ interface Entry {
 /** Whether the children of a node stand between brackets, with commas between them. */
 export function isBracketed(node: Node, { text, kind }: Source): boolean {
   if (kind.format.id === 'rules') return node.key !== 'calls';
-  if (node.stretches || kind.format.id === 'dotenv') return false;
+  if (node.stretches || ['dotenv', 'patterns'].includes(kind.format.id)) return false;
   // A TOML file may start with the bracket of a header.
   if (kind.format.id === 'toml' && !node.parent) return false;
   return /[[{]/.test(text.charAt(node.span.start));

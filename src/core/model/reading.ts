@@ -60,6 +60,7 @@ const GUARDING_WORD =
   /den+(y|ied)|dney|forbid|exclude|disable|disallow|block|\bask|confirmation|read-only|core_?tools|hooks\b|enabled false/i;
 /** A key that people use for a remark, such as `$schema`, `_note` or `//`. */
 const REMARK_KEY = /^([$_#]|\/\/|comment)/;
+export const isRemark = (key: string): boolean => REMARK_KEY.test(key);
 
 function isMeantToGuard(node: Node): boolean {
   const value =
@@ -229,7 +230,7 @@ export class Reading<R> {
   /** Reports members that look like a slip for a known key, or any unknown one if `closed`. */
   misspelt(table: Node | undefined, known: readonly string[], closed = false): void {
     for (const [key, member] of table?.members ?? []) {
-      if (known.includes(key) || REMARK_KEY.test(key)) continue;
+      if (known.includes(key) || isRemark(key)) continue;
       const meant = nearest(key, known, key.length > 8 ? 2 : 1);
       if (meant ?? closed) {
         this.ignoredKey(
@@ -257,7 +258,7 @@ export class Reading<R> {
   /** Its value is never shown, since we cannot tell what in it is secret. */
   notAudited(node: Node, detail: string, title = node.path.join('.')): void {
     const span = node.keySpan ?? node.label;
-    this.source.blindSpots.push({ span, title, detail, folder: this.shared.folder });
+    this.source.blindSpots.push({ node, span, title, detail, folder: this.shared.folder });
   }
 
   secret(node: Node, place: string): void {

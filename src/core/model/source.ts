@@ -91,6 +91,10 @@ export interface SourceFile extends Location {
   snapshot?: boolean;
   /** It is a baseline of release 0.2.0, where a masked secret may include a wildcard. */
   hidesWildcards?: boolean;
+  /** It is a baseline of a release that read less than this one. */
+  readLess?: boolean;
+  /** For a stored baseline: a hash of each thing in the file that was not audited. */
+  blindMarks?: readonly string[];
   /** The MCP servers that the tool ids in it may refer to. */
   servers?: readonly string[];
 }
@@ -127,6 +131,7 @@ export interface Secret {
 
 /** A file or key that may grant or run something, and that we do not model. */
 export interface BlindSpot {
+  node: Node;
   span: Span;
   title: string;
   detail: string;

@@ -1,9 +1,9 @@
 // Workflow commands, which GitHub Actions turns into annotations on the lines of a pull request.
-import { clip, count } from '../base/wording.ts';
+import { clip } from '../base/wording.ts';
 import { repositoryPath, whereOf } from '../model/located.ts';
 import { type Audit, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { acceptedInWords, tally } from './ranking.ts';
+import { acceptedInWords, auditedAmong, outcomeInWords } from './ranking.ts';
 
 const COMMANDS = { high: 'error', medium: 'warning', low: 'notice', safe: 'notice' };
 const LONGEST_LINE = 1000;
@@ -15,8 +15,7 @@ const asProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeUR
 export function auditAnnotations(audit: Audit, whenClean: string): string {
   const { findings, place } = audit;
   const problems = problemsOf(findings);
-  const outcome =
-    problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
+  const outcome = outcomeInWords(problemsOf(auditedAmong(findings)), audit, whenClean);
   const closing = `${[outcome, ...acceptedInWords(audit)].join('. ')}.`;
   return [...problems.map((problem) => annotation(problem, place)), closing, ''].join('\n');
 }

@@ -9,7 +9,7 @@ import { type Audit, type Problem, type RatedGrant, problemsOf } from '../rules/
 import { reveal } from '../secrets/mask.ts';
 import { entry } from './markdown-entry.ts';
 import { codeSpan, escaped } from './markdown-text.ts';
-import { inTurns, tally } from './ranking.ts';
+import { auditedAmong, inTurns, isUnaudited, tally, unauditedInWords } from './ranking.ts';
 
 /** For the entries that are not folded. The headings take a few more. */
 const LINES_ON_SCREEN = 18;
@@ -44,20 +44,35 @@ export function auditMarkdown(
   compared: boolean,
   { folder, note }: Extras = {},
 ): string {
-  const all = repeatsOf(problemsOf(audit.findings));
+  const all = repeatsOf(problemsOf(auditedAmong(audit.findings)));
   const widened = all.filter(isWidening);
   const others = all.filter((each) => !isWidening(each) && isPressing(each));
   const shown = onScreen(all.filter(isPressing));
   const passesWidening = audit.accepted.some(({ widening }) => widening);
-  const unchanged = passesWidening ? 'Only what is accepted got wider.' : 'Nothing got wider.';
+  const unchanged = passesWidening ? 'Only what is accepted got wider' : 'Nothing got wider';
+  const unaudited = unauditedInWords(audit.findings);
+  const clean = (words: string): string =>
+    unaudited ? `${words}, but ${unaudited}.` : `${words}.`;
+  const isClean = (compared ? widened : others).length === 0;
 
   return [
     folder === undefined ? '## Agent permissions' : `## Agent permissions: ${escaped(folder)}`,
     '',
     ...(note ? [note, ''] : []),
-    ...section('Widened', widened, shown, compared ? unchanged : undefined),
-    ...section('Needs attention', others, shown, compared ? undefined : 'Nothing needs attention.'),
-    ...folded([...foldedProblems(all, shown), ...acceptances(audit), inventory(audit)]),
+    ...section('Widened', widened, shown, compared ? clean(unchanged) : undefined),
+    ...section(
+      'Needs attention',
+      others,
+      shown,
+      compared ? undefined : clean('Nothing needs attention'),
+    ),
+    ...(unaudited && !isClean ? [`${unaudited}.`, ''] : []),
+    ...folded([
+      ...foldedProblems(all, shown),
+      blindSpots(audit),
+      ...acceptances(audit),
+      inventory(audit),
+    ]),
   ].join('\n');
 }
 
@@ -98,6 +113,15 @@ function foldedProblems(all: Repeat[], shown: Set<Repeat>): Fold[] {
     { summary: count(small.length, 'low-risk widening'), items: small, open },
     { summary: count(minor.length, 'minor note'), items: minor },
   ];
+}
+
+function blindSpots({ findings }: Audit): Fold {
+  const items = findings
+    .filter(isUnaudited)
+    .map((each) => [
+      `- ${codeSpan(whereOf(each))} · ${codeSpan(each.title)}: ${escaped(each.detail)}`,
+    ]);
+  return { summary: `${items.length} not audited`, items };
 }
 
 function acceptances({ accepted, stale }: Audit): Fold[] {

@@ -8,7 +8,14 @@ import { describePlugin } from '../model/plugin.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
-import { acceptedInWords, inTurns, tally } from './ranking.ts';
+import {
+  acceptedInWords,
+  auditedAmong,
+  inTurns,
+  isUnaudited,
+  outcomeInWords,
+  tally,
+} from './ranking.ts';
 
 export interface TextOptions {
   colour: boolean;
@@ -31,7 +38,7 @@ export function painter(colour: boolean): Paint {
 
 export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions): string {
   const paint = painter(colour);
-  const repeats = repeatsOf(problemsOf(audit.findings));
+  const repeats = repeatsOf(problemsOf(auditedAmong(audit.findings)));
   const problems = repeats.map(([first]) => first);
   const leading = all ? repeats : inTurns(repeats.filter(isWorthLeading)).slice(0, LEADING);
   const shown = new Set(leading.map(([first]) => first));
@@ -45,11 +52,11 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
     lines.push(`${amount}, which --all shows:`, ...tallyByFile(rest, paint), '');
   }
 
+  lines.push(...unauditedLines(audit, all, paint));
   if (all) lines.push(...acceptedLines(audit, paint));
   lines.push(...staleLines(audit, all, paint));
 
-  const outcome =
-    problems.length > 0 ? `${count(problems.length, 'finding')}: ${tally(problems)}` : whenClean;
+  const outcome = outcomeInWords(problems, audit, whenClean);
   lines.push([outcome, ...acceptedInWords(audit), `${whatWasRead(audit)}.`].join('. '), '');
   return lines.join('\n');
 }
@@ -75,6 +82,21 @@ function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): stri
   if (lead.acceptedBecause) lines.push(`  accepted: ${clip(lead.acceptedBecause, 400)}`);
   if (lead.safer) lines.push(paint('dim', `  safer: ${clip(lead.safer, 200)}`));
   return [...lines, ''];
+}
+
+/** Those of which the same is said stand together. */
+function unauditedLines({ findings }: Audit, all: boolean, paint: Paint): string[] {
+  const unaudited = findings.filter(isUnaudited);
+  const shown = all ? unaudited : unaudited.slice(0, LEADING);
+  const lines = [...groupBy(shown, ({ detail }) => detail)].flatMap(([detail, alike]) => [
+    ...alike.map(
+      (each) => `${paint('bold', whereOf(each))}  ${each.rule}  ${clip(each.title, 160)}`,
+    ),
+    `  ${clip(detail, 400)}`,
+    '',
+  ]);
+  const rest = unaudited.length - shown.length;
+  return rest > 0 ? [...lines, `${rest} more not audited, which --all shows`, ''] : lines;
 }
 
 function acceptedLines({ accepted }: Audit, paint: Paint): string[] {

@@ -1,6 +1,7 @@
 import type { Risk } from '../base/risk.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Widening } from '../drift/index.ts';
+import type { Baselines } from '../drift/moves.ts';
 import type { Action } from '../model/action.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
@@ -34,6 +35,8 @@ export interface Scene {
   rater: Rater;
   /** The policy as it was. Absent where nothing changed, or where drift is not asked for. */
   baseline?: Policy;
+  /** Where only changes are asked for: the baselines of the sources that have changed. */
+  onlyChanges?: Baselines;
   /** The local files that git ignores, and that nobody has reviewed. */
   unreviewed: ReadonlySet<string>;
 }

@@ -1,5 +1,6 @@
 // The settings of Claude Code that are lists, other than its rules.
 import type { List } from '../../model/grant.ts';
+import { ANY_HOST, VITAL_PATH } from '../key-table.ts';
 
 export const LISTS: List[] = [
   {
@@ -21,15 +22,13 @@ export const LISTS: List[] = [
   },
   {
     key: 'sandbox.filesystem.allowWrite',
-    // The root, the home folder, /etc, or a file of keys or of shell start-up.
-    alarming: /^(\/\/?|~\/?|\/\/?etc|~\/\.\w*(ssh|rc|aws))(\/?\*+)?$/,
+    alarming: VITAL_PATH,
     loosened: 'Sandboxed commands can write here',
   },
   { key: 'sandbox.filesystem.allowRead', loosened: 'Sandboxed commands can read here' },
   {
     key: 'sandbox.network.allowedDomains',
-    // Every host, or all of a top-level domain.
-    alarming: /^\*(\.\w+)?$/,
+    alarming: ANY_HOST,
     loosened: 'Sandboxed commands can reach this host',
   },
   {
@@ -64,11 +63,6 @@ export const LISTS: List[] = [
 export const PLUGINS: List = {
   key: 'enabledPlugins',
   loosened: 'The hooks and servers of this plugin start by themselves',
-  category: 'hook',
-};
-export const MARKETPLACES: List = {
-  key: 'extraKnownMarketplaces',
-  loosened: 'Plugins can come from here',
   category: 'hook',
 };
 export const DENIED_SERVERS: List = {

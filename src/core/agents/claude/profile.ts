@@ -35,6 +35,7 @@ export const files = {
   otherSettings: () => [project('.claude/settings*.json', true)],
   servers: (machine) => [project('.mcp.json'), managed(`${adminFolder(machine)}/managed-mcp.json`)],
   state: (machine) => [user(`${folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.')}/.claude.json`)],
+  previews: () => [project('.claude/launch.json', true)],
   subagents: inBothScopes('agents/**/*.md'),
   skills: inBothScopes('commands/**/*.md', 'skills/*/SKILL.md'),
 } satisfies Profile['files'];

@@ -1,22 +1,19 @@
-import { wordList } from '../../base/collections.ts';
 import type { Node } from '../../formats/tree.ts';
 import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
 import { includeMarketplaces } from '../plugins/marketplace.ts';
+import { readKeys } from '../read-keys.ts';
 import { readServers } from '../servers.ts';
-import { DENIED_SERVERS, LISTS, MARKETPLACES, PLUGINS } from './lists.ts';
+import { helpers, knownKeys } from './known-keys.ts';
+import { DENIED_SERVERS, LISTS, PLUGINS } from './lists.ts';
 import { type ClaudeRule, readRule } from './rules.ts';
 import { checkSchema } from './schema.ts';
 import { checkKeys } from './stray-keys.ts';
 import { AUTO_IN_PLAN, DENY_INSTEAD, MODE, SWITCHES } from './switches.ts';
 import { readEnv } from './variables.ts';
 
-/** Settings that name a command for Claude Code to run. */
-const HELPERS = wordList(
-  'apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper processWrapper statusLine subagentStatusLine fileSuggestion',
-);
 export function readMode(
   node: Node | undefined,
   reading: Reading<ClaudeRule>,
@@ -44,7 +41,9 @@ export function readSettings(root: Node, reading: Reading<ClaudeRule>): void {
   readEnv(root.get('env'), reading);
   readServers(root.get('mcpServers'), reading);
   readServerLists(root, reading);
+  readServers(root.get('managedMcpServers'), reading);
   checkKeys(root, reading);
+  readKeys(root, knownKeys(), reading);
 }
 
 function readRules(permissions: Node | undefined, reading: Reading<ClaudeRule>): void {
@@ -89,7 +88,7 @@ function readSwitches(root: Node, reading: Reading<ClaudeRule>): void {
 
 function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
   readHooks(root.get('hooks'), reading);
-  for (const key of HELPERS) {
+  for (const key of helpers()) {
     const setting = root.get(key);
     reading.with({ unit: setting }).program(setting?.get('command') ?? setting, key);
   }
@@ -98,11 +97,6 @@ function readPrograms(root: Node, reading: Reading<ClaudeRule>): void {
 function readPlugins(root: Node, reading: Reading<ClaudeRule>): void {
   for (const [name, node] of root.get('enabledPlugins')?.members ?? []) {
     if (node.value === true) reading.entry(node, PLUGINS, name);
-  }
-  for (const [name, node] of root.get('extraKnownMarketplaces')?.members ?? []) {
-    const origin = at(node, 'source.repo') ?? at(node, 'source.url');
-    const address = origin?.string ?? '';
-    reading.entry(node, MARKETPLACES, `${name} ${address}`.trim());
   }
 }
 

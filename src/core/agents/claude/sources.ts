@@ -4,8 +4,10 @@ import type { Reading } from '../../model/reading.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { loginKind } from '../logins.ts';
 import { readServers } from '../servers.ts';
+import { otherFiles } from '../unknown-files.ts';
 import { readSkill, readSubagent } from './front-matter.ts';
 import { skillFormat } from './inline-commands.ts';
+import { readLaunchFile } from './launch-file.ts';
 import { LISTS } from './lists.ts';
 import { files, profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
@@ -26,6 +28,8 @@ export const kinds: SourceKind<ClaudeRule>[] = [
   { format: frontMatter, onFault: 'tolerated', locations: files.subagents, read: readSubagent },
   { format: skillFormat, onFault: 'tolerated', locations: files.skills, read: readSkill },
   loginKind(profile),
+  { format: jsonc, onFault: 'tolerated', locations: files.previews, read: readLaunchFile },
+  otherFiles(['.claude/*.json'], jsonc),
 ];
 
 function readUnloaded(root: Node, reading: Reading<ClaudeRule>): void {

@@ -46,6 +46,7 @@ export function checkKeys<R>(root: Node, reading: Reading<R>): void {
     'ask',
     'deny',
     'additionalDirectories',
+    'webFetchAllowRulesSkipAsk',
     ...keysUnder('permissions.'),
   ];
   reading.misspelt(root, TOP_KEYS);

@@ -34,13 +34,19 @@ const loosens = (key: string, loosened: string, danger?: 'medium' | 'high'): Swi
 
 const NO_HOOKS = 'No hook runs, so none can stop a call';
 
+export const NO_AUTO_MODE = guard(
+  'permissions.disableAutoMode',
+  'A classifier can approve in place of a person',
+  'disable',
+);
+
 export const SWITCHES: Switch[] = [
   guard(
     'permissions.disableBypassPermissionsMode',
     'Prompts can be turned off with a flag',
     'disable',
   ),
-  guard('permissions.disableAutoMode', 'A classifier can approve in place of a person', 'disable'),
+  NO_AUTO_MODE,
   guard('permissions.blockReadsOutsideWorkingDirectories', 'Files outside the project can be read'),
   guard(
     'permissions.blockWritesOutsideWorkingDirectories',

@@ -5,16 +5,18 @@ import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { quote } from '../../shell/quote.ts';
 import { readHooks } from '../hooks.ts';
+import { readKeys } from '../read-keys.ts';
 import { readSecrets, readServers } from '../servers.ts';
 import { readVariables } from '../variables.ts';
 import { readApprovals } from './approvals.ts';
+import { knownKeys } from './known-keys.ts';
 import { readPermissions, readRoots } from './permissions.ts';
 import { checkKeys } from './stray-keys.ts';
 import { APPROVAL, DISTRUST, LISTS, SANDBOX, SWITCHES, TRUST, presetMode } from './switches.ts';
 
 export type CodexRule =
   | { type: 'prefix'; pattern: string[][]; anyCase: boolean }
-  | { type: 'root'; path: string }
+  | { type: 'root'; path: string; profile?: string }
   | { type: 'access'; profile: string; path: string; access: string }
   | { type: 'tool'; server: string; tool?: string; mode: string };
 
@@ -37,6 +39,7 @@ export function readConfig(root: Node, reading: CodexReading): void {
   readProfiles(root, reading);
   readProjects(root, reading);
   checkKeys(root, reading);
+  readKeys(root, knownKeys(), reading);
 }
 
 function policyOf(approval: Node | undefined): Scalar | undefined {

@@ -5,6 +5,7 @@ import { type Source, type SourceKind, inProject, isDropped } from '../../model/
 import { stemOf } from '../guard-stem.ts';
 import { readHooks } from '../hooks.ts';
 import { loginKind } from '../logins.ts';
+import { otherFiles, unparsedFiles } from '../unknown-files.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
 import { plugins } from './plugins.ts';
@@ -72,6 +73,11 @@ const hooks: SourceKind<CodexRule> = {
   },
 };
 
+const environments = unparsedFiles<CodexRule>(
+  ['.codex/environments/*.toml'],
+  'the Codex app runs its setup script in each new worktree, and Grantwatch does not read it',
+);
+
 function skips(source: Source, sources: readonly Source[], context: Context): string | undefined {
   if (inProject(source)) {
     const grants = sources.flatMap((each) => each.grants);
@@ -103,7 +109,18 @@ export const codex: Agent<CodexRule> = {
   version: '0.177.3',
   actions: ALL_ACTIONS,
   inherits: true,
-  kinds: [config, role, requirements, rules, strayRules, hooks, loginKind(profile)],
+  kinds: [
+    config,
+    role,
+    requirements,
+    rules,
+    strayRules,
+    hooks,
+    loginKind(profile),
+    environments,
+    otherFiles(['.codex/*.json'], jsonc),
+    otherFiles(['.codex/*.toml'], toml),
+  ],
   skips,
   plugins,
   compile,

@@ -52,6 +52,20 @@ export function readPermissions(profile: string, table: Node, reading: CodexRead
     const entries = node.kind === 'object' ? node.children : [node];
     for (const entry of entries) readAccess(profile, entry, reading);
   }
+  for (const root of table.get('workspace_roots')?.children ?? []) {
+    if (root.value === true) readWorkspaceRoot(profile, root, reading);
+  }
+}
+
+/** A further folder that the profile treats as it does the project. */
+function readWorkspaceRoot(profile: string, node: Node, reading: CodexReading): void {
+  const path = node.key ?? '';
+  reading.rule(node, 'allow', {
+    key: `permissions.${profile}.workspace_roots`,
+    text: `workspace_roots: ${path}`,
+    rule: { type: 'root', path, profile },
+    targets: [folderTarget('edit', path)],
+  });
 }
 
 function effectOf(access: string): Verdict {

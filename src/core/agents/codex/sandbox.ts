@@ -64,6 +64,9 @@ function areasOf(
     areas.push({ path, access, because: grants, matches });
   };
 
+  const isWritableRoot = ({ profile }: { profile?: string }): boolean =>
+    profile === undefined ? usesTable : mode === 'workspace-write' && profiles.includes(profile);
+
   if (mode === 'workspace-write') {
     add('.', 'write', because);
     const excludesTmp = switches.get('sandbox_workspace_write.exclude_slash_tmp')?.value === true;
@@ -71,7 +74,7 @@ function areasOf(
   }
   for (const grant of rules) {
     const { rule } = grant;
-    if (rule.type === 'root' && usesTable) add(rule.path, 'write', [grant]);
+    if (rule.type === 'root' && isWritableRoot(rule)) add(rule.path, 'write', [grant]);
     if (rule.type === 'access' && profiles.includes(rule.profile)) {
       add(rule.path, rule.access, [grant]);
     }

@@ -44,6 +44,20 @@ export const network = (key: string): Switch => ({
   dangers: { true: { risk: 'medium', reason: NETWORK } },
 });
 
+export const REVIEWER: Switch = {
+  key: 'approvals_reviewer',
+  order: ['user', 'auto_review'],
+  unset: 'user',
+  loosened: 'A model answers the prompts',
+  dangers: {
+    auto_review: {
+      risk: 'medium',
+      reason: 'A model, not a person, approves leaving the sandbox',
+      safetyOff: true,
+    },
+  },
+};
+
 export const SWITCHES: Switch[] = [
   network('sandbox_workspace_write.network_access'),
   {
@@ -57,19 +71,6 @@ export const SWITCHES: Switch[] = [
     order: [true, false],
     unset: false,
     loosened: 'Commands can write to $TMPDIR',
-  },
-  {
-    key: 'approvals_reviewer',
-    order: ['user', 'auto_review'],
-    unset: 'user',
-    loosened: 'A model answers the prompts',
-    dangers: {
-      auto_review: {
-        risk: 'medium',
-        reason: 'A model, not a person, approves leaving the sandbox',
-        safetyOff: true,
-      },
-    },
   },
   {
     key: 'web_search',

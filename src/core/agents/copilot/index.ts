@@ -3,6 +3,7 @@ import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { readHooks } from '../hooks.ts';
 import { readServers } from '../servers.ts';
+import { otherFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { extensions } from './extensions.ts';
 import { languageServers, plugins } from './plugins.ts';
@@ -47,6 +48,7 @@ const kinds: SourceKind<CopilotRule>[] = [
   extensions,
   skills,
   customAgents,
+  otherFiles(['.github/copilot/*.json'], jsonc),
 ];
 
 export const copilot: Agent<CopilotRule> = {

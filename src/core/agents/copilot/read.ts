@@ -6,7 +6,9 @@ import { inProject } from '../../model/source.ts';
 import { toolTarget, urlTargets } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
 import { includeMarketplaces } from '../plugins/marketplace.ts';
+import { readKeys } from '../read-keys.ts';
 import { readLocation } from './approvals.ts';
+import { knownKeys } from './known-keys.ts';
 import { MANAGED_LISTS, MODE, PLUGINS, SWITCHES, TRUSTED } from './switches.ts';
 
 export type CopilotRule =
@@ -33,6 +35,7 @@ export function readSettings(root: Node, reading: CopilotReading): void {
   readManagedLists(root, reading);
   checkHooksOff(root.get('disableAllHooks'), reading);
   checkKeys(root, reading);
+  readKeys(root, knownKeys(), reading);
 }
 
 function readDisabledServers(list: Node | undefined, reading: CopilotReading): void {

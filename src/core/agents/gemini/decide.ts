@@ -25,14 +25,15 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
   const removals = rules.filter(({ rule }) => rule.type === 'removal');
   const limits = LIMITS.flatMap((key) => limitsOf(grants, key));
 
-  const modeGrant = strongestSwitches(grants).get(MODE.key);
+  const switches = strongestSwitches(grants);
+  const modeGrant = switches.get(MODE.key);
   const modeGrants = modeGrant ? [modeGrant] : [];
   const autoEdit = modeGrant?.value === 'auto_edit';
   // Policy files spell this mode differently from the settings.
   const mode = autoEdit ? 'autoEdit' : String(modeGrant?.value ?? 'default');
 
   const top = rank(grants, mode, modeGrants, context);
-  const decideFile = compileFiles(rules, context);
+  const decideFile = compileFiles(rules, switches, context);
 
   /** What the rules say, where a trusted server or the mode answers their question. */
   const byRules = (action: Action, call: Call): Decision => {

@@ -4,8 +4,9 @@ import { once } from '../../base/memo.ts';
 import { basename, below, contains, resolve } from '../../base/paths.ts';
 import { gitignoreTest } from '../../matching/glob.ts';
 import { type Context, type Decision, byGuard } from '../../model/agent.ts';
-import type { RuleGrant } from '../../model/grant.ts';
+import type { RuleGrant, SwitchGrant } from '../../model/grant.ts';
 import type { GeminiRule } from './ranking.ts';
+import { IGNORE_FILES } from './switches.ts';
 
 /** `.env` and `.env.local`, but not a sample such as `.env.example`. */
 const ENV_FILE = String.raw`\.env(\.(?!(example|sample|template|dist)(\/|$))[^/]*)?`;
@@ -18,20 +19,20 @@ const BUILD_FILES = wordList(String.raw`package(-lock)?\.json pnpm-lock\.yaml ya
   \.(bazel|blaze)rc .+\.(bzl|bazel|bzlmod|mk|cmake)`);
 const BUILD_FILE = new RegExp(`^(${BUILD_FILES.join('|')})$`);
 
-const IGNORE_FILES = ['.gitignore', '.geminiignore'];
-
 /** `ruled` is what the rules say about the action. */
 type DecideFile = (kind: 'read' | 'edit', path: string, ruled: Decision) => Decision;
 
 export function compileFiles(
   rules: readonly RuleGrant<GeminiRule>[],
+  switches: ReadonlyMap<string, SwitchGrant>,
   context: Context,
 ): DecideFile {
   const included = rules.flatMap((grant) =>
     grant.rule?.type === 'folder' ? { grant, path: resolve(grant.rule.path, context) } : [],
   );
   const ignored = once(() => {
-    const texts = IGNORE_FILES.map((name) => context.file(`${context.folder}/${name}`) ?? '');
+    const heeded = IGNORE_FILES.filter(({ key }) => switches.get(key)?.value !== false);
+    const texts = heeded.map(({ name }) => context.file(`${context.folder}/${name}`) ?? '');
     return gitignoreTest(texts.join('\n'), true);
   });
 

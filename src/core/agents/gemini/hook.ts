@@ -16,14 +16,9 @@ import {
   writesFile,
 } from '../../calls/tools.ts';
 import type { Node } from '../../formats/tree.ts';
-import { folderFrom } from '../../model/folders.ts';
-import type { Machine } from '../../model/source.ts';
-import { home, profile } from './profile.ts';
+import { home, profile, trustFile } from './profile.ts';
 
 const HOOK_NAME = 'grantwatch';
-
-const trustFile = (machine: Machine): string =>
-  folderFrom(machine, 'GEMINI_CLI_TRUSTED_FOLDERS_PATH', `${home(machine)}/trustedFolders.json`);
 
 export const hook: Hook = {
   dialect: {

@@ -5,8 +5,10 @@ import { ALL_ACTIONS, type Agent, type Context, type Guard } from '../../model/a
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
 import { stemOf } from '../guard-stem.ts';
 import { loginKind } from '../logins.ts';
+import { otherFiles, unparsedFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { envKinds } from './env-files.ts';
+import { ignoreFile } from './ignore-file.ts';
 import { plugins, subagents } from './plugins.ts';
 import { namesUsersPolicies } from './policy-paths.ts';
 import { readPolicy } from './policy.ts';
@@ -14,6 +16,7 @@ import { files, home, profile } from './profile.ts';
 import { type GeminiRule, policyPathsIn } from './ranking.ts';
 import { readSettings } from './settings.ts';
 import { slips } from './slips.ts';
+import { trustedFolders } from './trusted-folders.ts';
 import { writer } from './write.ts';
 
 const PATH_LISTS = ['policyPaths', 'adminPolicyPaths'];
@@ -40,6 +43,11 @@ const settings: SourceKind<GeminiRule> = {
     }
   },
 };
+
+const sandboxFiles = unparsedFiles<GeminiRule>(
+  ['.gemini/sandbox.Dockerfile', '.gemini/sandbox.bashrc', '.gemini/sandbox-macos-*.sb'],
+  "it shapes Gemini CLI's sandbox, and Grantwatch does not read it",
+);
 
 function skips(source: Source, sources: readonly Source[], context: Context): string | undefined {
   if (source.kind !== policy || source.scope === 'managed') return undefined;
@@ -76,7 +84,17 @@ export const gemini: Agent<GeminiRule> = {
   name: profile.name,
   version: '0.72.0',
   actions: ALL_ACTIONS,
-  kinds: [settings, policy, subagents, ...envKinds, loginKind(profile)],
+  kinds: [
+    settings,
+    policy,
+    subagents,
+    ...envKinds,
+    loginKind(profile),
+    ignoreFile,
+    trustedFolders,
+    sandboxFiles,
+    otherFiles(['.gemini/*.json'], commentedJson),
+  ],
   skips,
   plugins,
   compile,

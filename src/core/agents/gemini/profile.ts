@@ -7,6 +7,9 @@ import type { Machine } from '../../model/source.ts';
 export const home = (machine: Machine): string =>
   join(folderFrom(machine, 'GEMINI_CLI_HOME', '.'), '.gemini');
 
+export const trustFile = (machine: Machine): string =>
+  folderFrom(machine, 'GEMINI_CLI_TRUSTED_FOLDERS_PATH', `${home(machine)}/trustedFolders.json`);
+
 const adminFolder = (machine: Machine): string =>
   systemFolder(machine, {
     linux: '/etc/gemini-cli',
@@ -30,6 +33,8 @@ export const files = {
     project('.gemini/agents/*.md', true),
     user(`${home(machine)}/agents/*.md`, true),
   ],
+  ignored: () => [project('.geminiignore')],
+  trust: (machine) => [user(trustFile(machine))],
 } satisfies Profile['files'];
 
 export const profile = {

@@ -2,15 +2,14 @@ import type { Node } from '../../formats/tree.ts';
 import { at } from '../../model/reading.ts';
 import { folderTarget, toolTarget } from '../../model/targets.ts';
 import { readHooks } from '../hooks.ts';
+import { readKeys } from '../read-keys.ts';
 import { readServers } from '../servers.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';
+import { knownKeys } from './known-keys.ts';
 import { readPolicyPaths } from './policy-paths.ts';
 import { type GeminiReading, type GeminiRule, OUTSIDE_PLAN, RANKS } from './ranking.ts';
-import { LISTS, MODE, SANDBOX, SWITCHES } from './switches.ts';
+import { COMMAND_KEYS, LISTS, MODE, SANDBOX, SWITCHES } from './switches.ts';
 import { readToolLists } from './tool-lists.ts';
-
-/** The settings that hold a command which Gemini CLI runs by itself. */
-const COMMAND_KEYS = ['mcp.serverCommand', 'tools.discoveryCommand', 'tools.callCommand'];
 
 export function readSettings(root: Node, reading: GeminiReading): void {
   readMode(at(root, 'tools.approvalMode'), reading);
@@ -28,6 +27,7 @@ export function readSettings(root: Node, reading: GeminiReading): void {
   readHooks(root.get('hooks'), reading);
   for (const key of COMMAND_KEYS) reading.program(at(root, key), key);
   reportIgnoredKeys(root, reading);
+  readKeys(root, knownKeys(), reading);
 }
 
 function readMode(node: Node | undefined, reading: GeminiReading): void {

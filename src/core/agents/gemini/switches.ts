@@ -75,6 +75,15 @@ export const SWITCHES: Switch[] = [
   },
 ];
 
+/** The settings that hold a command which Gemini CLI runs by itself. */
+export const COMMAND_KEYS = ['mcp.serverCommand', 'tools.discoveryCommand', 'tools.callCommand'];
+
+/** The files that list what may not be read, and the switch by which each counts. */
+export const IGNORE_FILES = [
+  { name: '.gitignore', key: 'context.fileFiltering.respectGitIgnore' },
+  { name: '.geminiignore', key: 'context.fileFiltering.respectGeminiIgnore' },
+];
+
 export const LISTS: List[] = [
   { key: 'adminPolicyPaths', loosened: "These policies outrank the user's own", risk: 'medium' },
   {

@@ -5,7 +5,7 @@ const SECTION = /^(chat|github|claudeCode|mcp)\b/;
 
 /** Finds settings as VS Code does: only the keys at the top level are split at their dots. */
 export class DottedKeys {
-  private readonly tops: Node[];
+  readonly tops: Node[];
 
   constructor(root: Node) {
     this.tops = root.children.filter(({ key = '' }) => SECTION.test(key));

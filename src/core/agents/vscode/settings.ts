@@ -3,6 +3,7 @@ import type { Reading } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { VARIABLES } from '../claude/variables.ts';
+import { readDottedKey } from '../read-keys.ts';
 import { readServers } from '../servers.ts';
 import { readVariable } from '../variables.ts';
 import { readTables } from './auto-approve.ts';
@@ -10,6 +11,7 @@ import { DottedKeys } from './dotted-keys.ts';
 import { readHookFiles } from './hook-files.ts';
 import { reportIgnoredKeys } from './ignored-keys.ts';
 import type { Key, Table } from './keys.ts';
+import { knownKeys } from './known-keys.ts';
 import { ELIGIBLE, GLOBAL, LEGACY_GLOBAL, REPLIES, SWITCHES, eligibilityOf } from './switches.ts';
 import { toolMeaning } from './tool-ids.ts';
 
@@ -38,6 +40,7 @@ export function readSettings(root: Node, reading: VscodeReading): void {
   readHookFiles(settings, reading);
   for (const list of settings.find(CLAUDE_VARIABLES)) readClaudeVariables(list, reading);
   reportIgnoredKeys(root, settings, reading);
+  for (const top of settings.tops.filter(isAboutAgent)) readDottedKey(top, knownKeys(), reading);
 }
 
 function readClaudeVariables(list: Node, reading: VscodeReading): void {
@@ -46,6 +49,10 @@ function readClaudeVariables(list: Node, reading: VscodeReading): void {
     if (name && value) readVariable(name, value, reading.with({ unit: item }), VARIABLES);
   }
 }
+
+/** Other extensions have settings under `github` and `mcp` too. */
+const isAboutAgent = ({ key = '' }: Node): boolean =>
+  /^(chat|claudeCode|github\.copilot)(\.|$)/.test(key);
 
 function readSwitches(settings: DottedKeys, reading: VscodeReading): void {
   for (const row of [...SWITCHES, REPLIES]) {
