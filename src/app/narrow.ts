@@ -95,22 +95,22 @@ function sortOut(grants: readonly RatedGrant[], left: Left[]): RatedGrant[] {
   return possible;
 }
 
-function whyNot({ grant, source }: RatedGrant): string | undefined {
+function whyNot({ grant, source, policy: { agent } }: RatedGrant): string | undefined {
   if (source.scope === 'managed') return 'Only an administrator can change it.';
   if (source.kind.excerpt) return whyReadOnly(grant);
   if (!isRevocable(grant)) return whyByHand(grant) ?? 'It grants nothing.';
   if (grant.role === 'server' || grant.role === 'program' || isDatabase(source)) {
     return 'It has no narrower form. To take it back, revoke it.';
   }
-  if (!source.agent.writer) {
-    return `Grantwatch cannot write rules for ${source.agent.name}. To take it back, revoke it.`;
+  if (!agent.writer) {
+    return `Grantwatch cannot write rules for ${agent.name}. To take it back, revoke it.`;
   }
   const [problem] = source.problems;
   if (problem) {
     const { line } = linesOf(source).at(problem.span.start);
     return `Repair line ${line} first: ${problem.message}.`;
   }
-  return source.agent.writer.whyKept?.(grant);
+  return agent.writer.whyKept?.(grant);
 }
 
 /** None if nothing would change. */

@@ -50,7 +50,7 @@ export class Alerts {
 
     const titles = listSome(named.map(titleOf));
     const where = this.describeFiles(worst, named);
-    const warning = `${titles} (${worst.risk} risk) has just widened what ${worst.source.agent.name} may do, in ${where}.`;
+    const warning = `${titles} (${worst.risk} risk) has just widened what ${(worst.grant?.guest ?? worst.source.agent).name} may do, in ${where}.`;
     const ask = (): Thenable<string | undefined> =>
       this.notices.warn(warning, SHOW, REVERT, DISMISS);
 

@@ -7,6 +7,7 @@ import {
   type TextDocument,
   languages,
 } from 'vscode';
+import { agentOf } from '../core/model/grant.ts';
 import { codeSpan, escaped } from '../core/reports/markdown-text.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import type { Masked } from '../core/secrets/mask.ts';
@@ -58,7 +59,7 @@ export function grantAt(
 function headlineOf({ grant, risk, reason }: RatedGrant): string {
   const gives = grant.effect === 'allow' || grant.effect === 'setting';
   const verdict = gives ? risk : grant.effect;
-  return `**${grant.source.agent.name}** · ${verdict} · ${escaped(reason)}`;
+  return `**${agentOf(grant).name}** · ${verdict} · ${escaped(reason)}`;
 }
 
 function examplesOf({ grant, policy }: RatedGrant): string[] {

@@ -117,7 +117,11 @@ export class ProblemRows {
     const placeRow = (problem: Problem, index: number): Row => {
       const row = this.row(`${position} ${index}`, problem);
       const [lead] = problem;
-      const place = { ...row, label: this.whereOf(lead), description: lead.source.agent.name };
+      const place = {
+        ...row,
+        label: this.whereOf(lead),
+        description: (lead.grant?.guest ?? lead.source.agent).name,
+      };
       return withPending(place, this.audits.machine);
     };
     return {
@@ -144,7 +148,7 @@ export class ProblemRows {
     if (lead.plugin) hover.push(`In the ${describePlugin(lead.plugin)}`);
     if (lead.acceptedBecause) hover.push(`Accepted: ${lead.acceptedBecause}`);
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);
-    hover.push(`${lead.source.agent.name} · ${where}`);
+    hover.push(`${(lead.grant?.guest ?? lead.source.agent).name} · ${where}`);
 
     return {
       id: `${position} ${lead.title}`,

@@ -49,7 +49,7 @@ export function warnAtStartup(audits: Audits, notices: Notices, memory: Memento)
         !known.includes(nameOf(grant, log)) &&
         !isPending(audits.machine, grant),
     );
-    const agents = listSome(unique(risky.map(({ source }) => source.agent.name)));
+    const agents = listSome(unique(risky.map(({ policy }) => policy.agent.name)));
     const act = names.length > 1 ? 'act' : 'acts';
     const choice = await notices.warn(
       `Grantwatch found ${count(names.length, 'high-risk grant')} that ${act} without asking you (${agents}).${describeReturn(back)}`,

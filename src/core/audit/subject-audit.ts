@@ -3,6 +3,7 @@ import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
 import type { Baselines } from '../drift/moves.ts';
 import { Policy } from '../model/policy.ts';
 import type { RuleId } from '../model/rule-ids.ts';
+import { type Source, grantsFor } from '../model/source.ts';
 import { rules } from '../rules/index.ts';
 import { type Finding, type RatedGrant, publish, publishGrant } from '../rules/results.ts';
 import type { Scene } from '../rules/rule.ts';
@@ -60,16 +61,23 @@ function sceneOf(input: SubjectInput): Scene {
   return {
     policy,
     concerns,
-    // The problems of a file are told once, and not again for each of its sections.
-    sources: sectionOnly ? sources.map((source) => ({ ...source, problems: [] })) : sources,
+    sources: sources.map((source) => withoutRepeats(source, input)),
     grants: sources
-      .flatMap(({ grants }) => grants)
+      .flatMap((source) => grantsFor(agent, source))
       .filter((grant) => grant.role !== 'marker' && concerns(grant)),
     rater: new Rater(policy),
     baseline: policyBefore(policy, input.baselines),
     onlyChanges: input.changesOnly ? input.baselines : undefined,
     unreviewed: input.unreviewed,
   };
+}
+
+/** What is wrong with a file is told once, and not again for each of its sections or guests. */
+function withoutRepeats(source: Source, { agent, sectionOnly }: SubjectInput): Source {
+  if (source.kind.guests?.includes(agent)) {
+    return { ...source, problems: [], slips: [], secrets: [], blindSpots: [] };
+  }
+  return sectionOnly ? { ...source, problems: [] } : source;
 }
 
 /** The policy as it stands in the baseline, if that is another. */

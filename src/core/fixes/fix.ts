@@ -65,7 +65,7 @@ export function* checking(
     isGuard(grant) || (grant.role === 'switch' && !backToBaseline);
   const lost = found.find(({ before }) => before && mustStay(before));
   if (lost) {
-    throw new Refusal(`That would widen what ${source.agent.name} may do. ${describe(lost)}.`);
+    throw new Refusal(`That would widen what ${policy.agent.name} may do. ${describe(lost)}.`);
   }
   // A hook is only ever removed by name, so its loss is no side effect.
   const sideEffects = found.filter(

@@ -1,6 +1,6 @@
 import { once } from '../base/memo.ts';
 import { listSome } from '../base/wording.ts';
-import { type Grant, isAllow, leaningOf } from '../model/grant.ts';
+import { type Grant, agentOf, isAllow, leaningOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, isCode, isDatabase } from '../model/source.ts';
 import { freshWord, samplesOf } from '../witness/samples.ts';
@@ -35,7 +35,7 @@ export function revocation(policy: Policy, grants: readonly [Grant, ...Grant[]])
   const guard = grants.find(isGuard);
   if (guard) {
     throw new Refusal(
-      `${guard.text} is a guard, and removing it would widen what ${source.agent.name} may do.`,
+      `${guard.text} is a guard, and removing it would widen what ${agentOf(guard).name} may do.`,
     );
   }
 

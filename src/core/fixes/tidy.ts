@@ -3,7 +3,7 @@ import { type Action, describeAction } from '../model/action.ts';
 import type { Decide } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow, isExact, isGuardRule } from '../model/grant.ts';
 import { type Policy, masksRules, weightOf } from '../model/policy.ts';
-import { type Source, isDatabase } from '../model/source.ts';
+import { type Source, grantsFor, isDatabase } from '../model/source.ts';
 import { type Masked, mask } from '../secrets/mask.ts';
 import { parseScript } from '../shell/parse.ts';
 import { freshWord, samplesOf } from '../witness/samples.ts';
@@ -20,7 +20,7 @@ export interface Clutter {
 /** The allow rules of a source that others cover, that never match, or that are one-off. */
 export function clutterIn(source: Source, policy: Policy): Clutter[] {
   if (!policy.loads(source) || isDatabase(source)) return [];
-  const allows = source.grants.filter(
+  const allows = grantsFor(policy.agent, source).filter(
     (grant): grant is RuleGrant => isAllow(grant) && isRevocable(grant),
   );
 

@@ -4,6 +4,7 @@ import type { BoundedTest } from '../matching/bounded.ts';
 import type { Pieces } from '../matching/wildcard.ts';
 import type { Masked } from '../secrets/mask.ts';
 import type { Action } from './action.ts';
+import type { Agent } from './agent.ts';
 import type { Server } from './server.ts';
 import type { Source } from './source.ts';
 
@@ -81,6 +82,8 @@ interface Common {
   folder?: string;
   /** The MCP server that it belongs to. */
   owner?: string;
+  /** The agent that obeys it, where that keeps its settings in another agent's source. */
+  guest?: Agent;
   /** Which of the agent's own agents it is judged for, where those can have rules of their own. */
   persona?: string;
 }
@@ -139,6 +142,8 @@ export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };
 /** One entry in a source. `R` is the agent's own form of a rule. */
 export type Grant<R = unknown> =
   RuleGrant<R> | SwitchGrant | EntryGrant | LimitGrant | ServerGrant | ProgramGrant | MarkerGrant;
+
+export const agentOf = ({ guest, source }: Grant): Agent => guest ?? source.agent;
 
 export const isAllow = (grant: Grant): grant is RuleGrant => grant.effect === 'allow';
 export const isGuardRule = (grant: Grant): grant is RuleGrant =>

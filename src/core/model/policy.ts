@@ -2,7 +2,7 @@ import { memoize } from '../base/memo.ts';
 import { type Action, shell } from './action.ts';
 import { type Agent, type Context, type Decide, type Decision, depending } from './agent.ts';
 import { type Grant, dangerOf } from './grant.ts';
-import { type Source, WEIGHTS, isDropped } from './source.ts';
+import { type Source, WEIGHTS, grantsFor, isDropped } from './source.ts';
 
 export const weightOf = ({ weight, scope }: Source): number => weight ?? WEIGHTS[scope];
 
@@ -38,7 +38,7 @@ export class Policy {
     }
     this.grants = sound
       .filter((source) => !this.skipped.has(source))
-      .flatMap(({ grants }) => grants);
+      .flatMap((source) => grantsFor(agent, source));
     this.patterns = this.grants.filter((grant) => grant.role === 'rule' && grant.test);
     this.hasStopper = this.sources.some(({ problems }) =>
       problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined),

@@ -29,6 +29,7 @@ type Shared = Partial<
     | 'unit'
     | 'holder'
     | 'stored'
+    | 'guest'
   >
 > &
   Pick<ProgramGrant, 'inline'>;

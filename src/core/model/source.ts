@@ -53,6 +53,8 @@ export interface SourceKind<R = unknown> {
   locations(machine: Machine): Location[];
   /** Set for a database that is never copied or written. */
   excerpt?: Excerpt;
+  /** Other agents that keep settings of their own in it, and obey only those. */
+  guests?: readonly Agent[];
   /** Other agents that load it too. */
   sharedWith?: readonly string[];
   /**
@@ -213,6 +215,17 @@ export function concernsAgents(source: Source): boolean {
   const { grants, problems, slips, secrets, blindSpots, includes } = source;
   return [grants, problems, slips, secrets, blindSpots, includes].some(({ length }) => length > 0);
 }
+
+/** The grants of a source that this agent obeys, if it loads the source. */
+export function grantsFor(agent: Agent, { kind, grants }: Source): readonly Grant[] {
+  if (!kind.guests) return grants;
+  const wanted = kind.guests.includes(agent) ? agent : undefined;
+  return grants.filter(({ guest }) => guest === wanted);
+}
+
+/** The other agents that have settings in a source. */
+export const guestsIn = ({ kind, grants }: Source): Agent[] =>
+  kind.guests?.filter((agent) => grants.some(({ guest }) => guest === agent)) ?? [];
 
 export const isDropped = ({ problems }: Source): boolean =>
   problems.some(({ outcome }) => outcome === 'dropped');

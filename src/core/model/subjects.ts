@@ -1,10 +1,10 @@
 // Divides the sources of an audit into policies, each of which is audited by itself.
-import { groupBy, unique } from '../base/collections.ts';
+import { append, groupBy, unique } from '../base/collections.ts';
 import { contains, dirname } from '../base/paths.ts';
 import type { Action } from './action.ts';
 import type { Agent, Context } from './agent.ts';
 import { Policy } from './policy.ts';
-import { type Source, inProject } from './source.ts';
+import { type Source, guestsIn, inProject } from './source.ts';
 
 export interface Subject {
   /** The same from one audit to the next. */
@@ -30,6 +30,9 @@ export function subjectsOf(
 ): Subject[] {
   const isDeleted = new Set(deleted);
   const byAgent = groupBy([...sources, ...deleted], ({ agent }) => agent);
+  for (const source of [...sources, ...deleted]) {
+    for (const guest of guestsIn(source)) append(byAgent, guest, source);
+  }
 
   return [...byAgent]
     .flatMap(([agent, all]) => subjectsOfAgent(agent, all, root))
@@ -98,7 +101,9 @@ export function policyAt(agent: Agent, sources: readonly Source[], context: Cont
     source.folder === context.folder ||
     (agent.inherits === true && contains(source.folder ?? '', context.folder));
   const loads = (source: Source): boolean =>
-    source.agent === agent || source.kind.sharedWith?.includes(agent.id) === true;
+    source.agent === agent ||
+    source.kind.sharedWith?.includes(agent.id) === true ||
+    guestsIn(source).includes(agent);
 
   const chosen = sources.filter((source) => !source.optional && loads(source) && applies(source));
   const outermostFirst = chosen.sort((a, b) => (a.folder?.length ?? 0) - (b.folder?.length ?? 0));

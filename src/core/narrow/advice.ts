@@ -4,7 +4,7 @@ import { atLeast, type Risk } from '../base/risk.ts';
 import { finish } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Context } from '../model/agent.ts';
-import { type RuleGrant, isExact } from '../model/grant.ts';
+import { type RuleGrant, agentOf, isExact } from '../model/grant.ts';
 import { everydayNeeds } from './everyday.ts';
 import { type Narrowing, narrowings } from './plan.ts';
 
@@ -16,7 +16,8 @@ const BY_HISTORY = 'grantwatch narrow keeps the uses that your history shows';
 const slotFor = memoize<{ advice?: string }>(() => ({}));
 
 export function saferThan(grant: RuleGrant, risk: Risk, context: Context): string {
-  const { agent, kind } = grant.source;
+  const agent = agentOf(grant);
+  const { kind } = grant.source;
   const { writer } = agent;
   const isBroad = atLeast(risk, 'medium') && grant.targets.length > 0 && !isExact(grant);
   if (!isBroad || !writer) return REMOVE;

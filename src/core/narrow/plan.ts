@@ -6,7 +6,7 @@ import { type Action, describeAction } from '../model/action.ts';
 import { type Decide, looseness } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
-import type { Source } from '../model/source.ts';
+import { type Source, grantsFor } from '../model/source.ts';
 import type { Entry, Pattern, RuleWriter } from '../model/writer.ts';
 import type { Masked } from '../secrets/mask.ts';
 import { exceptionFor } from './exceptions.ts';
@@ -54,7 +54,7 @@ export type Ground = Pick<Policy, 'agent' | 'context' | 'grants'>;
 /** A shared file must not lean on an allow that only this user has, nor on the mode of the day. */
 export function groundOf({ agent, context, grants }: Policy, source: Source): Ground {
   const others = grants.filter((grant) => grant.source !== source && !isAllow(grant));
-  const counting = [...others, ...source.grants].filter((grant) => !masksRules(grant));
+  const counting = [...others, ...grantsFor(agent, source)].filter((grant) => !masksRules(grant));
   return { agent, context, grants: counting };
 }
 

@@ -1,6 +1,6 @@
 import { idOf } from '../audit/claims.ts';
 import type { Explanation } from '../audit/explain.ts';
-import type { Grant } from '../model/grant.ts';
+import { type Grant, agentOf } from '../model/grant.ts';
 import { shownPath } from '../model/located.ts';
 import {
   type Audit,
@@ -69,7 +69,7 @@ export function plainGrant(rated: RatedGrant, isPending?: (grant: Grant) => bool
     path,
     line,
     column,
-    agent: source.agent.id,
+    agent: agentOf(grant).id,
     scope: source.scope,
     plugin: rated.plugin,
     effect: grant.effect,

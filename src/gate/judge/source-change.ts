@@ -13,6 +13,7 @@ import type { Server } from '../../core/model/server.ts';
 import {
   type Source,
   concernsAgents,
+  guestsIn,
   isDatabase,
   isGeneral,
   isDropped,
@@ -84,9 +85,11 @@ function wideningChange(name: string, found: readonly Widening[]): Hold {
 }
 
 function wideningsBetween(before: Source, after: Source, around: Neighbourhood): Widening[] {
-  const onDisk = around.policyOf(before.agent, before.folder ?? around.project.root);
-  const policy = withSource(onDisk, before);
-  return widenings(policy, withSource(policy, after));
+  const agents = new Set([before.agent, ...guestsIn(before), ...guestsIn(after)]);
+  return [...agents].flatMap((agent) => {
+    const policy = withSource(around.policyOf(agent, before.folder ?? around.project.root), before);
+    return widenings(policy, withSource(policy, after));
+  });
 }
 
 /** Undefined where they cannot be seen. */

@@ -14,11 +14,11 @@ const ANY_COMMAND = /^(\^?\.[*+]\$?|\^)$/;
 /** A regex that starts with `(?i)`, as Rust lets it. */
 const INLINE_ANY_CASE = /^\(\?i\)/;
 
-export const anyCommand: Syntax = () => ({ targets: everything.shell });
+export const anyCommand = (): Meaning => ({ targets: everything.shell });
 
 /** Any command that starts with this text, in any case, even in the middle of a word. */
 export const textPrefix: Syntax = (pattern) => {
-  if (pattern === '*') return anyCommand(pattern);
+  if (pattern === '*') return anyCommand();
   if (pattern.trim() === '') return { targets: [], dead: 'an empty entry matches nothing' };
   if (pattern.endsWith('*')) {
     return { targets: [], dead: 'an entry is a plain prefix, in which * is a literal character' };
@@ -54,7 +54,7 @@ function regexMeaning(
   anchored: (body: string) => string,
 ): Meaning {
   const body = pattern.replace(INLINE_ANY_CASE, '').replace(/^\\A/, '^').replace(/\\z$/, '$');
-  if (ANY_COMMAND.test(body)) return anyCommand(body);
+  if (ANY_COMMAND.test(body)) return anyCommand();
 
   // Throws for what is no regex here.
   const regex = new RegExp(

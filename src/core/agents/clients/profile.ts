@@ -5,7 +5,7 @@ import type { Whereabouts } from '../../model/profile.ts';
 import type { Location, Machine } from '../../model/source.ts';
 import { CLIENTS, type Client } from './table.ts';
 
-export const serverKeyOf = ({ key = 'mcpServers' }: Client): string => key;
+export const serverKeysOf = ({ keys = ['mcpServers'] }: Client): string[] => keys;
 
 const locationsOf = (machine: Machine, inProject: string[], usersOwn: string[]): Location[] => [
   ...inProject.map((path) => project(path)),
@@ -13,9 +13,13 @@ const locationsOf = (machine: Machine, inProject: string[], usersOwn: string[]):
 ];
 
 export function filesOf(client: Client): Record<'json' | 'yaml', Whereabouts> {
-  const { project: inProject = [], yaml } = client;
+  const { project: inProject = [], yaml, customAgents } = client;
+  const chosen = customAgents ? [customAgents] : [];
   return {
-    json: (machine) => locationsOf(machine, inProject, client.user?.(machine) ?? inProject),
+    json: (machine) => [
+      ...locationsOf(machine, inProject, client.user?.(machine) ?? inProject),
+      ...locationsOf(machine, chosen, chosen).map((each) => ({ ...each, optional: true })),
+    ],
     yaml: (machine) => (yaml ? locationsOf(machine, yaml.project, yaml.user) : []),
   };
 }
@@ -32,6 +36,6 @@ export const clientProfiles = CLIENTS.map((client): FullProfile => ({
   files: filesOf(client),
   guardedFolders: [],
   logins: () => [],
-  servers: { keys: [serverKeyOf(client)] },
+  servers: { keys: serverKeysOf(client) },
   hook: undefined,
 }));

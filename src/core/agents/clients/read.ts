@@ -2,7 +2,7 @@ import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import { toolTarget } from '../../model/targets.ts';
 import { readServers } from '../servers.ts';
-import type { ClientRule } from './decide.ts';
+import type { ClientRule } from './rulebook.ts';
 
 /** `approves` is the key of a server that lists the tools that run unasked, or is true for all. */
 export function readClientServers(

@@ -1,8 +1,10 @@
 import { EDITORS, appData } from '../../model/folders.ts';
-import type { Switch } from '../../model/grant.ts';
 import type { Machine } from '../../model/source.ts';
 
-/** An MCP client. By default its files are JSONC, with the servers under `mcpServers`. */
+/**
+ * An MCP client. By default its files are JSONC, with the servers under `mcpServers`. Its rules for
+ * commands are in `permissions.ts`.
+ */
 export interface Client {
   id: string;
   name: string;
@@ -11,10 +13,11 @@ export interface Client {
   project?: string[];
   /** Relative to the home folder, or absolute. By default the same as in a project. */
   user?: (machine: Machine) => string[];
-  key?: string;
+  keys?: string[];
   /** The key of a server that lists the tools that run unasked, or that is true for all. */
   approves?: string;
-  switches?: Switch[];
+  /** Files that apply only when chosen, in a project or in the home folder. */
+  customAgents?: string;
   /** Its files in YAML. */
   yaml?: { project: string[]; user: string[] };
 }
@@ -23,17 +26,6 @@ const extensionFile =
   (path: string) =>
   (machine: Machine): string[] =>
     EDITORS.map((editor) => `${appData(machine)}/${editor}/User/globalStorage/${path}`);
-const promptsOff = (key: string, name: string): Switch => {
-  const reason = `${name} runs every tool without asking`;
-  return {
-    key,
-    order: [false, true],
-    unset: false,
-    mode: true,
-    loosened: reason,
-    dangers: { true: { risk: 'high', reason, safetyOff: true } },
-  };
-};
 
 export const CLIENTS: Client[] = [
   {
@@ -46,7 +38,16 @@ export const CLIENTS: Client[] = [
     id: 'windsurf',
     name: 'Windsurf',
     project: ['.windsurf/mcp_config.json'],
-    user: () => ['.codeium/windsurf/mcp_config.json'],
+    user: (machine) => [
+      '.codeium/windsurf/mcp_config.json',
+      `${appData(machine)}/Windsurf/User/settings.json`,
+    ],
+  },
+  {
+    id: 'devin',
+    name: 'Devin',
+    project: ['.devin/config.json', '.devin/mcp_config.json'],
+    user: () => ['.config/devin/config.json', '.config/devin/mcp_config.json'],
   },
   {
     id: 'roo',
@@ -58,22 +59,46 @@ export const CLIENTS: Client[] = [
   {
     id: 'cline',
     name: 'Cline',
-    user: extensionFile('saoudrizwan.claude-dev/settings/cline_mcp_settings.json'),
+    user: (machine) => [
+      ...extensionFile('saoudrizwan.claude-dev/settings/cline_mcp_settings.json')(machine),
+      '.cline/data/settings/cline_mcp_settings.json',
+      '.cline/data/globalState.json',
+    ],
     approves: 'autoApprove',
+  },
+  {
+    id: 'kilo',
+    name: 'Kilo Code',
+    project: [
+      '.kilocode/mcp.json',
+      '.kilo/kilo.json',
+      '.kilo/kilo.jsonc',
+      'kilo.json',
+      'kilo.jsonc',
+    ],
+    user: (machine) => [
+      ...extensionFile('kilocode.kilo-code/settings/mcp_settings.json')(machine),
+      '.config/kilo/kilo.json',
+      '.config/kilo/kilo.jsonc',
+    ],
+    keys: ['mcpServers', 'mcp'],
+    approves: 'alwaysAllow',
   },
   {
     id: 'kiro',
     name: 'Kiro',
     programs: ['kiro-cli'],
     project: ['.kiro/settings/mcp.json'],
+    user: (machine) => ['.kiro/settings/mcp.json', `${appData(machine)}/Kiro/User/settings.json`],
+    customAgents: '.kiro/agents/*.json',
+    yaml: { project: [], user: ['.kiro/settings/permissions.yaml'] },
     approves: 'autoApprove',
   },
   {
     id: 'zed',
     name: 'Zed',
     project: ['.zed/settings.json'],
-    key: 'context_servers',
-    switches: [promptsOff('agent.always_allow_tool_actions', 'Zed')],
+    keys: ['context_servers'],
     user: (machine) => [
       machine.platform === 'win32'
         ? `${appData(machine)}/Zed/settings.json`
@@ -100,9 +125,9 @@ export const CLIENTS: Client[] = [
     id: 'amp',
     name: 'Amp',
     programs: ['amp'],
-    project: ['.amp/settings.json'],
-    user: () => ['.config/amp/settings.json'],
-    key: 'amp.mcpServers',
+    project: ['.amp/settings.json', '.amp/settings.jsonc'],
+    user: () => ['.config/amp/settings.json', '.config/amp/settings.jsonc'],
+    keys: ['amp.mcpServers'],
   },
   {
     id: 'continue',

@@ -3,6 +3,7 @@ import type { Action } from '../../model/action.ts';
 import { ALL_ACTIONS, type Agent, type Guard } from '../../model/agent.ts';
 import type { Source, SourceKind } from '../../model/source.ts';
 import { toolTarget } from '../../model/targets.ts';
+import { editorGuests } from '../clients/index.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readServers } from '../servers.ts';
 import { compile } from './decide.ts';
@@ -17,6 +18,7 @@ const settings: SourceKind<VscodeRule> = {
   format: jsonc,
   onFault: 'tolerated',
   locations: files.settings,
+  guests: editorGuests,
   read: readSettings,
 };
 
@@ -24,6 +26,7 @@ const workspaceFile: SourceKind<VscodeRule> = {
   format: jsonc,
   onFault: 'tolerated',
   locations: files.workspace,
+  guests: editorGuests,
   read(root, reading) {
     const table = root.get('settings');
     if (table) readSettings(table, reading);
@@ -59,8 +62,9 @@ export const stateKind: SourceKind<VscodeRule> = {
 
 /** VS Code cannot refuse a command, but `false` makes it ask. */
 function guardsFor(action: Action, { path, grants }: Source): Guard[] {
-  const table = grants.find(({ role, category }) => role === 'rule' && category === 'terminal')
-    ?.node.parent;
+  const table = grants.find(
+    ({ role, category, guest }) => role === 'rule' && category === 'terminal' && !guest,
+  )?.node.parent;
   if (action.kind !== 'shell' || !table || path.endsWith('.vscdb')) return [];
   const key = keyFor(stemOf(action.command));
   return [{ path, keys: [...table.path, key], value: false, shown: `"${key}": false` }];

@@ -4,6 +4,7 @@ import { inProject } from '../../model/source.ts';
 import { folderTarget } from '../../model/targets.ts';
 import { VARIABLES } from '../claude/variables.ts';
 import { readDottedKey } from '../read-keys.ts';
+import { readEditorGuests } from '../clients/index.ts';
 import { readServers } from '../servers.ts';
 import { readVariable } from '../variables.ts';
 import { readTables } from './auto-approve.ts';
@@ -39,6 +40,7 @@ export function readSettings(root: Node, reading: VscodeReading): void {
   for (const table of settings.find('mcp.servers')) readServers(table, reading);
   readHookFiles(settings, reading);
   for (const list of settings.find(CLAUDE_VARIABLES)) readClaudeVariables(list, reading);
+  readEditorGuests(root, reading.source);
   reportIgnoredKeys(root, settings, reading);
   for (const top of settings.tops.filter(isAboutAgent)) readDottedKey(top, knownKeys(), reading);
 }
