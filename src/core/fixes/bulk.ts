@@ -53,7 +53,9 @@ function whyRefused(grants: readonly RatedGrant[]): string | undefined {
 
 /** Those of the grants that are covered, dead or one-off. */
 export function clutterOf(grants: readonly RatedGrant[]): RatedClutter[] {
-  return bySource(grants).flatMap((own) => {
+  // Several agents can have rules in one file.
+  const byPolicy = [...groupBy(grants, ({ policy }) => policy).values()];
+  return byPolicy.flatMap(bySource).flatMap((own) => {
     const [{ source, policy }] = own;
     const found = new Map<Grant, Clutter>(
       clutterIn(source, policy).map((clutter) => [clutter.grant, clutter]),

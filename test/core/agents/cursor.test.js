@@ -18,6 +18,11 @@ describe("Cursor's CLI", () => {
     assert.equal(verdicts(files, 'curl -I a.test', 'curl a.test'), 'allow ask');
   });
 
+  it("takes the * in a variable's value for one word", () => {
+    const files = cli(['Shell(MODE=* npm test:*)']);
+    assert.equal(verdicts(files, 'MODE=a npm test -w', 'MODE= rm a npm test'), 'allow ask');
+  });
+
   it('needs an allow for each command of a line, and one deny refuses it', () => {
     const files = cli(['Shell(git)', 'Shell(ls)'], ['Shell(git push)']);
     const lines = ['ls && git log', 'ls; rm a', 'ls $(rm a)', 'ls > a', 'ls | git push'];

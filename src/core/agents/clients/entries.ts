@@ -181,7 +181,7 @@ export const ampRules: Shape = (list) =>
 
     const matchers = rule.get('matches')?.children ?? [];
     const isOfCommands =
-      matchesWildcard(name, 'Bash') && matchers.every(({ key }) => key === 'cmd');
+      matchesWildcard(name.toLowerCase(), 'bash') && matchers.every(({ key }) => key === 'cmd');
     const syntax = isOfCommands ? globOrRegex : undefined;
     return entriesOfRule(rule, { effect, name, patterns: matchers[0], syntax });
   });

@@ -13,6 +13,8 @@ import {
 
 /** A program, a colon, and a pattern for its arguments. `npm run test:unit` is none. */
 const PROGRAM_AND_ARGUMENTS = /^([^\s:]+):(.*)$/s;
+/** It starts with a variable that may have any value. */
+const ASSIGNS_ANYTHING = /^(\w+=\S* )*?\w+=\* /;
 /** Captures the tool and what is in its brackets. */
 const TOOL_CALL = /^(\w+)\((.+)\)$/s;
 
@@ -20,8 +22,19 @@ const TOOL_CALL = /^(\w+)\((.+)\)$/s;
 export const command: Syntax = (pattern) => {
   const [, program, rest] = PROGRAM_AND_ARGUMENTS.exec(pattern) ?? [];
   if (program) return wildcard(`${program} ${rest}`.trimEnd());
-  return firstWords(pattern.replace(/:\*$/, ''));
+  return afterAssignments(pattern.replace(/:\*$/, ''));
 };
+
+/** Nothing says that the `*` in `MODE=* make` can stand for a whole other command. */
+function afterAssignments(pattern: string): Meaning {
+  if (!ASSIGNS_ANYTHING.test(pattern)) return firstWords(pattern);
+  const words = pattern.split(' ');
+  const test = (line: string): boolean => {
+    const given = line.split(' ');
+    return words.every((word, index) => matchesWildcard(word, given[index] ?? ''));
+  };
+  return { ...wildcard(`${pattern} *`), test: new BoundedTest(test, 0) };
+}
 
 export const host: Syntax = (pattern) => ({
   targets: urlTargets(pattern),
