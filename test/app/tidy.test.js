@@ -8,6 +8,13 @@ import { Scratch } from '../support/scratch.js';
 const allowing = (...prefixes) => prefixes.map((text) => ({ effect: 'allow', text }));
 const inFormat = ({ path, write }, ...prefixes) => ({ [path]: write(allowing(...prefixes)) });
 
+const listedIn =
+  (path, key, spell = String) =>
+  (program, sub) => ({ [path]: { [key]: [program, `${program} ${sub}`].map(spell) } });
+
+/** Cline has no list, and a regex, which is all that Zed has, is never taken to be covered. */
+const NOTHING_TO_COVER = ['cline', 'zed'];
+
 /** For each agent, a file that allows all of `program`, and one of its subcommands once more. */
 const COVERED = {
   claude: (program, sub) => claude({ allow: [`Bash(${program} *)`, `Bash(${program} ${sub})`] }),
@@ -25,6 +32,14 @@ const COVERED = {
       },
     },
   }),
+  cursor: listedIn('.cursor/permissions.json', 'terminalAllowlist'),
+  roo: listedIn('.vscode/settings.json', 'roo-cline.allowedCommands'),
+  kilo: listedIn('.vscode/settings.json', 'kilo-code.allowedCommands'),
+  windsurf: listedIn('.vscode/settings.json', 'windsurf.cascadeCommandsAllowList'),
+  kiro: listedIn('.vscode/settings.json', 'kiroAgent.trustedCommands', (text) => `${text} *`),
+  amp: listedIn('.amp/settings.json', 'amp.commands.allowlist'),
+  qwen: listedIn('.qwen/settings.json', 'permissions.allow', (text) => `Bash(${text})`),
+  devin: listedIn('.devin/config.json', 'permissions.allow', (text) => `Exec(${text})`),
   opencode: (program, sub) => ({
     'opencode.json': {
       permission: {
@@ -42,7 +57,8 @@ function planFor(files) {
 }
 
 describe('the plan to tidy', () => {
-  for (const { id, name } of agents.filter(({ actions }) => actions.includes('shell'))) {
+  const withCommands = agents.filter(({ actions }) => actions.includes('shell'));
+  for (const { id, name } of withCommands.filter(({ id }) => !NOTHING_TO_COVER.includes(id))) {
     it(`spares a harmless rule of ${name} under a dangerous one`, () => {
       const { remove, spare } = planFor(COVERED[id]('npm', 'test'));
       assert.deepEqual(remove, []);

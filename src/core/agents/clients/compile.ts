@@ -52,11 +52,20 @@ export function compile(
     return strictestRule([...groups].flatMap(([wins, group]) => WINNERS[wins](group) ?? []));
   }
 
+  /** The other allows that would win by themselves. */
+  function alsoAllowing(winner: Rule, found: readonly Rule[]): Rule[] {
+    const winsAlone = (allow: Rule): boolean =>
+      winnerAmong(found.filter((other) => other === allow || other.effect !== 'allow')) === allow;
+    return found.filter((rule) => rule !== winner && rule.effect === 'allow' && winsAlone(rule));
+  }
+
   const decideOne: Decide = (action) => {
     const refusal = disabledServer(grants, action);
     if (refusal) return byGrant('deny', refusal);
 
-    const rule = winnerAmong(rules.matching(action));
+    const found = rules.matching(action);
+    const rule = winnerAmong(found);
+    if (rule?.effect === 'allow') return byGrant('allow', rule, ...alsoAllowing(rule, found));
     if (rule) return byGrant(rule.effect, rule);
     if (promptsOff) return byGrant('allow', promptsOff);
     return depending(byDefault('ask', 'no rule approves it'), UNSEEN);

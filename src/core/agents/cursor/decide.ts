@@ -74,7 +74,9 @@ function decideBy(rules: Rulebook, mode: SwitchGrant | undefined): Decide {
   const runsEverything = mode !== undefined && dangerOf(mode)?.safetyOff === true;
   const byModel = mode?.value === AUTO_REVIEW;
   const decideOne: Decide = (action) => {
-    const rule = strictestRule(rules.matching(action));
+    const found = rules.matching(action);
+    const rule = strictestRule(found);
+    if (rule?.effect === 'allow') return byGrant('allow', ...found);
     if (rule) return byGrant(rule.effect, rule);
     if (runsEverything) return byGrant('allow', mode);
     return { ...byDefault('ask', 'no rule allows it'), byModel };
