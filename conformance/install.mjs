@@ -9,6 +9,7 @@ const PACKAGES = {
   gemini: '@google/gemini-cli',
   codex: '@openai/codex',
   copilot: '@github/copilot',
+  opencode: 'opencode-ai',
 };
 
 export const AGENTS = Object.keys(PACKAGES);

@@ -2,14 +2,15 @@ import * as claude from './agents/claude.mjs';
 import * as codex from './agents/codex.mjs';
 import * as copilot from './agents/copilot.mjs';
 import * as gemini from './agents/gemini.mjs';
+import * as opencode from './agents/opencode.mjs';
 
-const DRIVERS = { claude, codex, copilot, gemini };
+const DRIVERS = { claude, codex, copilot, gemini, opencode };
 
 /**
  * Puts each case, `{ files, action }`, to the real agent, and yields it with
  * `{ decision, sandboxed, detail }`. The decision is `unknown` where nothing proves one. Cases with
  * the same configuration share a launch. `options` go to the agent's driver: `program`, and
- * optionally `env`, `prepare`, Claude Code's `hooks` or Codex's `codeMode`.
+ * optionally `env`, `prepare`, Claude Code's `hooks`, Codex's `codeMode` or opencode's `inspect`.
  */
 export async function* replay(agent, cases, options) {
   const driver = DRIVERS[agent];

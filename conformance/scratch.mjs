@@ -13,8 +13,10 @@ export class Scratch {
    * Cases name the mock as port 8765, and `port` is where it really listens. `telling` stubs say
    * whether they are sandboxed.
    */
-  constructor(cases, { port, telling = false }) {
-    for (const { action } of cases) requireHarmless(action);
+  constructor(cases, { port, telling = false, runsCommands = true }) {
+    for (const { action } of cases) {
+      if (runsCommands || action.kind !== 'shell') requireHarmless(action);
+    }
     this.port = port;
     this.mcpTools = [...new Set(cases.flatMap(({ action }) => action.tool ?? []))];
     this.root = realpathSync(mkdtempSync(join(PARENT, 'grantwatch-')));

@@ -32,7 +32,7 @@ const DOORS = ['cli', 'extension', 'relay', 'phone'];
 
 /** The facts about agents that the hazards and the hook read. They stand apart from the parsers. */
 const PROFILE_FILE =
-  /^core\/agents\/(profiles|own-hook|tool-calls|clients\/table|[^/]+\/(profile|hook))\.ts$/;
+  /^core\/agents\/(profiles|own-hook|tool-calls|clients\/table|[^/]+\/(profile|hook|gate-plugin))\.ts$/;
 
 /** `path` is relative to src/. */
 function layerOf(path) {

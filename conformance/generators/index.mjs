@@ -5,9 +5,10 @@ import * as codex from './codex.mjs';
 import { someCommands } from './commands.mjs';
 import * as copilot from './copilot.mjs';
 import * as gemini from './gemini.mjs';
+import * as opencode from './opencode.mjs';
 import { Random } from './random.mjs';
 
-const GENERATORS = { claude, codex, copilot, gemini };
+const GENERATORS = { claude, codex, copilot, gemini, opencode };
 /** A launch costs far more than an action, so each configuration gets this many. */
 const ACTIONS = 20;
 

@@ -19,6 +19,7 @@ const BROAD = {
       tools: { allowed: PROGRAMS.map((program) => `run_shell_command(${program})`) },
     },
   },
+  opencode: { 'opencode.json': {} },
   copilot: {
     '~/.copilot/permissions-config.json': {
       locations: {

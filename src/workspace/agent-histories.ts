@@ -11,6 +11,7 @@ import { BadEvent } from '../core/calls/call.ts';
 import type { Machine } from '../core/model/source.ts';
 import type { Gap } from '../core/usage/gap.ts';
 import { type PastCall, PastCalls } from '../core/usage/past-call.ts';
+import { DatabaseFault, batchesOfRows, lastWriteTo } from './database-lines.ts';
 import { causeOf, codeOf } from './errors.ts';
 import { expand } from './expand.ts';
 import { batchesOf } from './lines.ts';
@@ -68,7 +69,8 @@ function* findFiles({ formats, machine, from }: HistoryQuery, gaps: Gap[]): Step
     for (const path of yield* expanding(format.files(machine))) {
       try {
         const stats = statSync(path);
-        if (stats.mtimeMs < from || !stats.isFile()) continue;
+        const lastWrite = format.query ? lastWriteTo(path) : stats.mtimeMs;
+        if (lastWrite < from || !stats.isFile()) continue;
         if (path.endsWith('.zst')) gaps.push({ agent, path, cause: 'compressed' });
         else files.push({ format, path, bytes: stats.size });
       } catch (error) {
@@ -133,10 +135,13 @@ class FileReading {
   }
 
   async run(onProgress: (bytesRead: number) => void): Promise<void> {
-    const { path } = this.file;
+    const { path, format } = this.file;
+    const batches = format.query
+      ? batchesOfRows(path, format.query, this.query.from)
+      : batchesOf(path, path.endsWith('.json'));
     let bytesRead = 0;
     try {
-      for await (const { lines, bytes } of batchesOf(path, path.endsWith('.json'))) {
+      for await (const { lines, bytes } of batches) {
         if (!this.isWanted()) return;
         for (const line of lines) this.read(line);
         bytesRead += bytes;
@@ -144,10 +149,11 @@ class FileReading {
         if (this.query.signal?.aborted) break;
       }
     } catch (error) {
-      if (codeOf(error) === '') throw error;
+      if (codeOf(error) === '' && !(error instanceof DatabaseFault)) throw error;
       this.skipped.set('unreadable', unreadable(error));
     }
     this.query.signal?.throwIfAborted();
+    if (format.query) this.dropUnwanted();
     this.end();
   }
 
@@ -172,6 +178,14 @@ class FileReading {
       if (error instanceof TornLine) this.skip('torn', this.lineNumber);
       else if (error instanceof BadEvent) this.skip('unknown-format', this.lineNumber);
       else throw error;
+    }
+  }
+
+  /** A database holds the sessions of every project. */
+  private dropUnwanted(): void {
+    const { calls } = this.transcript;
+    for (const [id, { cwd }] of calls) {
+      if (!this.query.wants(this.file.format.agent, cwd)) calls.delete(id);
     }
   }
 

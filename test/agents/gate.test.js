@@ -25,12 +25,13 @@ function gatedRun(agent, ...flags) {
 describe('the gate in the real agents', function () {
   this.timeout(900_000);
 
-  // With no editor open, nobody can be asked for Codex.
+  // With no editor open, nobody can be asked for Codex or opencode.
   for (const [agent, held] of Object.entries({
     claude: 'ask',
     codex: 'deny',
     gemini: 'ask',
     copilot: 'ask',
+    opencode: 'deny',
   })) {
     itOnLinux(ONLY_LINUX, `${agent} runs a harmless call, and not a denied or a held one`, () => {
       const { results } = gatedRun(agent);

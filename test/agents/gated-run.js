@@ -43,6 +43,7 @@ const FILES = {
     : { '.claude/settings.json': '{"permissions":{"allow":["Bash"]}}' },
   codex: { '~/.codex/config.toml': '[projects."{project}"]\ntrust_level = "trusted"\n' },
   gemini: { '.gemini/settings.json': '{"tools":{"allowed":["run_shell_command"]},"hooks":{}}' },
+  opencode: {},
   copilot: {
     '~/.copilot/config.json': '{"trustedFolders":["{project}"]}',
     '~/.copilot/settings.json': '{"defaultPermissionMode":"allow-all"}',

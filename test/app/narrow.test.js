@@ -197,7 +197,7 @@ describe('narrowing with no history', () => {
     .flatMap((flag) => [`git push ${flag} origin main`, `git push origin main ${flag}`])
     .concat('git push origin +main', 'git push origin :main');
 
-  for (const agent of ['claude', 'vscode']) {
+  for (const agent of ['claude', 'vscode', 'opencode']) {
     it(`${agent} keeps git push, and asks for every spelling of a force push`, () => {
       const { plan, after } = narrow(ALLOWING[agent]('git push'));
       assert.equal(plan.files[0].changes[0].stays, true);
@@ -270,14 +270,14 @@ describe('narrowing with no history', () => {
   it('turns prompts back on, and leaves what has no narrower form with the reason', () => {
     const files = {
       '~/.claude/settings.json': { permissions: { defaultMode: 'bypassPermissions' } },
-      'opencode.json': { permission: { bash: 'allow' } },
+      '.roo/mcp.json': { mcpServers: { a: { url: 'https://a.example', alwaysAllow: ['*'] } } },
       ...mcp({ notes: { command: 'npx', args: ['notes-mcp'] } }),
     };
     const { plan, after } = narrow(files);
     assert.deepEqual(JSON.parse(after['~/.claude/settings.json']), { permissions: {} });
     assert.deepEqual(
       plan.left.map(({ reason }) => reason),
-      ['Grantwatch cannot write rules for opencode. To take it back, revoke it.'],
+      ['Grantwatch cannot write rules for Roo Code. To take it back, revoke it.'],
     );
   });
 

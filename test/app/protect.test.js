@@ -78,6 +78,7 @@ describe('protecting', () => {
     ['codex', 'project'],
     ['gemini', 'project'],
     ['vscode', 'project'],
+    ['opencode', 'project'],
     ['claude', 'user'],
     ['codex', 'user'],
     ['gemini', 'user'],
@@ -107,6 +108,7 @@ describe('protecting', () => {
     const commands = ['git push --force', 'git push origin main'];
     for (const [agent, harmless, scope] of [
       ['claude', 'allow'],
+      ['opencode', 'allow'],
       ['codex', 'ask'],
       ['gemini', 'allow'],
       ['gemini', 'allow', 'user'],

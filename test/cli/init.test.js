@@ -103,9 +103,11 @@ describe('grantwatch init', () => {
   });
 
   it('names an agent in use that no protection reaches', () => {
-    const scratch = project({ 'opencode.json': { permission: { bash: 'allow' } } });
+    const scratch = project({
+      '.roo/mcp.json': { mcpServers: { a: { url: 'https://a.example' } } },
+    });
     const { stdout } = scratch.run(['init', '--yes', '--protect=history']);
-    assert.match(stdout, /Not protected.*opencode/);
+    assert.match(stdout, /Not protected.*Roo Code/);
   });
 
   it('leaves a hook alone that other repositories use too', () => {

@@ -9,6 +9,9 @@ export const ALLOWING = {
   gemini: (prefix) => ({
     '~/.gemini/policies/own.toml': `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "allow"\npriority = 100\n`,
   }),
+  opencode: (prefix) => ({
+    'opencode.json': { permission: { bash: { '*': 'ask', [`${prefix} *`]: 'allow' } } },
+  }),
   vscode: (prefix) => terminalRules({ [prefix]: true }),
   copilot: (prefix) => ({
     '~/.copilot/permissions-config.json': {

@@ -11,6 +11,7 @@ import { hook as cursorHook } from './cursor/hook.ts';
 import { profile as cursor } from './cursor/profile.ts';
 import { hook as geminiHook } from './gemini/hook.ts';
 import { profile as gemini } from './gemini/profile.ts';
+import { hook as opencodeHook } from './opencode/hook.ts';
 import { profile as opencode } from './opencode/profile.ts';
 import { hook as vscodeHook } from './vscode/hook.ts';
 import { profile as vscode } from './vscode/profile.ts';
@@ -23,12 +24,12 @@ const LISTED = [
   { ...vscode, hook: vscodeHook },
   { ...copilot, hook: copilotHook },
   { ...cursor, hook: cursorHook },
-  { ...opencode, hook: undefined },
+  { ...opencode, hook: opencodeHook },
 ] satisfies FullProfile[];
 
 type Listed = (typeof LISTED)[number];
 export type AgentId = Listed['id'];
-export type GatedAgent = Extract<Listed, { hook: Hook }>['id'];
+export type GatedAgent = AgentId;
 
 export interface GatedProfile extends FullProfile {
   id: GatedAgent;
@@ -38,9 +39,7 @@ export interface GatedProfile extends FullProfile {
 export const profiles: readonly FullProfile[] = [...LISTED, ...clientProfiles];
 
 /** Those in which the gate can be installed. */
-export const gatedProfiles: readonly GatedProfile[] = LISTED.filter(
-  (profile) => profile.hook !== undefined,
-);
+export const gatedProfiles: readonly GatedProfile[] = LISTED;
 
 export const GATED_AGENTS: readonly GatedAgent[] = gatedProfiles.map(({ id }) => id);
 

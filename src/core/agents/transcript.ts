@@ -12,6 +12,11 @@ export interface HistoryFormat {
   agent: string;
   /** Where its files are, as patterns with `*` and `**`. */
   files(machine: Machine): string[];
+  /**
+   * Set where a file is a database of many sessions. It selects a `line` and a rising `position`
+   * for up to `:limit` rows that come `:after` a position, and are `:from` a time on.
+   */
+  query?: string;
   /** The kinds of rule that also have uses of which its history holds no action. */
   usedUnseen?(grants: readonly Grant[]): Action['kind'][];
   /** The file beside a history that names its start folder, where the history itself does not. */

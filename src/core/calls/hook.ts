@@ -41,16 +41,32 @@ export type Reach = 'local' | 'shared' | 'user';
 export type HookCommand = Record<'posix' | 'windows', string>;
 
 /** Where a hook goes, and how it is written there. Several agents can share one. */
-export interface Placement {
+export type Placement = ListPlacement | PluginPlacement;
+
+interface Placed {
   /** The id of the agent whose source the file is, and that the hook's command names. */
   owner: string;
   paths(machine: Machine): Record<Reach, string>;
+  /** The file holds nothing but our hooks, and is made read-only. */
+  whollyOurs: boolean;
+}
+
+/** The gate is a file of code. */
+export interface PluginPlacement extends Placed {
+  plugin(isShared: boolean): string;
+  /** A Node module that puts a command to the plugin on its stdin. It prints `"deny"` if so. */
+  trial(command: string, session: string): string;
+}
+
+export const isPlugin = (placement: Placement): placement is PluginPlacement =>
+  'plugin' in placement;
+
+/** The gate is an entry in the lists of a settings file. */
+export interface ListPlacement extends Placed {
   /** The event that comes before each tool call. */
   beforeTool: string;
   /** What to add to each event's list. */
   entries(command: HookCommand, machine: Machine): Record<string, Plain>;
-  /** The file holds nothing but our hooks, and is made read-only. */
-  whollyOurs: boolean;
   /** The file is not loaded without `"version": 1`. */
   needsVersion?: boolean;
 }

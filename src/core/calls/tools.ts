@@ -92,7 +92,7 @@ export const editsUnseen: ToolReader = (input) => ({
 });
 
 export const appliesPatch: ToolReader = (input) => ({
-  writes: writesOfPatch(textOf(input, 'command', 'input', 'patch')),
+  writes: writesOfPatch(textOf(input, 'command', 'input', 'patch', 'patchText')),
 });
 
 const URL_IN_JSON = /https?:\/\/[^\s"]+/g;
@@ -108,6 +108,7 @@ export function replacement(path: string, edit: Fields): Write {
   const to = textOf(edit, 'new_string', 'newString', 'new_str');
   const everywhere =
     edit.replace_all === true ||
+    edit.replaceAll === true ||
     edit.allow_multiple === true ||
     Number(edit.expected_replacements) > 1;
 

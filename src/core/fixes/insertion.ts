@@ -96,10 +96,17 @@ function intoTree(source: Source, root: Node, addition: Addition, old?: Node): S
 
   const path = node.path.join('.');
   if (isThere && node.kind !== 'array') throw new Refusal(`${path} is not a list.`);
-  if (!isThere && node.kind !== 'object') throw new Refusal(`${path} is not a table.`);
 
   const child = childFor(missing, addition);
-  const follower = followerIn(node, old);
+  if (!isThere && node.kind !== 'object') {
+    if (addition.loneKey === undefined) throw new Refusal(`${path} is not a table.`);
+    const table = { [addition.loneKey]: node.plain(), [child.key ?? '']: child.value };
+    const indent = indentAt(source.text, node.extent.start);
+    return [{ ...node.span, text: unfolded(source, table, indent) }];
+  }
+
+  const { before } = addition;
+  const follower = before === undefined ? followerIn(node, old) : node.get(before);
   if (isBracketed(node, source)) return intoBrackets(source, node, child, follower);
   if (source.kind.format.id !== 'toml') return [intoYamlBlock(source, node, child, follower)];
 
@@ -172,7 +179,7 @@ export const indentStep = ({ text, root }: Source): string =>
   indentAt(text, root?.children[0]?.extent.start ?? 0) || '  ';
 
 /** A value for an entry on a line of its own. In JSON it takes as many lines as it needs. */
-function unfolded(source: Source, value: Plain, indent: string): string {
+export function unfolded(source: Source, value: Plain, indent: string): string {
   if (source.kind.format.id !== 'json') return literal(value, source);
   const lineBreak = lineEndOf(source.text) + indent;
   return JSON.stringify(value, null, indentStep(source)).replaceAll('\n', lineBreak);

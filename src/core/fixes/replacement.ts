@@ -2,7 +2,8 @@
 import type { Grant } from '../model/grant.ts';
 import type { Source } from '../model/source.ts';
 import type { Sibling } from '../model/writer.ts';
-import { keyPrefix, literal } from './literal.ts';
+import { unfolded } from './insertion.ts';
+import { isTable, keyPrefix, literal } from './literal.ts';
 import { isBracketed, isWordOfString } from './removal.ts';
 import { type Splice, indentAt, lineEndOf, lineStart, trimmedEnd } from './splice.ts';
 
@@ -13,13 +14,15 @@ export function replacing(grant: Grant, siblings: readonly Sibling[]): Splice {
   }
 
   const { start } = node.extent;
-  const spelt = siblings.map((sibling) => spell(sibling, source));
+  const spelt = siblings.map((sibling) => spell(sibling, source, indentAt(source.text, start)));
   return { start, end: trimmedEnd(source.text, node.extent), text: spelt.join(separatorAt(grant)) };
 }
 
-function spell({ key, value }: Sibling, source: Source): string {
+function spell({ key, value }: Sibling, source: Source, indent: string): string {
   const lead = key === undefined ? '' : keyPrefix(key, source.kind.format.id);
-  return lead + literal(value, source);
+  // A table that takes the place of a lone value is too long for one line.
+  const isLong = key !== undefined && isTable(value);
+  return lead + (isLong ? unfolded(source, value, indent) : literal(value, source));
 }
 
 function separatorAt({ source, node }: Grant): string {

@@ -152,4 +152,8 @@ export interface Addition {
   value: Plain;
   /** The keys name a list, which gets the value as one more item. */
   appends?: boolean;
+  /** Where the order of a table counts: the key before which it goes. */
+  before?: string;
+  /** A lone value where a table is needed means a table with that value under this key. */
+  loneKey?: string;
 }

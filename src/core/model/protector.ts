@@ -73,7 +73,7 @@ export interface Loader {
 
 export interface Protector {
   /** The file for the guards: absolute, or relative to the project. None if it has no guards. */
-  file(scope: GuardScope, machine: Machine): string | undefined;
+  file(scope: GuardScope, machine: Machine, policy: Policy): string | undefined;
   /** In the order in which they are tried. It leaves out what it cannot say. */
   rules(uses: readonly Use[], order: GuardOrder): GuardRule[];
   /** Nothing, where the agent loads that file already. */

@@ -45,6 +45,8 @@ export interface RuleWriter {
   allows(patterns: readonly Pattern[], replaced: RuleGrant): Entry[];
   /** The rules that make it ask, in the same file. None unless it can say all of the exception. */
   guards(exception: Exception, replaced: RuleGrant): Addition[];
+  /** Where unset means allow: those rules, and one that makes the grant's other uses ask. */
+  replacement?(patterns: readonly Pattern[], replaced: RuleGrant): Entry[];
   /** Why no rule can take the grant's place, where it does more than allow. */
   whyKept?(grant: Grant): string | undefined;
 }

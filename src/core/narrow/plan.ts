@@ -3,7 +3,7 @@ import { unique } from '../base/collections.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Addition } from '../formats/tree.ts';
 import { type Action, describeAction } from '../model/action.ts';
-import { type Decide, looseness } from '../model/agent.ts';
+import { type Decide, forRating, looseness } from '../model/agent.ts';
 import { type Grant, type RuleGrant, isAllow } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
 import { type Source, grantsFor } from '../model/source.ts';
@@ -65,7 +65,7 @@ export function* narrowings(
   needs: readonly Need[],
   writer: RuleWriter,
 ): Steps<Narrowing[]> {
-  const planner = new Planner(ground, grants, writer);
+  const planner = new Planner({ ...ground, context: forRating(ground.context) }, grants, writer);
   const served: Served[] = [];
   for (const need of needs) {
     served.push(...planner.servedToday(need));
@@ -142,13 +142,12 @@ class Planner {
     const written = stays ? [] : rules;
     const lost = needs.filter((need) => need.by[0] === grant && !isServedBy(this.after, need));
 
+    const patterns = written.map(({ pattern }) => pattern);
+
     return {
       grant,
       stays,
-      entries: this.writer.allows(
-        written.map(({ pattern }) => pattern),
-        grant,
-      ),
+      entries: this.writer.replacement?.(patterns, grant) ?? this.writer.allows(patterns, grant),
       allowTexts: written.map(({ allow }) => allow.text),
       guards: rules.flatMap(({ guards }) => guards),
       guardTexts: unique(rules.flatMap(({ guardRules }) => guardRules.map(({ text }) => text))),

@@ -28,7 +28,7 @@ export interface Guarding {
 /** The file for the agent's guards, if it has any. */
 export function guardFile({ protector, scope, policy }: Ground): Source | undefined {
   const { context } = policy;
-  const file = protector.file(scope, machineOf(context));
+  const file = protector.file(scope, machineOf(context), policy);
   if (file === undefined) return undefined;
 
   const path = join(context.folder, file);

@@ -22,7 +22,7 @@ export interface Loading {
 /** Refuses where an edit is needed, and the file cannot take it. */
 export function loadingOf(policy: Policy, scope: GuardScope): Loading | undefined {
   const protector = protectorOf(policy.agent);
-  const guards = sourceAt(protector?.file(scope, machineOf(policy.context)), policy);
+  const guards = sourceAt(protector?.file(scope, machineOf(policy.context), policy), policy);
   const loader = guards && protector?.loader?.(guards, policy);
   const before = sourceAt(loader?.file, policy);
   if (!loader || !before) return undefined;

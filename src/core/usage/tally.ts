@@ -142,13 +142,15 @@ export class Tally {
 /** One for each policy and reach among the grants that can be counted. */
 export function talliesFor(grants: readonly { grant: Grant; policy: Policy }[]): Tally[] {
   const countable = grants.filter(({ grant, policy }) => isCountable(grant, policy));
-  return [...groupBy(countable, ({ policy }) => policy)].flatMap(([policy, own]) => {
-    const byReach = groupBy(
-      own.map(({ grant }) => grant),
-      reachOf,
-    );
-    return [...byReach].map(([reach, alike]) => new Tally(policy, reach, alike));
-  });
+  return [...groupBy(countable, ({ grant, policy }) => policy.as(grant.persona))].flatMap(
+    ([policy, own]) => {
+      const byReach = groupBy(
+        own.map(({ grant }) => grant),
+        reachOf,
+      );
+      return [...byReach].map(([reach, alike]) => new Tally(policy, reach, alike));
+    },
+  );
 }
 
 export const describeBasis = ({ calls, days }: Basis): string =>

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type GatedAgent, gatedProfiles } from '../../core/agents/profiles.ts';
 import { shorten } from '../../core/base/paths.ts';
-import type { Placement, Reach } from '../../core/calls/hook.ts';
+import { type ListPlacement, type Placement, type Reach, isPlugin } from '../../core/calls/hook.ts';
 import { edited } from '../../core/fixes/fix.ts';
 import { withAddition } from '../../core/fixes/insertion.ts';
 import type { Plain } from '../../core/formats/tree.ts';
@@ -21,6 +21,7 @@ import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts
 import { INSTRUCTIONS, instructionFiles, isOurInstruction } from './instructions.ts';
 import { installLauncher } from './launcher.ts';
 import { hooksOf, placementsOf } from './placements.ts';
+import { pluginText } from './plugin-file.ts';
 import { type Before, InstallRecord } from './record.ts';
 
 interface Step extends FileChange {
@@ -69,6 +70,10 @@ function hookStep(
 ): Step {
   const source = hookFile(project, placement, reach);
   refuseBroken(source, project);
+  if (isPlugin(placement)) {
+    const text = pluginText(source, placement, reach, project);
+    return { ...changeFor({ source, text }), mode: READ_ONLY };
+  }
 
   const isFirst = source.ownHooks.length === 0;
   const known = isFirst ? undefined : record.before(source.path);
@@ -99,7 +104,7 @@ function ownFileText(entries: Record<string, Plain>): string {
 
 function withHooks(
   source: Source,
-  placement: Placement,
+  placement: ListPlacement,
   entries: Record<string, Plain>,
   before: Before | undefined,
 ): string {

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { isSwitchedOn, turnsHooksOff } from '../../core/agents/own-hook.ts';
 import { type GatedAgent, type GatedProfile, gatedProfiles } from '../../core/agents/profiles.ts';
 import { shorten } from '../../core/base/paths.ts';
+import { isPlugin } from '../../core/calls/hook.ts';
 import { jsonc } from '../../core/formats/index.ts';
 import type { Node } from '../../core/formats/tree.ts';
 import { locate, whereOf } from '../../core/model/located.ts';
@@ -59,8 +60,9 @@ function hooksIn(source: Source): Installed[] {
   const placement = gatedProfiles.find(({ id }) => id === source.agent.id)?.hook.placement;
   if (placement?.owner !== source.agent.id) return [];
 
-  const event = placement.beforeTool.toLowerCase();
-  const entry = source.ownHooks.find(({ parent }) => parent?.key?.toLowerCase() === event);
+  const isBeforeTool = ({ parent }: Node): boolean =>
+    isPlugin(placement) || parent?.key?.toLowerCase() === placement.beforeTool.toLowerCase();
+  const entry = source.ownHooks.find(isBeforeTool);
   return entry ? agentsOf(placement).map((profile) => ({ profile, source, entry })) : [];
 }
 
@@ -105,9 +107,20 @@ const weakensHook = ({ key = '', value }: Node): boolean =>
 
 const readJson = (path: string): Node | undefined => jsonc.parse(readText(path)?.text ?? '').root;
 
-/** Why the hook did not refuse the test call, if it did not. Its command is known to be our own. */
-function failureOf({ profile, entry }: Installed, project: Project): Promise<string | undefined> {
-  const { root, machine } = project;
+/** A program that puts the test call to the hook, and what it is given on stdin. */
+interface Trial {
+  program: string;
+  args: string[];
+  input: string;
+}
+
+function trialOf({ profile, source, entry }: Installed, { root, machine }: Project): Trial {
+  const { placement } = profile.hook;
+  if (isPlugin(placement)) {
+    const args = ['--input-type=module', '-e', placement.trial(TEST_COMMAND, SELF_TEST)];
+    return { program: process.execPath, args, input: source.text };
+  }
+
   const hook = hookIn(entry);
   const forWindows = machine.platform === 'win32' ? hook.get('powershell') : undefined;
   const command = (forWindows ?? hook.get('command') ?? hook.get('bash'))?.string ?? '';
@@ -115,13 +128,20 @@ function failureOf({ profile, entry }: Installed, project: Project): Promise<str
   const program = isPowerShell ? 'powershell' : 'sh';
   const args = [isPowerShell ? '-Command' : '-c', command];
   const event = profile.hook.dialect.shellEvent(TEST_COMMAND, root, SELF_TEST);
+  return { program, args, input: JSON.stringify(event) };
+}
 
+/** Why the hook did not refuse the test call, if it did not. What runs is known to be our own. */
+function failureOf(installed: Installed, project: Project): Promise<string | undefined> {
+  const { program, args, input } = trialOf(installed, project);
   return new Promise((settle) => {
-    const options = { cwd: root, timeout: TEST_MS };
+    // In the editor, our own runtime is Electron.
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+    const options = { cwd: project.root, env, timeout: TEST_MS };
     const child = execFile(program, args, options, (error, stdout, stderr) => {
       if (!error && stdout.includes('"deny"')) settle(undefined);
       else settle(stderr.trim().split('\n')[0] || 'it gave no answer');
     });
-    child.stdin?.on('error', () => undefined).end(JSON.stringify(event));
+    child.stdin?.on('error', () => undefined).end(input);
   });
 }

@@ -1,7 +1,7 @@
 import { GATED_AGENTS, type GatedAgent } from '../../core/agents/profiles.ts';
 import { unique } from '../../core/base/collections.ts';
 import { shorten } from '../../core/base/paths.ts';
-import type { Placement, Reach } from '../../core/calls/hook.ts';
+import { type Placement, type Reach, isPlugin } from '../../core/calls/hook.ts';
 import { type Source, isUnknown } from '../../core/model/source.ts';
 import {
   type FileChange,
@@ -117,6 +117,7 @@ function hookFiles(place: Place, placement: Placement, reaches: Reach[]): Source
 }
 
 function hookRemoval(placement: Placement, source: Source, record: InstallRecord): Removal {
+  if (isPlugin(placement)) return { ...changeFor({ source, text: '' }), content: null };
   // The file that bears our name is read-only because we made it so.
   if (!placement.whollyOurs) checkWritable(source.path);
 

@@ -1,5 +1,5 @@
 import { isAbsolute } from '../../base/paths.ts';
-import { type Action, shell } from '../../model/action.ts';
+import type { Action } from '../../model/action.ts';
 import type { Grant } from '../../model/grant.ts';
 import {
   type CommandUse,
@@ -8,9 +8,9 @@ import {
   type GuardRule,
   type Protector,
   type Use,
-  commandsAmong,
   exampleOf,
 } from '../../model/protector.ts';
+import { commandWildcard, namingWildcards } from '../guard-wildcards.ts';
 import { home } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { disablesAuto, startSession } from './session.ts';
@@ -36,45 +36,11 @@ function guard(verdict: Verdict, value: string, samples: Action[]): GuardRule {
   return { keys: ['permissions', verdict], appends: true, value, verdict, samples };
 }
 
-/** One of its samples has each wildcard filled, which no narrower guard matches. */
-function bash(verdict: Verdict, pattern: string, example: Action): GuardRule {
-  const filled = pattern.replace(/\*+/g, 'more').replace(/^(\w+)more /, '$1 -more ');
-  return guard(verdict, `Bash(${pattern})`, [example, shell(filled)]);
-}
-
 function commandRule(use: CommandUse, all: readonly Use[], verdict: Verdict): GuardRule {
-  const { program, subcommand, mark, option, harmless } = use;
-  const example = exampleOf(use);
-  const stem = `${program} ${subcommand}`.trim();
-  const afterOptions = `${program} ${option?.charAt(0)}* ${subcommand}*`;
-
-  // Each mark again after options would double the rules.
-  if (option && harmless) return { ...bash('ask', afterOptions, example), harmless };
-  if (mark !== undefined) return markRule(use, verdict);
-  if (use.isRare && hasBothSpellings(use, all)) {
-    return bash(
-      verdict,
-      `${program}* ${subcommand}${use.example.endsWith(subcommand) ? '' : ' '}*`,
-      example,
-    );
-  }
-  if (option) return bash(verdict, afterOptions, example);
-  return bash(verdict, `${stem} *`, example);
-}
-
-const hasBothSpellings = ({ program, subcommand }: CommandUse, all: readonly Use[]): boolean =>
-  commandsAmong(all).some(
-    (other) => other.option && other.program === program && other.subcommand === subcommand,
-  );
-
-/** `*` spans spaces too, so `git push* -f*` finds the flag right after `push` or anywhere later. */
-function markRule(use: CommandUse, verdict: Verdict): GuardRule {
-  const { program, subcommand, mark, isInText } = use;
-  const stem = `${program} ${subcommand}`.trim();
+  const { pattern, samples, harmless } = commandWildcard(use, all);
   // A rule that ends in `:*` would be read as the older spelling of a prefix.
-  const end = mark?.endsWith(':') ? '**' : '*';
-  const pattern = isInText ? `${stem} *${mark}*` : `${stem}* ${mark}${end}`;
-  return guard(verdict, `Bash(${pattern})`, [exampleOf(use), shell(`${stem} more ${mark}more`)]);
+  const rule = `Bash(${pattern.replace(/:\*$/, ':**')})`;
+  return { ...guard(harmless === undefined ? verdict : 'ask', rule, samples), harmless };
 }
 
 function fileRules(use: FileUse, verdict: Verdict): GuardRule[] {
@@ -86,17 +52,9 @@ function fileRules(use: FileUse, verdict: Verdict): GuardRule[] {
   }
   // A Read rule that refuses binds `cat` and its like too. One that asks does not.
   if (verdict === 'deny') return [];
-  return namingPatterns(named).map((pattern) =>
-    guard('ask', `Bash(${pattern})`, [
-      shell(pattern.replace(/^\*/, 'cat -n').replaceAll('*', 'more').replace('-n/', 'api/')),
-    ]),
+  return namingWildcards(named).map(({ pattern, samples }) =>
+    guard('ask', `Bash(${pattern})`, samples),
   );
-}
-
-/** A bare `.env` must be a whole name, or the rule would ask about every `process.env`. */
-function namingPatterns(named: string): string[] {
-  if (/[*/]/.test(named)) return [`*${named}*`.replace(/\*+/g, '*')];
-  return [`* ${named}`, `* ${named} *`, `*/${named}`, `*/${named} *`];
 }
 
 /** A lone name counts at any depth, and one leading slash would mean the project. */

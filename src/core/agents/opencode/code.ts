@@ -6,6 +6,7 @@ import { formatOf } from '../../formats/index.ts';
 import { Node, type Span } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import { quote } from '../../shell/quote.ts';
+import { isGatePlugin } from './gate-plugin.ts';
 import type { Slot } from './slot.ts';
 
 const DIGEST = 'digest';
@@ -31,6 +32,12 @@ export const script = formatOf('code', (text) => {
 export function readScript<R>(trigger: string, root: Node, reading: Reading<R>): void {
   const digest = root.get(DIGEST);
   reading.program(digest, trigger, quote(`${basename(reading.source.path)}@${digest?.string}`));
+}
+
+export function readPlugin(root: Node, reading: Reading<Slot>): void {
+  const { source } = reading;
+  if (isGatePlugin(source.text)) source.ownHooks.push(root);
+  else readScript('plugin', root, reading);
 }
 
 export const commandsIn = (prompt: string): { command: string; span: Span }[] =>

@@ -1,11 +1,12 @@
 import { frontMatter, jsonc } from '../../formats/index.ts';
 import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import { hasPersona, readAgentFile } from './agents.ts';
-import { prompt, readPrompt, readScript, script } from './code.ts';
+import { prompt, readPlugin, readPrompt, readScript, script } from './code.ts';
 import { readConfig } from './config.ts';
 import { compile } from './decide.ts';
 import { files, profile } from './profile.ts';
 import type { Slot } from './slot.ts';
+import { writer } from './write.ts';
 
 export const opencode: Agent<Slot> = {
   id: profile.id,
@@ -20,7 +21,7 @@ export const opencode: Agent<Slot> = {
       format: script,
       onFault: 'tolerated',
       locations: files.plugins,
-      read: (root, reading) => readScript('plugin', root, reading),
+      read: readPlugin,
     },
     {
       format: script,
@@ -31,5 +32,6 @@ export const opencode: Agent<Slot> = {
     { format: prompt, onFault: 'tolerated', locations: files.commands, read: readPrompt },
   ],
   compile,
+  writer,
   hasPersona,
 };

@@ -73,6 +73,9 @@ export const files = {
     inSubfolders(machine, ['command'], ['**/*.md']).map((each) => ({ ...each, optional: true })),
 } satisfies Profile['files'];
 
+/** A server's or a tool's name, as it stands in `SERVER_TOOL`. */
+export const sanitised = (name: string): string => name.replace(/[^\w-]/g, '_');
+
 export const profile = {
   id: 'opencode',
   name: 'opencode',

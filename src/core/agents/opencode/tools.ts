@@ -3,6 +3,7 @@ import { wordSet } from '../../base/collections.ts';
 import { ANYTHING, piecesOf } from '../../matching/wildcard.ts';
 import type { Target } from '../../model/grant.ts';
 import { everything, folderTarget, shellTargets, toolTarget } from '../../model/targets.ts';
+import { sanitised } from './profile.ts';
 import type { Slot } from './slot.ts';
 import { matches, spellingsOf } from './wildcard.ts';
 
@@ -38,12 +39,11 @@ const TARGETS: Record<string, (pattern: string) => Target[]> = {
 const pathTarget = (kind: 'read' | 'edit', pattern: string, all = '.'): Target =>
   /^\/?\*+$/.test(pattern) ? folderTarget(kind, all) : { kind, glob: pattern };
 
-const sanitised = (name: string): string => name.replace(/[^\w-]/g, '_');
-
 export const mcpName = ({ server, tool }: { server: string; tool: string }): string =>
   sanitised(`${server}_${tool}`);
 
-const isBuiltIn = (tool: string): boolean => Object.hasOwn(TARGETS, tool) || OTHER_TOOLS.has(tool);
+export const isBuiltIn = (tool: string): boolean =>
+  Object.hasOwn(TARGETS, tool) || OTHER_TOOLS.has(tool);
 
 /** `servers` are the names of the MCP servers that the file lists. */
 export function targetsOf({ tool, pattern = '*' }: Slot, servers: readonly string[]): Target[] {
