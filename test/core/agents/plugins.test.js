@@ -30,6 +30,7 @@ describe('a plugin that a repository offers', () => {
       { ...manifest({ hooks: ['./etc/more.json'] }), 'etc/more.json': hooks() },
       'high',
     ],
+    'a module of hooks': [{ 'hooks/hooks.json': { modules: ['./m.js'] }, 'hooks/m.js': 'a();' }, 'medium'],
     'a server': [{ '.mcp.json': { mcpServers: SERVERS } }, 'medium'],
     'an inline server': [manifest({ mcpServers: SERVERS }), 'medium'],
     'a language server': [{ '.lsp.json': LANGUAGE }, 'high'],

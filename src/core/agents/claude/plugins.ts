@@ -3,7 +3,9 @@ import type { Node } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import type { PluginSupport } from '../../model/plugin.ts';
 import type { Reading } from '../../model/reading.ts';
+import { readScript, script } from '../opencode/code.ts';
 import { SHARED_KINDS, partKind, switchedIn } from '../plugins/kinds.ts';
+import { readPluginHooks } from '../plugins/manifest.ts';
 import { readAllowedTools, readSkill, readToolLimits } from './front-matter.ts';
 import { skillFormat } from './inline-commands.ts';
 import { layout } from './plugin-layout.ts';
@@ -44,12 +46,25 @@ function readOwnKeys(manifest: Node, reading: Reading<ClaudeRule>): void {
   }
 }
 
+const hooksModule = partKind((root, reading) => readScript('hooks module', root, reading), script);
+
+/** Beside its hooks, the file can name code that Claude Code loads into itself. */
+function readHooksFile(root: Node, reading: Reading<ClaudeRule>): void {
+  readPluginHooks(root, reading);
+
+  const { includes, plugin } = reading.source;
+  for (const { value: path } of root.get('modules')?.strings ?? []) {
+    includes.push({ path, kind: hooksModule, from: 'file', placement: { plugin } });
+  }
+}
+
 const skill = partKind(readSkill, skillFormat);
 
 export const plugins: PluginSupport = {
   layout,
   kinds: {
     ...SHARED_KINDS,
+    hooks: partKind(readHooksFile),
     settings: partKind(readSettings),
     skills: skill,
     commands: skill,
