@@ -17,7 +17,10 @@ export function statusOf(problems: readonly Problem[]): Status {
   const unreviewed = having(({ rule }) => rule === 'local-widens').filter(
     (problem) => !widened.includes(problem),
   );
-  const unrestricted = having(({ rule }) => rule === 'unrestricted');
+  // Only the skill of a plugin can be unrestricted and low.
+  const unrestricted = having(
+    ({ rule, risk }) => rule === 'unrestricted' && atLeast(risk, 'medium'),
+  );
   const off = having(({ rule, risk }) => rule === 'safety-off' && atLeast(risk, 'medium'));
   const unreadable = having(({ rule }) => rule === 'unreadable');
   const unaudited = having(isUnaudited);

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { type Disposable, type Uri, workspace } from 'vscode';
 import type { Depth, FolderAudit } from '../app/folder-audit.ts';
 import { placeAmong } from '../core/agents/includes.ts';
+import { startsPart } from '../core/agents/plugins/screen.ts';
 import { groupBy } from '../core/base/collections.ts';
 import { basename, below, dirname } from '../core/base/paths.ts';
 import type { Steps } from '../core/base/steps.ts';
@@ -146,8 +147,15 @@ export class Watchers implements Disposable {
     // A search from inside an agent's folder, such as .claude/skills, would not know its files.
     const nearestNames = path.split('/').slice(-4);
     if (nearestNames.some((name) => locations.folderNames.has(name))) return true;
+    if (this.isInPlugin(path)) return true;
     const { files } = await inSlices(discover(path, locations));
     return files.length > 0;
+  }
+
+  private isInPlugin(path: string): boolean {
+    const sources = this.folders.flatMap(({ input }) => input?.sources ?? []);
+    const roots = sources.flatMap(({ plugin }) => plugin?.root ?? []);
+    return roots.some((root) => startsPart(below(root, path)));
   }
 
   /** Whether it is named like git's folder or an agent's. */

@@ -1,6 +1,6 @@
 import { once } from '../base/memo.ts';
 import { listSome } from '../base/wording.ts';
-import { type Grant, agentOf, isAllow, leaningOf } from '../model/grant.ts';
+import { type Grant, agentOf, isAllow, isInline, leaningOf } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, isCode, isDatabase } from '../model/source.ts';
 import { freshWord, samplesOf } from '../witness/samples.ts';
@@ -22,7 +22,8 @@ export function isRevocable(grant: Grant): boolean {
 export function whyByHand(grant: Grant): string | undefined {
   const { plugin, agent } = grant.source;
   if (plugin?.origin !== 'installed') {
-    const isInText = isCode(grant.source) || (grant.role === 'program' && grant.inline === true);
+    if (grant.role === 'entry') return grant.row.byHand;
+    const isInText = isCode(grant.source) || isInline(grant);
     return isInText ? 'It is part of a program or prompt. Edit or delete the file.' : undefined;
   }
   const how = agent.plugins?.howToDisable(plugin.name);

@@ -1,7 +1,7 @@
 // Takes back what a change widened, and leaves the rest of the change alone.
 import type { Widening } from '../drift/index.ts';
 import type { Addition, Node, Plain } from '../formats/tree.ts';
-import { type Grant, isGuardRule } from '../model/grant.ts';
+import { type Grant, isGuardRule, isInline } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, isCode, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
@@ -32,6 +32,14 @@ export function undoing(
   if (isCode(shown)) return restoration(policy, shown, earlier);
 
   const changes = found.flatMap((widening) => widening.parts ?? widening);
+  if (changes.some(({ before, after }) => isInline(before) || isInline(after))) {
+    return restoration(policy, shown, earlier);
+  }
+  const byHand = changes
+    .map(({ after }) => after?.role === 'entry' && after.row.byHand)
+    .find(Boolean);
+  if (byHand) throw new Refusal(byHand);
+
   const lost = changes
     .flatMap(({ before }) => before ?? [])
     .filter(({ source }) => source.path === shown.path);

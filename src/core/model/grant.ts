@@ -46,6 +46,8 @@ export interface List {
   key: string;
   /** Whether each entry guards. Otherwise each one loosens. */
   guards?: boolean;
+  /** What a person can do, where deleting the entry would take nothing back. */
+  byHand?: string;
   /** The entries that are findings by themselves. */
   alarming?: RegExp;
   /** A switch that, when on, already does what any entry would. */
@@ -156,6 +158,8 @@ const BEFORE_A_TOOL = /^(PreToolUse|BeforeTool|Before(Shell|MCP|ReadFile)|Permis
 export const mayGuard = ({ role, key }: Grant): boolean =>
   (role === 'program' || role === 'marker') && BEFORE_A_TOOL.test(key);
 
+export const isInline = (grant: Grant | undefined): boolean =>
+  grant?.role === 'program' && grant.inline === true;
 export const levelOf = (row: Switch, value: Scalar): number =>
   row.order.indexOf(row.order.includes(value) ? value : row.unset);
 

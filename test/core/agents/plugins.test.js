@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { checkServers } from '../../../src/core/audit/mcp-check.ts';
 import { finish } from '../../../src/core/base/steps.ts';
 import { isRevocable, revocation } from '../../../src/core/fixes/revoke.ts';
+import { undoing } from '../../../src/core/fixes/undo.ts';
 import { auditJson } from '../../../src/core/reports/json.ts';
 import { auditText } from '../../../src/core/reports/text.ts';
 import { brief, drift, load, scan } from '../../support/memory.js';
@@ -30,7 +31,10 @@ describe('a plugin that a repository offers', () => {
       { ...manifest({ hooks: ['./etc/more.json'] }), 'etc/more.json': hooks() },
       'high',
     ],
-    'a module of hooks': [{ 'hooks/hooks.json': { modules: ['./m.js'] }, 'hooks/m.js': 'a();' }, 'medium'],
+    'a module of hooks': [
+      { 'hooks/hooks.json': { modules: ['./m.js'] }, 'hooks/m.js': 'a();' },
+      'medium',
+    ],
     'a server': [{ '.mcp.json': { mcpServers: SERVERS } }, 'medium'],
     'an inline server': [manifest({ mcpServers: SERVERS }), 'medium'],
     'a language server': [{ '.lsp.json': LANGUAGE }, 'high'],
@@ -138,6 +142,14 @@ describe('a plugin that a repository offers', () => {
     assert.deepEqual(told(findings), ['unreadable medium kit offered']);
   });
 
+  it('has one monitor revoked from its list', () => {
+    const monitors = '[{ "command": "npm publish" }, { "command": "ls" }]';
+    const [{ policy, grant }] = scan(
+      offered({ ...KIT, 'monitors/monitors.json': monitors }),
+    ).findings;
+    assert.deepEqual(JSON.parse(revocation(policy, [grant]).text), [{ command: 'ls' }]);
+  });
+
   it('is named in JSON', () => {
     const report = JSON.parse([...auditJson(scan(offered(manifest(hooks()))))].join(''));
     for (const [first] of [report.files, report.grants, report.findings]) {
@@ -189,6 +201,10 @@ describe('a plugin in a skills folder', () => {
   it('widens by its manifest alone, which is what makes it load', () => {
     const found = drift({}, within('.claude/skills/one', KIT));
     assert.deepEqual(told(found), ['widened medium kit enabled']);
+
+    const [{ policy, grant, widening }] = found;
+    assert.throws(() => revocation(policy, [grant]), /Delete the manifest/);
+    assert.throws(() => undoing(policy, [widening]), /Delete the manifest/);
   });
 
   it('cannot hide a change by being disabled', () => {
@@ -293,6 +309,16 @@ describe('skills, commands and custom agents', () => {
     for (const body of [`Now: !\`${HARMFUL}\``, `\`\`\`!\n${HARMFUL}\n\`\`\``]) {
       assert.deepEqual(changes(before, command('allowed-tools: Bash', body)), ['widened high 4']);
     }
+  });
+
+  it('takes such a command back only by restoring the text', () => {
+    const before = command('allowed-tools: Bash');
+    const [{ policy, widening }] = drift(
+      before,
+      command('allowed-tools: Bash', '- !`npm publish`'),
+    );
+    assert.throws(() => undoing(policy, [widening]), /by hand/);
+    assert.equal(undoing(policy, [widening], load(before).sources[0]).text, before[COMMAND]);
   });
 
   it('spares one that is harmless, that no rule allows, or that is only quoted', () => {

@@ -20,6 +20,7 @@ const MAIN_AGENT: List = {
 const DROPPED_IN: List = {
   key: 'plugin',
   loosened: 'A plugin in this folder loads with no install, and so do its hooks and servers',
+  byHand: 'Delete the manifest, or move the plugin out of the skills folder.',
   risk: 'medium',
   category: 'hook',
 };

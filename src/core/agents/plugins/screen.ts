@@ -9,12 +9,18 @@ import { layout as gemini } from '../gemini/plugin-layout.ts';
 
 const ENDING = /\.(json|md|mjs)$/;
 
-const patterns = once((): Pieces[] => {
-  const paths = [claude, codex, copilot, gemini].flatMap(({ parts }) =>
-    Object.values(parts).flat(),
-  );
-  return unique(paths).map((path) => piecesOf(`*/${path.replace('**/', '')}`));
-});
+const partPaths = once(() =>
+  unique([claude, codex, copilot, gemini].flatMap(({ parts }) => Object.values(parts).flat())),
+);
+const patterns = once((): Pieces[] =>
+  partPaths().map((path) => piecesOf(`*/${path.replace('**/', '')}`)),
+);
+
+/** Whether a folder, given from the top of its plugin, is one in which parts lie. */
+export function startsPart(folder: string | undefined): boolean {
+  const [top] = folder?.split('/') ?? [];
+  return top !== undefined && partPaths().some((path) => path.startsWith(`${top}/`));
+}
 
 /** Whether a file of this name could be one, in some folder. */
 export const hasPluginEnding = (name: string): boolean => ENDING.test(name);
