@@ -157,3 +157,12 @@ describe('ignoring a finding', () => {
     await until('the widening', async () => (await status()).includes('1 widened'));
   });
 });
+
+describe('what is not audited', () => {
+  it('has a group of its own, and takes the place of OK in the status bar', async () => {
+    await start({ [CLAUDE]: json({ startupCommand: 'tools/start' }) });
+    await problemRow('startupCommand');
+    assert.ok((await rows()).some(({ label }) => label === 'Not audited'));
+    await until("the status", async () => (await status()).includes("1 not audited"));
+  });
+});

@@ -4,7 +4,7 @@ import { wordList } from '../base/collections.ts';
 import { once } from '../base/memo.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
 import type { Grant } from '../model/grant.ts';
-import type { SourceFile } from '../model/source.ts';
+import { type SourceFile, inProject } from '../model/source.ts';
 
 const SERVERS = 'mcpServers servers';
 const HOOKS = wordList('command bash powershell linux osx windows url')
@@ -91,11 +91,18 @@ function keysReadIn({ agent, path }: File): string[] | undefined {
   return rows().find((row) => row.agent.test(agent.id) && row.path.test(path))?.keys;
 }
 
+/** The parts of a plugin that were found as ordinary files. */
+const LOOSE_PART = /\/\.claude\/skills\/[^/]+\/SKILL\.md$/;
+const wasPartRead = (file: File): boolean =>
+  LOOSE_PART.test(file.path) || (inProject(file) && file.path.endsWith('/.mcp.json'));
+
 export function wasFileRead(file: File): boolean {
+  if (file.plugin) return wasPartRead(file);
+
   // These have the names of files that were read, in places that were not searched.
   const isNamedAnew = file.namedBy !== undefined && file.agent.id !== 'gemini';
   const isManagedAnew = file.scope === 'managed' && file.agent.id === 'opencode';
-  return !file.plugin && !isNamedAnew && !isManagedAnew && keysReadIn(file) !== undefined;
+  return !isNamedAnew && !isManagedAnew && keysReadIn(file) !== undefined;
 }
 
 export function wasGrantRead({ source, node }: Grant): boolean {
