@@ -163,6 +163,6 @@ describe('what is not audited', () => {
     await start({ [CLAUDE]: json({ startupCommand: 'tools/start' }) });
     await problemRow('startupCommand');
     assert.ok((await rows()).some(({ label }) => label === 'Not audited'));
-    await until("the status", async () => (await status()).includes("1 not audited"));
+    await until('the status', async () => (await status()).includes('1 not audited'));
   });
 });

@@ -1,4 +1,4 @@
-import { groupBy, wordSet } from '../base/collections.ts';
+import { groupBy, isSameList, wordSet } from '../base/collections.ts';
 import { listSome, lowerFirst } from '../base/wording.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
 import type { EntryGrant, Grant, LimitGrant } from '../model/grant.ts';
@@ -62,12 +62,24 @@ function entryWidening(
   return { source, span, safer, risk, detail, ...stakeOf(entry, context) };
 }
 
+/** Whether both are one member of a table, with another value. A variable's is never shown. */
+function isSameMember(old: Grant, { key, node, source, stored }: EntryGrant): boolean {
+  if (!isEntry(old) || old.row.guards || stored !== undefined || node.key === undefined) {
+    return false;
+  }
+  const isSameKey = old.key === key && isSameList(old.node.path, node.path);
+  return isSameKey && old.source.path === source.path;
+}
+
 function newEntries({ before, after, added, removed }: Comparison): Widening[] {
   const wasCovered = coverage(before);
   return riskyEntries(added)
     .filter((entry) => !entry.row.guards && !wasCovered(entry))
     .map((entry) => {
       const found = { ...entryWidening(entry, entry, 'remove the entry', after), after: entry };
+      const former = removed.find((other) => isSameMember(other, entry));
+      if (former) return { ...found, before: former, safer: `go back to ${former.text}` };
+
       const old = removed.find((other) => isRevision(other, entry));
       if (!old) return found;
       const detail = `has another value, and ${found.detail}`;

@@ -25,16 +25,16 @@ function meaningOf(
   replaced: ProgramGrant | undefined,
   { risk, reason }: Concern,
 ): Pick<Widening, 'risk' | 'detail'> {
-  const { concern, startedBy = 'the agent' } = grant;
+  const { concern, occasion, startedBy = 'the agent' } = grant;
   const isReworded = concern?.id === 'prompt' && replaced?.concern?.reason === reason;
   if (isReworded) return { risk: 'low', detail: 'its prompt is reworded' };
   if (concern) {
     return { risk: worse(risk, 'medium'), detail: `a new hook that ${lowerFirst(reason)}` };
   }
 
-  const change = `a new command that ${startedBy} runs by itself`;
+  const change = `a new command that ${startedBy} runs ${occasion ?? 'by itself'}`;
   const detail = risk === 'low' ? change : `${change} (${lowerFirst(reason)})`;
-  return { risk: worse(risk, 'medium'), detail };
+  return { risk: occasion ? risk : worse(risk, 'medium'), detail };
 }
 
 /** Hooks and helpers that are new. */

@@ -137,6 +137,8 @@ export type ProgramGrant = Common & {
   concern?: Concern;
   /** What starts it, if that is not the agent. */
   startedBy?: string;
+  /** When it runs, if that is only for a task that a person has set. */
+  occasion?: string;
 };
 /** A fact that `decide` needs and nobody has to see, such as that an empty list is there. */
 export type MarkerGrant = Common & { role: 'marker'; effect: 'setting' };

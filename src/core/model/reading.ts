@@ -33,7 +33,9 @@ type Shared = Partial<
   >
 > &
   Pick<ProgramGrant, 'inline'>;
-type ProgramFields = Partial<Pick<ProgramGrant, 'concern' | 'startedBy' | 'finePrint'>>;
+type ProgramFields = Partial<
+  Pick<ProgramGrant, 'concern' | 'startedBy' | 'occasion' | 'finePrint'>
+>;
 type RuleFields<R> = Shared &
   Omit<RuleGrant<R>, keyof Grant | 'targets'> & {
     key: string;

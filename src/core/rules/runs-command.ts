@@ -14,9 +14,9 @@ export const runsCommand: Rule = {
       .filter((grant) => !isQuietInline(grant, policy, rater))
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
-        const runs = `${grant.startedBy ?? 'the agent'} runs this by itself`;
+        const runs = `${grant.startedBy ?? 'the agent'} runs this ${grant.occasion ?? 'by itself'}`;
         if (risk === 'low') {
-          const detail = `${runs}, for everyone who opens the project`;
+          const detail = grant.occasion ? runs : `${runs}, for everyone who opens the project`;
           return { ...about(grant), risk, detail };
         }
         return {

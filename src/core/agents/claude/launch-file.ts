@@ -14,6 +14,7 @@ export function readLaunchFile<R>(root: Node, reading: Reading<R>): void {
     const runtime = entry.get('runtimeExecutable')?.string ?? 'node';
     const rest = ['runtimeArgs', 'program', 'args'].flatMap((key) => valuesOf(entry.get(key)));
     const command = [runtime, ...rest].map(quote).join(' ');
-    reading.with({ span: start.label }).program(entry, 'preview server', command);
+    const how = { startedBy: 'the desktop app', occasion: 'for a preview' };
+    reading.with({ span: start.label }).program(entry, 'preview server', command, how);
   }
 }
