@@ -93,6 +93,16 @@ export function planRevert(
   const fixes: Fix[] = [];
   for (const [, [first, ...others]] of groupBy([...chosen], ({ source }) => source.path)) {
     if (!first || isDatabase(first.source)) continue;
+    // A new script no longer runs once what starts it is taken back.
+    const { kind, namedBy } = first.source;
+    if (
+      kind.isScript &&
+      !first.earlier &&
+      [...chosen].some(({ source }) => source.path === namedBy)
+    ) {
+      continue;
+    }
+
     const gateHooks = gateHooksTaken(named, first.source.path);
     fixes.push(undoing(first.policy, [first, ...others], first.earlier, gateHooks));
   }

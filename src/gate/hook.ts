@@ -13,6 +13,7 @@ import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { rule } from './ask/ruling.ts';
 import { demandsAt, inFull, inTime, inspectionOf } from './judge/closer-look.ts';
 import { judge } from './judge/judge.ts';
+import { namesAt } from './judge/named-note.ts';
 import { record } from './log.ts';
 import { gateSettings } from './settings.ts';
 
@@ -57,7 +58,14 @@ async function answerText(
   const settings = gateSettings(place.home);
   const isLong = text.length > LONG_EVENT;
   const demands = await demandsAt(place);
-  const hold = await judge(call, place, { mode: settings.mode, demands, programFolder, isLong });
+  const names = () => namesAt(place);
+  const hold = await judge(call, place, {
+    mode: settings.mode,
+    demands,
+    programFolder,
+    isLong,
+    names,
+  });
   const { timestamp } = event;
   const callId = dialect.callId?.(event);
   const asking = { dialect, hook: named.id, timestamp, callId, place, timeout: settings.timeout };

@@ -1,7 +1,9 @@
 // Tells which further files a source names, whether they lie on a disk or in a commit.
 import { type Place, dirname, resolve } from '../base/paths.ts';
+import type { Grant } from '../model/grant.ts';
 import { type Include, type Source, inProject } from '../model/source.ts';
 import { type Placed, matchesPath } from './locations.ts';
+import { scriptsOf } from './scripts/index.ts';
 
 /** The files that one `Include` stands for. */
 export interface Named {
@@ -12,9 +14,9 @@ export interface Named {
 
 export function namedBy(sources: readonly Source[], place: Place): Named[] {
   return sources.flatMap((source) => {
-    const { agent, scope, folder, personal, optional, weight, path } = source;
-    const inherited = { agent, scope, folder, personal, optional, weight, namedBy: path };
-    return source.includes.map((include) => {
+    const { agent, scope, folder, personal, optional, weight, plugin, path } = source;
+    const inherited = { agent, scope, folder, personal, optional, weight, plugin, namedBy: path };
+    return [...source.includes, ...source.grants.flatMap(scriptsOf)].map((include) => {
       const placement = { ...inherited, kind: include.kind, ...include.placement };
       if (inProject({ ...placement, path })) placement.folder ??= place.folder;
       return { pattern: patternOf(include, source, place), placement };
@@ -30,6 +32,9 @@ function patternOf({ path, from, inFolder }: Include, source: Source, place: Pla
   const extension = inFolder.slice(inFolder.lastIndexOf('.'));
   return named.endsWith(extension) ? named : `${named}/${inFolder}`;
 }
+
+export const runsScript = (grant: Grant, path: string, place: Place): boolean =>
+  scriptsOf(grant).some((script) => patternOf(script, grant.source, place) === path);
 
 /** Which source a path is by these names, whether or not the file is there. */
 export function placeAmong(names: readonly Named[], path: string): Placed | undefined {

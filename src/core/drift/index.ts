@@ -15,6 +15,7 @@ import { lostHooks } from './lost-hooks.ts';
 import { lostAllowlist } from './own-settings.ts';
 import { comparisonsOf } from './personas.ts';
 import { newPrograms } from './programs.ts';
+import { changedScripts } from './scripts.ts';
 import { newServers } from './servers.ts';
 import { sideEffects } from './side-effects.ts';
 import { looserSwitches } from './switches.ts';
@@ -58,6 +59,7 @@ function* directWidenings(comparison: Comparison): Steps<Widening[]> {
     ...(yield* newServers(comparison)),
     ...newPrograms(comparison),
     ...lostHooks(comparison),
+    ...changedScripts(comparison),
   ];
   return [...direct, ...looserLimits(comparison, direct)];
 }
@@ -94,7 +96,7 @@ export function summarised(found: Widening[], before: Policy, after: Policy): Wi
   return [...groupBy(found, ({ source }) => source)].flatMap(([source, parts]) => {
     const isNew = !before.sources.some(({ path }) => path === source.path);
     const isWhole = isNew || isDropped(source) || !after.sources.includes(source);
-    return isWhole ? summaryOf(source, parts, after) : parts;
+    return isWhole && !source.kind.isScript ? summaryOf(source, parts, after) : parts;
   });
 }
 

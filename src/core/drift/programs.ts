@@ -6,7 +6,11 @@ import { parseScript } from '../shell/parse.ts';
 import { isQuietInline } from '../witness/inline-commands.ts';
 import type { Comparison, Widening } from './comparison.ts';
 
-const isProgram = (grant: Grant): grant is ProgramGrant => grant.role === 'program';
+const isProgram = (grant: Grant): grant is ProgramGrant =>
+  grant.role === 'program' && !grant.source.kind.isScript;
+
+/** A hook starts in the project's folder, so these say nothing. */
+const FROM_PROJECT = /^(\$\{?\w+_PROJECT_DIR(:-\.)?\}?|\.)\/(?=.*[./])/;
 
 /** Quoting and spacing do not make a simple command another program. */
 function plainCommand(command: string): string {
@@ -14,7 +18,7 @@ function plainCommand(command: string): string {
   const [only] = commands;
   if (broken || !only || commands.length > 1) return command.trim();
   if (only.redirects.length > 0 || only.assignments.length > 0) return command.trim();
-  return only.words.map(({ value }) => value).join(' ');
+  return only.words.map(({ value }) => value.replace(FROM_PROJECT, '')).join(' ');
 }
 
 export const spellingOf = ({ trigger, command, concern, finePrint = '' }: ProgramGrant): string =>

@@ -6,7 +6,7 @@ import type { Steps } from '../base/steps.ts';
 import type { Widening } from '../drift/index.ts';
 import type { Grant } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Source, inProject, isDropped } from '../model/source.ts';
+import { type Source, inProject, isCode, isDropped } from '../model/source.ts';
 import type { Problem } from '../rules/results.ts';
 import { type Fix, checked, edited } from './fix.ts';
 import { type Opener, guarding } from './guard.ts';
@@ -59,6 +59,7 @@ function offerRepair({ policy, source }: Subject): Offer | undefined {
 function offerUndo({ policy, source, widening, before }: Subject): Offer | undefined {
   if (!widening || !before) return undefined;
   const isDeleted = !policy.sources.includes(source);
+  if (isCode(source) && !isDeleted) return undefined;
   return {
     title: isDeleted ? 'Restore the file' : titleOfUndo(before),
     make: () => undoing(policy, [widening]),

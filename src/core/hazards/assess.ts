@@ -57,7 +57,7 @@ export function causesBesideChanges(action: Action, surroundings: Surroundings):
   return causes.map((each) => (each.concern.judgedByChange ? { concern: ORDINARY.low } : each));
 }
 
-function shellCauses(line: string, surroundings: Surroundings): Cause[] {
+export function shellCauses(line: string, surroundings: Surroundings): Cause[] {
   const { list: all, incomplete } = invocationsOf(line);
   const causes = all.flatMap((invocation): Cause[] => {
     const command = { line, invocation, all };

@@ -34,7 +34,7 @@ interface FlowHazard extends Concern {
 const FLOWS: readonly FlowHazard[] = [
   { risk: 'high', reason: 'Runs downloaded code', holds: runsDownloadedText },
   { risk: 'high', reason: 'Runs code that is hidden by encoding', holds: runsDecodedText },
-  { risk: 'high', reason: 'Runs text as code', holds: evaluatesUnknownText },
+  { id: 'eval', risk: 'high', reason: 'Runs text as code', holds: evaluatesUnknownText },
   { risk: 'medium', reason: 'Runs a program whose name is computed', holds: hasComputedName },
   { risk: 'high', reason: 'Starts processes without end', holds: isForkBomb },
   {

@@ -66,6 +66,8 @@ export interface SourceKind<R = unknown> {
   mentionsAgents?(text: string): boolean;
   /** Its files are full of credentials, so their text is never passed on, even masked. */
   isConfidential?: boolean;
+  /** It is a script that a hook or the like runs. */
+  isScript?: boolean;
   /** It is an agent's login, which is a finding wherever git does not ignore it. */
   isLogin?: boolean;
   read(root: Node, reading: Reading<R>): void | Steps<void>;

@@ -3,6 +3,8 @@ import { inProject } from '../model/source.ts';
 import { isQuietInline } from '../witness/inline-commands.ts';
 import { type Rule, about } from './rule.ts';
 
+const BY_HAND = 'run it by hand when it is needed';
+
 export const runsCommand: Rule = {
   id: 'runs-command',
   summary: 'A project file makes an agent run a command by itself',
@@ -12,6 +14,8 @@ export const runsCommand: Rule = {
       .filter((grant) => grant.role === 'program')
       .filter(({ source }) => inProject(source))
       .filter((grant) => !isQuietInline(grant, policy, rater))
+      // The hook that runs a script is reported, so of the script only the worst is worth a word.
+      .filter(({ source, concern }) => !source.kind.isScript || concern?.risk === 'high')
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
         const runs = `${grant.startedBy ?? 'the agent'} runs this ${grant.occasion ?? 'by itself'}`;
@@ -23,7 +27,9 @@ export const runsCommand: Rule = {
           ...about(grant),
           risk,
           detail: `${runs} (${lowerFirst(reason)})`,
-          safer: 'run it by hand when it is needed, or move it into a script that is reviewed',
+          safer: grant.source.kind.isScript
+            ? BY_HAND
+            : `${BY_HAND}, or move it into a script that is reviewed`,
         };
       }),
 };

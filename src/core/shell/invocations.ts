@@ -37,6 +37,8 @@ import { findWrapped } from './wrappers.ts';
 export interface Invocation extends Arguments {
   /** In lower case, with no folder, `.exe` or version. Empty for bare redirects. */
   program: string;
+  /** As it is written, without its redirects. */
+  text: string;
   /** The program's own word. */
   name: Word;
   words: string[];
@@ -241,6 +243,7 @@ class Collector {
 
     return {
       program,
+      text: command.text,
       name,
       words,
       operands,

@@ -1,6 +1,7 @@
 // The closer look, for the few calls that touch permissions or are about to be held. It is a bundle
 // of its own, which most calls never load.
 import { listingsIn } from '../../core/agents/grantwatch/allowlist.ts';
+import { placeAmong } from '../../core/agents/includes.ts';
 import { agentById } from '../../core/agents/index.ts';
 import { checkServers, refuses } from '../../core/audit/mcp-check.ts';
 import type { Concern } from '../../core/base/risk.ts';
@@ -22,6 +23,7 @@ import type { Doubts } from './screen.ts';
 import { holdsForChange } from './source-change.ts';
 
 export { readAndNoteDemands } from './demands/take-note.ts';
+export { readAndNoteNamed } from './take-named-note.ts';
 export { withStoredCommands } from './stored-commands.ts';
 
 /** It keeps what it has read, so it may serve many calls while the folder stays as it is. */
@@ -53,6 +55,10 @@ export class Inspection {
       ...servers.flatMap((added) => holdsForAdding(added, allowed)),
       ...changes.flatMap((change) => holdsForChange(change, allowed, this.around)),
     ];
+  }
+
+  isNamed(path: string): boolean {
+    return placeAmong(this.around.named(), path) !== undefined;
   }
 
   /** Whether the agent's own rules refuse the call. */

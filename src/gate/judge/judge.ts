@@ -1,7 +1,7 @@
 // Judges one tool call, by the steps in docs/gate.md. It reads, and changes nothing.
 import { unique } from '../../core/base/collections.ts';
 import { once } from '../../core/base/memo.ts';
-import { resolve } from '../../core/base/paths.ts';
+import { contains, resolve } from '../../core/base/paths.ts';
 import { worstFirst } from '../../core/base/risk.ts';
 import type { Call, Hold, Write } from '../../core/calls/call.ts';
 import { type Cause, causesOfListing, isUnparsed } from '../../core/hazards/assess.ts';
@@ -17,6 +17,7 @@ import { inTime, inspectionOf, lookFor } from './closer-look.ts';
 import type { Demands } from './demands/demand.ts';
 import { holdsForDemands } from './demands/holds.ts';
 import type { Inspection } from './inspect.ts';
+import type { Names } from './named-note.ts';
 import type { OwnCommands } from './own-commands.ts';
 import { screen } from './screen.ts';
 import { isTrusted, patternsToTrust } from './trusted.ts';
@@ -30,6 +31,8 @@ export interface Judging {
   isLong: boolean;
   /** One of the site's folder, to serve many calls. By default each call has its own. */
   inspection?: Inspection;
+  /** A quicker way than an inspection to learn which files the settings name. */
+  names?: () => Promise<Names>;
 }
 
 export interface Judgement extends Hold {
@@ -52,6 +55,13 @@ export async function judge(
 
   const { holds, writes, doubts } = bounded(() => screen(call, site, programFolder));
   if (holds.some(({ outcome }) => outcome === 'deny')) return combined(holds);
+  const others = writes.filter(
+    (write) => !doubts.writes.includes(write) && contains(site.folder, write.path),
+  );
+  if (others.length > 0) {
+    const names = await (judging.names ?? inspect)();
+    doubts.writes.push(...others.filter(({ path }) => names.isNamed(path)));
+  }
   if (doubts.writes.length + doubts.servers.length > 0) {
     holds.push(...(await inTime((await inspect()).holds(doubts))));
   }

@@ -8,12 +8,22 @@ import { memoize, once } from '../../core/base/memo.ts';
 import { contains } from '../../core/base/paths.ts';
 import type { Agent } from '../../core/model/agent.ts';
 import type { Policy } from '../../core/model/policy.ts';
-import { type Machine, type Source, isDatabase, readSource } from '../../core/model/source.ts';
+import {
+  type Machine,
+  type Source,
+  isDatabase,
+  isGeneral,
+  readSource,
+} from '../../core/model/source.ts';
 import { policyAt } from '../../core/model/subjects.ts';
 import { expand } from '../../workspace/discover.ts';
 import { Git } from '../../workspace/git.ts';
 import { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
+
+/** How far below a plugin's folder a script is looked for. */
+const PLUGIN_DEPTHS = [1, 2, 3, 4];
+const NAMING_PARTS = ['hooks/hooks.json', 'hooks.json', '.claude-plugin/plugin.json'];
 
 /** The sources around the folder in which a call is made, found without a search of the tree. */
 export class Neighbourhood {
@@ -34,7 +44,24 @@ export class Neighbourhood {
 
   /** Which source a path is, even in another project. */
   identify(path: string): Placed | undefined {
-    return this.locate(path) ?? placeAmong(this.named(), path);
+    const located = this.locate(path);
+    if (located && !isGeneral(located)) return located;
+    return placeAmong(this.named(), path) ?? located;
+  }
+
+  /** Which source a path is to the plugin that it lies in, if that plugin can be in force. */
+  identifyInPlugin(path: string): Placed | undefined {
+    const { project } = this;
+    const located = this.locate(path);
+    if (located && !isGeneral(located)) return undefined;
+
+    const segments = path.split('/');
+    const naming = PLUGIN_DEPTHS.map((depth) => segments.slice(0, -depth).join('/'))
+      .flatMap((folder) => NAMING_PARTS.map((part) => `${folder}/${part}`))
+      .filter((file) => existsSync(file))
+      .flatMap((file) => this.locate(file) ?? [])
+      .filter(({ plugin }) => plugin && plugin.origin !== 'offered');
+    return placeAmong(namedBy(project.read(naming), project.context), path);
   }
 
   private locate(path: string): Placed | undefined {
@@ -49,13 +76,19 @@ export class Neighbourhood {
     project.searchMachine();
     const usersOwn = project.personal.filter((placed) => !isDatabase(placed) && !placed.plugin);
 
-    const patterns = project.locations.relative.filter(
-      ({ optional, kind }) => !optional && kind !== configKind,
-    );
-    const nearby = unique([folder, project.root])
-      .flatMap((each) => patterns.flatMap(({ path }) => expand(`${each}/${path}`)))
+    const nearby = this.patternsFor(folder)
+      .flatMap((pattern) => expand(pattern))
       .flatMap((path) => this.locate(path) ?? []);
     return project.read([...usersOwn, ...nearby]);
+  }
+
+  /** Where the sources that are always loaded can be, in one folder and in the project's root. */
+  patternsFor(folder: string): string[] {
+    const { locations, root } = this.project;
+    const paths = locations.relative
+      .filter(({ optional, kind }) => !optional && kind !== configKind)
+      .map(({ path }) => path);
+    return unique([folder, root]).flatMap((each) => paths.map((path) => `${each}/${path}`));
   }
 
   policyOf(agent: Agent, folder: string): Policy {

@@ -44,7 +44,7 @@ export async function changesBy(
 function reachedBy(write: Write, around: Neighbourhood): Reached[] {
   const { path } = write;
   const hasWildcard = HAS_WILDCARD.test(path);
-  const placed = hasWildcard ? undefined : around.identify(path);
+  const placed = hasWildcard ? undefined : (around.identifyInPlugin(path) ?? around.identify(path));
   if (placed) return [placed];
 
   // A copy into a folder names each file that it makes, so the folder counts only when it goes.

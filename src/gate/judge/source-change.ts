@@ -4,10 +4,11 @@ import { turnsHooksOff } from '../../core/agents/own-hook.ts';
 import { gatedProfiles } from '../../core/agents/profiles.ts';
 import { canHoldServers, hidesServers } from '../../core/audit/mcp-check.ts';
 import { shorten } from '../../core/base/paths.ts';
-import { worse } from '../../core/base/risk.ts';
+import { atLeast, worse } from '../../core/base/risk.ts';
 import { listSome } from '../../core/base/wording.ts';
 import { type Hold, asking, textAfter } from '../../core/calls/call.ts';
 import { type Widening, describeChange, widenings } from '../../core/drift/index.ts';
+import { runsBeforeTools } from '../../core/drift/scripts.ts';
 import { edited, withSource } from '../../core/fixes/fix.ts';
 import type { Server } from '../../core/model/server.ts';
 import {
@@ -42,6 +43,7 @@ export function holdsForChange(
   const before = readSource({ ...reached, text: '', ...readText(reached.path) });
   const text = textAfter(writes, before.text);
   const after = text === undefined || before.trouble ? undefined : edited(before, text);
+  if (reached.kind.isScript) return holdsForScript(name, before, after, around);
   if (!concernsAgents(before) && !(after && concernsAgents(after))) return [];
   if (after && disablesGate(before, after)) {
     return [protecting("remove or switch off the gate's hooks")];
@@ -68,6 +70,29 @@ export function holdsForChange(
     holds.push({ ...asking(reason, 'medium'), changes });
   }
   return holds;
+}
+
+/** To edit one is ordinary work, unless it would do harm or is what may stop the agent's calls. */
+function holdsForScript(
+  name: string,
+  before: Source,
+  after: Source | undefined,
+  around: Neighbourhood,
+): Hold[] {
+  const policy = around.policyOf(before.agent, before.folder ?? around.project.root);
+  const guards = before.text !== '' && runsBeforeTools(before, policy);
+  if (!after) {
+    const reason = `Changes ${name}, which runs by itself, in a way that the gate cannot see`;
+    return [asking(reason, guards ? 'high' : 'medium')];
+  }
+
+  const found = wideningsBetween(before, after, around).filter(
+    ({ risk }) => guards || atLeast(risk, 'medium'),
+  );
+  if (found.length === 0) return [];
+  return [
+    { ...wideningChange(name, found), changes: [{ name, before: before.text, after: after.text }] },
+  ];
 }
 
 function unseenChange(name: string, holdsGate: boolean): Hold {

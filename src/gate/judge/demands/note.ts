@@ -15,7 +15,7 @@ export interface Basis {
   large: [path: string, stamp: string][];
 }
 
-export interface Note extends Demands, Basis {
+export interface Stamped extends Basis {
   version: 1;
   /** Another release may read the same settings in another way. */
   release: string;
@@ -23,6 +23,8 @@ export interface Note extends Demands, Basis {
   /** When to read again, though nothing has changed. */
   until?: number;
 }
+
+export type Note = Stamped & Demands;
 
 export const notesFolder = (place: Place): string => `${stateFolder(place)}/demands`;
 export const notePath = (place: Place): string =>
@@ -40,10 +42,13 @@ export function stampOf(path: string): string {
   return `${ino} ${size} ${ctimeMs}`;
 }
 
+export const notedDemands = (place: Place): Demands | undefined =>
+  validNote(notePath(place), place) as Note | undefined;
+
 /** Undefined if there is no note, or it is damaged or out of date. */
-export function notedDemands(place: Place): Demands | undefined {
+export function validNote(path: string, place: Place): Stamped | undefined {
   try {
-    const note = JSON.parse(textAt(notePath(place))) as Note;
+    const note = JSON.parse(textAt(path)) as Stamped;
     const isOurs = note.version === 1 && note.release === VERSION && note.folder === place.folder;
     if (!isOurs || (note.until !== undefined && note.until < Date.now())) return undefined;
 
