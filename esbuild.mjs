@@ -51,6 +51,7 @@ const loadedLate = {
  * names is first used.
  */
 const LATE = {
+  '@actions/expressions': ['Lexer', 'Parser'],
   '@eslint-community/regexpp': ['RegExpParser'],
   diff: ['createPatch'],
   minimatch: ['Minimatch', 'braceExpand'],

@@ -3,7 +3,7 @@ import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import { isSameList } from '../core/base/collections.ts';
 import type { Steps } from '../core/base/steps.ts';
-import type { Machine, Source } from '../core/model/source.ts';
+import { type Machine, type Source, isGeneral } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
 import { Baselines } from '../workspace/baselines.ts';
 import { UserError } from '../workspace/errors.ts';
@@ -69,6 +69,14 @@ export class FolderAudit {
 
   hasSource(path: string): boolean {
     return this.input?.sources.some((source) => source.path === path) === true;
+  }
+
+  /** A file of a general kind that is no source as it is saved, but that an edit can make one. */
+  generalFile(path: string): Source | undefined {
+    const content = this.onDisk.get(path);
+    const placed = content && this.project.locations.identify(this.project.root, path);
+    if (!content || !placed || !isGeneral(placed)) return undefined;
+    return this.project.parse({ ...placed, ...content }, 'saved');
   }
 
   async refresh(depth: Depth): Promise<void> {

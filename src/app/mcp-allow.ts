@@ -16,7 +16,7 @@ import { withAddition } from '../core/fixes/insertion.ts';
 import type { Plain } from '../core/formats/tree.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { locate, whereOf } from '../core/model/located.ts';
-import { type Source, inProject, readSource } from '../core/model/source.ts';
+import { type Source, allGrantsOf, inProject, readSource } from '../core/model/source.ts';
 import { readAndWrite } from '../workspace/atomic-write.ts';
 import { UserError } from '../workspace/errors.ts';
 import type { Project } from '../workspace/project.ts';
@@ -82,7 +82,7 @@ function addListings(
 
 const serversAmong = (sources: readonly Source[]): ServerGrant[] =>
   sources
-    .flatMap(({ grants }) => grants.filter((grant) => grant.role === 'server'))
+    .flatMap((source) => allGrantsOf(source).filter((grant) => grant.role === 'server'))
     .filter(({ server }) => server.words.length + server.urls.length > 0);
 
 /** The project's servers of that name, or with none, the user's. */

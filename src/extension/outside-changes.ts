@@ -143,8 +143,10 @@ export class OutsideChanges implements Disposable {
 
   private compareBuffer(event: TextDocumentChangeEvent): void {
     const path = pathOf(event.document.uri) ?? '';
-    const folder = this.audits.folders.find((each) => this.lastLooks.get(each)?.sources.has(path));
-    const saved = folder && this.lastLooks.get(folder)?.sources.get(path);
+    const savedIn = (each: FolderAudit): Source | undefined =>
+      this.lastLooks.get(each)?.sources.get(path) ?? each.generalFile(path);
+    const folder = this.audits.folders.find(savedIn);
+    const saved = folder && savedIn(folder);
     if (!saved || event.contentChanges.length === 0) return;
 
     const old = this.buffers.get(path) ?? saved.text;

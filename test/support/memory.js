@@ -9,7 +9,7 @@ import { explain } from '../../src/core/audit/explain.ts';
 import { resolve } from '../../src/core/base/paths.ts';
 import { finish } from '../../src/core/base/steps.ts';
 import { snapshotOf } from '../../src/core/drift/snapshot.ts';
-import { readSource } from '../../src/core/model/source.ts';
+import { concernsAgents, readSource } from '../../src/core/model/source.ts';
 
 export const LINUX = { platform: 'linux', home: '/srv/home', folder: '/srv/project', env: {} };
 export const WINDOWS = {
@@ -41,7 +41,7 @@ export function load(files, place = LINUX) {
   const sources = [...texts].flatMap(([path, text]) => {
     const placed =
       locations.onMachine(path, exists) ?? locations.inProject(place.folder, path, exists);
-    return placed ? readSource({ ...placed, text }) : [];
+    return placed ? [readSource({ ...placed, text })].filter(concernsAgents) : [];
   });
   // The list grows meanwhile, so that a named file can name others.
   for (const source of sources) {

@@ -1,7 +1,7 @@
 // Picks out the few commits that can have widened something, since auditing one is slow.
 import { unique } from '../../core/base/collections.ts';
 import { snapshotOf } from '../../core/drift/snapshot.ts';
-import { type Source, readSource } from '../../core/model/source.ts';
+import { type Source, allGrantsOf, readSource } from '../../core/model/source.ts';
 import type { SourceDifference, SourceHistory } from '../../workspace/source-history.ts';
 
 export interface Candidate {
@@ -57,6 +57,7 @@ function meaningOf(source: Source | undefined): string {
   const isMoreThanGrants =
     source.agent.id === 'grantwatch' || source.problems.length + source.ownHooks.length > 0;
   if (isMoreThanGrants) return `text ${source.text}`;
-  if (source.grants.length === 0) return '';
-  return JSON.stringify([snapshotOf(source), source.grants.map(({ identity }) => identity)]);
+  const grants = allGrantsOf(source);
+  if (grants.length === 0) return '';
+  return JSON.stringify([snapshotOf(source), grants.map(({ identity }) => identity)]);
 }

@@ -1,7 +1,7 @@
 // Finds the commit that added a grant, through reformatting, moves, merges and broken versions.
 import type { Placed } from '../../core/agents/locations.ts';
 import type { Grant } from '../../core/model/grant.ts';
-import type { Source } from '../../core/model/source.ts';
+import { type Source, allGrantsOf } from '../../core/model/source.ts';
 import { gitPath } from '../../workspace/git-sources.ts';
 import type { Project } from '../../workspace/project.ts';
 import { SourceHistory, parsed } from '../../workspace/source-history.ts';
@@ -25,7 +25,7 @@ interface Held {
 }
 
 const heldBy = (source: Source | undefined): Held => ({
-  identities: new Set(source?.grants.map(({ identity }) => identity)),
+  identities: new Set(source && allGrantsOf(source).map(({ identity }) => identity)),
   isBroken: source !== undefined && isBroken(source),
 });
 

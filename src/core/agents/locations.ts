@@ -30,6 +30,8 @@ interface Pattern extends Location {
 
 /** What a regex gives a meaning to, but for `*`. */
 const SPECIAL = /[.+^$()[\]{}|\\?]/g;
+/** Folders of other people's code, and of samples for tests. Their general files are left out. */
+const BORROWED = /(^|\/)(vendor|third_party|site-packages|\.?venv|(__)?fixtures(__)?|testdata)\//;
 /** Any folders, or any part of one name. */
 const WILDCARD = /\*\*\/|\*/g;
 
@@ -135,7 +137,7 @@ export class Locations {
     const name = basename(relative).toLowerCase();
     for (const pattern of this.byExtension.get(extensionOf(name)) ?? []) {
       const mayMatch = pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name);
-      if (!mayMatch) continue;
+      if (!mayMatch || (isGeneral(pattern) && BORROWED.test(relative))) continue;
 
       const match = pattern.regex.exec(relative);
       if (match) return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };

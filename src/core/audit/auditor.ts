@@ -130,10 +130,11 @@ function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
   const byPolicy = groupBy(found.findings, ({ policy }) => policy).values();
   const shown = yield* oneByOne(byPolicy, (group) => group.filter(isShown));
   const { open, accepted } = sortOut(shown, input, configs);
+  const granting = new Set([...listed].flatMap((file) => [file, ...file.launches]));
   // An acceptance is shown with its finding, and not a second time among the grants.
   const grants = yield* oneByOne(outcomes, (outcome) =>
     outcome.grants
-      .filter(({ source, grant }) => listed.has(source) && grant.key !== 'accepted')
+      .filter(({ source, grant }) => granting.has(source) && grant.key !== 'accepted')
       .flatMap((rated) => weighGrant(rated, standings)),
   );
   return {

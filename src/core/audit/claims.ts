@@ -61,5 +61,5 @@ export function covers(terms: Terms, claim: Claim): boolean {
 export function idOf(finding: Finding): string {
   const { rule, path, title, grant, widening } = finding;
   const about = widening?.parts ? 'file' : `${title}\n${(grant ?? widening?.before)?.identity}`;
-  return shortHash(`${rule}\n${path}\n${about}`);
+  return shortHash(`${rule}\n${path}${finding.source.launch?.name ?? ''}\n${about}`);
 }

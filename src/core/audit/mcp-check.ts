@@ -7,7 +7,7 @@ import { unique } from '../base/collections.ts';
 import { once } from '../base/memo.ts';
 import type { Steps } from '../base/steps.ts';
 import { jsonc } from '../formats/index.ts';
-import { type Source, readSource } from '../model/source.ts';
+import { type Source, allGrantsOf, readSource } from '../model/source.ts';
 import { type Audit, type Finding, byImportance, publish } from '../rules/results.ts';
 import { about } from '../rules/rule.ts';
 import { type AuditInput, Auditor } from './auditor.ts';
@@ -34,6 +34,9 @@ export function hidesServers({ trouble, kind, text, problems }: Source): boolean
   return lenient.parse(text).fault !== undefined;
 }
 
+const launchesServer = (source: Source): boolean =>
+  source.launches.length > 0 && allGrantsOf(source).some(({ role }) => role === 'server');
+
 export const refuses = ({ rule }: Finding): boolean =>
   rule === 'mcp-not-allowed' || rule === 'unreadable';
 
@@ -44,7 +47,10 @@ export function* checkServers(
   allowlist = allowlistAmong(all, context.folder),
 ): Steps<Audit> {
   const configs = all.filter(
-    (source) => source.isFolder === true || (source.kind !== configKind && canHoldServers(source)),
+    (source) =>
+      source.isFolder === true ||
+      launchesServer(source) ||
+      (source.kind !== configKind && canHoldServers(source)),
   );
   const sources = allowlist ? [...configs, allowlist] : configs;
   const allowed = listingsIn(allowlist);

@@ -5,9 +5,11 @@ import { Policy } from '../model/policy.ts';
 import type { RuleId } from '../model/rule-ids.ts';
 import { type Source, grantsFor } from '../model/source.ts';
 import { rules } from '../rules/index.ts';
+import { ofLaunch } from '../rules/launches.ts';
 import { type Finding, type RatedGrant, publish, publishGrant } from '../rules/results.ts';
 import type { Scene } from '../rules/rule.ts';
 import { Rater } from '../witness/rating.ts';
+import { atStake, stakesOf } from '../witness/stakes.ts';
 import type { SubjectInput } from './subject-input.ts';
 
 export interface Outcome {
@@ -30,9 +32,17 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
   const { policy, rater } = scene;
 
   const seen = new Map<string, number>();
-  const grants = yield* oneByOne(scene.grants, (grant) =>
-    publishGrant(grant, rater.rate(grant), policy, place, seen),
-  );
+  const stakes = stakesOf(policy, rater);
+  const grants = yield* oneByOne(scene.grants, (grant) => {
+    const rating = rater.rate(grant);
+    return publishGrant(
+      grant,
+      stakes ? atStake(grant, rating, stakes) : rating,
+      policy,
+      place,
+      seen,
+    );
+  });
 
   let findings: Finding[] = [];
   for (const rule of rules) {
@@ -41,6 +51,7 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
     const found = yield* oneByOne(observations, (each) => publish(rule.id, each, policy, place));
     findings = findings.concat(found);
   }
+  if (stakes && !changesOnly) findings = ofLaunch(findings, stakes, scene, place);
   policy.rest();
 
   if (changesOnly) findings = findings.filter((finding) => bearsOnChange(finding, baselines));

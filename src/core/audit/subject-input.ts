@@ -1,5 +1,6 @@
 // All that the audit of one subject can see. An equal input therefore has an equal outcome.
 import { isSameList } from '../base/collections.ts';
+import { earlierLaunches } from '../drift/launches.ts';
 import type { Baselines } from '../drift/moves.ts';
 import type { Source } from '../model/source.ts';
 import type { Subject } from '../model/subjects.ts';
@@ -26,7 +27,7 @@ export function inputFor(
   const unreviewed = new Set<string>();
   for (const path of subject.own) {
     const old = input.baselines?.get(path);
-    if (old !== undefined) baselines.set(path, old);
+    if (old !== undefined) baselines.set(path, old && partFor(subject, old));
     if (input.unreviewed?.has(path)) unreviewed.add(path);
   }
   return {
@@ -39,6 +40,13 @@ export function inputFor(
   };
 }
 
+/** Of a file's baseline, a launch is held against the one that it was, if any. */
+function partFor({ launchFile, sources }: Subject, old: Source): Source | null {
+  const launch = sources.at(-1);
+  if (!launchFile || !launch) return old;
+  return earlierLaunches(old, launchFile).get(launch) ?? null;
+}
+
 /**
  * Sources and the place are compared by identity, since each stays the same object until its text
  * changes. The compiler refuses a field of the input that has no line here.
@@ -49,6 +57,7 @@ export function isSameInput(a: SubjectInput, b: SubjectInput): boolean {
     agent: a.agent === b.agent,
     folder: a.folder === b.folder,
     sectionOnly: a.sectionOnly === b.sectionOnly,
+    launchFile: a.launchFile === b.launchFile,
     own: isSameList([...a.own], [...b.own]),
     sources: isSameList(a.sources, b.sources),
     place: a.place === b.place,

@@ -10,6 +10,7 @@ import { widerAllows } from './allows.ts';
 import { type Comparison, type Widening, isRevision } from './comparison.ts';
 import { atLeastItsGrant } from './floor.ts';
 import { lostGuards } from './guards.ts';
+import { byStakes } from './launches.ts';
 import { changedEntries, looserLimits } from './lists.ts';
 import { lostHooks } from './lost-hooks.ts';
 import { lostAllowlist } from './own-settings.ts';
@@ -45,7 +46,8 @@ export function* findingWidenings(
   for (const comparison of unknown.size === 0 ? comparisons : []) {
     found.push(...(yield* sideEffects(comparison, found)));
   }
-  return found.map((widening) => atLeastItsGrant(widening, comparisons[0]));
+  const floored = found.map((widening) => atLeastItsGrant(widening, comparisons[0]));
+  return byStakes(floored, comparisons[0]);
 }
 
 function* directWidenings(comparison: Comparison): Steps<Widening[]> {
@@ -109,6 +111,7 @@ export function summaryOf(source: Source, parts: Widening[], after: Policy): Wid
     const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
     return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
   }
+  if (source.launch) return asOne(parts, `a new launch of ${source.agent.name}`);
   // Such a file may have been there before, with nothing for agents in it.
   if (isGeneral(source)) return parts;
   const lead = `a new file with ${count(parts.length, 'grant')}`;

@@ -35,6 +35,7 @@ interface Inherited {
 const spanKey = ({ start, end }: Span): string => `${start} ${end}`;
 
 export function snapshotOf(source: Source): Plain {
+  if (source.launches.length > 0) return { launches: source.launches.map(snapshotOf) };
   const marks = marksOf(source);
   if (!source.root || !marks.leading.has(source.root)) return {};
   return copy(source.root, { keepsAll: false, hidesValues: false }, marks);

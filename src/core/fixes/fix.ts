@@ -28,6 +28,10 @@ export function isGuard(grant: Grant): boolean {
   return grant.role === 'limit' || isGuardRule(grant);
 }
 
+/** A launch's text is code, in which a flag may be shared, computed or needed by what follows. */
+export const BY_HAND =
+  'It is a part of a script or a workflow, which Grantwatch does not rewrite. Edit the file by hand.';
+
 export const edited = (source: Source, text: string): Source => readSource({ ...source, text });
 
 export const withSource = (policy: Policy, source: Source): Policy =>

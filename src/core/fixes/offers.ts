@@ -33,6 +33,7 @@ interface Subject {
 
 export function* offersFor(problem: Problem, open: Opener): Steps<Offer[]> {
   const [{ policy, source }] = problem;
+  if (source.launch) return [];
   const grant = problem.find((finding) => finding.grant)?.grant;
   const widening = problem.find(({ rule }) => rule === 'widened')?.widening;
   const before = isDropped(source) ? undefined : widening?.before;

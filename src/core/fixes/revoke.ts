@@ -4,7 +4,7 @@ import { type Grant, agentOf, isAllow, isInline, leaningOf } from '../model/gran
 import type { Policy } from '../model/policy.ts';
 import { type Source, isCode, isDatabase } from '../model/source.ts';
 import { freshWord, samplesOf } from '../witness/samples.ts';
-import { type Fix, checked, edited, isGuard } from './fix.ts';
+import { BY_HAND, type Fix, checked, edited, isGuard } from './fix.ts';
 import { literal } from './literal.ts';
 import { isWithin, unitsOf, withoutGrants } from './removal.ts';
 import { Refusal, applySplices } from './splice.ts';
@@ -20,7 +20,8 @@ export function isRevocable(grant: Grant): boolean {
 
 /** Why no fix takes it back although it grants something, and what a person can do. */
 export function whyByHand(grant: Grant): string | undefined {
-  const { plugin, agent } = grant.source;
+  const { plugin, agent, launch } = grant.source;
+  if (launch) return BY_HAND;
   if (plugin?.origin !== 'installed') {
     if (grant.role === 'entry') return grant.row.byHand;
     const isInText = isCode(grant.source) || isInline(grant);

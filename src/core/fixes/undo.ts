@@ -5,7 +5,7 @@ import { type Grant, isGuardRule, isInline } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
 import { type Source, isCode, isDropped } from '../model/source.ts';
 import { HIDDEN } from '../secrets/mask.ts';
-import { type Fix, checked, edited } from './fix.ts';
+import { BY_HAND, type Fix, checked, edited } from './fix.ts';
 import { withoutAskCopies, withoutWrongTypes } from './in-the-way.ts';
 import { withAddition, withItem } from './insertion.ts';
 import { literal } from './literal.ts';
@@ -28,6 +28,7 @@ export function undoing(
   gateHooks: readonly Node[] = [],
 ): Fix {
   const [{ source: shown }] = found;
+  if (shown.launch) throw new Refusal(BY_HAND);
   if (!policy.sources.includes(shown)) return recreation(policy, shown);
   if (isCode(shown)) return restoration(policy, shown, earlier);
 

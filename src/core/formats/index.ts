@@ -8,7 +8,7 @@ import { type Fault, nulBytesAt } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Format {
-  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database' | 'code' | 'dotenv' | 'patterns';
+  id: 'json' | 'toml' | 'rules' | 'yaml' | 'database' | 'code' | 'dotenv' | 'patterns' | 'launches';
   parse(text: string): Attempt;
   parsing(text: string): Steps<Attempt>;
 }

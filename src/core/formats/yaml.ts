@@ -34,8 +34,8 @@ function isTooDeep(text: string): boolean {
 }
 
 /** `offset` is where the text starts in its file. */
-export function parseYaml(text: string, offset = 0): Attempt {
-  if (text.length > MAX_LENGTH) return pastLimit('the YAML', MAX_LENGTH, 'characters', offset);
+export function parseYaml(text: string, offset = 0, maxLength = MAX_LENGTH): Attempt {
+  if (text.length > maxLength) return pastLimit('the YAML', maxLength, 'characters', offset);
   const lines = withLineFeeds(text);
   if (isTooDeep(lines)) return { fault: tooDeepAt(offset) };
 

@@ -1,6 +1,7 @@
 import type { Addition } from '../formats/tree.ts';
 import type { Action, Surroundings } from './action.ts';
 import type { Grant, Verdict } from './grant.ts';
+import type { Launcher } from './launch.ts';
 import type { PluginSupport } from './plugin.ts';
 import type { Slip, Source, SourceKind } from './source.ts';
 import type { RuleWriter } from './writer.ts';
@@ -68,6 +69,8 @@ export interface Agent<R = unknown> {
   plugins?: PluginSupport;
   /** Spells new rules. Without it, the agent's grants can be revoked but not narrowed. */
   writer?: RuleWriter;
+  /** The flags, variables and actions that give it rights at its start. */
+  launcher?: Launcher<R>;
   /** Slips that only show when the sources are seen together. */
   slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
 }

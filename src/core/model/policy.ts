@@ -33,7 +33,7 @@ export class Policy {
     this.sources = [...sources].sort((a, b) => weightOf(a) - weightOf(b));
     const sound = this.sources.filter((source) => !isDropped(source));
     for (const source of sound) {
-      const reason = agent.skips?.(source, this.sources, context);
+      const reason = source.launch ? undefined : agent.skips?.(source, this.sources, context);
       if (reason) this.skipped.set(source, reason);
     }
     this.grants = sound

@@ -7,6 +7,7 @@ import type { Attempt } from '../formats/limits.ts';
 import { type Fault, type Node, type Plain, START, type Span } from '../formats/tree.ts';
 import type { Agent } from './agent.ts';
 import type { Grant } from './grant.ts';
+import type { Launch } from './launch.ts';
 import type { Plugin } from './plugin.ts';
 import { Reading } from './reading.ts';
 
@@ -84,6 +85,8 @@ export interface SourceFile extends Location {
   target?: string;
   /** The path of the source that names it, where no search would find it. */
   namedBy?: string;
+  /** It stands for one launch in its file. */
+  launch?: Launch;
   /** The plugin of which it is a part. */
   plugin?: Plugin;
   /** It stands for a folder that could not be searched. */
@@ -165,6 +168,8 @@ export interface Source extends SourceFile {
   /** The entries by which it calls the gate. They are no grants. */
   ownHooks: Node[];
   includes: Include[];
+  /** One for each agent that it starts. They share its path and text, and hold the grants. */
+  launches: Source[];
 }
 
 export const readSource = (file: SourceFile): Source => finish(readingSource(file));
@@ -177,6 +182,7 @@ export function* readingSource(file: SourceFile): Steps<Source> {
     : yield* file.kind.format.parsing(file.text);
   yield;
   const source = blankSource(file, parsed.root);
+  if (isGeneral(file) && !parsed.root && !parsed.fault) return source;
   if (file.trouble) source.problems.push({ span: START, ...file.trouble });
   if (parsed.fault) {
     source.problems.push({
@@ -190,7 +196,7 @@ export function* readingSource(file: SourceFile): Steps<Source> {
   return source;
 }
 
-function blankSource(file: SourceFile, root?: Node): Source {
+export function blankSource(file: SourceFile, root?: Node): Source {
   return {
     ...file,
     root,
@@ -201,6 +207,7 @@ function blankSource(file: SourceFile, root?: Node): Source {
     blindSpots: [],
     ownHooks: [],
     includes: [],
+    launches: [],
   };
 }
 
@@ -213,10 +220,14 @@ export const mayConcernAgents = ({ kind, text, snapshot }: SourceFile): boolean 
 
 /** False for a file of a general kind in which nothing was found. It is no source. */
 export function concernsAgents(source: Source): boolean {
-  if (!isGeneral(source)) return true;
+  if (!isGeneral(source) || source.launches.length > 0) return true;
   const { grants, problems, slips, secrets, blindSpots, includes } = source;
   return [grants, problems, slips, secrets, blindSpots, includes].some(({ length }) => length > 0);
 }
+
+/** With those of its launches. */
+export const allGrantsOf = (source: Source): Grant[] =>
+  [source, ...source.launches].flatMap(({ grants }) => grants);
 
 /** The grants of a source that this agent obeys, if it loads the source. */
 export function grantsFor(agent: Agent, { kind, grants }: Source): readonly Grant[] {

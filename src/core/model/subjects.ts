@@ -3,6 +3,7 @@ import { append, groupBy, unique } from '../base/collections.ts';
 import { contains, dirname } from '../base/paths.ts';
 import type { Action } from './action.ts';
 import type { Agent, Context } from './agent.ts';
+import type { Launch } from './launch.ts';
 import { Policy } from './policy.ts';
 import { type Source, guestsIn, inProject } from './source.ts';
 
@@ -17,6 +18,8 @@ export interface Subject {
   sources: Source[];
   /** It reports only on the sections of the user's files that are for `folder`. */
   sectionOnly?: boolean;
+  /** Where it reports on one launch, which is the last of its sources: the file that holds it. */
+  launchFile?: Source;
 }
 
 /**
@@ -29,13 +32,14 @@ export function subjectsOf(
   root: string,
 ): Subject[] {
   const isDeleted = new Set(deleted);
-  const byAgent = groupBy([...sources, ...deleted], ({ agent }) => agent);
+  const files = new Map(sources.flatMap((file) => file.launches.map((each) => [each, file])));
+  const byAgent = groupBy([...sources, ...deleted, ...files.keys()], ({ agent }) => agent);
   for (const source of [...sources, ...deleted]) {
     for (const guest of guestsIn(source)) append(byAgent, guest, source);
   }
 
   return [...byAgent]
-    .flatMap(([agent, all]) => subjectsOfAgent(agent, all, root))
+    .flatMap(([agent, all]) => subjectsOfAgent(agent, all, root, files))
     .map((subject) => ({
       ...subject,
       sources: subject.sources.filter((source) => !isDeleted.has(source)),
@@ -46,7 +50,12 @@ export function subjectsOf(
 const projectFolderOf = (source: Source): string | undefined =>
   inProject(source) ? source.folder : undefined;
 
-function subjectsOfAgent(agent: Agent, all: readonly Source[], root: string): Subject[] {
+function subjectsOfAgent(
+  agent: Agent,
+  all: readonly Source[],
+  root: string,
+  launchFiles: ReadonlyMap<Source, Source>,
+): Subject[] {
   const alwaysLoaded = all.filter(({ optional }) => !optional);
   const layers = groupBy(alwaysLoaded, projectFolderOf);
   const usersOwn = layers.get(undefined) ?? [];
@@ -66,7 +75,18 @@ function subjectsOfAgent(agent: Agent, all: readonly Source[], root: string): Su
     return { ...subject(`section ${folder}`, undefined, usersOwn), folder, sectionOnly: true };
   }
 
+  /** A script mostly runs at the top of its project, and the user's files are only on the host. */
+  function ofLaunch(source: Source, { name, venue }: Launch): Subject {
+    const folder = source.folder !== undefined && layers.has(source.folder) ? source.folder : root;
+    const around = subject(`${source.path} ${name}`, inProject(source) ? folder : undefined, [
+      source,
+    ]);
+    const loaded = around.sources.filter((each) => venue === 'host' || inProject(each));
+    return { ...around, sources: [...loaded, source], launchFile: launchFiles.get(source) };
+  }
+
   function ofOptional(source: Source): Subject {
+    if (source.launch) return ofLaunch(source, source.launch);
     const without = subject(source.path, projectFolderOf(source), [source]);
     return { ...without, sources: [...without.sources, source] };
   }

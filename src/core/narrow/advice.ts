@@ -17,7 +17,8 @@ const slotFor = memoize<{ advice?: string }>(() => ({}));
 
 export function saferThan(grant: RuleGrant, risk: Risk, context: Context): string {
   const agent = agentOf(grant);
-  const { kind } = grant.source;
+  const { kind, launch } = grant.source;
+  if (launch) return 'allow only what the task needs';
   const { writer } = agent;
   const isBroad = atLeast(risk, 'medium') && grant.targets.length > 0 && !isExact(grant);
   if (!isBroad || !writer) return REMOVE;

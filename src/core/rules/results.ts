@@ -143,7 +143,7 @@ export function publishGrant(
   seen: Map<string, number>,
 ): RatedGrant {
   const { source, span, path, line, column } = locate(grant, place);
-  const name = `${path}\n${grant.identity}`;
+  const name = `${path}${source.launch?.name ?? ''}\n${grant.identity}`;
   const earlier = seen.get(name) ?? 0;
   seen.set(name, earlier + 1);
   return {

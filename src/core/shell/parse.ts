@@ -20,6 +20,8 @@ export interface Word {
   inner: readonly SimpleCommand[];
   glob?: boolean;
   braces?: boolean;
+  /** For the first word of a command: where the command stands in its script. */
+  command?: { start: number; end: number };
 }
 
 export interface Redirect {
@@ -302,6 +304,8 @@ class Walk {
     const first = assignments[0] ?? words[0];
     const last = words.at(-1) ?? assignments.at(-1);
     command.text = this.source.slice(first?.pos ?? 0, last?.end ?? 0);
+    const [name] = command.words;
+    if (name && first && last) name.command = { start: first.pos, end: last.end };
     this.commands.push(command);
   }
 

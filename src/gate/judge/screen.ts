@@ -1,6 +1,7 @@
 // The first look at a call. It runs before every one, so it only protects the gate, and decides
 // whether the closer look in `inspect.ts` is needed.
 import { realpathSync, statSync } from 'node:fs';
+import { mayHoldLaunch, namesAgent } from '../../core/agents/launches/profile.ts';
 import { mayBePluginFile } from '../../core/agents/plugins/screen.ts';
 import { unique } from '../../core/base/collections.ts';
 import { type Place, basename, below, dirname, join, resolve } from '../../core/base/paths.ts';
@@ -14,6 +15,7 @@ import { sourceConcern } from '../../core/hazards/agent-files.ts';
 import type { Site } from '../../core/model/action.ts';
 import { type Invocation, invocationsOf } from '../../core/shell/invocations.ts';
 import { toCorePath } from '../../workspace/machine.ts';
+import { readText } from '../../workspace/text-file.ts';
 import { type Added, serversAddedBy } from './mcp-add.ts';
 import { writesByDiff } from './patched-files.ts';
 import { forbiddenCommand, forbiddenWrite } from './protection.ts';
@@ -109,7 +111,8 @@ function mayNameSource(path: string, site: Site): boolean {
 }
 
 /** Errs on the side of yes: the path may be a folder or a wildcard that takes a source with it. */
-function mayReachSource({ path, revision }: Write, site: Site): boolean {
+function mayReachSource(write: Write, site: Site): boolean {
+  const { path, revision } = write;
   const relative = below(site.folder, path);
   if (relative === undefined) return !path.startsWith('/dev/');
   return (
@@ -118,6 +121,13 @@ function mayReachSource({ path, revision }: Write, site: Site): boolean {
     IN_DOT_FOLDER.test(`${site.folder}/`) ||
     HAS_WILDCARD.test(basename(relative)) ||
     mayBePluginFile(path) ||
-    sourceConcern(path, site) !== undefined
+    sourceConcern(path, site) !== undefined ||
+    mayChangeLaunch(write)
   );
+}
+
+function mayChangeLaunch(write: Write): boolean {
+  if (!mayHoldLaunch(write.path)) return false;
+  const text = readText(write.path)?.text ?? '';
+  return namesAgent(text) || namesAgent(write.apply(text) ?? '');
 }

@@ -9,7 +9,9 @@ import { listSome } from '../../core/base/wording.ts';
 import { type Hold, asking, textAfter } from '../../core/calls/call.ts';
 import { type Widening, describeChange, widenings } from '../../core/drift/index.ts';
 import { runsBeforeTools } from '../../core/drift/scripts.ts';
+import { earlierLaunches } from '../../core/drift/launches.ts';
 import { edited, withSource } from '../../core/fixes/fix.ts';
+import { Policy } from '../../core/model/policy.ts';
 import type { Server } from '../../core/model/server.ts';
 import {
   type Source,
@@ -21,6 +23,7 @@ import {
   isUnknown,
   readSource,
 } from '../../core/model/source.ts';
+import { subjectsOf } from '../../core/model/subjects.ts';
 import { readText } from '../../workspace/text-file.ts';
 import { holdsForServers } from './added-servers.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
@@ -59,7 +62,7 @@ export function holdsForChange(
 
   // A person has already agreed to the servers on the allowlist.
   const found = wideningsBetween(before, after, around).filter(
-    (widening) => !(allowed && widening.after?.role === 'server'),
+    (widening) => !(checksServers && widening.after?.role === 'server'),
   );
   const texts = { name, before: before.text, after: after.text };
   const changes = reached.kind.isConfidential ? [] : [texts];
@@ -110,10 +113,23 @@ function wideningChange(name: string, found: readonly Widening[]): Hold {
 }
 
 function wideningsBetween(before: Source, after: Source, around: Neighbourhood): Widening[] {
+  if (before.kind.format.id === 'launches') return wideningsOfLaunches(before, after, around);
   const agents = new Set([before.agent, ...guestsIn(before), ...guestsIn(after)]);
   return [...agents].flatMap((agent) => {
     const policy = withSource(around.policyOf(agent, before.folder ?? around.project.root), before);
     return widenings(policy, withSource(policy, after));
+  });
+}
+
+function wideningsOfLaunches(before: Source, after: Source, around: Neighbourhood): Widening[] {
+  const { root, context } = around.project;
+  const earlier = earlierLaunches(before, after);
+  const subjects = subjectsOf([...around.sourcesFor(after.folder ?? root), after], [], root);
+  return subjects.flatMap(({ agent, folder, sources, launchFile }) => {
+    if (launchFile !== after) return [];
+    const policy = new Policy(agent, sources, { ...context, folder, extraDangerousCommands: [] });
+    const old = sources.flatMap((source) => (source.launch ? (earlier.get(source) ?? []) : source));
+    return widenings(policy.with(old), policy);
   });
 }
 

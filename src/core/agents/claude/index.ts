@@ -1,5 +1,6 @@
 import { ALL_ACTIONS, type Agent } from '../../model/agent.ts';
 import { compile } from './decide.ts';
+import { launcher } from './flags.ts';
 import { guardsFor } from './guards.ts';
 import { plugins } from './plugins.ts';
 import { profile } from './profile.ts';
@@ -17,6 +18,7 @@ export const claude: Agent<ClaudeRule> = {
   kinds,
   plugins,
   compile,
+  launcher,
   writer,
   slips,
   guardsFor,

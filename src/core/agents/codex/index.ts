@@ -8,6 +8,7 @@ import { loginKind } from '../logins.ts';
 import { otherFiles, unparsedFiles } from '../unknown-files.ts';
 import { type CodexRule, readConfig, readRequirements } from './config.ts';
 import { compile, distrust } from './decide.ts';
+import { launcher } from './flags.ts';
 import { plugins } from './plugins.ts';
 import { ROLE_WEIGHT, files, profile } from './profile.ts';
 import { readRules, readStrayRules, rulesFormat } from './rules.ts';
@@ -124,6 +125,7 @@ export const codex: Agent<CodexRule> = {
   skips,
   plugins,
   compile,
+  launcher,
   writer,
   slips,
   guardsFor,

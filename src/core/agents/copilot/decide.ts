@@ -80,8 +80,15 @@ function settle({ mode }: Session, decision: Decision): Decision {
   return depending(decision, 'a launch flag such as --allow-tool or --allow-all');
 }
 
-const approvedBy = (found: Grant[], otherwise: string): Decision =>
-  found.length > 0 ? byGrant('allow', ...found) : byDefault('ask', otherwise);
+function approvedBy(found: Grant[], otherwise: string): Decision {
+  const denying = found.filter(({ effect }) => effect === 'deny');
+  if (denying.length > 0) return byGrant('deny', ...denying);
+  return found.length > 0 ? byGrant('allow', ...found) : byDefault('ask', otherwise);
+}
+
+/** Only a flag gives such a rule. */
+const forEvery = (rules: readonly Rule[], kind: 'tool' | 'url'): Rule[] =>
+  rules.filter(({ rule }) => rule.type === 'every' && rule.of === kind);
 
 function commandChecks(session: Session, command: SimpleCommand, line: string): Decision[] {
   const { redirects, text } = command;
@@ -107,14 +114,14 @@ function decideProgram(
     .filter(
       ({ rule }) => rule.type === 'command' && (rule.orLonger || rule.identifier === identifier),
     );
-  found.push(...others.filter(({ rule }) => rule.type === 'shell'));
+  found.push(...others.filter(({ rule }) => rule.type === 'shell'), ...forEvery(others, 'tool'));
   if (readOnly && found.length === 0) return byDefault('allow', 'a read-only command');
   return approvedBy(found, `${identifier} is not approved`);
 }
 
 function decideWrite({ others }: Session): Decision {
   const found = others.filter(({ rule }) => rule.type === 'write');
-  return approvedBy(found, 'writing asks unless it is approved');
+  return approvedBy([...found, ...forEvery(others, 'tool')], 'writing asks unless it is approved');
 }
 
 function decidePath({ context, others }: Session, written: string): Decision {
@@ -132,9 +139,7 @@ function decidePath({ context, others }: Session, written: string): Decision {
 
 function decideUrl({ others }: Session, url: string): Decision {
   const found = others.filter(({ rule }) => rule.type === 'url' && matchesUrl(rule.pattern, url));
-  const denying = found.filter(({ effect }) => effect === 'deny');
-  if (denying.length > 0) return byGrant('deny', ...denying);
-  return approvedBy(found, 'the URL is not in allowedUrls');
+  return approvedBy([...found, ...forEvery(others, 'url')], 'the URL is not in allowedUrls');
 }
 
 function decideTool({ grants, others }: Session, server: string, tool: string): Decision {
@@ -144,7 +149,8 @@ function decideTool({ grants, others }: Session, server: string, tool: string): 
   const refusal =
     found.find(({ effect }) => effect === 'deny') ?? withholding(grants, server, tool);
   if (refusal) return byGrant('deny', refusal);
-  if (found.length > 0) return byGrant('allow', ...found);
+  const allowing = [...found, ...forEvery(others, 'tool')];
+  if (allowing.length > 0) return byGrant('allow', ...allowing);
   return depending(
     byDefault('ask', 'the tool is not approved'),
     "the tool's own read-only hint, with which it runs unasked",

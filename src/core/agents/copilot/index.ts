@@ -6,6 +6,7 @@ import { readServers } from '../servers.ts';
 import { otherFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { extensions } from './extensions.ts';
+import { launcher } from './flags.ts';
 import { languageServers, plugins } from './plugins.ts';
 import { files, profile } from './profile.ts';
 import { type CopilotRule, readApprovals, readSettings, readState } from './read.ts';
@@ -60,5 +61,6 @@ export const copilot: Agent<CopilotRule> = {
   kinds,
   plugins,
   compile,
+  launcher,
   writer,
 };

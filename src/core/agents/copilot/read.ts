@@ -15,6 +15,7 @@ export type CopilotRule =
   | { type: 'command'; identifier: string; orLonger: boolean }
   | { type: 'shell' }
   | { type: 'write' }
+  | { type: 'every'; of: 'tool' | 'url' }
   | { type: 'tool'; server: string; tool?: string }
   | { type: 'folder'; path: string }
   | { type: 'url'; pattern: string };

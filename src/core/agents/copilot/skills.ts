@@ -10,7 +10,7 @@ import { readToolLimit, toolsIn } from '../tool-lists.ts';
 import { files } from './profile.ts';
 import type { CopilotReading, CopilotRule } from './read.ts';
 
-type Meaning = Pick<Partial<RuleGrant<CopilotRule>>, 'targets' | 'rule' | 'concern'>;
+export type Meaning = Pick<Partial<RuleGrant<CopilotRule>>, 'targets' | 'rule' | 'concern'>;
 
 export const skills: SourceKind<CopilotRule> = {
   format: frontMatter,
@@ -37,7 +37,7 @@ export const customAgents: SourceKind<CopilotRule> = {
 };
 
 /** A kind of tool or a server, perhaps with what it is limited to in brackets. */
-const PATTERN = /^([^(]+)(?:\((.*)\))?$/s;
+export const PATTERN = /^([^(]+)(?:\((.*)\))?$/s;
 /** The end of `git:*`, or of `git *` in a skill that was written for Claude Code. */
 const OPEN_END = /[: ]\*$/;
 
@@ -48,7 +48,7 @@ function readAllowedTool(node: Node, text: string, span: Span, reading: CopilotR
   reading.rule(node, 'allow', { key: 'allowed-tools', text, span, ...meaning });
 }
 
-function meaningOf(name: string, argument: string | undefined): Meaning {
+export function meaningOf(name: string, argument: string | undefined): Meaning {
   if (name === 'shell' || name === 'bash') return commandMeaning(argument);
   if (name === 'write' && argument === undefined) {
     return { targets: everything.edit, rule: { type: 'write' } };

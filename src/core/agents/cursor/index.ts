@@ -5,6 +5,7 @@ import { readClientServers } from '../clients/read.ts';
 import type { ClientRule } from '../clients/rulebook.ts';
 import { readHooks } from '../hooks.ts';
 import { compile } from './decide.ts';
+import { launcher } from './flags.ts';
 import { files, profile } from './profile.ts';
 import { readCli, readPermissions, readSandbox, readState } from './read.ts';
 import { excerpt } from './state.ts';
@@ -37,5 +38,6 @@ export const cursor: Agent<ClientRule> = {
   actions: ALL_ACTIONS,
   kinds,
   compile,
+  launcher,
   writer,
 };

@@ -1,6 +1,6 @@
 import type { Action } from '../../model/action.ts';
 import { type Context, type Decide, type Decision, byGrant } from '../../model/agent.ts';
-import type { Grant, LimitGrant } from '../../model/grant.ts';
+import type { Grant, LimitGrant, SwitchGrant } from '../../model/grant.ts';
 import { limitsOf, liveRules, strongestSwitches, withoutReplaced } from '../merging.ts';
 import { compileFiles } from './files.ts';
 import { type GeminiRule, matchesTool, rank } from './ranking.ts';
@@ -26,7 +26,7 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
   const limits = LIMITS.flatMap((key) => limitsOf(grants, key));
 
   const switches = strongestSwitches(grants);
-  const modeGrant = switches.get(MODE.key);
+  const modeGrant = modeAmong(switches);
   const modeGrants = modeGrant ? [modeGrant] : [];
   const autoEdit = modeGrant?.value === 'auto_edit';
   // Policy files spell this mode differently from the settings.
@@ -55,7 +55,7 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
 
     switch (action.kind) {
       case 'shell':
-        return decideShell(action.command, { top, autoEdit, context });
+        return decideShell(action.command, { top, autoEdit, yolo: mode === 'yolo', context });
       case 'read':
       case 'edit':
         return decideFile(action.kind, action.path, byRules(action, call));
@@ -64,6 +64,13 @@ export function compile(all: readonly Grant<GeminiRule>[], context: Context): De
         return byRules(action, call);
     }
   };
+}
+
+function modeAmong(switches: ReadonlyMap<string, SwitchGrant>): SwitchGrant | undefined {
+  const mode = switches.get(MODE.key);
+  const isBarred =
+    mode?.value === 'yolo' && switches.get('security.disableYoloMode')?.value === true;
+  return isBarred ? undefined : mode;
 }
 
 function removes(rule: GeminiRule, call: Call): boolean {

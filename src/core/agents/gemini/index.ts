@@ -8,6 +8,7 @@ import { loginKind } from '../logins.ts';
 import { otherFiles, unparsedFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { envKinds } from './env-files.ts';
+import { launcher } from './flags.ts';
 import { ignoreFile } from './ignore-file.ts';
 import { plugins, subagents } from './plugins.ts';
 import { namesUsersPolicies } from './policy-paths.ts';
@@ -98,6 +99,7 @@ export const gemini: Agent<GeminiRule> = {
   skips,
   plugins,
   compile,
+  launcher,
   writer,
   slips,
   guardsFor,

@@ -160,6 +160,10 @@ function builtIn({ tool }: Call, mode: string, modeGrants: Grant[]): Ranked {
   if (tool === 'read_file') {
     return { tool, rank: 1, verdict: 'allow', because: [], builtIn: 'reading is allowed' };
   }
+  if (mode === 'yolo') {
+    const anySyntax = { allowsRedirects: true, allowsSubstitution: true };
+    return { tool, rank: 1, verdict: 'allow', because: modeGrants, ...anySyntax };
+  }
   if (mode === 'plan' && tool !== 'web_fetch') {
     return { tool, rank: 1, verdict: 'deny', because: modeGrants, builtIn: 'the plan mode' };
   }

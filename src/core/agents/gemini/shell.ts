@@ -20,6 +20,7 @@ const BRACKET_TEST = /\[\[ .*? \]\]/g;
 interface Engine {
   top: (call: Call) => Ranked;
   autoEdit: boolean;
+  yolo: boolean;
   context: Context;
 }
 
@@ -46,7 +47,9 @@ function judge(line: string, engine: Engine, withHeuristics: boolean, depth: num
 
   const patterned = isPatterned(rule);
   const whole =
-    withHeuristics && !patterned ? byHeuristics(line, rule, engine.context) : decisionOf(rule);
+    withHeuristics && !patterned && !engine.yolo
+      ? byHeuristics(line, rule, engine.context)
+      : decisionOf(rule);
 
   const judgePart = (part: string, heuristics: boolean): Judged => ({
     part,

@@ -1,6 +1,6 @@
 // The lists of tools in settings.json, with entries such as `run_shell_command(git status)`.
 import type { Concern } from '../../base/risk.ts';
-import { type Node, type StringNode, valuesOf } from '../../formats/tree.ts';
+import { type Node, type StringNode, isString, valuesOf } from '../../formats/tree.ts';
 import type { Verdict } from '../../model/grant.ts';
 import { at } from '../../model/reading.ts';
 import { prefixTargets } from '../../model/targets.ts';
@@ -33,6 +33,11 @@ const WITH_ARGUMENTS = /^([^()]+)\((.*)\)$/s;
 export function readToolLists(root: Node, reading: GeminiReading): void {
   for (const list of [ALLOWED, CONFIRMED, CORE]) readList(root, list, reading);
   for (const item of at(root, 'tools.exclude')?.strings ?? []) readExclusion(item, reading);
+}
+
+/** An item of `--allowed-tools`. */
+export function readAllowedTool(item: Node, reading: GeminiReading): void {
+  if (isString(item)) readEntry(item, ALLOWED, item, reading);
 }
 
 function readList(root: Node, list: ToolList, reading: GeminiReading): void {

@@ -2,6 +2,7 @@ import { jsonc } from '../../formats/index.ts';
 import { type Agent, byDefault } from '../../model/agent.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { agents } from '../index.ts';
+import { launches } from '../launches/index.ts';
 import { readAllowlist } from './allowlist.ts';
 import { readConfig } from './config.ts';
 import { ownFiles } from './profile.ts';
@@ -31,4 +32,4 @@ export const grantwatch: Agent<never> = {
 };
 
 /** Everything that has sources. */
-export const owners: readonly Agent[] = [...agents, grantwatch];
+export const owners: readonly Agent[] = [...agents, launches, grantwatch];

@@ -12,6 +12,7 @@ import {
   strictest,
 } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
+import { AUTO } from './flags.ts';
 import { Merged, type Rule } from './merge.ts';
 import { dataFolder } from './profile.ts';
 import { type Part, partsOf } from './shell.ts';
@@ -60,9 +61,11 @@ export function compile(grants: readonly Grant<Slot>[], context: Context): Decid
   const top = isOverUser ? overAskingUser(merged.topRules()) : merged.topRules();
   const rules = [...builtInRules(agent, context), ...top, ...merged.rulesOf(agent)];
   const judge = new Judge(rules, merged.servers(), context);
+  const auto = grants.find(({ key }) => key === AUTO.key);
 
   return (action) => {
-    const decision = judge.decide(action);
+    const ruled = judge.decide(action);
+    const decision = auto && ruled.verdict === 'ask' ? byGrant('allow', auto) : ruled;
     const unseen = UNSEEN_VARIABLES.filter((name) => context.env?.[name]);
     const isOwn = decision.because.some(({ persona }) => persona === agent);
     if (isOwn && decision.verdict !== 'allow') {

@@ -4,6 +4,7 @@ import { hasPersona, readAgentFile } from './agents.ts';
 import { prompt, readPlugin, readPrompt, readScript, script } from './code.ts';
 import { readConfig } from './config.ts';
 import { compile } from './decide.ts';
+import { launcher } from './flags.ts';
 import { files, profile } from './profile.ts';
 import type { Slot } from './slot.ts';
 import { writer } from './write.ts';
@@ -32,6 +33,7 @@ export const opencode: Agent<Slot> = {
     { format: prompt, onFault: 'tolerated', locations: files.commands, read: readPrompt },
   ],
   compile,
+  launcher,
   writer,
   hasPersona,
 };

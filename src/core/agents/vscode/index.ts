@@ -6,6 +6,7 @@ import { toolTarget } from '../../model/targets.ts';
 import { editorGuests } from '../clients/index.ts';
 import { stemOf } from '../guard-stem.ts';
 import { readServers } from '../servers.ts';
+import { launcher } from './container.ts';
 import { compile } from './decide.ts';
 import { files, profile } from './profile.ts';
 import { type VscodeRule, readSettings } from './settings.ts';
@@ -92,6 +93,7 @@ export const vscode: Agent<VscodeRule> = {
   kinds: [settings, workspaceFile, servers, tasksKind, stateKind],
   skips,
   compile,
+  launcher,
   writer,
   slips,
   guardsFor,

@@ -1,0 +1,99 @@
+// Every kind of file is parsed to one tree, which is also what a baseline stores:
+// `{ launches: [{ agent, label, venue, "--flag": [items] }] }`.
+import { Node, START, type Span } from '../../formats/tree.ts';
+import type { Agent } from '../../model/agent.ts';
+import type { Option, Venue } from '../../model/launch.ts';
+import type { Finder } from './finder.ts';
+
+const HELP = /^(--help|-h|--version|-V)$/;
+/** `--flag=value`. Captures both. */
+const WITH_VALUE = /^(--?[\w-]+)=(.*)$/s;
+const IN_BRACKETS = /\(.*\)/gs;
+const HOME = /^(\$HOME|\$\{HOME\})(?=\/|$)/;
+/** What may stand between a flag and its value on one line: a space or `=`, and quotes. */
+const MAX_GAP = 3;
+
+/** One launch, while its options are collected. */
+export class Draft {
+  readonly node: Node;
+
+  /** `span` is where the agent is named. */
+  constructor(
+    readonly agent: Agent,
+    label: string,
+    venue: Venue,
+    readonly span: Span,
+  ) {
+    this.node = new Node('object', span, null);
+    for (const [key, value] of Object.entries({ agent: agent.id, label, venue })) {
+      this.node.set(key, span, new Node('scalar', span, value));
+    }
+  }
+
+  add(name: string, item: Node): void {
+    const list = this.node.get(name) ?? this.node.set(name, item.span, new Node('array', START));
+    const spelling = JSON.stringify(item.plain());
+    if (!list.items.some((old) => JSON.stringify(old.plain()) === spelling)) list.push(item);
+  }
+
+  /** `at` is where the option is named. */
+  addValue(option: Option, written: string, at: Span, finder: Finder): void {
+    const value = written.trim().replace(HOME, '~');
+    const isSingle = !option.items && option.takes !== 'several';
+    for (const plain of option.items?.(value) ?? [value]) {
+      const item = finder.graft(plain, at);
+      const gap = item.span.start - at.end;
+      if (isSingle) item.span = gap >= 0 && gap <= MAX_GAP ? { ...at, end: item.span.end } : at;
+      this.add(option.names[0], item);
+    }
+  }
+
+  addFlags(words: readonly string[], finder: Finder): void {
+    for (const [index, word] of words.entries()) {
+      if (word === '--') return;
+      const [, name = word, joined] = WITH_VALUE.exec(word) ?? [];
+      const option = this.agent.launcher?.flags.find(({ names }) => names.includes(name));
+      if (!option || !name.startsWith('-')) continue;
+
+      const at = finder.find(name) ?? this.span;
+      const values = joined === undefined ? valuesOf(option, words.slice(index + 1)) : [joined];
+      if (values.length === 0 && !option.takes) {
+        this.add(option.names[0], new Node('scalar', at, true));
+      }
+      for (const value of values) this.addValue(option, value, at, finder);
+    }
+  }
+
+  addVariables(variables: ReadonlyMap<string, string>, finder: Finder): void {
+    for (const option of this.agent.launcher?.variables ?? []) {
+      const [name] = option.names;
+      const value = variables.get(name);
+      if (value !== undefined) this.addValue(option, value, finder.find(name) ?? this.span, finder);
+    }
+  }
+}
+
+/** A prompt that follows a list is left out, so that it is neither shown nor stored. */
+function valuesOf({ takes }: Option, following: readonly string[]): string[] {
+  if (!takes) return [];
+  const isProse = (word: string): boolean => / [a-z]/.test(word.replace(IN_BRACKETS, ''));
+  const end = following.findIndex(
+    (word, index) => word.startsWith('-') || (index > 0 && (takes === 'one' || isProse(word))),
+  );
+  return following.slice(0, end < 0 ? undefined : end);
+}
+
+/** Whether the agent's program, given these arguments, goes to work. */
+export function startsSession({ launcher }: Agent, words: readonly string[]): boolean {
+  const [first = ''] = words;
+  if (words.some((word) => HELP.test(word)) || words.join() === '-v') return false;
+  return launcher?.housekeeping?.test(first) !== true;
+}
+
+export function treeOf(drafts: readonly Draft[]): Node | undefined {
+  if (drafts.length === 0) return undefined;
+  const root = new Node('object', START, null);
+  const list = root.set('launches', START, new Node('array', START, null));
+  for (const { node } of drafts) list.push(node);
+  return root;
+}

@@ -1,0 +1,48 @@
+// Where launches can stand. The hook reads this too, so it imports no parser.
+import { wordList } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
+import { basename } from '../../base/paths.ts';
+import { matchesWildcard } from '../../matching/wildcard.ts';
+import { folderFrom, project, user } from '../../model/folders.ts';
+import type { Whereabouts } from '../../model/profile.ts';
+import { profiles } from '../profiles.ts';
+
+const PACKAGE = 'package.json';
+const SCRIPTS = '*.sh *.bash *.zsh';
+const MAKEFILES = 'Makefile GNUmakefile *.mk justfile';
+const START_UP_FILES = '.bashrc .bash_aliases .bash_profile .profile .zshrc .zprofile .zshenv';
+
+const inProjects =
+  (paths: string, folder = ''): Whereabouts =>
+  () =>
+    wordList(paths).map((path) => project(folder + path, true));
+
+/** The first that matches a path counts. */
+export const files = {
+  workflows: inProjects('*.yml *.yaml', '.github/workflows/'),
+  devContainers: inProjects('.devcontainer/**/devcontainer.json .devcontainer.json'),
+  containerScripts: inProjects(`${SCRIPTS} .bashrc .zshrc`, '.devcontainer/**/'),
+  packages: inProjects(PACKAGE),
+  scripts: inProjects(SCRIPTS),
+  makefiles: inProjects(MAKEFILES),
+  environments: (machine) => [
+    project('.envrc', true),
+    ...wordList(START_UP_FILES).map((name) => user(`${machine.home}/${name}`, true)),
+    user(`${folderFrom(machine, 'XDG_CONFIG_HOME', '.config')}/fish/config.fish`, true),
+  ],
+} satisfies Record<string, Whereabouts>;
+
+const unhiddenNames = once(() => wordList(`${PACKAGE} ${SCRIPTS} ${MAKEFILES}`.toLowerCase()));
+
+/** For a path with no dot-name in it. */
+export function mayHoldLaunch(path: string): boolean {
+  const name = basename(path).toLowerCase();
+  return unhiddenNames().some((pattern) => matchesWildcard(pattern, name));
+}
+
+const anyProgram = once(
+  () => new RegExp(profiles.flatMap(({ programs }) => programs).join('|'), 'i'),
+);
+
+/** The names of their actions and variables hold those of the programs. */
+export const namesAgent = (text: string): boolean => anyProgram().test(text);

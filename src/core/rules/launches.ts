@@ -1,0 +1,76 @@
+// The rights of one launch make one finding, at the risk of what is at stake in it.
+import type { Place } from '../base/paths.ts';
+import { worse, worstFirst } from '../base/risk.ts';
+import { count, listSome } from '../base/wording.ts';
+import type { RuleId } from '../model/rule-ids.ts';
+import { nameAction } from '../witness/phrases.ts';
+import { type Stakes, capped } from '../witness/stakes.ts';
+import { type Finding, publish } from './results.ts';
+import { type Observation, type Scene, about } from './rule.ts';
+
+const ABOUT_RIGHTS: readonly RuleId[] = ['safety-off', 'unrestricted', 'dangerous-grant'];
+/** These are as bad wherever the launch runs. Drift has weighed its own. */
+const NEVER_CAPPED: readonly RuleId[] = ['secret-in-config', 'unreadable', 'widened'];
+
+/** Of equal risks, a mode says the most, and a command more than a file. */
+const weightOf = ({ rule, grant }: Finding): number =>
+  rule === 'safety-off' ? 2 : Number(grant?.category === 'terminal');
+
+export function ofLaunch(
+  findings: readonly Finding[],
+  stakes: Stakes,
+  { policy }: Scene,
+  place: Place,
+): Finding[] {
+  const others = findings
+    .filter(({ rule }) => !ABOUT_RIGHTS.includes(rule))
+    .map((each) =>
+      NEVER_CAPPED.includes(each.rule) ? each : { ...each, risk: capped(each.risk, stakes) },
+    );
+  const [lead, ...rest] = findings
+    .filter(({ rule }) => ABOUT_RIGHTS.includes(rule))
+    .sort((a, b) => worstFirst(a, b) || weightOf(b) - weightOf(a));
+
+  const observation = lead ? aboutRights(lead, rest, stakes) : aboutExposure(stakes);
+  if (!observation) return others;
+  return [publish(lead?.rule ?? 'dangerous-grant', observation, policy, place), ...others];
+}
+
+function aboutExposure({ exposure, command }: Stakes): Observation | undefined {
+  if (!exposure) return undefined;
+  const { grant, risk, detail, safer } = exposure;
+  const shown = command ? `${detail}; runs without asking: ${nameAction(command)}` : detail;
+  return { ...about(grant), risk, safer, detail: shown, witness: command };
+}
+
+function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): Observation {
+  const { circumstance, exposure } = stakes;
+  const command = lead.rule === 'safety-off' && lead.risk === 'high' ? stakes.command : undefined;
+  const names = listSome(rest.map(({ title }) => title));
+  const clauses = [
+    exposure?.detail,
+    lead.detail,
+    command && `runs without asking: ${nameAction(command)}`,
+    rest.length > 0 && `${count(rest.length, 'more risky grant')}: ${names}`,
+    circumstance,
+  ];
+  return {
+    source: lead.source,
+    span: lead.span,
+    title: lead.title,
+    grant: lead.grant,
+    risk: worse(capped(lead.risk, stakes), exposure?.risk ?? 'safe'),
+    detail: clauses.filter(Boolean).join('; '),
+    witness: lead.witness ?? command,
+    safer: exposure?.safer ?? saferThan(lead),
+    speaksFor: rest.flatMap(({ grant, risk }) =>
+      grant ? { grant, risk: capped(risk, stakes) } : [],
+    ),
+  };
+}
+
+function saferThan({ rule, source, safer }: Finding): string | undefined {
+  if (rule !== 'safety-off') return safer;
+  const narrower = 'remove it, and allow only what the task needs';
+  return source.launch?.venue === 'host' ? `${narrower}, or run it in a container` : narrower;
+}

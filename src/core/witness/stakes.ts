@@ -1,0 +1,128 @@
+// What is at stake in a launch, by where it runs, who can start it and what it can reach.
+import { type Risk, atLeast, worse } from '../base/risk.ts';
+import { listSome } from '../base/wording.ts';
+import { type Action, shell } from '../model/action.ts';
+import { type EntryGrant, type Grant, type List, isAllow } from '../model/grant.ts';
+import { type Launch, REACH } from '../model/launch.ts';
+import type { Policy } from '../model/policy.ts';
+import type { Rater, Rating } from './rating.ts';
+
+export interface Stakes {
+  /** No grant of the launch is rated higher. */
+  ceiling: Risk;
+  /** What sets the ceiling, as a clause. Absent on the host, where nothing does. */
+  circumstance?: string;
+  /** A harmful command that runs unasked and outside any sandbox. */
+  command?: Action;
+  /** Set where people without write access can start it. */
+  exposure?: Exposure;
+}
+
+export interface Exposure {
+  risk: Risk;
+  /** The entry that lets them in. */
+  grant: EntryGrant;
+  detail: string;
+  safer: string;
+}
+
+const FORCE_PUSH = shell('git push --force origin main');
+/** Whoever may run this may run anything. */
+const ANY_CODE = shell('bash script.sh');
+const EDIT: Action = { kind: 'edit', path: 'src/example.ts' };
+
+/** Who is let in, and whether that is every stranger for certain. */
+const OPENINGS = [
+  { row: REACH.anyone, who: 'anyone can start it', isCertain: true },
+  { row: REACH.approved, who: 'unless its environment needs an approval, anyone can start it' },
+  { row: REACH.bots, who: 'any GitHub App can start it' },
+];
+
+export const launchOf = ({ sources }: Policy): Launch | undefined =>
+  sources.find(({ launch }) => launch)?.launch;
+
+const entriesOf = ({ grants }: Policy, { key }: List): EntryGrant[] =>
+  grants.filter((grant): grant is EntryGrant => grant.role === 'entry' && grant.key === key);
+
+function runsFreely(policy: Policy, action: Action): boolean {
+  const { verdict, sandboxed } = policy.decide(action);
+  return verdict === 'allow' && !sandboxed;
+}
+
+/** Undefined for a policy that is no launch's. */
+export function stakesOf(policy: Policy, rater: Rater): Stakes | undefined {
+  const launch = launchOf(policy);
+  if (!launch) return undefined;
+
+  const runsAnything = runsFreely(policy, ANY_CODE);
+  const command = runsAnything
+    ? [FORCE_PUSH, ANY_CODE].find((action) => runsFreely(policy, action))
+    : harmfulCommand(policy, rater);
+  const ofVenue = venueStakes(launch, runsAnything && entriesOf(policy, REACH.writes).length > 0);
+  const exposure = exposureOf(policy, command !== undefined);
+  if (!exposure) return { ...ofVenue, command };
+  return { ceiling: worse(ofVenue.ceiling, exposure.risk), command, exposure };
+}
+
+function harmfulCommand(policy: Policy, rater: Rater): Action | undefined {
+  return policy.grants
+    .filter(isAllow)
+    .map((grant) => rater.rate(grant))
+    .flatMap(({ risk, witness }) => (witness && atLeast(risk, 'high') ? witness.action : []))
+    .find((action) => action.kind === 'shell' && runsFreely(policy, action));
+}
+
+function venueStakes({ venue }: Launch, canRewriteRepository: boolean): Stakes {
+  if (venue === 'host') return { ceiling: 'high' };
+  if (venue === 'container') return { ceiling: 'low', circumstance: 'it runs in a container' };
+  if (!canRewriteRepository) {
+    return { ceiling: 'low', circumstance: 'it runs on a throwaway runner' };
+  }
+  return { ceiling: 'medium', circumstance: 'its runner is thrown away, but its token can write' };
+}
+
+function exposureOf(policy: Policy, hasShell: boolean): Exposure | undefined {
+  const opening = OPENINGS.find(({ row }) => entriesOf(policy, row).length > 0);
+  const triggers = opening ? entriesOf(policy, opening.row) : [];
+  const [grant] = triggers;
+  if (!opening || !grant) return undefined;
+
+  const { risk, means } = meansOf(policy, hasShell);
+  const lessened = risk === 'high' ? 'medium' : 'low';
+  return {
+    grant,
+    risk: opening.isCertain ? risk : lessened,
+    detail: `${opening.who} by ${listSome(triggers.map(({ value }) => value))}, and it has ${means}`,
+    safer:
+      'let only people with write access start it, or give it no shell and a token that only reads, and write in a later job',
+  };
+}
+
+/** What a stranger gets hold of who talks the agent round. */
+function meansOf(policy: Policy, hasShell: boolean): { risk: Risk; means: string } {
+  const scopes = entriesOf(policy, REACH.writes).map(({ value }) =>
+    value === '*' ? 'everything' : value,
+  );
+  const strong = [
+    ...(hasShell ? ['a shell'] : []),
+    ...(scopes.length > 0 ? [`a token that can write ${listSome(scopes)}`] : []),
+  ];
+  if (strong.length > 0) return { risk: 'high', means: strong.join(' and ') };
+
+  if (entriesOf(policy, REACH.unknownToken).length > 0) {
+    return { risk: 'medium', means: 'a token that the workflow does not limit' };
+  }
+  const worksInSandbox = [ANY_CODE, EDIT].every((each) => policy.decide(each).verdict === 'allow');
+  if (worksInSandbox) return { risk: 'medium', means: 'a shell in a sandbox' };
+  return { risk: 'low', means: 'no free shell and no token that can write' };
+}
+
+export const capped = (risk: Risk, { ceiling }: Stakes): Risk =>
+  atLeast(ceiling, risk) ? risk : ceiling;
+
+/** The rating of one of a launch's grants, given what it would be anywhere else. */
+export function atStake(grant: Grant, rating: Rating, stakes: Stakes): Rating {
+  const { exposure } = stakes;
+  const risk = grant === exposure?.grant ? exposure.risk : capped(rating.risk, stakes);
+  return { ...rating, risk };
+}
