@@ -30,6 +30,9 @@ const CONTAINER_PROGRAMS = wordSet('docker podman nerdctl docker-compose devcont
 const RUNS_IN_CONTAINER = /^(run|exec)$/;
 /** The flags of `docker run` after which an agent's name is a name, and no program. */
 const NAMING_FLAG = /^(--name|--hostname|--user|-u|-v|-w|--network|--entrypoint)$/;
+/** Programs and usual functions that print, search or test their arguments, and run none. */
+const HANDLES_TEXT =
+  /echo|print|grep|log|info|warn|error|usage|assert|expect|^(:|\[|test|rg|die|say|for|which|type|git|gh|pkill|npm)$/;
 const DEFINES_ALIAS = /^(alias|abbr)$/;
 const START_UP_FILE = /(bashrc|zshrc|zshenv|profile|aliases|profile\.d\/[^/]+)$/;
 /** A program in a variable such as `$CLAUDE_BIN`. Captures the variable's first word. */
@@ -94,12 +97,23 @@ function callsBy(
   const addsToStartUp = redirects.some(
     (to) => writes(to) && START_UP_FILE.test(to.file?.value ?? ''),
   );
-  return addsToStartUp ? callsIn(outputOf(invocation) ?? '', true, depth + 1) : [];
+  if (addsToStartUp) return callsIn(outputOf(invocation) ?? '', true, depth + 1);
+
+  if (invocation.wraps || HANDLES_TEXT.test(program)) return [];
+  // A wrapper that we do not know, such as a script's own `retry`. It takes a flag to tell.
+  return callsIn(commandAmong(words), false, depth + 1).filter(hasKnownFlag);
 }
 
-/** The command of `docker run` and its like, which starts at the first agent or shell. */
+const hasKnownFlag = ({ agent, words }: AgentCall): boolean =>
+  agent.launcher?.flags.some(({ names: [name] }) => words.includes(name)) === true;
+
+/** The command of `docker run` and its like. */
 function containedBy({ words, wraps }: Invocation): string {
-  if (wraps || !words.some((word) => RUNS_IN_CONTAINER.test(word))) return '';
+  return !wraps && words.some((word) => RUNS_IN_CONTAINER.test(word)) ? commandAmong(words) : '';
+}
+
+/** It starts at the first agent or shell. */
+function commandAmong(words: readonly string[]): string {
   const isProgram = (word = ''): boolean =>
     agentOf(programName(word)) !== undefined || SHELLS.has(programName(word));
   // An image may be named after its agent too.

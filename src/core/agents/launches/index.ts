@@ -81,6 +81,7 @@ export const launches: Agent<never> = {
       (text) => namesAgent(text) || EDITOR_SETTING.test(text),
     ),
     kind(files.containerScripts, script({ venue: 'container', exports: true })),
+    kind(files.runnerScripts, script({ venue: 'runner' })),
     kind(files.packages, structured(json, packageLaunches)),
     kind(files.scripts, script({ venue: 'host' })),
     kind(files.makefiles, (text) => ({ root: treeOf(makefileLaunches(text)) })),

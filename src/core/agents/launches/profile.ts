@@ -22,6 +22,7 @@ export const files = {
   workflows: inProjects('*.yml *.yaml', '.github/workflows/'),
   devContainers: inProjects('.devcontainer/**/devcontainer.json .devcontainer.json'),
   containerScripts: inProjects(`${SCRIPTS} .bashrc .zshrc`, '.devcontainer/**/'),
+  runnerScripts: inProjects('scripts/**/*.sh actions/**/*.sh workflows/**/*.sh', '.github/'),
   packages: inProjects(PACKAGE),
   scripts: inProjects(SCRIPTS),
   makefiles: inProjects(MAKEFILES),

@@ -42,6 +42,7 @@ describe('launches in scripts', () => {
       SKIP,
     ],
     [`out=$("$CLAUDE_BIN" \\\n  ${SKIP})`, 'claude', 'safety-off', SKIP],
+    [`retry 3 claude ${SKIP}`, 'claude', 'safety-off', SKIP],
     [`tmux new -d "claude ${SKIP}"`, 'claude', 'safety-off', SKIP],
   ]) {
     it(`rates ${command.replaceAll('\n', ' ')}, and proves it`, () => {
@@ -62,6 +63,8 @@ describe('launches in scripts', () => {
     `cat <<EOF\nclaude ${SKIP}\nEOF`,
     `grep -- ${SKIP} .claude/notes`,
     'claude mcp add notes -- npx -y notes --yolo',
+    `log_info starting claude ${SKIP}`,
+    'mkdir claude -p',
     'claude --version',
     'copilot svc deploy --name api',
     'cursor --install-extension x --force',
@@ -128,10 +131,11 @@ describe('launches in scripts', () => {
     assert.deepEqual(summary({ '.envrc': 'export COPILOT_ALLOW_ALL=false' }), []);
   });
 
-  it('rates a launch in a container low', () => {
+  it('rates a launch in a container or on a runner low', () => {
     for (const files of [
       script(`docker run --rm -v .:/w --name claude box claude ${SKIP}`),
       script(`docker compose exec dev bash -lc "claude ${SKIP}"`),
+      { '.github/scripts/review.sh': `claude ${SKIP}` },
       container({ postStartCommand: ['claude', SKIP] }),
       container({ postCreateCommand: `echo 'alias c="claude ${SKIP}"' >> ~/.zshrc` }),
       { '.devcontainer/setup.sh': `cat >> ~/.bashrc <<'EOF'\nalias c='claude ${SKIP}'\nEOF\n` },
