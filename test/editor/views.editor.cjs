@@ -58,7 +58,9 @@ describe('the open workspace file, beside its folders', () => {
     await start({});
     write({ [WORKSPACE]: approving({ '/.*/': true }) });
     await until('the diagnostic', () => diagnostics(WORKSPACE).length === 1);
-    assert.match(await status(), /^Perms: 1 widened · 1 unrestricted/);
+    await until('the status', async () =>
+      /^Perms: 1 widened · 1 unrestricted/.test(await status()),
+    );
     const answers = (await wouldRun('make deploy')).map(({ label }) => label);
     assert.ok(answers.includes('VS Code Copilot: runs without asking'), answers.join('\n'));
   });

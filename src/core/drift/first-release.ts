@@ -101,8 +101,9 @@ export function wasFileRead(file: File): boolean {
 
   // These have the names of files that were read, in places that were not searched.
   const isNamedAnew = file.namedBy !== undefined && file.agent.id !== 'gemini';
-  const isManagedAnew = file.scope === 'managed' && file.agent.id === 'opencode';
-  return !isNamedAnew && !isManagedAnew && keysReadIn(file) !== undefined;
+  const isUsersAnew =
+    file.agent.id === 'opencode' && !inProject(file) && !file.path.includes('/.config/opencode/');
+  return !isNamedAnew && !isUsersAnew && keysReadIn(file) !== undefined;
 }
 
 export function wasGrantRead({ source, node }: Grant): boolean {
