@@ -98,6 +98,8 @@ export interface RuleGrant<R = unknown> extends Common {
   rule?: R;
   /** What it allows, where that is no action that `decide` knows. */
   concern?: Concern & { unrestricted?: boolean };
+  /** Its rating, where the worst that it allows is what the agent does by default. */
+  rating?: Concern;
   /** Why it can never match. */
   dead?: string;
   /** The targets are guesses from a regex. */

@@ -4,12 +4,13 @@ import { atLeast, type Risk } from '../base/risk.ts';
 import { finish } from '../base/steps.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { Context } from '../model/agent.ts';
-import { type RuleGrant, agentOf, isExact } from '../model/grant.ts';
+import { type RuleGrant, agentOf, isAllow, isExact } from '../model/grant.ts';
 import { everydayNeeds } from './everyday.ts';
 import { type Narrowing, narrowings } from './plan.ts';
 
 export const RUN_NARROW = 'run grantwatch narrow';
 const REMOVE = 'remove it, and approve each use when it comes up';
+const ASK = 'set it to ask, since what no rule names is allowed';
 const BY_HISTORY = 'grantwatch narrow keeps the uses that your history shows';
 
 /** A slot for each rule and set of needs, since many files repeat the same rule. */
@@ -21,11 +22,18 @@ export function saferThan(grant: RuleGrant, risk: Risk, context: Context): strin
   if (launch) return 'allow only what the task needs';
   const { writer } = agent;
   const isBroad = atLeast(risk, 'medium') && grant.targets.length > 0 && !isExact(grant);
-  if (!isBroad || !writer) return REMOVE;
+  if (!isBroad || !writer || writer.whyKept?.(grant)) return grant.toAsk ? ASK : REMOVE;
 
   const needs = everydayNeeds(grant, context);
   const { extraDangerousCommands } = context;
-  const sameFor = [agent.id, kind.format.id, grant.identity, needs, extraDangerousCommands];
+  const sameFor = [
+    agent.id,
+    kind.format.id,
+    grant.identity,
+    grant.toAsk,
+    needs,
+    extraDangerousCommands,
+  ];
   const slot = slotFor(JSON.stringify(sameFor));
   if (slot.advice === undefined) {
     const alone = { agent, context, grants: [{ ...grant, ignored: undefined }] };
@@ -35,11 +43,13 @@ export function saferThan(grant: RuleGrant, risk: Risk, context: Context): strin
   return slot.advice;
 }
 
-function describe({ stays, allowTexts, guardTexts }: Narrowing): string {
+function describe({ grant, stays, allowTexts, guardTexts }: Narrowing): string {
   if (stays) {
     return `keep it, and make it ask for ${listSome(guardTexts, 2)}: ${RUN_NARROW}`;
   }
-  if (allowTexts.length === 0) return `remove it; ${BY_HISTORY}`;
+  if (allowTexts.length === 0) {
+    return `${isAllow(grant) && grant.toAsk ? 'set it to ask' : 'remove it'}; ${BY_HISTORY}`;
+  }
 
   const guards = guardTexts.length > 0 ? `, with ${count(guardTexts.length, 'guard')}` : '';
   return `replace it with ${listSome(allowTexts, 4)}${guards}: ${RUN_NARROW}`;

@@ -104,7 +104,7 @@ export class Rater {
   private rateRule(grant: RuleGrant): Rating {
     if (grant.dead) return { risk: 'safe', reason: `Does nothing: ${grant.dead}` };
     if (grant.effect !== 'allow') return { risk: 'safe', reason: GUARDS[grant.effect] };
-    return grant.concern ?? this.rateAllow(grant);
+    return grant.concern ?? grant.rating ?? this.rateAllow(grant);
   }
 
   private rateAllow(grant: RuleGrant): Rating {

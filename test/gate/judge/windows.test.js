@@ -141,16 +141,19 @@ describe('the gate on Windows', () => {
         '.codex/hooks.json',
         '.gemini/settings.json',
         '.copilot/hooks/grantwatch.json',
+        '.cursor/hooks.json',
+        '.config/opencode/plugins/grantwatch.js',
       ].map((path) => `${HOME}/${path}`),
     );
     for (const reach of ['local', 'shared']) {
-      const commands = PLACEMENTS.map(
-        (placement) => Object.values(hooksOf(placement, reach, place))[0],
-      ).map((hook) => hook.powershell ?? hook.hooks[0].command);
+      const commands = PLACEMENTS.filter((each) => each.entries)
+        .map((placement) => Object.values(hooksOf(placement, reach, place))[0])
+        .map((hook) => hook.powershell ?? hook.command ?? hook.hooks[0].command);
       assert.deepEqual(
         commands.map((command) => [command.includes('grantwatch.cmd'), isOwnHook(command)]),
         [
           [false, true],
+          [true, true],
           [true, true],
           [true, true],
           [true, true],

@@ -54,12 +54,19 @@ const overAskingUser = (top: readonly Rule[]): AnyRule[] => [
   ...top.filter(({ grant, verdict }) => verdict !== 'allow' || grant?.key !== 'tools'),
 ];
 
+/** Those that an agent's own rules come after. */
+function generalRules(agent: string, merged: Merged, context: Context): AnyRule[] {
+  const [builtIn, top] = [builtInRules(agent, context), merged.topRules()];
+  if (!context.isRating) return [...builtIn, ...top];
+  if ((context.persona ?? EVERY_AGENT) === EVERY_AGENT) return [...builtIn, ...overAskingUser(top)];
+  // Nearly every agent lists `read` among its tools, and a report that flags all is read by no one.
+  return [...builtIn.filter(({ why }) => why !== ENV_FILES), ...top];
+}
+
 export function compile(grants: readonly Grant<Slot>[], context: Context): Decide {
   const merged = new Merged(grants, context);
   const agent = context.persona ?? merged.defaultAgent();
-  const isOverUser = context.isRating === true && (context.persona ?? EVERY_AGENT) === EVERY_AGENT;
-  const top = isOverUser ? overAskingUser(merged.topRules()) : merged.topRules();
-  const rules = [...builtInRules(agent, context), ...top, ...merged.rulesOf(agent)];
+  const rules = [...generalRules(agent, merged, context), ...merged.rulesOf(agent)];
   const judge = new Judge(rules, merged.servers(), context);
   const auto = grants.find(({ key }) => key === AUTO.key);
 

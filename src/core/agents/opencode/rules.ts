@@ -1,4 +1,5 @@
 // Reads the `permission` and `tools` tables of a config or of one agent.
+import type { Concern } from '../../base/risk.ts';
 import type { Node } from '../../formats/tree.ts';
 import { looseness } from '../../model/agent.ts';
 import type { Verdict } from '../../model/grant.ts';
@@ -10,6 +11,8 @@ import { matches } from './wildcard.ts';
 
 export const VERSION_2 =
   'this is the format of opencode 2, which Grantwatch does not model, and which opencode 1 does not obey';
+
+const EDITS_PROJECT: Concern = { risk: 'low', reason: "Edits the project's files, as by default" };
 
 export function readRules(holder: Node, persona: string, reading: Reading<Slot>): void {
   const reader = new RuleReader(persona, reading.with({ persona }));
@@ -85,6 +88,7 @@ class RuleReader {
       dead,
       targets,
       concern: targets.length > 0 ? undefined : { risk: 'safe', reason },
+      rating: slot.tool === 'edit' && (slot.pattern ?? '*') === '*' ? EDITS_PROJECT : undefined,
       toAsk: effect === 'allow' && !dead && this.isAllowedAnyway(slot) ? 'ask' : undefined,
     });
     if (effect !== 'allow') this.guards.push(slot);

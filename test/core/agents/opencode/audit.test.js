@@ -23,7 +23,22 @@ describe('opencode, in a scan', () => {
   it('has no finding for its defaults, or for an agent that only repeats them', () => {
     assert.deepEqual(found({ 'opencode.json': { model: 'a/b' } }), []);
     assert.deepEqual(found(config({ edit: 'allow', webfetch: 'allow' })), []);
-    assert.deepEqual(found(agentFile('tools:\n  bash: true\n  write: true\n  grep: true')), []);
+    assert.deepEqual(found(agentFile('tools:\n  bash: true\n  write: true\n  read: true')), []);
+    assert.deepEqual(found(config({ '*': 'ask', edit: 'allow' })), []);
+  });
+
+  it("flags an agent's reads only where they undo a guard that is written down", () => {
+    const files = {
+      ...config({ read: { '*.env': 'deny' } }),
+      ...agentFile('tools:\n  read: true'),
+    };
+    assert.deepEqual(found(files), ['dangerous-grant medium']);
+  });
+
+  it('advises a question where removing an allow would change nothing', () => {
+    const advice = (bash) => scan(config({ bash })).findings[0].safer;
+    assert.match(advice({ 'sudo *': 'allow' }), /^set it to ask/);
+    assert.match(advice({ '*': 'ask', 'sudo *': 'allow' }), /^remove it/);
   });
 
   it("flags an allow for commands, which overrides each user's guards", () => {
