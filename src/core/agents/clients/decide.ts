@@ -1,39 +1,80 @@
-import { matchesPieces } from '../../matching/wildcard.ts';
-import type { Action } from '../../model/action.ts';
-import { type Decide, byDefault, byGrant, depending } from '../../model/agent.ts';
-import type { Grant, Target } from '../../model/grant.ts';
-import { liveRules } from '../merging.ts';
+import { groupBy } from '../../base/collections.ts';
+import { type Context, type Decide, byDefault, byGrant, depending } from '../../model/agent.ts';
+import { type Grant, dangerOf } from '../../model/grant.ts';
+import { strongestSwitches, withoutReplaced } from '../merging.ts';
+import type { Permissions, Precedence } from './permissions.ts';
+import {
+  type ClientRule,
+  type Rule,
+  Rulebook,
+  byEachCommand,
+  disabledServer,
+  strictestRule,
+} from './rulebook.ts';
 
-/** These clients have not been measured, so a rule is taken to match just what it says. */
-export type ClientRule = readonly Target[];
+const UNSEEN = 'the defaults of the client, and approvals that it keeps elsewhere';
 
-export const coversTool = (target: Target, action: Action): boolean =>
-  action.kind === 'mcp' &&
-  target.kind === 'mcp' &&
-  target.server === action.server &&
-  matchesPieces(target.pieces, action.tool);
+/** Of equally long prefixes, the deny wins. */
+function longestRule(rules: readonly Rule[]): Rule | undefined {
+  const most = Math.max(...rules.map(({ text }) => text.length));
+  return strictestRule(rules.filter(({ text }) => text.length === most));
+}
 
-/**
- * A disabled server refuses. Else the last rule that matches decides, else a prompts-off switch.
- */
-export function byLastRule(
-  grants: readonly Grant<ClientRule>[],
-  covers: (target: Target, action: Action) => boolean,
+const WINNERS: Record<Precedence, (rules: readonly Rule[]) => Rule | undefined> = {
+  strictest: strictestRule,
+  longest: longestRule,
+  first: (rules) => rules[0],
+  last: (rules) => rules.at(-1),
+  fallback: (rules) => rules.at(-1),
+};
+
+/** A disabled server refuses. Else a rule decides, else a switch that turns the prompts off. */
+export function compile(
+  all: readonly Grant<ClientRule>[],
+  context: Context,
+  permissions: Permissions | undefined,
 ): Decide {
-  const rules = liveRules(grants);
-  const servers = grants.filter((grant) => grant.role === 'server');
-  const promptsOff = grants.findLast((grant) => grant.role === 'switch');
+  const grants = withoutReplaced(all, () => true);
+  const rules = new Rulebook(grants, context);
+  const promptsOff = [...strongestSwitches(grants).values()].find(
+    (each) => dangerOf(each)?.safetyOff,
+  );
 
+  function precedenceOf({ key, owner }: Rule): Precedence {
+    if (owner !== undefined) return 'last';
+    return permissions?.lists.find((list) => list.key === key)?.wins ?? 'strictest';
+  }
+
+  /** Where lists that rank their rules differently disagree, the strictest wins. */
+  function winnerAmong(found: readonly Rule[]): Rule | undefined {
+    const groups = groupBy(found, precedenceOf);
+    if (groups.size > 1) groups.delete('fallback');
+    return strictestRule([...groups].flatMap(([wins, group]) => WINNERS[wins](group) ?? []));
+  }
+
+  /** The other allows that would win by themselves. */
+  function alsoAllowing(winner: Rule, found: readonly Rule[]): Rule[] {
+    const winsAlone = (allow: Rule): boolean =>
+      winnerAmong(found.filter((other) => other === allow || other.effect !== 'allow')) === allow;
+    return found.filter((rule) => rule !== winner && rule.effect === 'allow' && winsAlone(rule));
+  }
+
+  const decideOne: Decide = (action) => {
+    const refusal = disabledServer(grants, action);
+    if (refusal) return byGrant('deny', refusal);
+
+    const found = rules.matching(action);
+    const rule = winnerAmong(found);
+    if (rule?.effect === 'allow') return byGrant('allow', rule, ...alsoAllowing(rule, found));
+    if (rule) return byGrant(rule.effect, rule);
+    if (promptsOff) return byGrant('allow', promptsOff);
+    return depending(byDefault('ask', 'no rule approves it'), UNSEEN);
+  };
+
+  const provisos = ['its documentation being right, since this has not been measured'];
+  if (permissions?.proviso) provisos.push(permissions.proviso);
   return (action) => {
-    const entry = servers.findLast(({ owner }) => action.kind === 'mcp' && owner === action.server);
-    if (entry?.server.disabled) return byGrant('deny', entry);
-
-    const last = rules.findLast(({ rule }) => rule.some((target) => covers(target, action)));
-    if (last) return byGrant(last.effect, last);
-    if (promptsOff?.value === true) return byGrant('allow', promptsOff);
-    return depending(
-      byDefault('ask', 'no rule approves it'),
-      'the defaults of the client, and approvals that it keeps elsewhere',
-    );
+    const decision = byEachCommand(action, decideOne);
+    return action.kind === 'shell' ? depending(decision, ...provisos) : decision;
   };
 }

@@ -4,7 +4,7 @@ import type { Agent } from '../../model/agent.ts';
 import type { Whereabouts } from '../../model/profile.ts';
 import { Reading } from '../../model/reading.ts';
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
-import { compile } from './compile.ts';
+import { compile } from './decide.ts';
 import { PERMISSIONS, type Permissions } from './permissions.ts';
 import { filesOf, serverKeysOf } from './profile.ts';
 import { readPermissions } from './read-permissions.ts';
