@@ -182,6 +182,10 @@ describe("the clients' ways to approve everything", () => {
     }
   });
 
+  it('are not passed over as a rule in an unknown form', () => {
+    assert.match(rulesIn(amp([{ tool: 'Bash', action: 'permit' }])).join(), /^not-audited/);
+  });
+
   it('are not passed over as a regex that we cannot compile', () => {
     const terminal = { always_allow: [{ pattern: '(?P<all>.*)' }] };
     assert.match(rulesIn(zed({ tools: { terminal } })).join(), /^not-audited/);

@@ -42,7 +42,13 @@ function readList(
   const value = settingAt(root, key);
   if (!value) return;
   if (inEditor) reading.marker(value, key);
-  for (const entry of shape(value)) readEntry(entry, key, reading);
+  const entries = shape(value);
+  for (const entry of entries) readEntry(entry, key, reading);
+
+  const understood = new Set(entries.map(({ node, unit, holder }) => unit ?? holder ?? node));
+  for (const item of value.items.filter((each) => !understood.has(each))) {
+    reading.notAudited(item, 'this rule lacks a part, or has a form that Grantwatch does not know');
+  }
 }
 
 function readEntry(entry: Entry, key: string, reading: Reading<ClientRule>): void {

@@ -6,4 +6,5 @@ export const protector: Protector = {
   rules: () => [],
   refuses: () => false,
   limit: () => 'by its documentation, the editor reads no rule that asks or refuses',
+  proviso: () => 'What is said of Cursor rests on its documentation, and has not been measured.',
 };
