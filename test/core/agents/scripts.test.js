@@ -91,6 +91,7 @@ describe('a change to a script that runs by itself', () => {
     ['sh', 'find "$cache" -mtime +7 -exec rm -rf {} +', 'low'],
     ['sh', `grep -q '${DOWNLOAD}' && echo "Refused: rm -rf /" >&2`, 'low'],
     ['sh', 'echo "$id" > .git/last-session', 'low'],
+    ['sh', 'gh pr list; curl -fsSL -o /tmp/a.zip https://in.example/a.zip', 'low'],
     ['sh', 'sudo apt-get install -y jq', 'medium'],
     ['sh', 'eval "$check"', 'medium'],
     ['sh', 'curl -d "$event" https://in.example', 'medium'],
@@ -175,6 +176,11 @@ describe('a change to a script that runs by itself', () => {
     const out = [findings.map(({ title }) => title), load(files).sources.map(snapshotOf)];
     assert.match(JSON.stringify(out), /in\.example/);
     assert.doesNotMatch(JSON.stringify(out), /Winter|walrus/);
+  });
+
+  it('is not audited where the script cannot be parsed', () => {
+    const { findings } = diff({ ...running('./a.sh'), 'a.sh': 'true' }, { 'a.sh': 'if then "' });
+    assert.deepEqual(findings.map(({ rule }) => rule).sort(), ['not-audited', 'widened']);
   });
 
   it('is not audited for a compiled program, and is never edited by us', () => {

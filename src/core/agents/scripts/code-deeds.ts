@@ -4,7 +4,7 @@ import type { Concern } from '../../base/risk.ts';
 import type { Span } from '../../formats/tree.ts';
 import { quote } from '../../shell/quote.ts';
 import { type Language, withoutStrings } from './languages.ts';
-import { type Deed, LOCAL_HOST, TALKS, shellDeeds } from './shell-deeds.ts';
+import { type Deed, LOCAL_HOST, SENDS, shellDeeds } from './shell-deeds.ts';
 
 /** One call, with and without what its strings say. */
 interface Call {
@@ -27,6 +27,7 @@ const ATTACHES_SHELL = /\b(?:dup2|pty\.spawn)\(/g;
 const STRING = /"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|`([^`]*)`/g;
 /** The first argument is a string, or a list that starts with one. */
 const GIVEN_LITERAL = /^[^(]*\(\s*(\[\s*)?[frb]?["'`]/;
+const HAS_BODY = /^[\w.]*\b(post|put)\(|\b(data|body|json)\s*[=:,}]/;
 const DECODES = /b64decode|atob\(|fromhex|["']base64["']|decompress/;
 const WHOLE_ENVIRONMENT = /\b(?:os\.environ|process\.env)\b(?!\s*[[?]|\.(?!copy|items))/;
 const SECRET_FILE = /\.ssh\b|\.aws\b|\.netrc|\.credentials\.json|id_(?:rsa|ed25519)/;
@@ -57,7 +58,7 @@ export function codeDeeds(code: string, language: Language): Deed[] {
       evaluations.filter(({ written }) => DECODES.test(written)),
     ),
     ...as(high('Sends secrets to another machine'), requests.filter(sendsSecrets)),
-    ...as(TALKS, requests),
+    ...as(SENDS, requests.filter(({ bare: call }) => HAS_BODY.test(call))),
     ...as(
       high('Opens a shell to another machine'),
       /\bsocket\b/.test(bare) ? callsOf(ATTACHES_SHELL) : [],

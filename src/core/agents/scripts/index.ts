@@ -7,7 +7,9 @@ import type { Node } from '../../formats/tree.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
 import { type Include, type Source, type SourceKind, inProject } from '../../model/source.ts';
+import { invocationsOf } from '../../shell/invocations.ts';
 import { quote } from '../../shell/quote.ts';
+import { anchored } from './anchors.ts';
 import { type Language, languageOfText, withoutComments } from './languages.ts';
 import { type Started, importedBy, startedBy } from './started.ts';
 import { summaryOf } from './summary.ts';
@@ -28,7 +30,7 @@ const kindOf = memoize<SourceKind, [Language | '']>((given) => {
       const { source } = reading;
       readSummary(root, reading);
       if (source.snapshot) return;
-      if (!excuseUnread(root, reading)) readFurtherScripts(source, languageOf(source.text));
+      if (!excuseUnread(root, reading)) readCode(root, reading, languageOf(source.text));
     },
   };
 });
@@ -51,19 +53,29 @@ function readSummary(root: Node, reading: Reading<unknown>): void {
 
 /** No agent parses a script, so what would be a fault of its settings is only our blind spot. */
 function excuseUnread(root: Node, reading: Reading<unknown>): boolean {
-  const { text, trouble, problems, path } = reading.source;
+  const { text, trouble, problems } = reading.source;
   if (trouble?.outcome === 'dropped') return true;
   problems.length = 0;
 
   const unread = trouble?.outcome === undefined ? trouble?.message : undefined;
   const cause = isBinary(text) ? 'it is a compiled program' : unread;
   if (cause === undefined) return false;
-  reading.notAudited(root.get('code') ?? root, `it runs by itself, and ${cause}`, basename(path));
+  admit(cause, root, reading);
   return true;
 }
 
-function readFurtherScripts(source: Source, language: Language): void {
+function admit(cause: string, root: Node, reading: Reading<unknown>): void {
+  const name = basename(reading.source.path);
+  reading.notAudited(root.get('code') ?? root, `it runs by itself, and ${cause}`, name);
+}
+
+function readCode(root: Node, reading: Reading<unknown>, language: Language): void {
+  const { source } = reading;
   const code = withoutComments(source.text.replaceAll('\r\n', '\n'), language);
+  if (language === 'shell' && invocationsOf(anchored(code)).incomplete) {
+    admit('cannot be parsed in full', root, reading);
+  }
+
   const inOwnFolder = source.path.slice(source.folder?.length ?? 0);
   const further = [
     ...(language === 'shell' ? startedBy(code) : []),

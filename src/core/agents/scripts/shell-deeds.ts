@@ -4,7 +4,6 @@ import { contains } from '../../base/paths.ts';
 import { type Concern, type Risk, atLeast } from '../../base/risk.ts';
 import type { Span } from '../../formats/tree.ts';
 import { shellCauses } from '../../hazards/assess.ts';
-import { sendsData } from '../../hazards/file-risk.ts';
 import type { Surroundings } from '../../model/action.ts';
 import { fileUses } from '../../shell/file-uses.ts';
 import { type Invocation, invocationsOf } from '../../shell/invocations.ts';
@@ -23,13 +22,15 @@ const ANYWHERE: Surroundings = {
   extraDangerousCommands: [],
 };
 
-export const TALKS: Concern = { risk: 'medium', reason: 'Talks to another machine' };
+export const SENDS: Concern = { risk: 'medium', reason: 'Sends data to another machine' };
 export const LOCAL_HOST = /\b(localhost|127\.0\.0\.1)(?![\w.-])/;
 
+const BODY_FLAG = /^(-[a-zA-Z]*[dFT]$|-d.|--(data|form|json|upload|post))/;
 const COMPUTED = /[$`]/;
 /** What a script keeps for itself. */
 const OWN_SCRATCH = /te?mp|cache|lock|state|logs?\b|session|backup/i;
 
+const ONLY_WRITES = /^(echo|printf|cat|jq|tee|touch|cp|rsync|)$/;
 /** Hooks keep their state there, out of the way of commits. */
 const NOTE_IN_GIT_FOLDER = /\/\.git\/(?!hooks|config|info\/attributes|modules|worktrees)/;
 
@@ -42,21 +43,23 @@ export function shellDeeds(code: string): Deed[] {
     return { risk, reason: concern.reason, span: spanOf(command.invocation, line) };
   });
   const sendings = invocationsOf(line)
-    .list.filter(talksToOthers)
-    .map((each) => ({ ...TALKS, span: spanOf(each, line) }));
+    .list.filter(sendsToOthers)
+    .map((each) => ({ ...SENDS, span: spanOf(each, line) }));
   return [...harms, ...sendings];
 }
 
-function talksToOthers(invocation: Invocation): boolean {
-  const given = invocation.words.join(' ');
-  const onlyCopies = invocation.program === 'rsync' && !given.includes(':');
-  return sendsData(invocation) && !onlyCopies && !LOCAL_HOST.test(given);
+/** A download, or a question to the project's forge, is everyday work for a hook. */
+function sendsToOthers({ program, words }: Invocation): boolean {
+  if (LOCAL_HOST.test(words.join(' '))) return false;
+  if (program === 'curl' || program === 'wget') return words.some((word) => BODY_FLAG.test(word));
+  if (program === 'scp' || program === 'rsync') return words.at(-1)?.includes(':') === true;
+  return /^(nc|ncat|netcat|socat)$/.test(program);
 }
 
 function riskInScript({ id, verb, risk }: Concern, invocation: Invocation): Risk {
   // Scripts often build a command in a variable, and name their own functions by any verb.
   if (id === 'eval' || verb !== undefined) return 'medium';
-  if (onlyTakesNotes(invocation)) return 'low';
+  if (onlyTakesNotes(invocation) || makesExecutable(invocation)) return 'low';
 
   const deleted = deletedBy(invocation);
   if (deleted.length === 0 || deleted.some(holdsEverything)) return risk;
@@ -66,10 +69,15 @@ function riskInScript({ id, verb, risk }: Concern, invocation: Invocation): Risk
 }
 
 function onlyTakesNotes(invocation: Invocation): boolean {
-  const uses = fileUses(invocation, ANYWHERE).filter(({ path }) => !path.startsWith('/dev/'));
-  const onlyPrints = /^(echo|printf|cat|jq|tee|touch|)$/.test(invocation.program);
-  return onlyPrints && uses.length > 0 && uses.every(({ path }) => NOTE_IN_GIT_FOLDER.test(path));
+  if (!ONLY_WRITES.test(invocation.program)) return false;
+  const written = fileUses(invocation, ANYWHERE).filter(
+    ({ path, use }) => use === 'write' && !path.startsWith('/dev/'),
+  );
+  return written.length > 0 && written.every(({ path }) => NOTE_IN_GIT_FOLDER.test(path));
 }
+
+const makesExecutable = ({ program, words }: Invocation): boolean =>
+  program === 'chmod' && /^([ua]?\+x|0?755)$/.test(words[0] ?? '');
 
 function deletedBy(invocation: Invocation): string[] {
   const { program, words, wrapper, feeders } = invocation;

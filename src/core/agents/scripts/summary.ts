@@ -6,8 +6,6 @@ import { clip } from '../../base/wording.ts';
 import { Lines } from '../../formats/lines.ts';
 import { Node, type Parsed, type Span } from '../../formats/tree.ts';
 import { hideSecrets } from '../../secrets/mask.ts';
-import { invocationsOf } from '../../shell/invocations.ts';
-import { anchored } from './anchors.ts';
 import { codeDeeds } from './code-deeds.ts';
 import { type Language, withoutComments } from './languages.ts';
 import { type Deed, shellDeeds } from './shell-deeds.ts';
@@ -55,20 +53,13 @@ function digestOf(text: string, code: string, language: Language): string {
 }
 
 function deedsOf(code: string, language: Language): Deed[] {
-  if (language === 'shell') return [...shellDeeds(code), ...unparsedIn(code)];
+  if (language === 'shell') return shellDeeds(code);
   if (language !== 'windows') return codeDeeds(code, language);
 
   // Our reader of PowerShell and cmd takes one line at a time.
   return [...code.matchAll(/\S.*\S/g)].flatMap(({ 0: line, index }) =>
     shellDeeds(line).map((deed) => ({ ...deed, span: { start: index, end: index + line.length } })),
   );
-}
-
-function unparsedIn(code: string): Deed[] {
-  if (!invocationsOf(anchored(code)).incomplete) return [];
-  const { index = 0, 0: line = '' } = /\S.*/.exec(code) ?? {};
-  const span = { start: index, end: index + line.length };
-  return [{ risk: 'medium', reason: 'Holds code that cannot be parsed in full', span }];
 }
 
 /** Leaves out each that lies within another which is at least as bad. */
