@@ -152,7 +152,7 @@ export class Baselines {
   }
 
   private isNoLongerSource(path: string): boolean {
-    const placed = this.project.locations.identify(this.project.root, path);
+    const placed = this.project.identify(path);
     return placed !== undefined && isGeneral(placed) && this.project.read([placed]).length === 0;
   }
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { type Named, namedBy, placeAmong } from '../core/agents/includes.ts';
+import { type Named, namedBy, namedOr } from '../core/agents/includes.ts';
 import { Locations, type Placed } from '../core/agents/locations.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
@@ -94,7 +94,7 @@ export class Project {
 
   /** Which source a path is, whether or not the file is there. */
   identify(path: string): Placed | undefined {
-    return this.locations.identify(this.root, path) ?? placeAmong(this.named, path);
+    return namedOr(this.locations.identify(this.root, path), this.named, path);
   }
 
   read(files?: readonly Placed[]): Source[] {

@@ -1,5 +1,5 @@
 // A project's sources through the commits of its repository.
-import { placeAmong } from '../core/agents/includes.ts';
+import { namedOr } from '../core/agents/includes.ts';
 import type { Placed } from '../core/agents/locations.ts';
 import { contains, join } from '../core/base/paths.ts';
 import { type Source, readingSource } from '../core/model/source.ts';
@@ -54,11 +54,8 @@ export class SourceHistory {
 
   private placeOf(path: string): Placed | undefined {
     const { git, project } = this;
-    return (
-      this.behindLinks.get(path) ??
-      sourceAt(git.folder, path, project) ??
-      placeAmong(project.named, join(git.folder, path))
-    );
+    const located = this.behindLinks.get(path) ?? sourceAt(git.folder, path, project);
+    return namedOr(located, project.named, join(git.folder, path));
   }
 
   /** A source as a commit has it. `path` is git's. */

@@ -1,7 +1,7 @@
 // Tells which further files a source names, whether they lie on a disk or in a commit.
 import { type Place, dirname, resolve } from '../base/paths.ts';
 import type { Grant } from '../model/grant.ts';
-import { type Include, type Source, inProject } from '../model/source.ts';
+import { type Include, type Source, inProject, isGeneral } from '../model/source.ts';
 import { type Placed, matchesPath } from './locations.ts';
 import { scriptsOf } from './scripts/index.ts';
 
@@ -35,6 +35,16 @@ function patternOf({ path, from, inFolder }: Include, source: Source, place: Pla
 
 export const runsScript = (grant: Grant, path: string, place: Place): boolean =>
   scriptsOf(grant).some((script) => patternOf(script, grant.source, place) === path);
+
+/** A name counts for more than a general kind, such as the one that every shell script has. */
+export function namedOr(
+  located: Placed | undefined,
+  names: readonly Named[],
+  path: string,
+): Placed | undefined {
+  if (located && !isGeneral(located)) return located;
+  return placeAmong(names, path) ?? located;
+}
 
 /** Which source a path is by these names, whether or not the file is there. */
 export function placeAmong(names: readonly Named[], path: string): Placed | undefined {

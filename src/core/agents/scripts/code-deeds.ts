@@ -58,7 +58,10 @@ export function codeDeeds(code: string, language: Language): Deed[] {
       evaluations.filter(({ written }) => DECODES.test(written)),
     ),
     ...as(high('Sends secrets to another machine'), requests.filter(sendsSecrets)),
-    ...as(SENDS, requests.filter(({ bare: call }) => HAS_BODY.test(call))),
+    ...as(
+      SENDS,
+      requests.filter(({ bare: call }) => HAS_BODY.test(call)),
+    ),
     ...as(
       high('Opens a shell to another machine'),
       /\bsocket\b/.test(bare) ? callsOf(ATTACHES_SHELL) : [],
