@@ -73,10 +73,11 @@ export class FolderAudit {
 
   /** A file of a general kind that is no source as it is saved, but that an edit can make one. */
   generalFile(path: string): Source | undefined {
-    const content = this.onDisk.get(path);
-    const placed = content && this.project.locations.identify(this.project.root, path);
-    if (!content || !placed || !isGeneral(placed)) return undefined;
-    return this.project.parse({ ...placed, ...content }, 'saved');
+    const { personal, discovery } = this.project;
+    const isIt = (file: Placed): boolean => file.path === path && isGeneral(file);
+    const placed = discovery.files.find(isIt) ?? personal.find(isIt);
+    const content = placed && this.savedContentOf(path);
+    return placed && content && this.project.parse({ ...placed, ...content }, 'saved');
   }
 
   async refresh(depth: Depth): Promise<void> {

@@ -54,6 +54,25 @@ describe('live alerts', () => {
     ]);
   });
 
+  it('name a launch that is written into a script, and not one that the user types', async () => {
+    const launch = 'codex --yolo';
+    await start({ 'written.sh': 'ls\n', 'typed.sh': '\n' });
+    const alerts = await alertsOf(async () => {
+      write({ 'written.sh': `${launch}\n` });
+      const editor = await open('typed.sh');
+      await run('workbench.action.focusActiveEditorGroup');
+      for (const text of launch) await run('type', { text });
+      await until('the keystrokes', () => editor.document.getText().includes(launch));
+      await editor.document.save();
+    });
+    assert.deepEqual(alerts, [
+      '+ --yolo (high risk) has just widened what Codex may do, in project/written.sh.',
+    ]);
+    for (const name of ['written.sh', 'typed.sh']) {
+      assert.equal(diagnostics(name).length, 1, name);
+    }
+  });
+
   it('stay silent on narrowing and on a low risk, which moves the status bar', async () => {
     await start({ [CLAUDE]: allow('Bash(git *)') });
     assert.deepEqual(

@@ -111,7 +111,9 @@ export function summaryOf(source: Source, parts: Widening[], after: Policy): Wid
     const cause = `${source.agent.name} now drops the whole file (${source.problems[0]?.message})`;
     return asOne(parts, `${cause}, so ${describeLoss(parts)}`);
   }
-  if (source.launch) return asOne(parts, `a new launch of ${source.agent.name}`);
+  if (source.launch && source.agent.launcher?.programs.length) {
+    return asOne(parts, `a new launch of ${source.agent.name}`);
+  }
   // Such a file may have been there before, with nothing for agents in it.
   if (isGeneral(source)) return parts;
   const lead = `a new file with ${count(parts.length, 'grant')}`;

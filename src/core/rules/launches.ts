@@ -50,6 +50,9 @@ function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): O
   const clauses = [
     exposure?.detail,
     lead.detail,
+    lead.rule === 'safety-off' &&
+      stakes.isFenced === true &&
+      'its guards still refuse most commands',
     command && `runs without asking: ${nameAction(command)}`,
     rest.length > 0 && `${count(rest.length, 'more risky grant')}: ${names}`,
     circumstance,

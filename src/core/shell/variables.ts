@@ -27,9 +27,15 @@ export function withAssignments(
   let result = variables;
   for (const { name, value, text } of assignments) {
     const before = text.startsWith(`${name}+=`) ? (result.get(name) ?? `\${${name}}`) : '';
-    result = withVariable(result, name, before + fillIn(value, result));
+    result = withVariable(result, name, appended(before, fillIn(value, result)));
   }
   return result;
+}
+
+/** `list+=(item)` adds to an array, which is kept as it would be written. */
+function appended(before: string, value: string): string {
+  const areArrays = before.startsWith('(') && value.startsWith('(');
+  return areArrays ? `${before.slice(0, -1)} ${value.slice(1)}` : before + value;
 }
 
 /** For the `NAME=value` among the arguments of `export` or `env`. */

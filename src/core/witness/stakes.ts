@@ -14,6 +14,8 @@ export interface Stakes {
   circumstance?: string;
   /** A harmful command that runs unasked and outside any sandbox. */
   command?: Action;
+  /** Its guards refuse the commands that they do not name. */
+  isFenced?: boolean;
   /** Set where people without write access can start it. */
   exposure?: Exposure;
 }
@@ -30,6 +32,9 @@ const FORCE_PUSH = shell('git push --force origin main');
 /** Whoever may run this may run anything. */
 const ANY_CODE = shell('bash script.sh');
 const EDIT: Action = { kind: 'edit', path: 'src/example.ts' };
+
+const SHUT_OUT =
+  'let only people with write access start it, or give it no shell and a token that only reads, and write in a later job';
 
 /** Who is let in, and whether that is every stranger for certain. */
 const OPENINGS = [
@@ -60,8 +65,9 @@ export function stakesOf(policy: Policy, rater: Rater): Stakes | undefined {
     : harmfulCommand(policy, rater);
   const ofVenue = venueStakes(launch, runsAnything && entriesOf(policy, REACH.writes).length > 0);
   const exposure = exposureOf(policy, command !== undefined);
-  if (!exposure) return { ...ofVenue, command };
-  return { ceiling: worse(ofVenue.ceiling, exposure.risk), command, exposure };
+  const isFenced = policy.decide(ANY_CODE).verdict === 'deny';
+  if (!exposure) return { ...ofVenue, command, isFenced };
+  return { ceiling: worse(ofVenue.ceiling, exposure.risk), command, isFenced, exposure };
 }
 
 function harmfulCommand(policy: Policy, rater: Rater): Action | undefined {
@@ -93,8 +99,7 @@ function exposureOf(policy: Policy, hasShell: boolean): Exposure | undefined {
     grant,
     risk: opening.isCertain ? risk : lessened,
     detail: `${opening.who} by ${listSome(triggers.map(({ value }) => value))}, and it has ${means}`,
-    safer:
-      'let only people with write access start it, or give it no shell and a token that only reads, and write in a later job',
+    safer: risk === 'low' ? 'keep its tools and its token this narrow' : SHUT_OUT,
   };
 }
 

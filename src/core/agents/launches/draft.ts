@@ -8,6 +8,8 @@ import type { Finder } from './finder.ts';
 const HELP = /^(--help|-h|--version|-V)$/;
 /** `--flag=value`. Captures both. */
 const WITH_VALUE = /^(--?[\w-]+)=(.*)$/s;
+/** `${NAME:+--flag}`. Captures what it comes to where the variable is set. */
+const IF_SET = /^\$\{\w+:?\+(-.*)\}$/;
 const IN_BRACKETS = /\(.*\)/gs;
 const HOME = /^(\$HOME|\$\{HOME\})(?=\/|$)/;
 /** What may stand between a flag and its value on one line: a space or `=`, and quotes. */
@@ -48,7 +50,8 @@ export class Draft {
     }
   }
 
-  addFlags(words: readonly string[], finder: Finder): void {
+  addFlags(written: readonly string[], finder: Finder): void {
+    const words = written.flatMap((word) => IF_SET.exec(word)?.[1]?.split(' ') ?? word);
     for (const [index, word] of words.entries()) {
       if (word === '--') return;
       const [, name = word, joined] = WITH_VALUE.exec(word) ?? [];

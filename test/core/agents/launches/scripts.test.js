@@ -42,6 +42,8 @@ describe('launches in scripts', () => {
       SKIP,
     ],
     [`out=$("$CLAUDE_BIN" \\\n  ${SKIP})`, 'claude', 'safety-off', SKIP],
+    [`a=(-p)\n[ -n "$Y" ] && a+=(${SKIP})\nclaude "\${a[@]}"`, 'claude', 'safety-off', SKIP],
+    [`claude \${Y:+${SKIP}}`, 'claude', 'safety-off', SKIP],
     [`retry 3 claude ${SKIP}`, 'claude', 'safety-off', SKIP],
     [`tmux new -d "claude ${SKIP}"`, 'claude', 'safety-off', SKIP],
   ]) {
