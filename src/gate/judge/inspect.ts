@@ -17,6 +17,7 @@ import { holdsForAdding } from './added-servers.ts';
 import { lookFor } from './closer-look.ts';
 import { Checkouts } from './look/checkouts.ts';
 import { concernAfterLook } from './look/index.ts';
+import type { Names } from './named-note.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 import { changesBy } from './reached-sources.ts';
 import type { Doubts } from './screen.ts';
@@ -45,7 +46,8 @@ export class Inspection {
     return concernAfterLook(id, { ...command, concern, site, checkouts: this.checkouts });
   }
 
-  async holds({ writes, servers }: Doubts): Promise<Hold[]> {
+  async holds({ writes, servers }: Doubts, names?: Names): Promise<Hold[]> {
+    this.around.quickNames = names;
     const changes = await changesBy(writes, this.around);
     if (changes.length + servers.length === 0) return [];
 

@@ -58,12 +58,11 @@ export async function judge(
   const others = writes.filter(
     (write) => !doubts.writes.includes(write) && contains(site.folder, write.path),
   );
-  if (others.length > 0) {
-    const names = await (judging.names ?? inspect)();
-    doubts.writes.push(...others.filter(({ path }) => names.isNamed(path)));
-  }
+  const writesFiles = others.length + doubts.writes.length > 0;
+  const names = writesFiles ? await (judging.names ?? inspect)() : undefined;
+  doubts.writes.push(...others.filter(({ path }) => names?.isNamed(path)));
   if (doubts.writes.length + doubts.servers.length > 0) {
-    holds.push(...(await inTime((await inspect()).holds(doubts))));
+    holds.push(...(await inTime((await inspect()).holds(doubts, names))));
   }
 
   const causes = bounded(() => allCauses(call, site, demands.own));

@@ -20,6 +20,7 @@ import { expand } from '../../workspace/discover.ts';
 import { Git } from '../../workspace/git.ts';
 import { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
+import type { Names } from './named-note.ts';
 
 /** How far below a plugin's folder a script is looked for. */
 const PLUGIN_DEPTHS = [1, 2, 3, 4];
@@ -32,6 +33,8 @@ export class Neighbourhood {
     new Git(this.project.root).fileAt('HEAD', relative),
   );
 
+  /** Spares reading the sources and their scripts for a path that none of them names. */
+  quickNames?: Names;
   /** What the sources around the folder name. */
   readonly named = once(() => namedBy(this.sourcesFor(this.cwd), this.project.context));
 
@@ -46,6 +49,7 @@ export class Neighbourhood {
   identify(path: string): Placed | undefined {
     const located = this.locate(path);
     if (located && !isGeneral(located)) return located;
+    if (this.quickNames?.isNamed(path) === false) return located;
     return placeAmong(this.named(), path) ?? located;
   }
 

@@ -1,26 +1,30 @@
-// Reads which files a project's settings name, and leaves the note that spares the next calls that.
+// Reads which files the settings name, and leaves the note that spares the next calls that.
 import { existsSync } from 'node:fs';
 import { unique } from '../../core/base/collections.ts';
-import { contains } from '../../core/base/paths.ts';
 import { type Site, machineOf } from '../../core/model/action.ts';
 import { expand } from '../../workspace/expand.ts';
 import { basisOf, leave } from './demands/take-note.ts';
 import { type NamedNote, namedNotePath } from './named-note.ts';
 import { Neighbourhood } from './neighbourhood.ts';
 
+/** Of the user's files, those with hooks. Others, such as `~/.claude.json`, change all day. */
+const CAN_NAME = /(settings\.json|config\.toml|hooks(\/\*)?\.json)$/;
+
 export function readAndNoteNamed(site: Site): Pick<NamedNote, 'patterns'> {
   const around = new Neighbourhood(site.folder, machineOf(site));
-  const { root } = around.project;
+  const { root, locations } = around.project;
   // With a wildcard right in the project's folder, every new file there would outdate the note.
   const isBusy = (pattern: string): boolean => [root, site.folder].includes(stemOf(pattern));
+  const usersOwn = locations.absolute.flatMap(({ path, optional }) =>
+    !optional && CAN_NAME.test(path) ? path : [],
+  );
   // This comes first, so that a change during the reading outdates the note.
   const patternsOfSettings = around.patternsFor(site.folder).filter((pattern) => !isBusy(pattern));
-  const settings = basisOf(patternsOfSettings.flatMap(pathsBehind));
+  const settings = basisOf([...patternsOfSettings, ...usersOwn].flatMap(pathsBehind));
 
   const named = unique(around.named().map(({ pattern }) => pattern));
-  const own = named.filter((pattern) => contains(root, pattern));
-  const further = basisOf(own.flatMap(pathsBehind));
-  const patterns = own.map((pattern) => pattern.replaceAll('**/', ''));
+  const further = basisOf(named.flatMap(pathsBehind));
+  const patterns = named.map((pattern) => pattern.replaceAll('**/', ''));
 
   if (settings && further) {
     const absent = unique([...settings.absent, ...further.absent]);

@@ -44,6 +44,13 @@ describe('the gate, on an edit of a script', () => {
     assert.equal(ruling(scratch, 'chmod +x tools/a.sh').answer, 'none');
   });
 
+  it("knows the script of a user's hook as soon as there is one", () => {
+    const scratch = new Scratch({ '~/bin/a.sh': 'true\n' });
+    assert.equal(writing(scratch, '~/bin/a.sh', DOWNLOAD), undefined);
+    scratch.write({ '~/.claude/settings.json': hooksFor('Stop', '~/bin/a.sh') });
+    assert.match(writing(scratch, '~/bin/a.sh', DOWNLOAD), /now runs downloaded code/);
+  });
+
   it('knows the scripts of a plugin that loads from where it lies', () => {
     const kit = '.claude/skills/kit';
     const scratch = new Scratch({
