@@ -1,5 +1,6 @@
 // Tells from a path which source it is.
 import { groupBy } from '../base/collections.ts';
+import { memoize } from '../base/memo.ts';
 import { basename, below, isAbsolute, join } from '../base/paths.ts';
 import type { Agent } from '../model/agent.ts';
 import {
@@ -25,7 +26,6 @@ export type Placed = Omit<SourceFile, 'text'>;
 interface Pattern extends Location {
   agent: Agent;
   kind: SourceKind;
-  regex: RegExp;
 }
 
 /** What a regex gives a meaning to, but for `*`. */
@@ -40,30 +40,24 @@ const toRegex = (pattern: string): string =>
     .replace(SPECIAL, '\\$&')
     .replace(WILDCARD, (wild) => (wild === '*' ? '[^/]*' : '(?:[^/]+/)*'));
 
-/** Its first group is the subfolder of the project that the source is for. */
-function regexOf(path: string): RegExp {
+/**
+ * Its first group is the subfolder of the project that the source is for. Few patterns are ever
+ * tried, so each is compiled at its first use.
+ */
+const regexOf = memoize((path: string): RegExp => {
   const subfolder = isAbsolute(path) ? '()' : '(.*?/)??';
   return new RegExp(`^${subfolder}${toRegex(path)}$`, 'is');
-}
+});
 
-/** Few patterns are ever tried, so each is compiled at its first use. */
 function patternOf(agent: Agent, kind: SourceKind, location: Location): Pattern {
-  let regex: RegExp | undefined;
-  return {
-    ...location,
-    agent,
-    kind,
-    get regex() {
-      regex ??= regexOf(location.path);
-      return regex;
-    },
-  };
+  const { scope, path, weight, optional } = location;
+  return { agent, kind, scope, path, weight, optional };
 }
 
 function matchesAbsolute(pattern: Pattern, path: string): boolean {
   const wildcardAt = pattern.path.indexOf('*');
   if (wildcardAt < 0) return pattern.path === path;
-  return path.startsWith(pattern.path.slice(0, wildcardAt)) && pattern.regex.test(path);
+  return path.startsWith(pattern.path.slice(0, wildcardAt)) && regexOf(pattern.path).test(path);
 }
 
 /** For an absolute pattern that is no agent's own, and so is seldom tried. */
@@ -96,13 +90,13 @@ export class Locations {
     readonly exists: Exists = () => false,
   ) {
     this.shelves = shelvesOf(this.hosts, machine);
-    const all = owners.flatMap((agent) =>
+    const patterns = owners.flatMap((agent) =>
       agent.kinds.flatMap((kind) =>
         kind.locations(machine).map((location) => patternOf(agent, kind, location)),
       ),
     );
     // The first pattern that matches wins, and a general one says the least about a file.
-    all.sort((a, b) => Number(isGeneral(a)) - Number(isGeneral(b)));
+    const all = [...patterns.filter((each) => !isGeneral(each)), ...patterns.filter(isGeneral)];
     this.absolute = all.filter(({ path }) => isAbsolute(path));
     this.relative = all.filter(({ path }) => !isAbsolute(path));
     this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(path));
@@ -139,7 +133,7 @@ export class Locations {
       const mayMatch = pattern.path.includes('*') || pattern.path.toLowerCase().endsWith(name);
       if (!mayMatch || (isGeneral(pattern) && BORROWED.test(relative))) continue;
 
-      const match = pattern.regex.exec(relative);
+      const match = regexOf(pattern.path).exec(relative);
       if (match) return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
     }
     return undefined;

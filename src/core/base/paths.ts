@@ -23,7 +23,12 @@ const SHARE = /^\/\/[^/]/;
 
 export const isAbsolute = (path: string): boolean => ROOT.test(path);
 export const basename = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-export const dirname = (path: string): string => join(path, '..');
+
+export function dirname(path: string): string {
+  const end = path.lastIndexOf('/');
+  const isFarFromRoot = end > 'C:/'.length && isAbsolute(path);
+  return isFarFromRoot && !UNTIDY.test(path) ? path.slice(0, end) : join(path, '..');
+}
 
 const hasDrive = (path: string): boolean => path[1] === ':';
 

@@ -164,5 +164,7 @@ export function agentFileExamples(kind: 'read' | 'edit', prefix: string, site: S
   // A grant for the whole project is an ordinary one, although it covers the project's sources.
   const start = below(site.folder, prefix);
   if (kind === 'read' || !start) return [];
+  // A source's path is a bare name, or starts with a dot-folder.
+  if (start.includes('/') && !start.startsWith('.')) return [];
   return inProjects().examples.filter((example) => example.startsWith(start));
 }

@@ -30,6 +30,8 @@ export const partsOf = ({ parts }: PluginLayout): [Part, readonly string[]][] =>
   Object.entries(parts) as [Part, readonly string[]][];
 
 function fits(pattern: string, relative: string): boolean {
+  if (!pattern.includes('*')) return pattern === relative;
+  if (!relative.endsWith(pattern.slice(pattern.lastIndexOf('*') + 1))) return false;
   if (pattern.includes('**/')) return matchesWildcard(pattern.replace('**/', ''), relative);
   const isAsDeep = pattern.split('/').length === relative.split('/').length;
   return isAsDeep && matchesWildcard(pattern, relative);
