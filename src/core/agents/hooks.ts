@@ -1,4 +1,4 @@
-import { shortHash } from '../base/hash.ts';
+import { digest } from '../base/digest.ts';
 import type { Concern } from '../base/risk.ts';
 import { clip } from '../base/wording.ts';
 import { type Node, valuesOf } from '../formats/tree.ts';
@@ -101,7 +101,7 @@ function readPrompt<R>(hook: Node, trigger: string, reading: Reading<R>): void {
 
   const whole = hideSecrets(prompt.string).replace(/\s+/g, ' ').trim();
   const text = `${type} "${clip(whole, SHOWN_LENGTH)}"`;
-  reading.program(prompt, trigger, text, { concern, finePrint: shortHash(whole) });
+  reading.program(prompt, trigger, text, { concern, finePrint: digest(whole) });
 }
 
 function withArguments(command: string | undefined, args: Node | undefined): string | undefined {

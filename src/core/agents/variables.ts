@@ -1,6 +1,6 @@
 // The variables that a source sets for an agent and its commands. A value is compared by its
 // digest, and is never shown or stored.
-import { shortHash } from '../base/hash.ts';
+import { digest } from '../base/digest.ts';
 import type { Node } from '../formats/tree.ts';
 import { RISKY_VARIABLE } from '../hazards/server-risk.ts';
 import type { List, Switch } from '../model/grant.ts';
@@ -93,7 +93,7 @@ export function readVariable<R>(
 }
 
 /** It is made of the masked value, so that nobody can test guesses at a password against it. */
-const digestOf = (value: string): string => HIDDEN + shortHash(hideSecrets(value));
+const digestOf = (value: string): string => HIDDEN + digest(hideSecrets(value));
 
 /** For a variable that is only on or off. */
 export function readVariableSwitch<R>(

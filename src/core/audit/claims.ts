@@ -1,5 +1,6 @@
 // What a finding asks a person to accept, and whether an acceptance covers that.
 import { type Matter, type Terms, isAbout } from '../agents/grantwatch/acceptance-setting.ts';
+import { digest } from '../base/digest.ts';
 import { shortHash } from '../base/hash.ts';
 import type { Place } from '../base/paths.ts';
 import { type Risk, atLeast } from '../base/risk.ts';
@@ -20,7 +21,7 @@ export const labelOf = (grant: Grant): string =>
   isGuardRule(grant) ? `${grant.effect} ${grant.text}` : grant.text;
 
 const fingerprintOf = (grants: readonly Grant[]): string =>
-  shortHash(grants.map(({ identity, finePrint = '' }) => identity + finePrint).join('\n'));
+  digest(grants.map(({ identity, finePrint = '' }) => identity + finePrint).join('\n'));
 
 /** A finding about a whole file or a skill has one for each grant that it stands for. */
 export function claimsOf(finding: Finding, place: Place): Claim[] {

@@ -1,5 +1,5 @@
 // Tells whether something that we do not audit is new or changed, without keeping what it says.
-import { shortHash } from '../base/hash.ts';
+import { digest } from '../base/digest.ts';
 import type { BlindSpot, Source } from '../model/source.ts';
 import { hideSecrets } from '../secrets/mask.ts';
 
@@ -7,7 +7,7 @@ function markOf({ title, node }: BlindSpot, { text }: Source): string {
   // A file that is not parsed has nothing but its text.
   const isWholeText = !node.parent && node.children.length === 0;
   const content = isWholeText ? text.replaceAll('\r\n', '\n') : JSON.stringify(node.plain());
-  return shortHash(`${title}\n${hideSecrets(content)}`);
+  return digest(`${title}\n${hideSecrets(content)}`);
 }
 
 export const blindMarksOf = (source: Source): readonly string[] =>

@@ -1,6 +1,6 @@
 // Reads the list of MCP servers that a project allows. Our own file has a version and exact
 // `args`; chock's has a joined `spec`.
-import { shortHash } from '../../base/hash.ts';
+import { digest } from '../../base/digest.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import type { Reading } from '../../model/reading.ts';
@@ -120,7 +120,7 @@ function allowsTheSame(old: Node, entry: Node): boolean {
 function termsOf(item: Node): string {
   const { env = {}, headers = {} } = item.plain() as unknown as Listing;
   const values = JSON.stringify([Object.entries(env).sort(), Object.entries(headers).sort()]);
-  return `${termsButValues(item)} ${shortHash(values)}`;
+  return `${termsButValues(item)} ${digest(values)}`;
 }
 
 function termsButValues(item: Node): string {

@@ -1,6 +1,6 @@
 // Files that opencode runs: plugins, tools, and the shell lines in a command's prompt. Each becomes
 // a small tree, which is all that a baseline stores of it.
-import { shortHash } from '../../base/hash.ts';
+import { digest } from '../../base/digest.ts';
 import { basename } from '../../base/paths.ts';
 import { formatOf } from '../../formats/index.ts';
 import { Node, type Span } from '../../formats/tree.ts';
@@ -10,6 +10,7 @@ import { isGatePlugin } from './gate-plugin.ts';
 import type { Slot } from './slot.ts';
 
 const DIGEST = 'digest';
+const SHOWN_DIGITS = 12;
 const COMMANDS = 'commands';
 /** !`command`, whose output goes into the prompt. */
 const SHELL_LINE = /!`([^`]+)`/g;
@@ -20,7 +21,7 @@ function rootWith(key: string, member: Node, text: string): { root: Node } {
   return { root };
 }
 
-const digestOf = (text: string): string => shortHash(text.replaceAll('\r\n', '\n').trim());
+const digestOf = (text: string): string => digest(text.replaceAll('\r\n', '\n').trim());
 
 /** We cannot tell what code does, only that it has changed. */
 export const script = formatOf('code', (text) => {
@@ -30,8 +31,10 @@ export const script = formatOf('code', (text) => {
 });
 
 export function readScript<R>(trigger: string, root: Node, reading: Reading<R>): void {
-  const digest = root.get(DIGEST);
-  reading.program(digest, trigger, quote(`${basename(reading.source.path)}@${digest?.string}`));
+  const node = root.get(DIGEST);
+  const version = node?.string?.slice(0, SHOWN_DIGITS);
+  const text = quote(`${basename(reading.source.path)}@${version}`);
+  reading.program(node, trigger, text, { finePrint: node?.string });
 }
 
 export function readPlugin(root: Node, reading: Reading<Slot>): void {

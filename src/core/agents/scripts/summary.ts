@@ -1,6 +1,6 @@
 // A script as a small tree, which is all that a baseline stores of it: a digest of its code, and
 // each harmful thing that it does.
-import { shortHash } from '../../base/hash.ts';
+import { digest } from '../../base/digest.ts';
 import { worstFirst } from '../../base/risk.ts';
 import { clip } from '../../base/wording.ts';
 import { Lines } from '../../formats/lines.ts';
@@ -49,7 +49,7 @@ function setText(table: Node, key: string, text: string, span: Span): void {
 function digestOf(text: string, code: string, language: Language): string {
   const lines = [...(text.match(TELLING_COMMENT) ?? []), code].join('\n').split('\n');
   const trimmed = lines.map((line) => (language === 'python' ? line.trimEnd() : line.trim()));
-  return shortHash(trimmed.filter(Boolean).join('\n'));
+  return digest(trimmed.filter(Boolean).join('\n'));
 }
 
 function deedsOf(code: string, language: Language): Deed[] {
