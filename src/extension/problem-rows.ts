@@ -117,10 +117,11 @@ export class ProblemRows {
     const placeRow = (problem: Problem, index: number): Row => {
       const row = this.row(`${position} ${index}`, problem);
       const [lead] = problem;
+      const agent = (lead.grant?.guest ?? lead.source.agent).name;
       const place = {
         ...row,
         label: this.whereOf(lead),
-        description: (lead.grant?.guest ?? lead.source.agent).name,
+        description: lead.title === title ? agent : `${agent} · ${lead.title}`,
       };
       return withPending(place, this.audits.machine);
     };

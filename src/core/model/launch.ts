@@ -35,7 +35,7 @@ export interface OfficialAction<R = unknown> {
   /** The flags that it always passes. */
   always?: readonly string[];
   /** Set where it refuses those without write access: the inputs that let others in. */
-  admits?: { users: string; bots?: string };
+  admits?: { users?: string; bots?: string };
   /** The input for a token, and what its own token can write where none is given. */
   token?: { input: string; writes: readonly string[] };
 }

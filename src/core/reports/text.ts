@@ -29,6 +29,8 @@ const LEADING = 10;
 const CODES = { high: '1;31', medium: '33', low: '36', safe: '32', bold: '1', dim: '2' };
 /** Up to this many agents are named in the closing line. */
 const MAX_NAMED_AGENTS = 3;
+/** So many further places of one problem are named. */
+const MAX_PLACES = 5;
 
 export type Paint = (style: keyof typeof CODES, text: string) => string;
 
@@ -46,7 +48,7 @@ export function auditText(audit: Audit, { colour, all, whenClean }: TextOptions)
 
   const lines = repeats
     .filter(([first]) => shown.has(first))
-    .flatMap((repeat) => problemLines(repeat, paint));
+    .flatMap((repeat) => problemLines(repeat, paint, all));
   if (rest.length > 0) {
     const amount = leading.length > 0 ? `${rest.length} more` : count(rest.length, 'minor note');
     lines.push(`${amount}, which --all shows:`, ...tallyByFile(rest, paint), '');
@@ -66,7 +68,7 @@ const isWorthLeading = ([[{ risk, rule, plugin }]]: Repeat): boolean => {
   return rule !== 'runs-command' && !plugin;
 };
 
-function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): string[] {
+function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint, all = true): string[] {
   const heading = [
     paint('bold', whereOf(lead)),
     paint(lead.risk, lead.risk),
@@ -78,7 +80,10 @@ function problemLines([[lead, ...others], ...again]: Repeat, paint: Paint): stri
   for (const other of others) {
     if (addsTo(lead, other)) lines.push(`  ${other.rule}: ${clip(other.detail, 400)}`);
   }
-  for (const [place] of again) lines.push(`  also in ${placeOf(place, lead)}`);
+  const named = all || again.length <= MAX_PLACES + 1 ? again : again.slice(0, MAX_PLACES);
+  for (const [place] of named) lines.push(`  also in ${placeOf(place, lead)}`);
+  const unnamed = again.length - named.length;
+  if (unnamed > 0) lines.push(`  and in ${unnamed} more places, which --all shows`);
   if (lead.acceptedBecause) lines.push(`  accepted: ${clip(lead.acceptedBecause, 400)}`);
   if (lead.safer) lines.push(paint('dim', `  safer: ${clip(lead.safer, 200)}`));
   return [...lines, ''];

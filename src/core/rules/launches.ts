@@ -8,7 +8,7 @@ import { type Stakes, capped } from '../witness/stakes.ts';
 import { type Finding, publish } from './results.ts';
 import { type Observation, type Scene, about } from './rule.ts';
 
-const ABOUT_RIGHTS: readonly RuleId[] = ['safety-off', 'unrestricted', 'dangerous-grant'];
+export const ABOUT_RIGHTS: readonly RuleId[] = ['safety-off', 'unrestricted', 'dangerous-grant'];
 /** These are as bad wherever the launch runs. Drift has weighed its own. */
 const NEVER_CAPPED: readonly RuleId[] = ['secret-in-config', 'unreadable', 'widened'];
 
@@ -65,15 +65,16 @@ function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): O
     risk: worse(capped(lead.risk, stakes), exposure?.risk ?? 'safe'),
     detail: clauses.filter(Boolean).join('; '),
     witness: lead.witness ?? command,
-    safer: exposure?.safer ?? saferThan(lead),
+    safer: exposure?.safer ?? saferThan(lead, stakes),
     speaksFor: rest.flatMap(({ grant, risk }) =>
       grant ? { grant, risk: capped(risk, stakes) } : [],
     ),
   };
 }
 
-function saferThan({ rule, source, safer }: Finding): string | undefined {
+function saferThan({ rule, source, safer }: Finding, { circumstance }: Stakes): string | undefined {
   if (rule !== 'safety-off') return safer;
   const narrower = 'remove it, and allow only what the task needs';
-  return source.launch?.venue === 'host' ? `${narrower}, or run it in a container` : narrower;
+  const isOnHost = source.launch?.venue === 'host' && !circumstance;
+  return isOnHost ? `${narrower}, or run it in a container` : narrower;
 }

@@ -5,6 +5,7 @@ import { type Action, shell } from '../model/action.ts';
 import { type EntryGrant, type Grant, type List, isAllow } from '../model/grant.ts';
 import { type Launch, REACH } from '../model/launch.ts';
 import type { Policy } from '../model/policy.ts';
+import { containerFileFor } from './containers.ts';
 import type { Rater, Rating } from './rating.ts';
 
 export interface Stakes {
@@ -63,7 +64,7 @@ export function stakesOf(policy: Policy, rater: Rater): Stakes | undefined {
   const command = runsAnything
     ? [FORCE_PUSH, ANY_CODE].find((action) => runsFreely(policy, action))
     : harmfulCommand(policy, rater);
-  const ofVenue = venueStakes(launch, runsAnything && entriesOf(policy, REACH.writes).length > 0);
+  const ofVenue = venueStakes(launch, policy, runsAnything);
   const exposure = exposureOf(policy, command !== undefined);
   const isFenced = policy.decide(ANY_CODE).verdict === 'deny';
   if (!exposure) return { ...ofVenue, command, isFenced };
@@ -78,13 +79,21 @@ function harmfulCommand(policy: Policy, rater: Rater): Action | undefined {
     .find((action) => action.kind === 'shell' && runsFreely(policy, action));
 }
 
-function venueStakes({ venue }: Launch, canRewriteRepository: boolean): Stakes {
-  if (venue === 'host') return { ceiling: 'high' };
+function venueStakes({ venue }: Launch, policy: Policy, runsAnything: boolean): Stakes {
+  if (venue === 'host') return hostStakes(policy);
   if (venue === 'container') return { ceiling: 'low', circumstance: 'it runs in a container' };
+  const canRewriteRepository = runsAnything && entriesOf(policy, REACH.writes).length > 0;
   if (!canRewriteRepository) {
     return { ceiling: 'low', circumstance: 'it runs on a throwaway runner' };
   }
   return { ceiling: 'medium', circumstance: 'its runner is thrown away, but its token can write' };
+}
+
+function hostStakes({ sources, context }: Policy): Stakes {
+  const script = sources.find(({ launch }) => launch);
+  const setup = script && containerFileFor(script, context);
+  if (!setup) return { ceiling: 'high' };
+  return { ceiling: 'low', circumstance: `${setup} puts this script in a container` };
 }
 
 function exposureOf(policy: Policy, hasShell: boolean): Exposure | undefined {

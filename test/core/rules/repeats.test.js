@@ -43,6 +43,26 @@ describe('what several places repeat', () => {
     assert.equal(times(textOf(audit), 'mcp-unpinned'), 1);
   });
 
+  it('is one package, however many servers run it', () => {
+    const server = (name, part) => ({ command: 'npx', args: ['-y', name, part] });
+    const many = [...'abcdefgh'].map((part) => [part, server('kit-mcp', part)]);
+    const audit = scan(mcp({ ...Object.fromEntries(many), other: server('docs-mcp', 'a') }));
+    assert.equal(audit.findings.length, 9);
+    assert.equal(times(textOf(audit), 'mcp-unpinned'), 2);
+    assert.equal(times(textOf(audit), 'also in'), 7);
+
+    const short = auditText(audit, { colour: false, all: false, whenClean: '' });
+    assert.equal(times(short, 'also in'), 5);
+    assert.match(short, /and in 2 more places, which --all shows/);
+  });
+
+  it('is one script that starts one agent in several ways', () => {
+    const lines = ['codex --yolo', 'codex exec -s danger-full-access', 'gemini --yolo'];
+    const text = textOf(scan({ 'run.sh': lines.join('\n') }));
+    assert.match(text, /also in run\.sh:2 {2}--sandbox danger-full-access\n/);
+    assert.match(text, /2 findings: 2 high/);
+  });
+
   it('is not two rules that only share a witness', () => {
     const text = textOf(scan(claude({ allow: ['Bash(git *)', 'Bash(git push *)'] })));
     assert.equal(times(text, 'dangerous-grant'), 2);

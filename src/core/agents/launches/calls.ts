@@ -33,6 +33,8 @@ const NAMING_FLAG = /^(--name|--hostname|--user|-u|-v|-w|--network|--entrypoint)
 /** Programs and usual functions that print, search or test their arguments, and run none. */
 const HANDLES_TEXT =
   /echo|print|grep|log|info|warn|error|usage|assert|expect|^(:|\[|test|rg|die|say|for|which|type|git|gh|pkill|npm)$/;
+/** Each argument may be a whole command line. */
+const RUNS_ARGUMENTS = /^(concurrently|conc)$/;
 const DEFINES_ALIAS = /^(alias|abbr)$/;
 const START_UP_FILE = /(bashrc|zshrc|zshenv|profile|aliases|profile\.d\/[^/]+)$/;
 /** A program in a variable such as `$CLAUDE_BIN`. Captures the variable's first word. */
@@ -99,6 +101,9 @@ function callsBy(
   );
   if (addsToStartUp) return callsIn(outputOf(invocation) ?? '', true, depth + 1);
 
+  if (RUNS_ARGUMENTS.test(program)) {
+    return words.flatMap((word) => callsIn(word, false, depth + 1)).filter(hasKnownFlag);
+  }
   if (invocation.wraps || HANDLES_TEXT.test(program)) return [];
   // A wrapper that we do not know, such as a script's own `retry`. It takes a flag to tell.
   return callsIn(commandAmong(words), false, depth + 1).filter(hasKnownFlag);

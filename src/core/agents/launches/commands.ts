@@ -34,13 +34,17 @@ export function launchesIn(snippet: Snippet, text: string): Draft[] {
 
   // A loop or a variable with several values gives one command several readings.
   const commands = groupBy(calls, ({ agent, span, alias }) => `${agent.id} ${span.start} ${alias}`);
-  return [...commands.values()].flatMap((readings) => {
+  const drafts = [...commands.values()].flatMap((readings) => {
     const [first] = readings as [AgentCall];
     const start = first.span.start - prelude.length;
     const end = first.span.end - prelude.length;
     const within = inFile({ start: Math.max(0, start), end }, { ...snippet, script }, text);
     return draftOf(readings, snippet, text, within) ?? [];
   });
+  // A command that is kept in a variable is one launch, however often the variable is used.
+  return [...groupBy(drafts, (draft) => draft.fingerprint()).values()].flatMap(
+    ([first]) => first ?? [],
+  );
 }
 
 function draftOf(

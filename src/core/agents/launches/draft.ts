@@ -3,6 +3,7 @@
 import { Node, START, type Span } from '../../formats/tree.ts';
 import type { Agent } from '../../model/agent.ts';
 import type { Option, Venue } from '../../model/launch.ts';
+import { toolsIn } from '../launch-options.ts';
 import type { Finder } from './finder.ts';
 
 const HELP = /^(--help|-h|--version|-V)$/;
@@ -11,9 +12,14 @@ const WITH_VALUE = /^(--?[\w-]+)=(.*)$/s;
 /** `${NAME:+--flag}`. Captures what it comes to where the variable is set. */
 const IF_SET = /^\$\{\w+:?\+(-.*)\}$/;
 const IN_BRACKETS = /\(.*\)/gs;
+/** A tool with one pattern in brackets. */
+const ONE_PATTERN = /^[^()]+\([^()]*\)$/;
 const HOME = /^(\$HOME|\$\{HOME\})(?=\/|$)/;
 /** What may stand between a flag and its value on one line: a space or `=`, and quotes. */
 const MAX_GAP = 3;
+
+/** The key of the rules that lack their quotes. It is no option, and no baseline stores it. */
+export const UNQUOTED = 'unquoted';
 
 /** One launch, while its options are collected. */
 export class Draft {
@@ -36,6 +42,12 @@ export class Draft {
     const list = this.node.get(name) ?? this.node.set(name, item.span, new Node('array', START));
     const spelling = JSON.stringify(item.plain());
     if (!list.items.some((old) => JSON.stringify(old.plain()) === spelling)) list.push(item);
+  }
+
+  /** Equal for drafts whose options are the same words of the file. */
+  fingerprint(): string {
+    const places = this.node.children.flatMap(({ items }) => items.map(({ span }) => span.start));
+    return JSON.stringify([this.node.plain(), places.length > 0 ? places : this.span.start]);
   }
 
   /** `at` is where the option is named. */
@@ -63,7 +75,23 @@ export class Draft {
       if (values.length === 0 && !option.takes) {
         this.add(option.names[0], new Node('scalar', at, true));
       }
-      for (const value of values) this.addValue(option, value, at, finder);
+      if (option.items === toolsIn) this.addTools(option, values, at, finder);
+      else for (const value of values) this.addValue(option, value, at, finder);
+    }
+  }
+
+  /** Without quotes, a rule with a space in it reaches the agent in pieces that match nothing. */
+  private addTools(option: Option, words: readonly string[], at: Span, finder: Finder): void {
+    const isTorn = (rule: string): boolean =>
+      ONE_PATTERN.test(rule) && !words.some((word) => word.includes(rule));
+    const rules = toolsIn(words.join(' '));
+    if (!rules.some(isTorn)) {
+      for (const word of words) this.addValue(option, word, at, finder);
+      return;
+    }
+    for (const rule of rules) {
+      if (isTorn(rule)) this.add(UNQUOTED, finder.graft(rule, at));
+      else this.addValue(option, rule, at, finder);
     }
   }
 

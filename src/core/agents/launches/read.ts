@@ -1,4 +1,5 @@
 // Reads the tree of a file's launches. Each becomes a source of the agent that it starts.
+import { count } from '../../base/wording.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { Agent } from '../../model/agent.ts';
 import { type Option, REACH, type Venue } from '../../model/launch.ts';
@@ -6,6 +7,7 @@ import { Reading, membersAt } from '../../model/reading.ts';
 import { type Source, WEIGHTS, blankSource } from '../../model/source.ts';
 import { mask } from '../../secrets/mask.ts';
 import { agentById } from '../index.ts';
+import { UNQUOTED } from './draft.ts';
 
 /** A flag beats every file but an administrator's. */
 const WEIGHT = WEIGHTS.managed - 1;
@@ -48,8 +50,17 @@ function readLaunch(node: Node, agent: Agent, file: Source): Source {
   for (const row of Object.values(REACH)) {
     for (const item of node.get(row.key)?.strings ?? []) reading.entry(item, row, item.value);
   }
+  reportUnquoted(node.get(UNQUOTED)?.items ?? [], reading);
   source.scope = file.scope;
   return source;
+}
+
+function reportUnquoted([first, ...others]: readonly Node[], reading: Reading<unknown>): void {
+  if (!first) return;
+  const cause = 'it has no quotes, so it is split at its spaces and matches nothing';
+  const more = `; the same holds for ${count(others.length, 'more rule')}`;
+  const detail = others.length > 0 ? cause + more : cause;
+  reading.slip(first.span, 'low', first.string ?? '', detail, 'put the list of rules in quotes');
 }
 
 function optionsOf({ launcher }: Agent): Set<Option> {

@@ -24,7 +24,7 @@ const OPEN_ACTION =
 const STRANGERS = ['none', 'contributor'];
 /** A step that looks up the actor's rights, by the API or by an action made for it. */
 const CHECKS_ACTOR =
-  /getCollaboratorPermissionLevel|collaborators\/.*\/permission|check(Collaborator|Membership)|getMembershipForUser|\/memberships?\/|author_association|(user|actor)-(permission|teams)|check[-_](team[-_])?membership/i;
+  /getCollaboratorPermissionLevel|collaborators\/.*\/permission|check(Collaborator|Membership)|getMembershipForUser|\/memberships?\/|author_association|(user|actor|has|write)-(permission|teams)|check[-_](team[-_])?membership/i;
 
 export function openTriggers(step: Step): Trigger[] {
   const on = step.workflow.get('on');

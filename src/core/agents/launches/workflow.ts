@@ -114,7 +114,8 @@ function addReach(draft: Draft, step: Step, action?: OfficialAction): void {
 
   const opening = openingOf(step, action);
   for (const { event, node } of opening ? openTriggers(step) : []) {
-    if (opening) add(opening.row, event, opening.span ?? node.keySpan ?? node.span);
+    const named = node.key === event ? node.keySpan : undefined;
+    if (opening) add(opening.row, event, opening.span ?? named ?? node.span);
   }
 
   const given = action?.token && step.node.get('with', action.token.input);

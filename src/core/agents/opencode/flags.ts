@@ -2,6 +2,7 @@
 import type { Switch } from '../../model/grant.ts';
 import type { Launcher } from '../../model/launch.ts';
 import { jsonOrText, loadsJson, sets, turnsOn } from '../launch-options.ts';
+import { action } from './action.ts';
 import { readConfig } from './config.ts';
 import { profile } from './profile.ts';
 import type { Slot } from './slot.ts';
@@ -27,7 +28,7 @@ export const launcher: Launcher<Slot> = {
       items: (value) => [value.startsWith('$') ? value : { permission: jsonOrText(value) }],
     },
   ],
-  actions: [],
+  actions: [action],
   flags: [
     turnsOn(['--pure'], 'No plugin is loaded, so none can stop a call'),
     ...profile.promptsOff.map((flag) => sets<Slot>([flag], AUTO)),

@@ -220,3 +220,50 @@ describe('the drift of launches', () => {
     );
   });
 });
+
+describe('a command that a script keeps in a variable', () => {
+  it('is one launch, however often it is used', () => {
+    const files = script(`cmd=(claude ${SKIP})\nshown=$(render "\${cmd[@]}")\n"\${cmd[@]}"`);
+    assert.deepEqual(summary(files), [`high ${SKIP}`]);
+  });
+
+  it('does not hide a second one that is written out', () =>
+    assert.deepEqual(brief(scan(script(`claude ${SKIP}\nclaude ${SKIP}`))), [
+      'safety-off high 2',
+      'safety-off high 3',
+    ]));
+});
+
+describe('a package script that runs several commands at once', () => {
+  it('is read command by command', () =>
+    assert.deepEqual(summary(scripts({ dev: `concurrently vite 'claude ${SKIP}'` })), [
+      `high ${SKIP}`,
+    ]));
+});
+
+describe('a script that the setup of a container names', () => {
+  const launch = script(`claude ${SKIP}`);
+
+  for (const [risk, setup] of [
+    ['low', { Dockerfile: 'FROM node\nCOPY --chmod=755 scripts/run.sh /bin/run\n' }],
+    ['low', { Dockerfile: 'FROM node\r\nCOPY a.sh \\\r\n  ./scripts/run.sh /bin/\r\n' }],
+    ['low', { 'scripts/Containerfile': 'ADD ["run.sh", "/bin/run"]' }],
+    ['low', container({ postCreateCommand: 'npm ci && bash scripts/run.sh' })],
+    ['high', container({ initializeCommand: 'bash scripts/run.sh' })],
+    ['high', { Dockerfile: 'COPY . .' }],
+    ['high', { Dockerfile: '# COPY scripts/run.sh /bin/run' }],
+    ['high', { Dockerfile: 'COPY run.sh scripts/run.sh' }],
+    ['high', { Dockerfile: 'COPY --from=tools scripts/run.sh /bin/run' }],
+  ]) {
+    it(`is ${risk} beside ${JSON.stringify(setup)}`, () => {
+      assert.deepEqual(summary({ ...launch, ...setup }), [`${risk} ${SKIP}`]);
+      assert.deepEqual(changes(setup, launch), [`${risk} + ${SKIP}`]);
+    });
+  }
+
+  it('says which file puts it there', () => {
+    const [{ detail, safer }] = scan({ ...launch, Dockerfile: 'COPY scripts/run.sh /' }).findings;
+    assert.match(detail, /; Dockerfile puts this script in a container$/);
+    assert.doesNotMatch(safer, /container/);
+  });
+});

@@ -29,6 +29,30 @@ describe('agents in workflows', () => {
     );
   });
 
+  it('names the missing quotes once, and reads the rules beside them', () => {
+    const claude_args = '--allowedTools Bash(gh pr diff:*),Bash(npx:*),Bash(gh pr view:*)';
+    const { findings } = scan(workflow(claude({ claude_args })));
+    assert.deepEqual(
+      findings.map(({ rule, source, span }) => [rule, source.text.slice(span.start, span.end)]),
+      [
+        ['dangerous-grant', 'Bash(npx:*)'],
+        ['ineffective-rule', 'Bash(gh pr diff:*)'],
+      ],
+    );
+    assert.match(findings[1].detail, /no quotes.* 1 more rule$/);
+  });
+
+  it("reads opencode's action, which refuses strangers", () => {
+    const step = { uses: 'anomalyco/opencode/github@latest' };
+    assert.equal(scan(workflow(step, WRITES)).sources.length, 1);
+    assert.equal(riskOf(step, WRITES), undefined);
+  });
+
+  it('marks the event that lets strangers in', () => {
+    const [{ source, span }] = scan(workflow({ run: 'claude -p hi' }, WRITES)).findings;
+    assert.equal(source.text.slice(span.start, span.end), 'issue_comment');
+  });
+
   it('does not list a workflow that runs no agent', () => {
     assert.deepEqual(scan(workflow({ run: 'echo claude --yolo' }, WRITES)).sources, []);
   });
