@@ -5,6 +5,7 @@ import {
   type LogOutputChannel,
   type Memento,
   type TextDocument,
+  env,
   workspace,
 } from 'vscode';
 import { type Depth, type Editor, FolderAudit, reaches } from '../app/folder-audit.ts';
@@ -76,7 +77,8 @@ export class Audits implements Disposable {
   ) {
     this.memory = context.workspaceState;
     const storage = toCorePath(context.globalStorageUri.fsPath);
-    this.machine = thisMachine(storage.replace(BELOW_USER_FOLDER, ''));
+    const editorFolder = storage.replace(BELOW_USER_FOLDER, '');
+    this.machine = { ...thisMachine(editorFolder), editorName: env.appName };
 
     const edited = ({ uri }: TextDocument): void => {
       const path = pathOf(uri);

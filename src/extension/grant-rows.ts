@@ -1,13 +1,14 @@
 // The part of the Audit view that lists every grant: by agent, scope or plugin, file and category.
-import { groupBy } from '../core/base/collections.ts';
+import { append, groupBy } from '../core/base/collections.ts';
 import { once } from '../core/base/memo.ts';
 import { below } from '../core/base/paths.ts';
 import { atLeast, worstFirst } from '../core/base/risk.ts';
 import { count } from '../core/base/wording.ts';
+import type { Agent } from '../core/model/agent.ts';
 import type { Category } from '../core/model/grant.ts';
 import { shownPath } from '../core/model/located.ts';
 import type { Standing } from '../core/model/plugin.ts';
-import type { Scope, Source } from '../core/model/source.ts';
+import { type Scope, type Source, agentsOf } from '../core/model/source.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { reveal } from '../core/secrets/mask.ts';
 import type { Audits } from './audits.ts';
@@ -42,23 +43,36 @@ const MOST_OPEN_AGENTS = 3;
 /** The first word of a rule, past a tool's name and any punctuation: `git` in `Bash(git push)`. */
 const FIRST_WORD = /^(?:\w+\()?\W*([\w./-]+)/;
 
-export class GrantRows {
+type ByPath = ReadonlyMap<string, RatedGrant[]>;
+
+/** A file that holds the grants of several agents stands under each, with that agent's own. */
+export function agentRows(audits: Audits, byPath: ByPath): Row[] {
+  const byAgent = new Map<Agent, Source[]>();
+  for (const source of audits.sources.filter(({ path }) => byPath.has(path))) {
+    for (const agent of agentsOf(source)) append(byAgent, agent, source);
+  }
+  return [...byAgent].map(([agent, sources]) => ({
+    ...new GrantRows(audits, byPath, agent).agentRow(sources),
+    expanded: byAgent.size <= MOST_OPEN_AGENTS,
+  }));
+}
+
+class GrantRows {
   constructor(
     private readonly audits: Audits,
-    private readonly byPath: ReadonlyMap<string, RatedGrant[]>,
+    private readonly byPath: ByPath,
+    private readonly agent: Agent,
   ) {}
 
-  agents(): Row[] {
-    const withGrants = this.audits.sources.filter(({ path }) => this.byPath.has(path));
-    const byAgent = groupBy(withGrants, ({ agent }) => agent);
-    return [...byAgent].map(([{ id, name }, sources]) => ({
+  agentRow(sources: Source[]): Row {
+    const { id, name } = this.agent;
+    return {
       ...group(id, { label: name, icon: 'hubot' }, this.grantsOf(sources)),
       children: once(() => [
         ...this.scopes(sources.filter(({ plugin }) => !plugin)),
         ...this.plugins(sources),
       ]),
-      expanded: byAgent.size <= MOST_OPEN_AGENTS,
-    }));
+    };
   }
 
   private scopes(sources: Source[]): Row[] {
@@ -73,7 +87,7 @@ export class GrantRows {
         return { ...only, ...look, description: `${only.description} · ${only.label}` };
       }
       return {
-        ...group(`${first.agent.id} ${scope}`, look, this.grantsOf(files)),
+        ...group(`${this.agent.id} ${scope}`, look, this.grantsOf(files)),
         children: once(() => files.map((source) => this.file(source))),
       };
     });
@@ -108,7 +122,7 @@ export class GrantRows {
     };
   }
 
-  private file(source: Source, grants = this.grantsOf([source]), id = source.path): Row {
+  private file(source: Source, grants = this.grantsOf([source]), id = this.idOf(source)): Row {
     const place = this.audits.folderOf(source)?.project.context;
     const path = place ? shownPath(source, place) : source.path;
     const whole = this.audits.labelOf({ source, path });
@@ -138,8 +152,17 @@ export class GrantRows {
 
   private grantsOf(sources: Source[]): RatedGrant[] {
     // For thousands of grants, concat is many times quicker than flatMap.
-    const lists = sources.map(({ path }) => this.byPath.get(path) ?? []);
+    const lists = sources.map((source) => this.grantsIn(source));
     return ([] as RatedGrant[]).concat(...lists);
+  }
+
+  private grantsIn({ path, kind, agent }: Source): RatedGrant[] {
+    const all = this.byPath.get(path) ?? [];
+    return kind.guests ? all.filter(({ grant }) => (grant.guest ?? agent) === this.agent) : all;
+  }
+
+  private idOf({ agent, path }: Source): string {
+    return agent === this.agent ? path : `${this.agent.id} ${path}`;
   }
 }
 

@@ -22,7 +22,7 @@ import { isDatabase } from '../core/model/source.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
 import { type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
-import { GrantRows } from './grant-rows.ts';
+import { agentRows } from './grant-rows.ts';
 import type { Histories } from './histories.ts';
 import { ProblemRows } from './problem-rows.ts';
 import { protectionRows } from './protection-rows.ts';
@@ -69,7 +69,7 @@ function* rowsOf(audits: Audits): Steps<Sections> {
   const first = [...unsavedRows(audits), ...problems.needsAttention()];
   yield;
   const rest = [
-    ...new GrantRows(audits, byPath).agents(),
+    ...agentRows(audits, byPath),
     ...problems.minorNotes(),
     ...problems.notAudited(),
     ...problems.accepted(),

@@ -1,9 +1,10 @@
 // Picks a project's sources out of a commit or the index, and reads them.
+import { lstatSync } from 'node:fs';
 import { type Named, placeAmong } from '../core/agents/includes.ts';
 import type { Placed } from '../core/agents/locations.ts';
 import type { Exists } from '../core/agents/plugins/placing.ts';
 import { mayBePluginFile } from '../core/agents/plugins/screen.ts';
-import { unique } from '../core/base/collections.ts';
+import { groupBy, unique } from '../core/base/collections.ts';
 import { basename, below, contains, dirname, join } from '../core/base/paths.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
 import {
@@ -46,10 +47,9 @@ export async function sourcesAmong(
       return placed ? [{ placed, entry }] : [];
     }),
   );
-  // A file behind a linked folder is in git under the name that it really has.
-  const isMissed = ({ target, namedBy }: Found): boolean =>
-    namedBy === undefined ? target !== undefined : !contains(git.folder, namedBy);
-  let wanted = [...inGit, ...withEntries(onDisk.filter(isMissed), git, entries)];
+  const namedOutside = onDisk.filter(({ namedBy }) => namedBy && !contains(git.folder, namedBy));
+  const linked = await behindKnownLinks(git, entries, onDisk);
+  let wanted = [...inGit, ...withEntries([...linked, ...namedOutside], git, entries)];
 
   const files = new Map<string, SourceFile>();
   const isFresh = ({ path, namedBy }: Placed): boolean => {
@@ -65,6 +65,33 @@ export async function sourcesAmong(
     wanted = await inSlices(namedAmong(read, git, entries, project));
   }
   return [...files.values()];
+}
+
+/**
+ * A file behind a linked folder is in git under the name that it really has. It was a source only
+ * if the link was there too, which git cannot tell of one that it ignores.
+ */
+async function behindKnownLinks(
+  git: Git,
+  entries: Map<string, Entry>,
+  onDisk: readonly Found[],
+): Promise<Found[]> {
+  const linked = onDisk.filter(({ target, namedBy }) => target && namedBy === undefined);
+  const byLink = groupBy(linked, ({ path }) => firstLinkTo(path, git.folder));
+  const absent = [...byLink.keys()].flatMap((link) => (link && !entries.has(link) ? link : []));
+  if (absent.length === 0) return linked;
+
+  const ignored = await git.ignored(absent);
+  const isNew = (link = ''): boolean => absent.includes(link) && !ignored.has(link);
+  return [...byLink].flatMap(([link, files]) => (isNew(link) ? [] : files));
+}
+
+/** Relative to the folder. */
+function firstLinkTo(path: string, folder: string): string | undefined {
+  const names = below(folder, path)?.split('/') ?? [];
+  return names
+    .map((_, index) => names.slice(0, index + 1).join('/'))
+    .find((start) => lstatSync(`${folder}/${start}`, { throwIfNoEntry: false })?.isSymbolicLink());
 }
 
 function* onlySources(files: readonly SourceFile[], project: Project): Steps<SourceFile[]> {

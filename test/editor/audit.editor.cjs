@@ -166,6 +166,21 @@ describe('the audit in the editor', () => {
     );
   });
 
+  it("lists a client's rules in VS Code's settings under that client", async () => {
+    await given({
+      '.vscode/settings.json': {
+        'chat.tools.terminal.autoApprove': { 'make test': true },
+        'roo-cline.allowedCommands': ['git status'],
+      },
+    });
+    const all = await rows();
+    const textsUnder = (name) =>
+      all.find(({ label }) => label === name).grants.map(({ grant }) => grant.text);
+    assert.deepEqual(textsUnder('Roo Code'), ['git status']);
+    assert.equal(textsUnder('VS Code Copilot').length, 1);
+    assert.equal(new Set(all.map(({ id }) => id)).size, all.length);
+  });
+
   it("audits every folder of a multi-root workspace, and the user's files once", async () => {
     await given({});
     mkdirSync(join(second, '.claude'));

@@ -75,6 +75,15 @@ describe("Cursor's database", () => {
     assert.match(troubleIn(), /not a database/);
   });
 
+  it('is told by the name of the editor, in a folder of any name', () => {
+    const editorFolder = '/srv/data/User';
+    const ownerIn = (editorName) =>
+      new Locations({ ...LINUX, editorFolder, editorName }).onMachine(
+        `${editorFolder}/globalStorage/state.vscdb`,
+      ).agent.id;
+    assert.deepEqual(['Cursor', 'Visual Studio Code'].map(ownerIn), ['cursor', 'vscode']);
+  });
+
   it("is not VS Code's, even when we run in Cursor", () => {
     const editorFolder = '/srv/home/.config/Cursor Nightly/User';
     const locations = new Locations({ ...LINUX, editorFolder });

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
 import { diff } from '../../src/app/diff.ts';
 import { reviewProject } from '../../src/app/review.ts';
 import { scan } from '../../src/app/scan.ts';
 import { toCorePath } from '../../src/workspace/machine.ts';
 import { openProject } from '../../src/workspace/project.ts';
 import { SERVERS, hooks, markdown, told, within } from '../support/plugins.js';
-import { Scratch } from '../support/scratch.js';
+import { Scratch, itOnPosix } from '../support/scratch.js';
 
 const KIT = { '.claude-plugin/plugin.json': { name: 'kit' } };
 const ENABLED = { '~/.claude/settings.json': { enabledPlugins: { 'kit@shop': true } } };
@@ -92,5 +93,28 @@ describe('an installed plugin', () => {
     assert.deepEqual(await widened(scratch.write(skill('!`git push -f`'))), [
       'widened high kit@shop enabled',
     ]);
+  });
+});
+
+describe('a link that puts a committed plugin in the skills folder', () => {
+  function linked(files) {
+    const kit = within('one', { ...KIT, 'hooks/hooks.json': hooks() });
+    const scratch = new Scratch({ ...kit, '.claude/skills/.keep': '', ...files }).commit();
+    symlinkSync('../../one', scratch.path('.claude/skills/one'));
+    return scratch;
+  }
+
+  itOnPosix('a symbolic link', 'widens until it is committed', async () => {
+    const scratch = linked();
+    const found = ['widened high kit enabled', 'widened medium kit enabled'];
+    assert.deepEqual(await widened(scratch), found);
+    assert.deepEqual(await widened(scratch, { staged: true }), []);
+    scratch.git('add', '-A');
+    assert.deepEqual(await widened(scratch, { staged: true }), found);
+    assert.deepEqual(await widened(scratch.commit()), []);
+  });
+
+  itOnPosix('a symbolic link', 'is no lasting drift where git ignores it', async () => {
+    assert.deepEqual(await widened(linked({ '.gitignore': '.claude/skills/one\n' })), []);
   });
 });

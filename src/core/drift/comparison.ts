@@ -36,9 +36,9 @@ export const isRevision = (old: Grant, grant: Grant): boolean =>
 /** What tells grants apart, as far as the baseline has kept it. */
 function signatureAgainst(before: Policy): (grant: Grant) => string {
   const older = before.sources.filter((source) => source.hidesWildcards).map(({ path }) => path);
-  return ({ source, identity, finePrint = '', ignored = '' }) => {
+  return ({ source, identity, finePrint = '', ignored = '', offer = '' }) => {
     const kept = older.includes(source.path) ? withWildcardsHidden(identity) : identity;
-    return `${source.path}\n${kept}\n${finePrint}\n${ignored}`;
+    return `${source.path}\n${offer}\n${kept}\n${finePrint}\n${ignored}`;
   };
 }
 

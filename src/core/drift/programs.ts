@@ -21,8 +21,10 @@ function plainCommand(command: string): string {
   return only.words.map(({ value }) => value.replace(FROM_PROJECT, '')).join(' ');
 }
 
-export const spellingOf = ({ trigger, command, concern, finePrint = '' }: ProgramGrant): string =>
-  `${trigger} ${hideSecrets(concern ? command : plainCommand(command))}${finePrint}`;
+export function spellingOf(grant: ProgramGrant): string {
+  const { offer = '', trigger, command, concern, finePrint = '' } = grant;
+  return `${offer}\n${trigger} ${hideSecrets(concern ? command : plainCommand(command))}${finePrint}`;
+}
 
 function meaningOf(
   grant: ProgramGrant,
@@ -51,7 +53,8 @@ export function newPrograms({ before, after, added, removed, rater }: Comparison
     .filter((grant) => !isQuietInline(grant, after, rater))
     .map((grant) => {
       const replaced = gone.filter(
-        ({ trigger, source }) => trigger === grant.trigger && source.path === grant.source.path,
+        ({ trigger, source, offer }) =>
+          trigger === grant.trigger && source.path === grant.source.path && offer === grant.offer,
       );
       const before = replaced.length === 1 ? replaced[0] : undefined;
       return {

@@ -16,6 +16,7 @@ const CREDENTIAL = /•••|\$\{[\w:]*\}/g;
 /** What a server runs, whatever its name, its version and the spelling of its launcher. */
 interface Essence {
   words: string[];
+  offer: string | undefined;
   readOnly: boolean;
   /** Its packages have versions, and its URLs are encrypted. */
   pinned: boolean;
@@ -37,7 +38,8 @@ export function* newServers({ before, added, rater }: Comparison): Steps<Widenin
     if (old.some((other) => isWithin(essence, other))) return [];
 
     const replaced = before.grants.findLast(
-      ({ role, owner }) => role === 'server' && owner === grant.owner,
+      ({ role, owner, offer }) =>
+        role === 'server' && owner === grant.owner && offer === grant.offer,
     );
     const change = whatChanged(replaced, grant);
     const { risk, reason } = rater.rate(grant);
@@ -62,7 +64,7 @@ function whatChanged(replaced: Grant | undefined, grant: ServerGrant): string {
   return 'the server now starts differently';
 }
 
-function essenceOf({ server }: ServerGrant): Essence {
+function essenceOf({ server, offer }: ServerGrant): Essence {
   const packages = packagesOf(server);
   const withoutVersion = (word: string): string =>
     packages.reduce((text, { spec, name }) => text.replace(spec, name), word);
@@ -80,6 +82,7 @@ function essenceOf({ server }: ServerGrant): Essence {
   const secure = server.urls.every(({ value }) => !value.startsWith('http:'));
   return {
     words: words.map((word) => hideSecrets(word).replace(CREDENTIAL, '?')),
+    offer,
     readOnly: isReadOnly(server),
     pinned: secure && packages.every(({ pinned }) => pinned),
   };
@@ -93,6 +96,7 @@ const plainUrl = (url: string): string =>
 
 /** The same program, at most with fewer folders or variables. */
 function isWithin(now: Essence, then: Essence): boolean {
+  if (then.offer !== now.offer) return false;
   if (then.readOnly && !now.readOnly) return false;
   if (then.pinned && !now.pinned) return false;
   const kept = then.words.filter(

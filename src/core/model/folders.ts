@@ -52,4 +52,10 @@ export const managed = (path: string, weight?: number): Location => ({
 export const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor'];
 
 /** Whether an editor's `User` folder is that of Cursor, or of one of its other builds. */
-export const isCursorFolder = (folder: string): boolean => /\/\.?cursor[^/]*\/User$/i.test(folder);
+export function isCursorFolder(
+  folder: string,
+  { editorFolder, editorName = '' }: Machine,
+): boolean {
+  if (folder === editorFolder && /^cursor/i.test(editorName)) return true;
+  return /\/\.?cursor[^/]*\/User$/i.test(folder);
+}

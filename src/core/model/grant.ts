@@ -84,6 +84,8 @@ interface Common {
   folder?: string;
   /** The MCP server that it belongs to. */
   owner?: string;
+  /** The plugin that it belongs to, where a marketplace holds those of many. */
+  offer?: string;
   /** The agent that obeys it, where that keeps its settings in another agent's source. */
   guest?: Agent;
   /** Which of the agent's own agents it is judged for, where those can have rules of their own. */

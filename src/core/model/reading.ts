@@ -22,6 +22,7 @@ type Shared = Partial<
     | 'ignored'
     | 'folder'
     | 'owner'
+    | 'offer'
     | 'persona'
     | 'span'
     | 'category'

@@ -20,6 +20,8 @@ export interface Machine {
   env: Readonly<Record<string, string | undefined>>;
   /** The `User` folder of the editor that we run in. */
   editorFolder?: string;
+  /** That editor's name, which its folder does not tell under `--user-data-dir`. */
+  editorName?: string;
 }
 
 export interface Location {
@@ -239,6 +241,13 @@ export function grantsFor(agent: Agent, { kind, grants }: Source): readonly Gran
 /** The other agents that have settings in a source. */
 export const guestsIn = ({ kind, grants }: Source): Agent[] =>
   kind.guests?.filter((agent) => grants.some(({ guest }) => guest === agent)) ?? [];
+
+/** The agents that a source is listed under: not its own, where only guests have grants in it. */
+export function agentsOf(source: Source): Agent[] {
+  const guests = guestsIn(source);
+  const isOwnToo = guests.length === 0 || source.grants.some(({ guest }) => !guest);
+  return isOwnToo ? [source.agent, ...guests] : guests;
+}
 
 export const isDropped = ({ problems }: Source): boolean =>
   problems.some(({ outcome }) => outcome === 'dropped');

@@ -5,6 +5,7 @@ import { clip, count } from '../base/wording.ts';
 import { verdictInWords } from '../model/agent.ts';
 import { whereOf } from '../model/located.ts';
 import { describePlugin } from '../model/plugin.ts';
+import { agentsOf } from '../model/source.ts';
 import { type Repeat, repeatsOf } from '../rules/repeats.ts';
 import { type Audit, type Finding, type Problem, addsTo, problemsOf } from '../rules/results.ts';
 import { reveal } from '../secrets/mask.ts';
@@ -147,7 +148,7 @@ function tallyByFile(problems: Problem[], paint: Paint): string[] {
 }
 
 function whatWasRead({ grants, sources, excluded }: Audit): string {
-  const agents = unique(sources.map(({ agent }) => agent.name));
+  const agents = unique(sources.flatMap(agentsOf).map(({ name }) => name));
   let text = `Read ${count(grants.length, 'grant')} in ${count(sources.length, 'file')}`;
   if (agents.length > 0 && agents.length <= MAX_NAMED_AGENTS) text += ` (${agents.join(', ')})`;
   if (excluded > 0) text += `, and left out ${excluded} by the setting exclude`;

@@ -18,7 +18,8 @@ export const runsCommand: Rule = {
       .filter(({ source, concern }) => !source.kind.isScript || concern?.risk === 'high')
       .map((grant) => {
         const { risk, reason } = rater.rate(grant);
-        const runs = `${grant.startedBy ?? 'the agent'} runs this ${grant.occasion ?? 'by itself'}`;
+        const starter = grant.ignored ? 'another version of the agent' : grant.startedBy;
+        const runs = `${starter ?? 'the agent'} runs this ${grant.occasion ?? 'by itself'}`;
         if (risk === 'low') {
           const detail = grant.occasion ? runs : `${runs}, for everyone who opens the project`;
           return { ...about(grant), risk, detail };

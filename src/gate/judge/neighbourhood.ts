@@ -21,10 +21,7 @@ import { Git } from '../../workspace/git.ts';
 import { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
 import type { Names } from './named-note.ts';
-
-/** How far below a plugin's folder a script is looked for. */
-const PLUGIN_DEPTHS = [1, 2, 3, 4];
-const NAMING_PARTS = ['hooks/hooks.json', 'hooks.json', '.claude-plugin/plugin.json'];
+import { filesThatMayName } from './plugin-scripts.ts';
 
 /** The sources around the folder in which a call is made, found without a search of the tree. */
 export class Neighbourhood {
@@ -53,18 +50,13 @@ export class Neighbourhood {
     return placeAmong(this.named(), path) ?? located;
   }
 
-  /** Which source a path is to the plugin that it lies in, if that plugin can be in force. */
+  /** Which source a path is to the plugin or skill that it lies in. */
   identifyInPlugin(path: string): Placed | undefined {
     const { project } = this;
     const located = this.locate(path);
     if (located && !isGeneral(located)) return undefined;
 
-    const segments = path.split('/');
-    const naming = PLUGIN_DEPTHS.map((depth) => segments.slice(0, -depth).join('/'))
-      .flatMap((folder) => NAMING_PARTS.map((part) => `${folder}/${part}`))
-      .filter((file) => existsSync(file))
-      .flatMap((file) => this.locate(file) ?? [])
-      .filter(({ plugin }) => plugin && plugin.origin !== 'offered');
+    const naming = filesThatMayName(path).flatMap((file) => this.locate(file) ?? []);
     return placeAmong(namedBy(project.read(naming), project.context), path);
   }
 

@@ -18,6 +18,7 @@ import { toCorePath } from '../../workspace/machine.ts';
 import { readText } from '../../workspace/text-file.ts';
 import { type Added, serversAddedBy } from './mcp-add.ts';
 import { writesByDiff } from './patched-files.ts';
+import { mayBePluginScript } from './plugin-scripts.ts';
 import { forbiddenCommand, forbiddenWrite } from './protection.ts';
 
 /** What a call does that may touch permissions. */
@@ -121,6 +122,7 @@ function mayReachSource(write: Write, site: Site): boolean {
     IN_DOT_FOLDER.test(`${site.folder}/`) ||
     HAS_WILDCARD.test(basename(relative)) ||
     mayBePluginFile(path) ||
+    mayBePluginScript(path) ||
     sourceConcern(path, site) !== undefined ||
     mayChangeLaunch(write)
   );

@@ -44,7 +44,8 @@ export function holdsForChange(
   }
 
   const before = readSource({ ...reached, text: '', ...readText(reached.path) });
-  const text = textAfter(writes, before.text);
+  // Reading the file would drop its byte-order mark too.
+  const text = textAfter(writes, before.text)?.replace(/^\uFEFF/, '');
   const after = text === undefined || before.trouble ? undefined : edited(before, text);
   if (reached.kind.isScript) return holdsForScript(name, before, after, around);
   if (!concernsAgents(before) && !(after && concernsAgents(after))) return [];
@@ -54,10 +55,8 @@ export function holdsForChange(
 
   const checksServers = allowed !== undefined && canHoldServers(reached);
   const holds = checksServers ? holdsForServers(newServers(before, after), allowed) : [];
-  // Writing a plugin that the repository only offers is ordinary work, unless it is seen to widen.
-  const isOffered = reached.plugin?.origin === 'offered';
   if (!after || isUnknown(after)) {
-    return isOffered ? holds : [...holds, unseenChange(name, before.ownHooks.length > 0)];
+    return isOffered(before) ? holds : [...holds, unseenChange(name, before.ownHooks.length > 0)];
   }
 
   // A person has already agreed to the servers on the allowlist.
@@ -68,12 +67,15 @@ export function holdsForChange(
   const changes = reached.kind.isConfidential ? [] : [texts];
   if (found.length > 0) {
     holds.push({ ...wideningChange(name, found), changes });
-  } else if (!isGeneral(reached) && !isOffered && writes.some(({ byShell }) => byShell)) {
+  } else if (!isGeneral(reached) && !isOffered(before) && writes.some(({ byShell }) => byShell)) {
     const reason = `A shell command writes to ${name}, which holds permissions`;
     holds.push({ ...asking(reason, 'medium'), changes });
   }
   return holds;
 }
+
+/** Writing a plugin that is only offered is ordinary work, unless it is seen to widen. */
+const isOffered = ({ plugin }: Source): boolean => plugin?.origin === 'offered';
 
 /** To edit one is ordinary work, unless it would do harm or is what may stop the agent's calls. */
 function holdsForScript(
@@ -83,10 +85,10 @@ function holdsForScript(
   around: Neighbourhood,
 ): Hold[] {
   const policy = around.policyOf(before.agent, before.folder ?? around.project.root);
-  const guards = before.text !== '' && runsBeforeTools(before, policy);
+  const guards = before.text !== '' && !isOffered(before) && runsBeforeTools(before, policy);
   if (!after) {
     const reason = `Changes ${name}, which runs by itself, in a way that the gate cannot see`;
-    return [asking(reason, guards ? 'high' : 'medium')];
+    return isOffered(before) ? [] : [asking(reason, guards ? 'high' : 'medium')];
   }
 
   const found = wideningsBetween(before, after, around).filter(

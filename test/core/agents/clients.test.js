@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import { snapshotOf } from '../../../src/core/drift/snapshot.ts';
 import { readSource } from '../../../src/core/model/source.ts';
+import { auditText } from '../../../src/core/reports/text.ts';
 import { brief, decide, drift, load, scan } from '../../support/memory.js';
+import { HARMFUL } from '../../support/plugins.js';
 import { Scratch } from '../../support/scratch.js';
 
 const SETTINGS = '.vscode/settings.json';
@@ -248,5 +250,23 @@ describe('revoking the last pattern of a rule', () => {
     assert.deepEqual(JSON.parse(scratch.read('.amp/settings.json'))['amp.permissions'], [
       bash('allow', 'ls'),
     ]);
+  });
+});
+
+describe("the closing line, for a client's rules in VS Code's settings", () => {
+  const ROO = { 'roo-cline.allowedCommands': ['git status'] };
+  const textFor = (settings) => auditText(scan({ [SETTINGS]: settings }), { whenClean: 'Clean' });
+
+  it('names the client, and VS Code only where that has grants too', () => {
+    assert.match(textFor(ROO), /1 file \(Roo Code\)/);
+    const both = { ...ROO, 'chat.tools.terminal.autoApprove': { make: true } };
+    assert.match(textFor(both), /1 file \(VS Code Copilot, Roo Code\)/);
+  });
+});
+
+describe("Windsurf's hooks", () => {
+  it('are rated by their commands', () => {
+    const hooks = { post_write_code: [{ command: HARMFUL }] };
+    assert.deepEqual(brief(scan({ '.windsurf/hooks.json': { hooks } })), ['runs-command high 5']);
   });
 });

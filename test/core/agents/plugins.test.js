@@ -401,3 +401,43 @@ describe('skills, commands and custom agents', () => {
     assert.deepEqual(changes(code('a();\n'), code('a();\r\n')), []);
   });
 });
+
+describe('two entries of a marketplace', () => {
+  const shop = (one, two) => ({
+    [MARKETPLACE]: {
+      name: 'shop',
+      plugins: [
+        { name: 'one', source: './one', ...one },
+        { name: 'two', source: './two', ...two },
+      ],
+    },
+  });
+
+  for (const [what, part] of Object.entries({ hook: hooks(), server: { mcpServers: SERVERS } })) {
+    it(`widen when one gains the ${what} that the other has`, () => {
+      const found = drift(shop(part), shop(part, part));
+      assert.deepEqual(
+        found.map(({ plugin }) => plugin.name),
+        ['two'],
+      );
+    });
+  }
+
+  it('do not widen when they change places', () => {
+    const before = shop(hooks(), { mcpServers: SERVERS });
+    const plugins = before[MARKETPLACE].plugins.toReversed();
+    assert.deepEqual(drift(before, { [MARKETPLACE]: { name: 'shop', plugins } }), []);
+  });
+});
+
+describe("a language server's variables", () => {
+  const server = (env) => ({
+    '.github/lsp.json': { lspServers: { go: { command: 'gopls', env } } },
+  });
+
+  it('are drift where they load code', () => {
+    const titles = (env) => drift(server({}), server(env)).map(({ title }) => title);
+    assert.deepEqual(titles({ LD_PRELOAD: '/opt/a.so' }), ['+ env: LD_PRELOAD']);
+    assert.deepEqual(titles({ GOMAXPROCS: '2' }), []);
+  });
+});

@@ -229,3 +229,12 @@ describe('variables', () => {
     assert.equal(revocation(policy, [grant]).text, 'A=1\nB=2\n');
   });
 });
+
+describe('a program that the agent ignores in a project', () => {
+  it('is not said to run in this version', () => {
+    const sandbox = { ripgrep: { command: 'rg' } };
+    const { findings } = scan({ '.claude/settings.json': { sandbox } });
+    const { detail } = findings.find(({ rule }) => rule === 'runs-command');
+    assert.match(detail, /^another version of the agent runs this/);
+  });
+});

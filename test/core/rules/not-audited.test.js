@@ -23,6 +23,12 @@ describe('not-audited', () => {
     trustedHosts: { '.github/copilot/settings.json': { trustedHosts: ['a.example'] } },
     'chat.browser.autoApprove': { '.vscode/settings.json': { 'chat.browser.autoApprove': true } },
     'mcp.json': { '.claude/mcp.json': { mcpServers: { notes: { command: 'notes' } } } },
+    trustAll: { '.cursor/permissions.json': { terminalAllowlist: [], trustAll: true } },
+    allowSockets: { '.cursor/sandbox.json': { networkPolicy: {}, allowSockets: true } },
+    'statusLine.command': { '~/.cursor/cli-config.json': { statusLine: { command: 'line' } } },
+    'worktrees.json': { '.cursor/worktrees.json': { 'setup-worktree': ['make'] } },
+    'plugin.json': { '.cursor-plugin/plugin.json': { name: 'kit' } },
+    'lint.kiro.hook': { '.kiro/hooks/lint.kiro.hook': { then: { command: 'make' } } },
     'sandbox.Dockerfile': { '.gemini/sandbox.Dockerfile': 'FROM debian\n' },
     'environment.toml': { '.codex/environments/environment.toml': '[setup]\nscript = "make"\n' },
   };

@@ -4,6 +4,7 @@ import type { Agent } from '../../model/agent.ts';
 import type { Whereabouts } from '../../model/profile.ts';
 import { Reading } from '../../model/reading.ts';
 import { type Source, type SourceKind, inProject } from '../../model/source.ts';
+import { unparsedFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { PERMISSIONS, type Permissions } from './permissions.ts';
 import { filesOf, serverKeysOf } from './profile.ts';
@@ -18,7 +19,7 @@ function basisOf({ proviso }: Permissions, name: string): string {
 }
 
 function agentOf(client: Client): Agent<ClientRule> {
-  const { id, name } = client;
+  const { id, name, unreadHooks } = client;
   const permissions = PERMISSIONS[id];
   const kind = (format: Format, locations: Whereabouts): SourceKind<ClientRule> => ({
     format,
@@ -32,11 +33,15 @@ function agentOf(client: Client): Agent<ClientRule> {
     },
   });
   const files = filesOf(client);
+  const kinds = [kind(jsonc, files.json), kind(yaml, files.yaml)];
+  if (unreadHooks) {
+    kinds.push(unparsedFiles(unreadHooks, `a hook of ${name} can run a command by itself`));
+  }
   return {
     id,
     name,
     unmeasured: permissions && basisOf(permissions, name),
-    kinds: [kind(jsonc, files.json), kind(yaml, files.yaml)],
+    kinds,
     actions: permissions ? ['shell', 'mcp'] : ['mcp'],
     additive: !permissions?.lists.some(({ wins, inEditor }) => wins ?? inEditor),
     compile: (grants, context) => compile(grants, context, permissions),

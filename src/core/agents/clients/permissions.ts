@@ -157,6 +157,7 @@ export const PERMISSIONS: Partial<Record<string, Permissions>> = {
       },
     ],
     switches: [mode('Windsurf', 'windsurf.autoExecutionPolicy', ['off', 'auto', 'turbo'], 'off')],
+    hasHooks: true,
   },
   devin: { lists: verdictLists(['Exec', 'exec']), hasHooks: true },
   amp: {

@@ -18,6 +18,8 @@ export interface Client {
   approves?: string;
   /** Files that apply only when chosen, in a project or in the home folder. */
   customAgents?: string;
+  /** A project's files with hooks, in a form that is not read. */
+  unreadHooks?: string[];
   /** Its files in YAML. */
   yaml?: { project: string[]; user: string[] };
 }
@@ -37,9 +39,10 @@ export const CLIENTS: Client[] = [
   {
     id: 'windsurf',
     name: 'Windsurf',
-    project: ['.windsurf/mcp_config.json'],
+    project: ['.windsurf/mcp_config.json', '.windsurf/hooks.json'],
     user: (machine) => [
       '.codeium/windsurf/mcp_config.json',
+      '.codeium/windsurf/hooks.json',
       `${appData(machine)}/Windsurf/User/settings.json`,
     ],
   },
@@ -91,6 +94,7 @@ export const CLIENTS: Client[] = [
     project: ['.kiro/settings/mcp.json'],
     user: (machine) => ['.kiro/settings/mcp.json', `${appData(machine)}/Kiro/User/settings.json`],
     customAgents: '.kiro/agents/*.json',
+    unreadHooks: ['.kiro/hooks/*.kiro.hook', '.kiro/hooks/*.json'],
     yaml: { project: [], user: ['.kiro/settings/permissions.yaml'] },
     approves: 'autoApprove',
   },

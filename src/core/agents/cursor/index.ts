@@ -4,6 +4,7 @@ import type { SourceKind } from '../../model/source.ts';
 import { readClientServers } from '../clients/read.ts';
 import type { ClientRule } from '../clients/rulebook.ts';
 import { readHooks } from '../hooks.ts';
+import { otherFiles, unparsedFiles } from '../unknown-files.ts';
 import { compile } from './decide.ts';
 import { launcher } from './flags.ts';
 import { files, profile } from './profile.ts';
@@ -29,6 +30,15 @@ const kinds: SourceKind<ClientRule>[] = [
     read: (root, reading) => readHooks(root.get('hooks'), reading),
   },
   { format: database, onFault: 'tolerated', locations: files.state, excerpt, read: readState },
+  unparsedFiles(
+    ['.cursor/worktrees.json', '.cursor/environment.json'],
+    'Cursor runs its commands to set up a worktree or a cloud agent',
+  ),
+  unparsedFiles(
+    ['.cursor-plugin/plugin.json'],
+    'a plugin for Cursor can bring hooks and servers, which Grantwatch does not read',
+  ),
+  otherFiles(['.cursor/*.json'], jsonc),
 ];
 
 export const cursor: Agent<ClientRule> = {

@@ -29,7 +29,9 @@ const adminFolder = (machine: Machine): string =>
 
 function database(machine: Machine): string {
   const { editorFolder = '' } = machine;
-  const folder = isCursorFolder(editorFolder) ? editorFolder : `${appData(machine)}/Cursor/User`;
+  const folder = isCursorFolder(editorFolder, machine)
+    ? editorFolder
+    : `${appData(machine)}/Cursor/User`;
   return `${folder}/globalStorage/state.vscdb`;
 }
 

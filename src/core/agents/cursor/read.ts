@@ -4,6 +4,7 @@ import { type Reading, at } from '../../model/reading.ts';
 import { inProject } from '../../model/source.ts';
 import { type Syntax, serverAndTool } from '../clients/patterns.ts';
 import type { ClientRule } from '../clients/rulebook.ts';
+import { noteUnknownKey } from '../unknown-keys.ts';
 import { CLI_FORMS, cliRule, command, host } from './patterns.ts';
 import {
   CLI_MODE,
@@ -53,6 +54,7 @@ export function readCli(root: Node, reading: CursorReading): void {
   reading.misspelt(root, ['permissions', CLI_MODE.key]);
   reading.misspelt(root.get('permissions'), Object.keys(CLI_LISTS), true);
   reading.duplicates(root.get('permissions'), at(root, CLI_LISTS.deny));
+  noteOtherKeys(root, ['permissions', CLI_MODE.key, CLI_SANDBOX.key], reading);
 }
 
 function readCliList(root: Node, effect: keyof typeof CLI_LISTS, reading: CursorReading): void {
@@ -86,15 +88,29 @@ function readLists(root: Node, lists: readonly EditorList[], reading: CursorRead
 export function readPermissions(root: Node, reading: CursorReading): void {
   readLists(root, FILE_LISTS, reading);
   reading.lists(root, REVIEW_HINTS);
-  reading.misspelt(root, [...FILE_LISTS.map(({ key }) => key), 'autoRun']);
+  const known = [...FILE_LISTS.map(({ key }) => key), 'autoRun'];
+  reading.misspelt(root, known);
   for (const stray of root.children.filter(({ key = '' }) => /^\w*deny/i.test(key))) {
     reading.ignoredKey(stray, 'this file has no deny list', 'use the gate, or a hook');
   }
+  noteOtherKeys(root, known, reading);
 }
 
 export function readSandbox(root: Node, reading: CursorReading): void {
   reading.switches(root, SANDBOX_SWITCHES);
   reading.lists(root, SANDBOX_LISTS);
+  noteOtherKeys(
+    root,
+    [...SANDBOX_SWITCHES, ...SANDBOX_LISTS].map(({ key }) => key),
+    reading,
+  );
+}
+
+/** Only the top level is looked at. `known` are dotted keys. */
+function noteOtherKeys(root: Node, known: readonly string[], reading: CursorReading): void {
+  for (const [name, member] of root.members) {
+    if (!known.some((key) => key.split('.')[0] === name)) noteUnknownKey(member, name, reading);
+  }
 }
 
 export function readState(root: Node, reading: CursorReading): void {

@@ -30,17 +30,20 @@ export const entryAt = ({ root }: Source, { start }: Span): Node | undefined =>
   entriesOf(root).find(({ span }) => span.start <= start && start < span.end);
 
 export function readMarketplace(root: Node, reading: Reading<unknown>): void {
+  const readingOf = (entry: Node): Reading<unknown> =>
+    reading.with({ offer: entry.get('name')?.string });
+
   // Of the user's copy of a marketplace, the agent loads only what stands inline.
   const isCopy = !inProject(reading.source) && reading.source.namedBy === undefined;
   if (isCopy) {
-    for (const entry of entriesOf(root)) readManifest(entry, reading, undefined);
+    for (const entry of entriesOf(root)) readManifest(entry, readingOf(entry), undefined);
     return;
   }
 
   const nearby = new Map<string, Plugin>();
   for (const entry of entriesOf(root)) {
     const plugin = localPlugin(entry, root, reading.source);
-    readManifest(entry, reading, plugin);
+    readManifest(entry, readingOf(entry), plugin);
     if (plugin && !nearby.has(plugin.root)) nearby.set(plugin.root, plugin);
     if (!plugin && inProject(reading.source)) readAddress(entry, reading);
   }

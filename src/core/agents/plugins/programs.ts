@@ -3,6 +3,7 @@ import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import { quote } from '../../shell/quote.ts';
 import { readSecrets } from '../servers.ts';
+import { readVariables } from '../variables.ts';
 
 /** Copilot CLI takes a whole command line for each shell, in place of `command`. */
 const SHELL_KEYS = ['bash', 'powershell'];
@@ -15,6 +16,7 @@ export function readLanguageServers<R>(root: Node, reading: Reading<R>): void {
     const words = [...valuesOf(server.get('command')), ...valuesOf(server.get('args'))];
     if (server.get('command')) own.program(server, trigger, words.map(quote).join(' '));
     for (const key of SHELL_KEYS) own.program(server.get(key), trigger);
+    readVariables(server.get('env'), reading);
     readSecrets(server.get('env'), `env of the ${trigger}`, reading);
   }
 }

@@ -12,7 +12,7 @@ export function userFolders(machine: Machine): string[] {
 
 /** Those whose databases can hold Copilot's approvals. Cursor's must never be copied. */
 export const stateFolders = (machine: Machine): string[] =>
-  userFolders(machine).filter((folder) => !isCursorFolder(folder));
+  userFolders(machine).filter((folder) => !isCursorFolder(folder, machine));
 
 const inProfiles = (folders: readonly string[], path: string): Location[] =>
   folders.flatMap((folder, index) => [
