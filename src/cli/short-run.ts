@@ -1,10 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** None may change how regexes are compiled: V8 then crashes on one that has already run. */
 const FLAGS = [
   // The optimiser starts later, since most runs end before its work pays off.
   '--interrupt-budget=1000000',
-  // A regex is compiled once and not twice.
-  '--no-regexp-tier-up',
   // The garbage collector waits for no other thread.
   '--no-parallel-scavenge',
 ];
