@@ -27,10 +27,11 @@ function scriptOf({ rule, risk, source, acceptedBecause }: Finding): string | un
   return JSON.stringify([path, launch.label, agent.id, risk, acceptedBecause]);
 }
 
-/** Equal where the same is said of the same thing. A problem without a grant stands alone. */
+/** Equal where the same is said of the same thing. Only grants and slips repeat. */
 function keyOf(problem: Problem): string | Problem {
   const [lead] = problem;
-  if (!lead.grant) return problem;
+  const isSlip = lead.rule === 'ineffective-rule';
+  if (!lead.grant && !isSlip) return problem;
 
   const said = problem.map(({ rule, risk, detail, acceptedBecause }) => [
     rule,

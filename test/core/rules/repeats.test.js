@@ -63,6 +63,13 @@ describe('what several places repeat', () => {
     assert.match(text, /2 findings: 2 high/);
   });
 
+  it('is one slip, however many files have copied it', () => {
+    const agent = '---\npermissions:\n  bash: deny\n---\n';
+    const audit = scan({ '.opencode/agents/a.md': agent, '.opencode/agents/b.md': agent });
+    assert.equal(audit.findings.length, 2);
+    assert.match(textOf(audit), /also in \.opencode\/agents\/b\.md:2\n[^]*1 finding: /);
+  });
+
   it('is not two rules that only share a witness', () => {
     const text = textOf(scan(claude({ allow: ['Bash(git *)', 'Bash(git push *)'] })));
     assert.equal(times(text, 'dangerous-grant'), 2);

@@ -4,7 +4,7 @@ import type { Node } from '../../formats/tree.ts';
 import type { Agent } from '../../model/agent.ts';
 import { type Option, REACH, type Venue } from '../../model/launch.ts';
 import { Reading, membersAt } from '../../model/reading.ts';
-import { type Source, WEIGHTS, blankSource } from '../../model/source.ts';
+import { type BlindSpot, type Source, WEIGHTS, blankSource } from '../../model/source.ts';
 import { mask } from '../../secrets/mask.ts';
 import { agentById } from '../index.ts';
 import { UNQUOTED } from './draft.ts';
@@ -51,8 +51,16 @@ function readLaunch(node: Node, agent: Agent, file: Source): Source {
     for (const item of node.get(row.key)?.strings ?? []) reading.entry(item, row, item.value);
   }
   reportUnquoted(node.get(UNQUOTED)?.items ?? [], reading);
+  source.blindSpots = source.blindSpots.filter((spot) => !isToldOf(spot, file));
   source.scope = file.scope;
   return source;
+}
+
+/** A script that passes one variable to each of its launches leaves one thing unknown. */
+function isToldOf({ title, node }: BlindSpot, file: Source): boolean {
+  const told = file.launches.flatMap(({ blindSpots }) => blindSpots);
+  const value = JSON.stringify(node.plain());
+  return told.some((old) => old.title === title && JSON.stringify(old.node.plain()) === value);
 }
 
 function reportUnquoted([first, ...others]: readonly Node[], reading: Reading<unknown>): void {

@@ -234,6 +234,13 @@ describe('a command that a script keeps in a variable', () => {
     ]));
 });
 
+describe('a value that only the run fills in', () => {
+  it('is not audited, once for each file', () => {
+    const lines = ['$A', '$A', '$B'].map((folder) => `claude --plugin-dir "${folder}"`);
+    assert.deepEqual(summary(script(lines.join('\n'))), ['safe $A', 'safe $B']);
+  });
+});
+
 describe('a package script that runs several commands at once', () => {
   it('is read command by command', () =>
     assert.deepEqual(summary(scripts({ dev: `concurrently vite 'claude ${SKIP}'` })), [
