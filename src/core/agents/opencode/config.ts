@@ -7,7 +7,7 @@ import { readSecrets, readServers } from '../servers.ts';
 import { readAgents } from './agents.ts';
 import { commandsIn } from './code.ts';
 import { VERSION_2, readRules } from './rules.ts';
-import { EVERY_AGENT, type Slot } from './slot.ts';
+import { EVERY_AGENT, MARKERS, type Slot } from './slot.ts';
 
 const SHARE: Switch = {
   key: 'share',
@@ -39,6 +39,7 @@ function readStrayKeys(root: Node, reading: Reading<Slot>): void {
   }
   const newer = VERSION_2_KEYS.flatMap((key) => root.get(key) ?? []);
   for (const node of newer) reading.notAudited(node, VERSION_2);
+  reading.marker(plural, MARKERS.version2);
   if (!plural) reading.misspelt(root, ['permission']);
 }
 

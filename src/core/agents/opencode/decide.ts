@@ -16,7 +16,7 @@ import { AUTO } from './flags.ts';
 import { Merged, type Rule } from './merge.ts';
 import { dataFolder } from './profile.ts';
 import { type Part, partsOf } from './shell.ts';
-import { EVERY_AGENT, type Slot } from './slot.ts';
+import { EVERY_AGENT, MARKERS, type Slot } from './slot.ts';
 import { OUTSIDE, mcpName } from './tools.ts';
 import { matches } from './wildcard.ts';
 
@@ -25,6 +25,7 @@ type AnyRule = Rule & { why?: string };
 
 const UNSET = 'what no rule names is allowed';
 const ENV_FILES = 'it asks before it reads an .env file';
+const WHICH_VERSION = 'the version: a config is written for opencode 2, which is not modelled';
 const UNSEEN_VARIABLES = ['OPENCODE_PERMISSION', 'OPENCODE_CONFIG_CONTENT'];
 
 function builtInRules(agent: string, context: Context): AnyRule[] {
@@ -69,11 +70,13 @@ export function compile(grants: readonly Grant<Slot>[], context: Context): Decid
   const rules = [...generalRules(agent, merged, context), ...merged.rulesOf(agent)];
   const judge = new Judge(rules, merged.servers(), context);
   const auto = grants.find(({ key }) => key === AUTO.key);
+  const isVersion2 = grants.some(({ key }) => key === MARKERS.version2);
 
   return (action) => {
     const ruled = judge.decide(action);
     const decision = auto && ruled.verdict === 'ask' ? byGrant('allow', auto) : ruled;
     const unseen = UNSEEN_VARIABLES.filter((name) => context.env?.[name]);
+    if (isVersion2) unseen.push(WHICH_VERSION);
     const isOwn = decision.because.some(({ persona }) => persona === agent);
     if (isOwn && decision.verdict !== 'allow') {
       unseen.push(`whether ${agent} hands the work to a subagent, which its rules do not bind`);

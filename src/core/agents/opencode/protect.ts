@@ -11,7 +11,11 @@ import {
 import { commandWildcard, namingWildcards } from '../guard-wildcards.ts';
 import { weakestFirst } from './merge.ts';
 import { home } from './profile.ts';
+import { MARKERS } from './slot.ts';
 import { matches } from './wildcard.ts';
+
+const ONLY_VERSION_1 =
+  'A config is written for opencode 2, which is not modelled. These guards and the gate are for opencode 1 only.';
 
 export const protector: Protector = {
   file(scope, machine, { sources, context }) {
@@ -32,6 +36,8 @@ export const protector: Protector = {
       return { ...guard('bash', pattern, samples, { ...order, verdict }), harmless };
     }),
   refuses: () => true,
+  proviso: ({ grants }) =>
+    grants.some(({ key }) => key === MARKERS.version2) ? ONLY_VERSION_1 : undefined,
   limit: () => 'its rules compare the text as it is written, and no list has every spelling',
 };
 

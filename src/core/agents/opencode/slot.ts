@@ -24,13 +24,16 @@ export const MARKERS = {
   emptyTable: 'an empty table of rules',
   /** A verdict that comes from `{env:NAME}` or `{file:PATH}`. */
   filledIn: 'a verdict from elsewhere',
+  version2: 'rules for opencode 2',
 };
 
 const EDITING_TOOLS = ['write', 'edit', 'patch'];
 const MODE_FILE = /\/modes?\/[^/]+\.md$/;
 
 /** For a node in a `permission` or `tools` table. */
-export function slotOf({ path }: Node, source: Source): Slot {
+export function slotOf(node: Node, source: Source): Slot {
+  // In a launch, the config stands under the name of its variable.
+  const path = source.launch ? node.path.slice(1) : node.path;
   const [first] = path;
   const isNested = first === 'agent' || first === 'mode';
   const [table, tool = '*', pattern] = isNested ? path.slice(2) : path;

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import { protector } from '../../../../src/core/agents/opencode/protect.ts';
 import { snapshotOf } from '../../../../src/core/drift/snapshot.ts';
 import { widenings } from '../../../../src/core/drift/index.ts';
 import { clutterOf, revocations } from '../../../../src/core/fixes/bulk.ts';
 import { withSource } from '../../../../src/core/fixes/fix.ts';
 import { undoing } from '../../../../src/core/fixes/undo.ts';
 import { readSource } from '../../../../src/core/model/source.ts';
-import { brief, decide, drift, scan } from '../../../support/memory.js';
+import { brief, decide, drift, driftFromStored, scan } from '../../../support/memory.js';
 
 const config = (permission, rest) => ({ 'opencode.json': { permission, ...rest } });
 const REVIEW = '.opencode/agents/review.md';
@@ -90,7 +91,32 @@ describe('opencode, in a scan', () => {
     const [finding, ...others] = scan({ 'opencode.json': { permissions } }).findings;
     assert.deepEqual([finding.rule, others], ['not-audited', []]);
     assert.match(finding.detail, /opencode 2, which Grantwatch does not model/);
+
+    const { dependsOn } = decide('opencode', { 'opencode.json': { permissions } }, 'ls');
+    assert.match(dependsOn.join(), /opencode 2, which is not modelled/);
+    assert.match(protector.proviso(finding.policy), /for opencode 1 only/);
   });
+
+  for (const [variable, wrapped] of [
+    ['OPENCODE_PERMISSION', (permission) => permission],
+    ['OPENCODE_CONFIG_CONTENT', (permission) => ({ permission })],
+  ]) {
+    it(`reads the rules that a launch gives it in ${variable}`, () => {
+      const launch = (permission) => ({
+        ...config({ bash: 'ask' }),
+        'run.sh': `${variable}='${JSON.stringify(wrapped(permission))}' opencode run fix`,
+      });
+      const [asking, pushing] = [
+        launch({ bash: 'ask' }),
+        launch({ bash: { '*': 'ask', 'git *': 'allow' } }),
+      ];
+      assert.deepEqual(found(asking), []);
+      assert.deepEqual(found(pushing), ['dangerous-grant high']);
+      assert.equal(scan(pushing).findings[0].title, 'bash(git *)');
+      assert.deepEqual(risks(asking, pushing), ['high']);
+      assert.deepEqual(driftFromStored(pushing, {}), []);
+    });
+  }
 
   it('reports what keeps it from starting, and rules that YAML loses', () => {
     for (const permission of [{ bash: true }, { bash: 'never' }, { webfetch: { '*': 'ask' } }]) {
