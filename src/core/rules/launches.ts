@@ -72,8 +72,18 @@ function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): O
   };
 }
 
-function saferThan({ rule, source, safer }: Finding, { circumstance }: Stakes): string | undefined {
+/** A flag that an action always passes stands nowhere, so it is marked at the action's name. */
+function isPassedByAction({ source, span, title }: Finding): boolean {
+  const flags = source.agent.launcher?.actions.flatMap(({ always = [] }) => always) ?? [];
+  return flags.includes(title) && span.start === source.root?.span.start;
+}
+
+function saferThan(lead: Finding, { circumstance }: Stakes): string | undefined {
+  const { rule, source, safer } = lead;
   if (rule !== 'safety-off') return safer;
+  if (isPassedByAction(lead)) {
+    return 'the action always passes it, so limit its tools in settings, or let its token only read';
+  }
   const narrower = 'remove it, and allow only what the task needs';
   const isOnHost = source.launch?.venue === 'host' && !circumstance;
   return isOnHost ? `${narrower}, or run it in a container` : narrower;

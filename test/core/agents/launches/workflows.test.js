@@ -48,6 +48,12 @@ describe('agents in workflows', () => {
     assert.equal(riskOf(step, WRITES), undefined);
   });
 
+  it('does not advise removing a flag that only the action passes', () => {
+    const saferFor = (step) => scan(workflow(step, { on: 'push' })).findings[0].safer;
+    assert.match(saferFor(gemini({})), /^the action always passes it/);
+    assert.match(saferFor({ run: 'gemini --yolo' }), /^remove it/);
+  });
+
   it('marks the event that lets strangers in', () => {
     const [{ source, span }] = scan(workflow({ run: 'claude -p hi' }, WRITES)).findings;
     assert.equal(source.text.slice(span.start, span.end), 'issue_comment');
