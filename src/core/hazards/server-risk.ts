@@ -42,7 +42,7 @@ const nodeWith = ({ words }: Server, text: string): Node | undefined =>
   (words.find(({ value }) => value.includes(text)) ?? words[0])?.node;
 
 /** Names only the first package, to say one thing once. */
-export function unpinned(server: Server): Weakness[] {
+export function unpinned(server: Server, isOwn: (loose: Package) => boolean): Weakness[] {
   const loose = packagesOf(server).find(({ pinned }) => !pinned);
   if (!loose) return [];
 
@@ -54,6 +54,7 @@ export function unpinned(server: Server): Weakness[] {
     return [{ node, risk: 'low', reason: `Whoever owns ${name} can move this tag`, safer }];
   }
   const reason = `Runs whichever version of ${name} was published last`;
+  if (isOwn(loose)) return [{ node, risk: 'low', reason: `${reason} from this repository`, safer }];
   return [{ node, risk: 'medium', reason, safer }];
 }
 

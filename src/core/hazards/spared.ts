@@ -27,6 +27,7 @@ export function isSpared(invocation: Invocation): boolean {
   if (program === 'dotnet' && first === 'publish') return true;
   // It deletes the source file of the last migration, and refuses one that has been applied.
   if (program === 'dotnet' && operands[1] === 'migrations') return !flags.has('--force');
+  if ((program === 'task' || program === 'just') && flags.has('--list')) return true;
   if (program === 'make' || program === 'just') return flags.has('-n');
   if (hasWord(HTTP_CLIENTS, program)) return words.some((word) => LOOPBACK.test(word));
   return hasWord(vocabulary.PACKAGE_MANAGERS, program) && looksAfterPackages(operands);

@@ -13,7 +13,7 @@ type Rated = Rating & { grant: Grant };
 const isWholeShell = ({ grant, unrestricted }: Rated): boolean =>
   unrestricted === true && grant.category === 'terminal';
 
-/** A plugin's skill is weighed by whether it may run any command, so that grant has to lead. */
+/** Any command outdoes all else, and a plugin's skill is weighed by that grant. */
 const wholeShellFirst = (a: Rated, b: Rated): number =>
   Number(isWholeShell(b)) - Number(isWholeShell(a)) || worstFirst(a, b);
 
@@ -26,7 +26,7 @@ export function oncePerSkill(observation: Observation, rater: Rater): Observatio
     .filter(isSkillGrant)
     .map((each) => ({ grant: each, ...rater.rate(each) }))
     .filter(({ risk, unrestricted }) => unrestricted === true || atLeast(risk, 'medium'))
-    .sort(grant.source.plugin ? wholeShellFirst : worstFirst);
+    .sort(wholeShellFirst);
   if (worst?.grant !== grant) return [];
 
   const said = `while this skill runs: ${detail}`;

@@ -17,7 +17,20 @@ describe("a skill's allowed-tools", () => {
   });
 
   it('are one finding where a whole tool is among them', () =>
-    assert.deepEqual(brief(scan(skill('Bash', 'Bash(git push *)'))), ['unrestricted high 3']));
+    assert.deepEqual(brief(scan(skill('Read', 'Bash', 'Bash(git push *)'))), [
+      'unrestricted high 4',
+    ]));
+});
+
+describe('an unpinned server', () => {
+  const riskBeside = (manifest) =>
+    scan({ 'package.json': manifest, ...mcp({ a: { command: 'npx', args: ['-y', 'shop'] } }) })
+      .findings[0].risk;
+
+  it('is low only where the repository publishes that package', () => {
+    const manifests = [{ name: 'shop' }, { name: 'shop', private: true }, { name: 'till' }];
+    assert.deepEqual(manifests.map(riskBeside), ['low', 'medium', 'medium']);
+  });
 });
 
 describe('what several places repeat', () => {

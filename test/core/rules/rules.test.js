@@ -67,6 +67,7 @@ describe('a grant is rated by what it lets run', () => {
       'Bash(git push)',
       'Bash(python script.py *)',
       'Bash(npm run *)',
+      'Bash(task --list:*)',
       'Edit(**)',
       'Bash(chmod +x scripts/*.sh)',
       'Bash(done)',
