@@ -60,7 +60,7 @@ export const files = {
 export const profile = {
   id: 'cursor',
   name: 'Cursor',
-  programs: ['cursor-agent', 'cursor'],
+  programs: ['cursor', 'cursor-agent'],
   // A lone --force is also a flag of the editor's --install-extension.
   promptsOff: ['--yolo', '-p --force', '--force -p', '-p -f', '-f -p', '--print --force'],
   promptsOffExample: 'cursor-agent --yolo -p task',
