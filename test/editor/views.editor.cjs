@@ -115,8 +115,8 @@ describe('reviewing', () => {
   });
 
   it("accepts one row's widening, and not another in the same file", async () => {
-    write({ [LOCAL]: allow('Bash(make)', 'Bash(sudo *)', 'Bash(tox)', 'Bash(curl *)') });
-    await accepting(run('grantwatch.markReviewed', await problemRow('+ Bash(tox)')));
+    write({ [LOCAL]: allow('Bash(make)', 'Bash(sudo *)', 'Bash(nox)', 'Bash(curl *)') });
+    await accepting(run('grantwatch.markReviewed', await problemRow('+ Bash(nox)')));
     assert.deepEqual(await widenings(), ['+ Bash(curl *)']);
   });
 });
