@@ -31,5 +31,7 @@ function concernsOf(grant: Grant, { after, rater }: Comparison): Concern[] {
 
 function holdsSecret({ source, node }: Grant): boolean {
   const { start, end } = node.extent;
-  return source.secrets.some(({ span }) => span.start >= start && span.end <= end);
+  return source.secrets.some(
+    ({ span, isStandIn }) => !isStandIn && span.start >= start && span.end <= end,
+  );
 }

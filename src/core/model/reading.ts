@@ -3,6 +3,7 @@ import { nearest } from '../base/wording.ts';
 import { type Node, type Scalar, type Span, valuesOf } from '../formats/tree.ts';
 import { findSecrets } from '../secrets/detect.ts';
 import { HIDDEN, mask } from '../secrets/mask.ts';
+import { hasOnlyStandIns, isStandIn } from '../secrets/stand-ins.ts';
 import type {
   Category,
   Grant,
@@ -267,7 +268,9 @@ export class Reading<R> {
 
   secret(node: Node, place: string): void {
     const { folder, owner: server } = this.shared;
-    this.source.secrets.push({ span: node.label, place, folder, server });
+    // One credential speaks for all of a login file, whose others may be real.
+    const standsIn = !this.source.kind.isLogin && isStandIn(node.string ?? '');
+    this.source.secrets.push({ span: node.label, place, folder, server, isStandIn: standsIn });
   }
 
   private common(
@@ -280,7 +283,12 @@ export class Reading<R> {
   ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
     const text = mask(raw);
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) {
-      this.source.secrets.push({ span: node.label, place: text, folder: this.shared.folder });
+      this.source.secrets.push({
+        span: node.label,
+        place: text,
+        folder: this.shared.folder,
+        isStandIn: hasOnlyStandIns(raw),
+      });
     }
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);

@@ -136,6 +136,8 @@ export interface Secret {
   folder?: string;
   /** The MCP server whose own entry holds it. */
   server?: string;
+  /** Evidently no credential, such as `test`. It is hidden all the same. */
+  isStandIn: boolean;
 }
 
 /** A file or key that may grant or run something, and that we do not model. */

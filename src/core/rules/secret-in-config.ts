@@ -27,15 +27,17 @@ export const secretInConfig: Rule = {
     scene.sources
       .filter((source) => !isKeptLogin(source, scene))
       .flatMap((source) =>
-        source.secrets.filter(scene.concerns).map(({ span, place }) => ({
-          source,
-          span,
-          title: place,
-          ...(source.kind.isLogin ? LOGIN : LITERAL),
-          grant: scene.grants.find(
-            (grant) =>
-              grant.span === span || (grant.source === source && grant.span.start === span.start),
-          ),
-        })),
+        source.secrets
+          .filter((secret) => !secret.isStandIn && scene.concerns(secret))
+          .map(({ span, place }) => ({
+            source,
+            span,
+            title: place,
+            ...(source.kind.isLogin ? LOGIN : LITERAL),
+            grant: scene.grants.find(
+              (grant) =>
+                grant.span === span || (grant.source === source && grant.span.start === span.start),
+            ),
+          })),
       ),
 };
