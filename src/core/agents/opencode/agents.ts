@@ -1,5 +1,6 @@
 // opencode's own agents, such as `build` and `plan`, each of which can have rules over the others.
 import type { Node } from '../../formats/tree.ts';
+import { slipIn } from '../../formats/yaml-slips.ts';
 import type { Reading } from '../../model/reading.ts';
 import type { Source } from '../../model/source.ts';
 import { VERSION_2, readRules } from './rules.ts';
@@ -23,8 +24,10 @@ export function readAgentFile(root: Node, reading: Reading<Slot>): void {
     .map((key) => root.get(key))
     .find((node) => /^\r?\n/.test(node?.string ?? ''));
   if (broken) {
-    const message = `${broken.key} is not valid YAML: a pattern with * needs quotes`;
-    return reading.problem(broken, message, 'dropped');
+    const { span = broken.label, message = `${broken.key} is not valid YAML` } =
+      slipIn(broken.string ?? '', broken.span.start) ?? {};
+    reading.source.problems.push({ span, message, outcome: 'dropped' });
+    return;
   }
   reading.marker(root.get('name'), 'name');
   readAgent(root, nameOfFile(reading.source) ?? '', reading);

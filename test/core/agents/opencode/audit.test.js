@@ -126,6 +126,20 @@ describe('opencode, in a scan', () => {
     assert.match(finding.title, /needs quotes/);
   });
 
+  for (const [cause, line, rules] of [
+    [/needs quotes/, 5, ['    "git *": allow', '    *: ask']],
+    [/indented further/, 5, ['    "git *": allow', '     "*": ask']],
+    [/not valid YAML \(unexpected token\)/, 5, ['    "git *": allow', '\t"*": ask']],
+  ]) {
+    it(`names the line and the cause of a YAML fault: ${cause.source}`, () => {
+      for (const end of ['\n', '\r\n']) {
+        const [finding] = scan(agentFile(['permission:', '  bash:', ...rules].join(end))).findings;
+        assert.match(finding.title, cause);
+        assert.equal(finding.line, line);
+      }
+    });
+  }
+
   it('lists what a project runs unasked', () => {
     const { findings } = scan({
       'opencode.json': {
