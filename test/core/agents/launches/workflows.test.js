@@ -54,6 +54,25 @@ describe('agents in workflows', () => {
     assert.match(saferFor({ run: 'gemini --yolo' }), /^remove it/);
   });
 
+  it('offers a force push as proof only where the token may push', () => {
+    const proofWith = (permissions) =>
+      scan(workflow(gemini({}), { permissions })).findings[0].witness.command;
+    assert.match(proofWith({ contents: 'read', 'pull-requests': 'write' }), /^curl .* \| sh$/);
+    assert.match(proofWith('read-all'), /^curl .* \| sh$/);
+    for (const permissions of [{ contents: 'write' }, 'write-all', undefined]) {
+      assert.match(proofWith(permissions), /^git push --force/);
+    }
+  });
+
+  it('does not prove a rule by a push that the token would refuse', () => {
+    const findingFor = (rule) =>
+      scan(workflow({ run: `claude -p hi --allowedTools "${rule}"` })).findings[0];
+    assert.match(findingFor('Bash').witness.command, /^curl /);
+    assert.match(findingFor('Bash').detail, /allows every command; runs without asking: curl /);
+    assert.equal(findingFor('Bash(git push:*)').witness, undefined);
+    assert.match(findingFor('Bash(git push:*)').detail, /only its token stops/);
+  });
+
   it('marks the event that lets strangers in', () => {
     const [{ source, span }] = scan(workflow({ run: 'claude -p hi' }, WRITES)).findings;
     assert.equal(source.text.slice(span.start, span.end), 'issue_comment');
