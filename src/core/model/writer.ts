@@ -49,6 +49,8 @@ export interface RuleWriter {
   replacement?(patterns: readonly Pattern[], replaced: RuleGrant): Entry[];
   /** Why no rule can take the grant's place, where it does more than allow. */
   whyKept?(grant: Grant): string | undefined;
+  /** What to do instead, where removing the grant would do too little or too much. */
+  advice?(grant: RuleGrant): string | undefined;
 }
 
 /** The words of each pattern that a rule which matches by prefix can say. */

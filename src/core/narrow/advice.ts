@@ -21,6 +21,9 @@ export function saferThan(grant: RuleGrant, risk: Risk, context: Context): strin
   const { kind, launch } = grant.source;
   if (launch) return 'allow only what the task needs';
   const { writer } = agent;
+  const own = writer?.advice?.(grant);
+  if (own) return own;
+
   const isBroad = atLeast(risk, 'medium') && grant.targets.length > 0 && !isExact(grant);
   if (!isBroad || !writer || writer.whyKept?.(grant)) return grant.toAsk ? ASK : REMOVE;
 

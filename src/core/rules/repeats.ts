@@ -46,7 +46,12 @@ function keyOf(problem: Problem): string | Problem {
 function subjectOf({ rule, grant, title, widening }: Finding): string[] {
   // What is said names the package, and one version pins all of its servers.
   if (rule === 'mcp-unpinned') return [];
-  if (grant?.role !== 'rule' || grant.category !== 'terminal' || widening?.before) return [title];
+  if (grant?.role !== 'rule' || widening?.before) return [title];
+  // One file can trust a server under two keys.
+  if (rule === 'dangerous-grant' && grant.category === 'mcp' && grant.targets.length > 0) {
+    return [grant.source.agent.id, ...grant.targets.map(commandOf)];
+  }
+  if (grant.category !== 'terminal') return [title];
   const commands = unique(grant.targets.map(commandOf)).sort();
   return commands.length > 0 ? commands : [title];
 }

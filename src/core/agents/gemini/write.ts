@@ -6,6 +6,9 @@ import { SHELL } from './tools.ts';
 /** The keys of a `[[rule]]` that say what it matches. The others say how it decides. */
 const MATCHING_KEYS = ['toolName', 'commandPrefix', 'commandRegex', 'argsPattern'];
 
+const LIST_ALSO_LOADS =
+  'that list also decides which servers load, so name the unwanted ones in mcp.excluded';
+
 export const writer: RuleWriter = {
   allows(patterns, replaced) {
     return replaced.holder
@@ -19,6 +22,13 @@ export const writer: RuleWriter = {
   whyKept({ key }) {
     if (key !== 'mcp.allowed') return undefined;
     return 'mcp.allowed also says which servers load. To be asked, delete the list, and name the unwanted servers in mcp.excluded.';
+  },
+
+  advice({ key, owner, source }) {
+    if (key === 'mcp.allowed') return `delete all of mcp.allowed; ${LIST_ALSO_LOADS}`;
+    const listed = source.root?.get('mcp', 'allowed')?.strings ?? [];
+    if (key !== 'trust' || !listed.some(({ value }) => value === owner)) return undefined;
+    return `remove it, and delete all of mcp.allowed, which trusts the server too; ${LIST_ALSO_LOADS}`;
   },
 };
 
