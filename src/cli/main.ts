@@ -20,7 +20,7 @@ import { scanCommand } from './scan.ts';
 import { tidyCommand } from './tidy.ts';
 import { usageCommand } from './usage.ts';
 
-runProgram([
+void runProgram([
   scanCommand,
   diffCommand,
   initCommand,

@@ -5,16 +5,13 @@ import { type Command, parseInput } from './command.ts';
 import { helpFor, overview } from './help.ts';
 import { print, tell } from './terminal.ts';
 
-export function runProgram(commands: Command[]): void {
-  main(commands, process.argv.slice(2)).then(
-    (code) => {
-      process.exitCode = code;
-    },
-    (error: unknown) => {
-      tell(`grantwatch: ${describeFailure(error)}`);
-      process.exitCode = 2;
-    },
-  );
+export async function runProgram(commands: Command[]): Promise<void> {
+  try {
+    process.exitCode = await main(commands, process.argv.slice(2));
+  } catch (error) {
+    tell(`grantwatch: ${describeFailure(error)}`);
+    process.exitCode = 2;
+  }
 }
 
 async function main(commands: Command[], given: string[]): Promise<number> {

@@ -6,7 +6,6 @@ import type { Audit } from '../core/rules/results.ts';
 import { quote } from '../core/shell/quote.ts';
 import type { Command } from './command.ts';
 import { exitCode, printReport, projectToReport, reportFlags } from './report.ts';
-import { tuneForShortRun } from './short-run.ts';
 import { isTerminal, tell } from './terminal.ts';
 
 export const scanCommand: Command = {
@@ -20,7 +19,6 @@ export const scanCommand: Command = {
   async run(input) {
     const project = await projectToReport(input);
     const isForPerson = isTerminal() && !input.has('format');
-    tuneForShortRun();
     const { audit, notes } = await scan(project);
     for (const note of notes) tell(note);
     printReport(audit, input, { all: input.has('all'), whenClean: whenClean(audit) });

@@ -18,6 +18,9 @@ function write(descriptor: 1 | 2, text: string): void {
 
 export const isTerminal = (): boolean => streamOf(1) !== undefined;
 
+/** A terminal may take its text later. Anything else has it once `print` or `tell` returns. */
+export const hasWrittenAll = (): boolean => !streamOf(1) && !streamOf(2);
+
 export const wantsColour = (): boolean =>
   !process.env.NO_COLOR && process.env.TERM !== 'dumb' && isTerminal();
 

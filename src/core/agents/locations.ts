@@ -20,6 +20,7 @@ import {
   pluginFileOnMachine,
   shelvesOf,
 } from './plugins/placing.ts';
+import { mayBePartOf } from './plugins/screen.ts';
 
 export type Placed = Omit<SourceFile, 'text'>;
 
@@ -118,6 +119,8 @@ export class Locations {
 
   inProject(root: string, path: string, exists = this.exists): Placed | undefined {
     const usual = this.byLocation(root, path);
+    if (usual && !isGeneral(usual) && !mayBePartOf(usual.folder ?? root, path)) return usual;
+
     const ofPlugin = pluginFileInProject(this.hosts, root, path, exists);
     if (!usual || !ofPlugin) return usual ?? ofPlugin;
 

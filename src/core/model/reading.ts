@@ -1,3 +1,4 @@
+import { memoize } from '../base/memo.ts';
 import type { Risk } from '../base/risk.ts';
 import { nearest } from '../base/wording.ts';
 import { type Node, type Scalar, type Span, valuesOf } from '../formats/tree.ts';
@@ -52,6 +53,10 @@ const CATEGORIES: Record<Target['kind'], Category> = {
   edit: 'file',
   mcp: 'mcp',
 };
+
+/** Many files repeat the same rules. */
+const maskUsual = memoize(mask);
+const USUAL_LENGTH = 200;
 
 export const at = (root: Node | undefined, dotted: string): Node | undefined =>
   root?.get(...dotted.split('.'));
@@ -281,7 +286,7 @@ export class Reading<R> {
     identity?: string,
     findsSecrets = true,
   ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
-    const text = mask(raw);
+    const text = raw.length < USUAL_LENGTH ? maskUsual(raw) : mask(raw);
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) {
       this.source.secrets.push({
         span: node.label,

@@ -1,6 +1,7 @@
 // The cheap test that comes before any look for a manifest. The hook loads it: no parser here.
 import { unique } from '../../base/collections.ts';
 import { once } from '../../base/memo.ts';
+import { below } from '../../base/paths.ts';
 import { type Pieces, matchesPieces, piecesOf } from '../../matching/wildcard.ts';
 import { layout as claude } from '../claude/plugin-layout.ts';
 import { layout as codex } from '../codex/plugin-layout.ts';
@@ -20,6 +21,12 @@ const patterns = once((): Pieces[] =>
 export function startsPart(folder: string | undefined): boolean {
   const [top] = folder?.split('/') ?? [];
   return top !== undefined && partPaths().some((path) => path.startsWith(`${top}/`));
+}
+
+/** Whether the path could be a part of a plugin whose top is that folder. */
+export function mayBePartOf(folder: string, path: string): boolean {
+  const relative = below(folder, path) ?? '';
+  return partPaths().includes(relative) || startsPart(relative);
 }
 
 /** Whether a file of this name could be one, in some folder. */
