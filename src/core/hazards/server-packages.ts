@@ -12,8 +12,6 @@ export interface Package {
   name: string;
   version?: string;
   pinned: boolean;
-  /** Installed beside a pinned server, as by `--with`. */
-  isExtra?: boolean;
 }
 
 interface Launcher {
@@ -83,13 +81,9 @@ function fetchedBy({ program, operands, words }: Invocation): Package[] {
   const { ecosystem, instead = [], also = [] } = launcher;
   const named = valuesOfFlags(options, ...instead);
   const main = named.length > 0 ? named : words.slice(packageAt, packageAt + 1);
-  const read = (specs: string[]): Package[] =>
-    specs.filter((spec) => !LOCAL.test(spec)).map((spec) => readSpec(spec, ecosystem));
-
-  const servers = read(main);
-  const isExtra = servers.length > 0 && servers.every(({ pinned }) => pinned);
-  const others = read(valuesOfFlags(options, ...also)).map((each) => ({ ...each, isExtra }));
-  return [...servers, ...others];
+  return [...main, ...valuesOfFlags(options, ...also)]
+    .filter((spec) => !LOCAL.test(spec))
+    .map((spec) => readSpec(spec, ecosystem));
 }
 
 function readSpec(spec: string, ecosystem: Package['ecosystem']): Package {

@@ -33,8 +33,6 @@ const WHOLE_DISK = /^(\/|~\/?|\$\{?(env:)?HOME\}?|\$\{userHome\}|[A-Z]:[\\/]?)$/
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
 /** cmd's `/c` and `/k`, and PowerShell's `-Command` and `-EncodedCommand`. */
 const WINDOWS_CODE_FLAG = /^(\/[ck]|-c|-command|-e\w*)$/i;
-/** `cmd /c npx PACKAGE`, by which Windows starts npx, in words that mean nothing to cmd. */
-const NPX_THROUGH_CMD = /^cmd(\.exe)? \/c npx(\.cmd)?( [\w@:./\\=,~+-]+)+$/i;
 const INTERPRETERS = /^(node|bun|python|ruby|perl)$/;
 const INTERPRETER_CODE_FLAG = /^(-[ecp]|--eval|--print)$/;
 
@@ -44,9 +42,8 @@ const nodeWith = ({ words }: Server, text: string): Node | undefined =>
   (words.find(({ value }) => value.includes(text)) ?? words[0])?.node;
 
 /** Names only the first package, to say one thing once. */
-export function unpinned(server: Server, isOwn: (loose: Package) => boolean): Weakness[] {
-  const floating = packagesOf(server).filter(({ pinned }) => !pinned);
-  const loose = floating.find(({ isExtra }) => !isExtra) ?? floating[0];
+export function unpinned(server: Server): Weakness[] {
+  const loose = packagesOf(server).find(({ pinned }) => !pinned);
   if (!loose) return [];
 
   const { ecosystem, name, spec, version = '' } = loose;
@@ -57,11 +54,6 @@ export function unpinned(server: Server, isOwn: (loose: Package) => boolean): We
     return [{ node, risk: 'low', reason: `Whoever owns ${name} can move this tag`, safer }];
   }
   const reason = `Runs whichever version of ${name} was published last`;
-  if (isOwn(loose)) return [{ node, risk: 'low', reason: `${reason} from this repository`, safer }];
-  // The server's own dependencies float in the same way. A repository's address is no such library.
-  if (loose.isExtra && !name.includes(':')) {
-    return [{ node, risk: 'low', reason: `${reason}, beside a pinned server`, safer }];
-  }
   return [{ node, risk: 'medium', reason, safer }];
 }
 
@@ -98,11 +90,7 @@ function riskyLaunch(server: Server, surroundings: Surroundings): Weakness | und
       safer: 'start a pinned package directly',
     };
   }
-  const inline = invocationsOf(line).list.filter(runsInlineCode);
-  const onlyStartsNpx =
-    inline.every(({ program }) => program === 'cmd') &&
-    NPX_THROUGH_CMD.test(server.words.map(({ value }) => value).join(' '));
-  if (inline.length > 0 && !onlyStartsNpx) {
+  if (invocationsOf(line).list.some(runsInlineCode)) {
     return {
       node: launcher,
       risk: 'medium',
@@ -125,14 +113,6 @@ function riskyLaunch(server: Server, surroundings: Surroundings): Weakness | und
       risk: 'medium',
       reason: `Starts with ${flag}, which takes a protection away`,
       safer: 'leave that option out',
-    };
-  }
-  if (onlyStartsNpx) {
-    return {
-      node: launcher,
-      risk: 'low',
-      reason: 'Starts npx through cmd, as is usual on Windows',
-      safer: 'name npx in `command`, if your agent can start it that way',
     };
   }
   return undefined;

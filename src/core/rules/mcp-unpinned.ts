@@ -1,13 +1,9 @@
 import { unpinned } from '../hazards/server-risk.ts';
-import { isOwnPackage } from '../witness/own-package.ts';
 import type { Rule } from './rule.ts';
 import { serverWeaknesses } from './server-weaknesses.ts';
 
 export const mcpUnpinned: Rule = {
   id: 'mcp-unpinned',
   summary: 'An MCP server is fetched at whichever version is newest',
-  check: ({ grants, policy }) =>
-    serverWeaknesses(grants, (server) =>
-      unpinned(server, (loose) => isOwnPackage(loose, policy.context)),
-    ),
+  check: ({ grants }) => serverWeaknesses(grants, unpinned),
 };

@@ -3,12 +3,11 @@ import { type Concern, type Risk, atLeast, worse, worstFirst } from '../base/ris
 import { assess } from '../hazards/assess.ts';
 import { insecure, unpinned } from '../hazards/server-risk.ts';
 import { type Surroundings, shell } from '../model/action.ts';
-import { type Context, type Decide, forRating } from '../model/agent.ts';
+import { type Decide, forRating } from '../model/agent.ts';
 import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
 import { type Server, commandLine } from '../model/server.ts';
 import { candidatesOf, coversEverything } from './candidates.ts';
-import { isOwnPackage } from './own-package.ts';
 import { freshWord } from './samples.ts';
 import { type Witness, findWitness } from './search.ts';
 
@@ -162,11 +161,10 @@ function rateEntry(grant: Extract<Grant, { role: 'entry' }>): Rating {
   return dangerOf(grant) ?? { risk: risk === 'safe' ? 'safe' : 'low', reason: loosened };
 }
 
-function rateServer(server: Server, context: Context): Rating {
+function rateServer(server: Server, surroundings: Surroundings): Rating {
   if (server.disabled) return { risk: 'safe', reason: 'Disabled' };
 
-  const ofVersions = unpinned(server, (loose) => isOwnPackage(loose, context));
-  const [worst] = [...insecure(server, context), ...ofVersions].sort(worstFirst);
+  const [worst] = [...insecure(server, surroundings), ...unpinned(server)].sort(worstFirst);
   if (worst) return worst;
   return { risk: 'low', reason: commandLine(server) ? 'Starts a program' : 'Connects to a server' };
 }

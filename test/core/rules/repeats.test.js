@@ -22,17 +22,6 @@ describe("a skill's allowed-tools", () => {
     ]));
 });
 
-describe('an unpinned server', () => {
-  const riskBeside = (manifest) =>
-    scan({ 'package.json': manifest, ...mcp({ a: { command: 'npx', args: ['-y', 'shop'] } }) })
-      .findings[0].risk;
-
-  it('is low only where the repository publishes that package', () => {
-    const manifests = [{ name: 'shop' }, { name: 'shop', private: true }, { name: 'till' }];
-    assert.deepEqual(manifests.map(riskBeside), ['low', 'medium', 'medium']);
-  });
-});
-
 describe('what several places repeat', () => {
   it('is one rule in the text, however each agent spells it', () => {
     const audit = scan({
