@@ -2,6 +2,13 @@
 export const wordSet = (words: string): ReadonlySet<string> => new Set(wordList(words));
 export const wordList = (words: string): string[] => words.split(/\s+/).filter(Boolean);
 
+/** As `items.flatMap`, which takes V8 several times as long. For what runs for every rule. */
+export function gather<T, U>(items: readonly T[], each: (item: T) => readonly U[]): U[] {
+  const all: U[] = [];
+  items.forEach((item) => each(item).forEach((found) => all.push(found)));
+  return all;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) append(groups, keyOf(item), item);

@@ -132,7 +132,8 @@ export function sourceConcern(path: string, site: Site): Concern | undefined {
     if (alwaysInForce().has(path)) return ALWAYS_IN_FORCE;
     if (onMachine().has(path)) return OTHER_SOURCE;
   }
-  return inProjects().has(path) ? OTHER_SOURCE : undefined;
+  // Every source of a project has a dot in its path.
+  return path.includes('.') && inProjects().has(path) ? OTHER_SOURCE : undefined;
 }
 
 export function agentFileConcern(

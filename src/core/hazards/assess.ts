@@ -1,4 +1,4 @@
-import { unique, wordList } from '../base/collections.ts';
+import { gather, unique, wordList } from '../base/collections.ts';
 import { resolve } from '../base/paths.ts';
 import { type Concern, atLeast, worstFirst } from '../base/risk.ts';
 import { matchesWildcard } from '../matching/wildcard.ts';
@@ -122,7 +122,7 @@ function concernsOf(action: Action, surroundings: Surroundings): Concern[] {
 
 function shellConcerns(command: string, surroundings: Surroundings): Concern[] {
   const { list, incomplete } = invocationsOf(command);
-  const concerns = list.flatMap((invocation) => invocationConcerns(invocation, list, surroundings));
+  const concerns = gather(list, (invocation) => invocationConcerns(invocation, list, surroundings));
   if (incomplete) concerns.push(UNREADABLE);
   return concerns;
 }

@@ -101,8 +101,10 @@ function hasSubcommand(operands: readonly string[], choices: string): boolean {
 
   const isGiven = (word: string, index: number): boolean =>
     word === '*' ? index < operands.length : operands[index] === word;
-  return choices.split('|').some((choice) => choice.split(' ').every(isGiven));
+  return wordsOfChoices(choices).some((words) => words.every(isGiven));
 }
+
+const wordsOfChoices = memoize((choices) => choices.split('|').map((choice) => choice.split(' ')));
 
 const hasAny = (flags: ReadonlySet<string>, list: string): boolean =>
   wordList(list).some((flag) => flags.has(flag));

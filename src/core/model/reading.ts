@@ -58,8 +58,10 @@ const CATEGORIES: Record<Target['kind'], Category> = {
 const maskUsual = memoize(mask);
 const USUAL_LENGTH = 200;
 
+const keysIn = memoize((dotted) => dotted.split('.'));
+
 export const at = (root: Node | undefined, dotted: string): Node | undefined =>
-  root?.get(...dotted.split('.'));
+  root?.get(...keysIn(dotted));
 
 /** The nodes at those of the keys that a table has. */
 export const membersAt = (table: Node, keys: readonly string[]): Node[] =>

@@ -1,4 +1,5 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
+import { gather } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { type Alternative, alternativesAfter, otherVariables } from './alternatives.ts';
 import { type Arguments, argumentsOf } from './arguments.ts';
@@ -175,7 +176,7 @@ class Collector {
     depth: number,
   ): Variables {
     const { folders } = this;
-    const words = command.words.flatMap((word) => expandWord(word, variables));
+    const words = gather(command.words, (word) => expandWord(word, variables));
     const redirects = command.redirects.map((redirect) => expandRedirect(redirect, variables));
     const own = withAssignments(variables, command.assignments);
 
@@ -238,7 +239,7 @@ class Collector {
     const { operands, flags, values } = argumentsOf(program, words);
 
     const files = command.redirects.map(({ file }) => file).filter((file) => file !== undefined);
-    const substituted = this.invocationsIn([name, ...args, ...files].flatMap(({ inner }) => inner));
+    const substituted = this.invocationsIn(gather([name, ...args, ...files], ({ inner }) => inner));
     const piped = this.invocationsIn(command.upstream);
 
     return {
@@ -261,7 +262,7 @@ class Collector {
   }
 
   private invocationsIn(commands: readonly SimpleCommand[]): Invocation[] {
-    return commands.flatMap((command) => this.started.get(command) ?? []);
+    return gather(commands, (command) => this.started.get(command) ?? []);
   }
 }
 

@@ -70,6 +70,7 @@ function commandStart(
   valueFlags: ReadonlySet<string>,
 ): number | undefined {
   let start = firstOperand(words, valueFlags);
+  if (subcommand?.startsWith(words[start] ?? ' ') === false) return undefined;
   for (const word of subcommand?.split(' ') ?? []) {
     if (words[start] !== word) return undefined;
     start = firstOperand(words, valueFlags, start + 1);

@@ -1,4 +1,5 @@
 // Actions made from a rule's own pattern, with its wildcards filled in.
+import { gather } from '../base/collections.ts';
 import { resolve, shorten } from '../base/paths.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
 import { globSamples } from '../matching/glob.ts';
@@ -28,7 +29,7 @@ export function samplesOf(
   word: string,
   surroundings: Surroundings,
 ): Action[] {
-  return targets.flatMap((target) => fill(target, word, surroundings)).sort(shortestFirst);
+  return gather(targets, (target) => fill(target, word, surroundings)).sort(shortestFirst);
 }
 
 function fill(target: Target, word: string, surroundings: Surroundings): Action[] {

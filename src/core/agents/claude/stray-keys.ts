@@ -1,4 +1,5 @@
 // Keys of a settings file that Claude Code ignores: misplaced, misspelt or repeated.
+import { memoize } from '../../base/memo.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import { LISTS } from './lists.ts';
@@ -16,10 +17,11 @@ const MISPLACED: Record<string, string> = {
   additionalDirectories: 'permissions.additionalDirectories',
   disableBypassPermissionsMode: 'permissions.disableBypassPermissionsMode',
 };
-const keysUnder = (table: string): string[] =>
+const keysUnder = memoize((table): string[] =>
   [MODE, DENY_INSTEAD, ...SWITCHES, ...LISTS].flatMap(({ key }) =>
     key.startsWith(table) ? (key.slice(table.length).split('.')[0] ?? []) : [],
-  );
+  ),
+);
 
 const TOP_KEYS = [
   'permissions',
