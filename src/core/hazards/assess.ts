@@ -92,6 +92,8 @@ export const isUnparsed = ({ concern }: Cause): boolean => concern === UNREADABL
 export function assessmentOf(concerns: Concern[]): Assessment {
   concerns.sort(worstFirst);
   const { risk, reason } = concerns[0] ?? ORDINARY.safe;
+  if (!atLeast(risk, 'medium')) return { risk, reason, reasons: [reason], unreadable: false };
+
   const notable = concerns.filter((concern) => atLeast(concern.risk, 'medium'));
   return {
     risk,

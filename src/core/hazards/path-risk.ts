@@ -132,8 +132,10 @@ export const writeHazards: PathHazard[] = [
 export function pathConcern(use: 'read' | 'write', path: string, site: Site): Concern | undefined {
   const rows = use === 'read' ? readHazards : writeHazards;
   const isProjects = isInProject(path, site);
-  const spellings = site.platform === 'linux' ? [path] : [path, path.toLowerCase()];
-  const matches = (form: RegExp): boolean => spellings.some((each) => form.test(`${each}/`));
+  const asFolder = `${path}/`;
+  const lower = site.platform === 'linux' ? undefined : asFolder.toLowerCase();
+  const matches = (form: RegExp): boolean =>
+    form.test(asFolder) || (lower !== undefined && form.test(lower));
 
   const row = rows.find(
     ({ outsideOnly, paths }) => !(outsideOnly && isProjects) && paths.some(matches),

@@ -12,6 +12,7 @@ const STAGE_FLAGS = `-e -t -o --env --environment --stage --target --target-org 
 const DEPLOYED_STAGES = 'prod production staging live mainnet';
 /** Such as `RAILS_ENV`. `NODE_ENV` says how to build, and not for where. */
 const STAGE_VARIABLE = /^(?!NODE_)(\w+_ENV|ENV|STAGE)$/;
+const HAS_FLAG = /(^|[ =])-/;
 const DEPLOYED = /^(prod|production|staging)$/;
 
 export function guessFromStage(invocation: Invocation): Concern | undefined {
@@ -33,7 +34,10 @@ function namesStage({ words, variables }: Invocation): boolean {
   for (const [name, value] of variables) {
     if (DEPLOYED.test(value) && STAGE_VARIABLE.test(name)) return true;
   }
-  const parts = words.join(' ').replaceAll('=', ' ').split(' ');
+  const line = words.join(' ');
+  if (!HAS_FLAG.test(line)) return false;
+
+  const parts = line.replaceAll('=', ' ').split(' ');
   return parts.some(
     (part, index) => hasWord(DEPLOYED_STAGES, part) && hasWord(STAGE_FLAGS, parts[index - 1] ?? ''),
   );

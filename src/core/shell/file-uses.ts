@@ -84,7 +84,10 @@ const usesOf = memoize((program) => entryFor(TABLE, program) ?? NO_USES);
 
 /** The files that a program's arguments name. */
 export function argumentUses(program: string, call: Call): FileUse[] {
-  const uses = usesOf(program)(call);
+  const usesIn = usesOf(program);
+  if (usesIn === NO_USES) return [];
+
+  const uses = usesIn(call);
   return (['read', 'write', 'delete'] as const).flatMap((use) =>
     (uses[use] ?? []).filter((path) => path !== '-').map((path) => ({ path, use })),
   );

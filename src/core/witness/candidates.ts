@@ -1,4 +1,5 @@
 // The actions to try for a rule: the hazards that it may match, and samples of its own pattern.
+import { gather } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { type Risk, atLeast, worstFirst } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
@@ -104,10 +105,11 @@ class WatchedPlace implements Surroundings {
 }
 
 function search(grant: RuleGrant, word: string, surroundings: Surroundings): Candidate[] {
-  const harmful = grant.targets
-    .filter((target) => grant.effect !== 'allow' || !isEverydayGrant(target))
-    .flatMap((target) => suspectsOf(target, word, surroundings))
-    .filter(({ risk }) => atLeast(risk, 'medium'));
+  const targets = grant.targets.filter(
+    (target) => grant.effect !== 'allow' || !isEverydayGrant(target),
+  );
+  const suspects = gather(targets, (target) => suspectsOf(target, word, surroundings));
+  const harmful = suspects.filter(({ risk }) => atLeast(risk, 'medium'));
   for (const candidate of harmful) candidate.isExample = true;
   const samples = samplesOf(grant, word, surroundings).map((action) => rated(action, surroundings));
 
