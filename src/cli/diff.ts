@@ -36,8 +36,9 @@ export const diffCommand: Command = {
 
     const isCommit = input.has('staged') && !input.has('base') && !input.has('format');
     // The advice holds only in the current folder.
-    if (isCommit && input.operands.length === 0)
-      {suggestAccept(failing(audit, input, 'low'), audit.findings);}
+    if (isCommit && input.operands.length === 0) {
+      suggestAccept(failing(audit, input, 'low'), audit.findings);
+    }
     return exitCode(audit, input, 'low');
   },
 };
