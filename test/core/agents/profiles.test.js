@@ -102,9 +102,10 @@ describe('starting an agent', () => {
   });
 
   it('with its prompts off is found behind a grant for its program', () => {
-    for (const { programs, promptsOffExample } of profiles.filter((each) => each.promptsOff[0])) {
-      const [finding] = scan(claude({ allow: [`Bash(${programs[0]} *)`] })).findings;
-      assert.equal(finding?.risk, 'high', programs[0]);
+    for (const { promptsOffExample } of profiles.filter((each) => each.promptsOff[0])) {
+      const [program] = promptsOffExample.split(' ');
+      const [finding] = scan(claude({ allow: [`Bash(${program} *)`] })).findings;
+      assert.equal(finding?.risk, 'high', program);
       assert.equal(finding.witness.command, promptsOffExample);
     }
   });
