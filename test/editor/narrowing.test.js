@@ -44,7 +44,17 @@ describe('Narrow in the editor', function () {
     await preview().waitFor({ state: 'hidden' });
   }
 
+  /** An audit that is under way moves the rows from under the pointer. */
+  const rowsAtRest = () =>
+    eventually('the rows to rest', async () => {
+      const shown = () => page.locator('.part.sidebar').innerText();
+      const earlier = await shown();
+      await page.waitForTimeout(2000);
+      return earlier === (await shown());
+    });
+
   async function pressFirstAction(text) {
+    await rowsAtRest();
     await treeRow(page, text).hover();
     const first = treeRow(page, text).locator('.actions .action-label').first();
     assert.equal(await first.getAttribute('aria-label'), 'Narrow…');
@@ -171,10 +181,13 @@ describe('Narrow in the editor', function () {
 
   it('narrows a selection of rows in two files', async () => {
     await treeRow(page, /Bash\(git push \*\).*used 4 times/).waitFor();
+    await rowsAtRest();
     await treeRow(page, 'Bash(npm *)').click();
+    await rowsAtRest();
     await treeRow(page, 'Bash(kubectl *)').click({ modifiers: ['ControlOrMeta'] });
     await pressFirstAction('Bash(kubectl *)');
     await change('Bash(npm *)').waitFor();
+    await change('Bash(kubectl *)').waitFor();
     assert.equal(await changes().count(), 2);
 
     await apply('Bash(npm *)', 'Bash(kubectl *)');
@@ -187,8 +200,10 @@ describe('Narrow in the editor', function () {
 
   it("makes no drift of the rules that replace a grant in the user's own file", async () => {
     scratch.write({ [USERS]: { permissions: { allow: ['Bash(git *)'] } } });
-    await treeRow(page, 'Bash(git *)').waitFor();
+    const widened = treeRow(page, /Bash\(git \*\).*widened/);
+    await widened.waitFor();
     assert.equal(scratch.run(['review']).code, 0);
+    await widened.waitFor({ state: 'hidden' });
     await fromPalette(page, 'Notifications: Clear All Notifications');
 
     await pressFirstAction('Bash(git *)');
