@@ -36,7 +36,9 @@ function coverage({ grants }: Policy): (entry: EntryGrant) => boolean {
     }
 
     const doesTheSame = (other: EntryGrant): boolean =>
-      row.covers ? row.covers(other.node, node) : covers(other.value, value);
+      row.covers
+        ? row.covers(other.node, node, other.source.snapshot === true)
+        : covers(other.value, value);
     return (entries.get(key) ?? []).some(doesTheSame) || isOn(row.coveredBy);
   };
 }

@@ -52,8 +52,11 @@ export interface List {
   alarming?: RegExp;
   /** A switch that, when on, already does what any entry would. */
   coveredBy?: string;
-  /** Whether an entry does all that an old one did. By default, their values are compared. */
-  covers?: (entry: Node, old: Node) => boolean;
+  /**
+   * Whether an entry does all that another does. By default, their values are compared. `isStored`
+   * says that the first comes from a stored baseline, which hides secrets.
+   */
+  covers?: (entry: Node, other: Node, isStored: boolean) => boolean;
   /** What it means when an entry that loosens comes, or one that guards goes. */
   loosened: string;
   risk?: Risk;

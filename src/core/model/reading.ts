@@ -58,6 +58,10 @@ const CATEGORIES: Record<Target['kind'], Category> = {
 const maskUsual = memoize(mask);
 const USUAL_LENGTH = 200;
 
+/** For masked text. Whether a secret needed quotes must not tell two grants apart. */
+export const comparable = (masked: string): string =>
+  masked.includes(HIDDEN) ? masked.replaceAll("'", '') : masked;
+
 const keysIn = memoize((dotted) => dotted.split('.'));
 
 export const at = (root: Node | undefined, dotted: string): Node | undefined =>
@@ -299,8 +303,6 @@ export class Reading<R> {
     }
     const { folder = '', owner = '' } = this.shared;
     const spelling = identity === undefined ? text : mask(identity);
-    // Whether a secret needed quotes must not tell two grants apart.
-    const comparable = spelling.includes(HIDDEN) ? spelling.replaceAll("'", '') : spelling;
     return {
       source: this.source,
       node,
@@ -309,7 +311,7 @@ export class Reading<R> {
       text,
       category,
       ...this.shared,
-      identity: [key, folder, owner, comparable].join('\n'),
+      identity: [key, folder, owner, comparable(spelling)].join('\n'),
     };
   }
 }

@@ -3,10 +3,10 @@
 import { digest } from '../../base/digest.ts';
 import { type Node, valuesOf } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
-import type { Reading } from '../../model/reading.ts';
+import { type Reading, comparable } from '../../model/reading.ts';
 import { withoutSecret } from '../../model/server.ts';
 import type { Source } from '../../model/source.ts';
-import { HIDDEN, mask } from '../../secrets/mask.ts';
+import { mask } from '../../secrets/mask.ts';
 import { quote } from '../../shell/quote.ts';
 import { type Listing, isHostPattern } from './listing.ts';
 import { ALLOWLIST_PATHS } from './profile.ts';
@@ -108,11 +108,10 @@ function fits(member: Node, isOurs: boolean): boolean {
 }
 
 /** A stored review hides secrets and values, so only the rest can be held against it. */
-function allowsTheSame(old: Node, entry: Node): boolean {
-  const isStored = JSON.stringify(old.plain()).includes(HIDDEN);
+function allowsTheSame(old: Node, entry: Node, isStored: boolean): boolean {
   if (!isStored) return termsOf(entry) === termsOf(old);
 
-  const visible = (item: Node): string => mask(termsButValues(item)).replaceAll("'", '');
+  const visible = (item: Node): string => comparable(mask(termsButValues(item)));
   return visible(entry) === visible(old);
 }
 
