@@ -11,6 +11,7 @@ import type { Candidate } from '../witness/candidates.ts';
 import { Rater } from '../witness/rating.ts';
 import { freshWord } from '../witness/samples.ts';
 import { type Witness, findWitness } from '../witness/search.ts';
+import { isPush, launchOf, stakesOf } from '../witness/stakes.ts';
 
 export interface Widening extends Spot {
   risk: Risk;
@@ -66,6 +67,8 @@ export class Comparison {
   readonly added: Grant[];
   readonly removed: Grant[];
   readonly word = once(() => freshWord([...this.before.grants, ...this.after.grants]));
+  /** Undefined but for a launch. */
+  readonly stakes = once(() => stakesOf(this.after, this.rater));
   private readonly servers = once(
     () =>
       new Set(this.after.grants.filter(({ role }) => role === 'server').map(({ owner }) => owner)),
@@ -128,18 +131,17 @@ export class Comparison {
     const heldBack = candidates.filter(
       ({ action }) => this.after.decide(action).verdict !== 'allow',
     );
-    return findWitness(heldBack, ...both, this.after.context, counts);
+    return this.search(heldBack, ...both, counts);
   }
 
   witness(
     candidates: readonly Candidate[],
     counts?: (now: Decision) => boolean,
   ): Witness | undefined {
-    return findWitness(
+    return this.search(
       candidates,
       (action) => this.before.decide(action),
       (action) => this.after.decide(action),
-      this.after.context,
       counts,
     );
   }
@@ -150,7 +152,29 @@ export class Comparison {
     counts?: (now: Decision) => boolean,
   ): Witness | undefined {
     const both = this.prompting();
-    return both && findWitness(candidates, ...both, this.after.context, counts);
+    return both && this.search(candidates, ...both, counts);
+  }
+
+  /** Whether it is a push that the token of the launch's job cannot make. */
+  isRefusedByToken(action: Action | undefined): boolean {
+    return (
+      launchOf(this.after) !== undefined && isPush(action) && this.stakes()?.cannotPush === true
+    );
+  }
+
+  /** What the token refuses is given only where nothing else shows the change. */
+  private search(
+    candidates: readonly Candidate[],
+    then: Decide,
+    now: Decide,
+    counts?: (now: Decision) => boolean,
+  ): Witness | undefined {
+    const { context } = this.after;
+    const first = findWitness(candidates, then, now, context, counts);
+    if (!this.isRefusedByToken(first?.action)) return first;
+
+    const others = candidates.filter(({ action }) => !isPush(action));
+    return findWitness(others, then, now, context, counts) ?? first;
   }
 
   /** Whether the grant was part of an MCP server that is gone altogether. */

@@ -33,13 +33,21 @@ export function earlierLaunches(before: Source, after: Source): Map<Source, Sour
   return earlier;
 }
 
+/** A push that the token would refuse proves nothing. */
+function withoutRefusedPush(widening: Widening, comparison: Comparison): Widening {
+  if (!comparison.isRefusedByToken(widening.witness)) return widening;
+  return { ...widening, witness: undefined, detail: 'now only its token stops a push' };
+}
+
 /** Rates the widenings of a launch by what is at stake. Any others stay as they are. */
-export function byStakes(found: Widening[], { before, after, rater }: Comparison): Widening[] {
-  const stakes = found.length > 0 ? stakesOf(after, rater) : undefined;
+export function byStakes(found: Widening[], comparison: Comparison): Widening[] {
+  const { before } = comparison;
+  const stakes = found.length > 0 ? comparison.stakes() : undefined;
   if (!stakes) return found;
 
   const { circumstance, exposure } = stakes;
-  const weighed = [...found].sort(worstFirst).map((widening) => {
+  const proven = found.map((widening) => withoutRefusedPush(widening, comparison));
+  const weighed = proven.sort(worstFirst).map((widening) => {
     const risk = capped(widening.risk, stakes);
     if (risk === widening.risk || !circumstance) return { ...widening, risk };
     return { ...widening, risk, detail: `${widening.detail}; ${circumstance}` };
