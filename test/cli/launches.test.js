@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { ruling } from '../support/gate.js';
 import { Scratch } from '../support/scratch.js';
 
 const LOOSE = 'claude --dangerously-skip-permissions';
@@ -41,6 +42,27 @@ describe('launches on the command line', () => {
     assert.deepEqual(found(scratch.write(scripts({})), 'diff'), []);
   });
 
+  it('reads shell scripts with no extension, in the folders for them at the top', () => {
+    const shell = `#!/usr/bin/env bash\n${LOOSE}\n`;
+    const scratch = new Scratch({ 'README.md': '' }).commit().write({
+      'bin/fix': shell,
+      '.husky/pre-commit': LOOSE,
+      '.github/scripts/triage': shell,
+      'bin/tool': `\x7fELF\0\n${LOOSE}\n`,
+      'scripts/help': `#!/usr/bin/env python3\n'''\n${LOOSE}\n'''\n`,
+      'scripts/notes.txt': LOOSE,
+      'env/bin/fix': shell,
+    });
+    const places = ['high .husky/pre-commit', 'high bin/fix', 'low .github/scripts/triage'];
+    const as = (rule) => places.map((place) => `${rule} ${place}`);
+    assert.deepEqual(found(scratch, 'scan').sort(), as('safety-off'));
+    scratch.git('add', '-A');
+    assert.deepEqual(found(scratch, 'diff', '--staged').sort(), as('widened'));
+
+    assert.match(ruling(scratch, `echo '${LOOSE}' > scripts/new`).reason, /Widens scripts\/new/);
+    assert.equal(ruling(scratch, 'echo ls > scripts/new').answer, 'none');
+  });
+
   it("holds the user's aliases against their last review", () => {
     const alias = { '~/.zshrc': `alias c='${LOOSE}'\n` };
     const scratch = new Scratch(alias);
@@ -80,6 +102,22 @@ describe('launches on the command line', () => {
     assert.match(edit('run.sh', 'ls', 'codex --yolo'), /Widens run.sh/);
     assert.equal(edit('package.json', 'claude-kit', 'kit'), '');
     assert.equal(edit('run.sh', 'ls', 'ls .claude'), '');
-    assert.equal(held(scratch, 'Bash', { command: 'sed -i s/ls/pwd/ run.sh' }), '');
+  });
+
+  it('has the gate hold sed only where it widens a launch, or its result is not known', () => {
+    const scratch = new Scratch({
+      ...scripts({ fix: 'claude -p fix' }),
+      'run.sh': 'ls\n',
+      'safe.sh': `claude -p hi\n# ${LOOSE}\n`,
+    }).commit();
+    const reasonFor = (rest) => ruling(scratch, `sed -i ${rest}`).reason ?? '';
+
+    assert.equal(reasonFor(`'s/"name": ".*"/"name": "kit"/' package.json`), '');
+    assert.equal(reasonFor('s/ls/pwd/ run.sh'), '');
+    assert.match(reasonFor("'s/-p fix/--allowedTools Bash/' package.json"), /Widens package.json/);
+    assert.match(reasonFor("'s/^# //' safe.sh"), /Widens safe.sh/);
+    assert.match(reasonFor("'s/ls/codex --yolo/' run.sh"), /Widens run.sh/);
+    assert.match(reasonFor('"s/fix/$MORE/" package.json'), /cannot see/);
+    assert.match(reasonFor('s/a/b/ run.sh > package.json'), /cannot see/);
   });
 });

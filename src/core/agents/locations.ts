@@ -20,7 +20,6 @@ import {
   pluginFileOnMachine,
   shelvesOf,
 } from './plugins/placing.ts';
-import { mayBePartOf } from './plugins/screen.ts';
 
 export type Placed = Omit<SourceFile, 'text'>;
 
@@ -55,20 +54,23 @@ function patternOf(agent: Agent, kind: SourceKind, location: Location): Pattern 
   return { agent, kind, scope, path, weight, optional };
 }
 
-function matchesAbsolute(pattern: Pattern, path: string): boolean {
-  const wildcardAt = pattern.path.indexOf('*');
-  if (wildcardAt < 0) return pattern.path === path;
-  return path.startsWith(pattern.path.slice(0, wildcardAt)) && regexOf(pattern.path).test(path);
-}
-
-/** For an absolute pattern that is no agent's own, and so is seldom tried. */
+/** For an absolute pattern, in which only a name that starts with `*` makes a wildcard. */
 export function matchesPath(pattern: string, path: string): boolean {
   const wildcardAt = pattern.indexOf('/*');
   if (wildcardAt < 0) return pattern === path;
   return path.startsWith(pattern.slice(0, wildcardAt + 1)) && regexOf(pattern).test(path);
 }
 
-const extensionOf = (path: string): string => path.slice(path.lastIndexOf('.')).toLowerCase();
+function extensionOf(name: string): string {
+  const dotAt = name.lastIndexOf('.');
+  return dotAt < 0 ? '' : name.slice(dotAt).toLowerCase();
+}
+
+/**
+ * A pattern such as `bin/*` stands for the files with no extension. It counts only at the top of a
+ * project, since deeper down such folders mostly hold installed programs, all to be read.
+ */
+const isForBareNames = ({ path }: Pattern): boolean => path.endsWith('/*');
 
 const firstNameOf = (path: string): string => path.split('/', 1)[0] ?? '';
 
@@ -100,13 +102,13 @@ export class Locations {
     const all = [...patterns.filter((each) => !isGeneral(each)), ...patterns.filter(isGeneral)];
     this.absolute = all.filter(({ path }) => isAbsolute(path));
     this.relative = all.filter(({ path }) => !isAbsolute(path));
-    this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(path));
+    this.byExtension = groupBy(this.relative, ({ path }) => extensionOf(basename(path)));
 
     const inFolders = this.relative.filter((each) => each.path.includes('/') && !isGeneral(each));
     this.folderNames = new Set(inFolders.map(({ path }) => firstNameOf(path)));
 
     const looseNames = this.relative
-      .filter(({ path }) => !this.folderNames.has(firstNameOf(path)))
+      .filter((each) => !this.folderNames.has(firstNameOf(each.path)) && !isForBareNames(each))
       .map(({ path }) => toRegex(basename(path)))
       .join('|');
     this.looseFile = new RegExp(`^(${looseNames})$`, 'i');
@@ -114,14 +116,12 @@ export class Locations {
 
   /** Whether a file of this name may be a source even outside an agent's folder. */
   isLooseFile(name: string): boolean {
-    return this.looseFile.test(name);
+    return !name.includes('.') || this.looseFile.test(name);
   }
 
   inProject(root: string, path: string, exists = this.exists): Placed | undefined {
     const usual = this.byLocation(root, path);
-    if (usual && !isGeneral(usual) && !mayBePartOf(usual.folder ?? root, path)) return usual;
-
-    const ofPlugin = pluginFileInProject(this.hosts, root, path, exists);
+    const ofPlugin = pluginFileInProject(this.hosts, root, path, exists, usual);
     if (!usual || !ofPlugin) return usual ?? ofPlugin;
 
     // A plugin's `.mcp.json` is its own, but at the root it is the project's as well, and in force.
@@ -137,13 +137,14 @@ export class Locations {
       if (!mayMatch || (isGeneral(pattern) && BORROWED.test(relative))) continue;
 
       const match = regexOf(pattern.path).exec(relative);
-      if (match) return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
+      if (!match || (match[1] && isForBareNames(pattern))) continue;
+      return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
     }
     return undefined;
   }
 
   onMachine(path: string, exists = this.exists): Placed | undefined {
-    const pattern = this.absolute.find((each) => matchesAbsolute(each, path));
+    const pattern = this.absolute.find((each) => matchesPath(each.path, path));
     return pattern ? placed(pattern, path) : pluginFileOnMachine(this.shelves, path, exists);
   }
 

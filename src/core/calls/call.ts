@@ -1,6 +1,7 @@
 import type { Risk } from '../base/risk.ts';
 import type { Action } from '../model/action.ts';
 import type { Profile } from '../model/profile.ts';
+import type { Invocation } from '../shell/invocations.ts';
 
 /** A change that a tool call makes to one file. */
 export interface Write {
@@ -8,6 +9,8 @@ export interface Write {
   /** The new text: null if the file goes, undefined if that cannot be seen. */
   apply(old: string): string | null | undefined;
   byShell?: boolean;
+  /** The `sed -i` that makes it. */
+  sed?: Invocation;
   /** It may be a whole folder, with files that the call does not name. */
   isFolder?: boolean;
   /** If it is a folder, the files that are in it may change too. */

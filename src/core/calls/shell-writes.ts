@@ -59,6 +59,7 @@ function throughArguments(invocation: Invocation): Write[] {
     if (use === 'read') return [];
     if (use === 'delete') return gone([path]);
     if (program === 'touch') return unchanged([path]);
+    if (program === 'sed') return { path, apply: () => undefined, sed: invocation };
     if (program === 'tee') {
       return printedTo(path, invocation, hasFlag(invocation, '-a', '--append'));
     }

@@ -3,6 +3,7 @@ import type { Placed } from '../../core/agents/locations.ts';
 import { basename, contains, dirname } from '../../core/base/paths.ts';
 import { finish } from '../../core/base/steps.ts';
 import type { Write } from '../../core/calls/call.ts';
+import { isGeneral } from '../../core/model/source.ts';
 import { discover, expand } from '../../workspace/discover.ts';
 import type { Project } from '../../workspace/project.ts';
 import { repositoryOf } from '../../workspace/repository.ts';
@@ -45,13 +46,15 @@ function reachedBy(write: Write, around: Neighbourhood): Reached[] {
   const { path } = write;
   const hasWildcard = HAS_WILDCARD.test(path);
   const placed = hasWildcard ? undefined : (around.identifyInPlugin(path) ?? around.identify(path));
-  if (placed) return [placed];
+  // What has the name of a script, such as `tools/home`, may be a folder.
+  if (placed && !isGeneral(placed)) return [placed];
 
   // A copy into a folder names each file that it makes, so the folder counts only when it goes.
   const takesContents = hasWildcard || write.takesContents === true || write.apply('') === null;
   const near = takesContents ? sourcesNear(path, around) : [];
   const inside = near.filter((source) => reaches(path, source.path));
   if (inside.length > 0) return inside;
+  if (placed) return [placed];
 
   const isNewFolder = makesAgentFolder(write, around.project);
   return isNewFolder ? [{ path, folder: dirname(path), isNewFolder }] : [];

@@ -131,5 +131,5 @@ function mayReachSource(write: Write, site: Site): boolean {
 function mayChangeLaunch(write: Write): boolean {
   if (!mayHoldLaunch(write.path)) return false;
   const text = readText(write.path)?.text ?? '';
-  return namesAgent(text) || namesAgent(write.apply(text) ?? '');
+  return namesAgent(text) || namesAgent(write.apply(text) ?? write.sed?.text ?? '');
 }

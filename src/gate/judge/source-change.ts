@@ -2,6 +2,7 @@
 import { type Listing, listingOf } from '../../core/agents/grantwatch/allowlist.ts';
 import { turnsHooksOff } from '../../core/agents/own-hook.ts';
 import { gatedProfiles } from '../../core/agents/profiles.ts';
+import { dropsPlaceOfGate } from '../../core/agents/vscode/hook-files.ts';
 import { canHoldServers, hidesServers } from '../../core/audit/mcp-check.ts';
 import { shorten } from '../../core/base/paths.ts';
 import { atLeast, worse } from '../../core/base/risk.ts';
@@ -29,6 +30,7 @@ import { holdsForServers } from './added-servers.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 import { protecting } from './protection.ts';
 import type { Change } from './reached-sources.ts';
+import { withResultOfSed } from './sed.ts';
 
 export function holdsForChange(
   { reached, writes }: Change,
@@ -44,8 +46,10 @@ export function holdsForChange(
   }
 
   const before = readSource({ ...reached, text: '', ...readText(reached.path) });
+  // Editing a general file is ordinary work, so there it pays to work out what sed would do.
+  const foreseen = isGeneral(reached) ? writes.map(withResultOfSed) : writes;
   // Reading the file would drop its byte-order mark too.
-  const text = textAfter(writes, before.text)?.replace(/^\uFEFF/, '');
+  const text = textAfter(foreseen, before.text)?.replace(/^\uFEFF/, '');
   const after = text === undefined || before.trouble ? undefined : edited(before, text);
   if (reached.kind.isScript) return holdsForScript(name, before, after, around);
   if (!concernsAgents(before) && !(after && concernsAgents(after))) return [];
@@ -151,7 +155,8 @@ function disablesGate(before: Source, after: Source): boolean {
   return (
     ownHooksIn(before).some((hook) => !kept.includes(hook)) ||
     offSwitchesIn(after) > offSwitchesIn(before) ||
-    wiringIn(before) !== wiringIn(after)
+    wiringIn(before) !== wiringIn(after) ||
+    dropsPlaceOfGate(before.root, after.root)
   );
 }
 

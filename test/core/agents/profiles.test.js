@@ -6,6 +6,7 @@ import { Locations } from '../../../src/core/agents/locations.ts';
 import { gatedProfiles, profiles } from '../../../src/core/agents/profiles.ts';
 import { canHoldServers } from '../../../src/core/audit/mcp-check.ts';
 import { resolve } from '../../../src/core/base/paths.ts';
+import { sourceConcern } from '../../../src/core/hazards/agent-files.ts';
 import { assess } from '../../../src/core/hazards/assess.ts';
 import { shell } from '../../../src/core/model/action.ts';
 import { byMode } from '../../../src/gate/judge/judge.ts';
@@ -49,9 +50,31 @@ describe('the profiles', () => {
   });
 
   it("put a project's files where the search looks", () => {
-    const patterns = new Locations(LINUX).relative.map(({ path }) => path);
+    const locations = new Locations(LINUX);
+    const paths = locations.relative.map(({ path }) => filled(path));
+    const isFound = (path) =>
+      (path.startsWith('.') && locations.folderNames.has(path.split('/')[0])) ||
+      locations.isLooseFile(path.split('/').at(-1));
     assert.deepEqual(
-      patterns.filter((path) => path.includes('/') && !path.startsWith('.')),
+      paths.filter((path) => !isFound(path)),
+      [],
+    );
+  });
+
+  it("give the gate each of a project's sources, in a folder with no dot in its path", () => {
+    const relative = owners.flatMap((owner) => sourcePaths(owner, LINUX));
+    const paths = relative.filter((path) => !path.startsWith('/'));
+    assert.ok(paths.includes('.claude/settings.json'));
+    assert.deepEqual(
+      paths.filter((path) => !sourceConcern(`${LINUX.folder}/${path}`, LINUX)),
+      [],
+    );
+  });
+
+  it('have a wildcard outside a project only at the start of a name', () => {
+    const patterns = Object.values(MACHINES).flatMap((place) => new Locations(place).absolute);
+    assert.deepEqual(
+      patterns.map(({ path }) => path).filter((path) => /[^/*]\*/.test(path)),
       [],
     );
   });

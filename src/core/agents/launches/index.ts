@@ -7,13 +7,14 @@ import { type Agent, byDefault } from '../../model/agent.ts';
 import type { Whereabouts } from '../../model/profile.ts';
 import type { SourceKind } from '../../model/source.ts';
 import { agents } from '../index.ts';
+import { languageOfText } from '../scripts/languages.ts';
 import { type Snippet, launchesIn } from './commands.ts';
 import { containerLaunches } from './dev-container.ts';
 import { type Draft, treeOf } from './draft.ts';
 import { makefileLaunches } from './makefile.ts';
 import { files, namesAgent } from './profile.ts';
 import { readLaunches } from './read.ts';
-import { workflowLaunches } from './workflow.ts';
+import { compositeLaunches, workflowLaunches } from './workflow.ts';
 
 type Parse = (text: string) => Attempt;
 
@@ -64,6 +65,10 @@ const packageLaunches = (root: Node, text: string): Draft[] =>
     launchesIn({ script: string, span, label, venue: 'host' }, text),
   );
 
+/** With no extension, it may as well be a compiled program or in another language. */
+const isShellNamingAgent = (text: string): boolean =>
+  !text.includes('\0') && languageOfText(text) === 'shell' && namesAgent(text);
+
 const json: Parse = (text) => jsonc.parse(text);
 const workflowYaml: Parse = (text) => parseYaml(text, 0, MAX_WORKFLOW_LENGTH);
 
@@ -75,6 +80,7 @@ export const launches: Agent<never> = {
   additive: true,
   kinds: [
     kind(files.workflows, structured(workflowYaml, workflowLaunches)),
+    kind(files.actions, structured(workflowYaml, compositeLaunches)),
     kind(
       files.devContainers,
       structured(json, containerLaunches),
@@ -85,6 +91,8 @@ export const launches: Agent<never> = {
     kind(files.packages, structured(json, packageLaunches)),
     kind(files.scripts, script({ venue: 'host' })),
     kind(files.makefiles, (text) => ({ root: treeOf(makefileLaunches(text)) })),
+    kind(files.bareScripts, script({ venue: 'host' }), isShellNamingAgent),
+    kind(files.bareRunnerScripts, script({ venue: 'runner' }), isShellNamingAgent),
     { ...kind(files.environments, script({ venue: 'host', exports: true })), isConfidential: true },
   ],
   compile: () => () => byDefault('ask', 'a script is no agent'),

@@ -1,7 +1,7 @@
 // Where launches can stand. The hook reads this too, so it imports no parser.
 import { wordList } from '../../base/collections.ts';
 import { once } from '../../base/memo.ts';
-import { basename } from '../../base/paths.ts';
+import { basename, dirname } from '../../base/paths.ts';
 import { matchesWildcard } from '../../matching/wildcard.ts';
 import { folderFrom, project, user } from '../../model/folders.ts';
 import type { Whereabouts } from '../../model/profile.ts';
@@ -10,6 +10,8 @@ import { profiles } from '../profiles.ts';
 const PACKAGE = 'package.json';
 const SCRIPTS = '*.sh *.bash *.zsh';
 const MAKEFILES = 'Makefile GNUmakefile *.mk justfile';
+/** Where scripts with no extension are looked for, from the top of the project. */
+const SCRIPT_FOLDERS = 'bin/* script/* scripts/* tools/* .husky/* .githooks/*';
 const START_UP_FILES = '.bashrc .bash_aliases .bash_profile .profile .zshrc .zprofile .zshenv';
 
 const inProjects =
@@ -20,12 +22,15 @@ const inProjects =
 /** The first that matches a path counts. */
 export const files = {
   workflows: inProjects('*.yml *.yaml', '.github/workflows/'),
+  actions: inProjects('action.yml action.yaml', '.github/actions/**/'),
   devContainers: inProjects('.devcontainer/**/devcontainer.json .devcontainer.json'),
   containerScripts: inProjects(`${SCRIPTS} .bashrc .zshrc`, '.devcontainer/**/'),
   runnerScripts: inProjects('scripts/**/*.sh actions/**/*.sh workflows/**/*.sh', '.github/'),
   packages: inProjects(PACKAGE),
   scripts: inProjects(SCRIPTS),
   makefiles: inProjects(MAKEFILES),
+  bareScripts: inProjects(SCRIPT_FOLDERS),
+  bareRunnerScripts: inProjects('.github/scripts/*'),
   environments: (machine) => [
     project('.envrc', true),
     ...wordList(START_UP_FILES).map((name) => user(`${machine.home}/${name}`, true)),
@@ -38,7 +43,9 @@ const unhiddenNames = once(() => wordList(`${PACKAGE} ${SCRIPTS} ${MAKEFILES}`.t
 /** For a path with no dot-name in it. */
 export function mayHoldLaunch(path: string): boolean {
   const name = basename(path).toLowerCase();
-  return unhiddenNames().some((pattern) => matchesWildcard(pattern, name));
+  if (unhiddenNames().some((pattern) => matchesWildcard(pattern, name))) return true;
+  const folder = basename(dirname(path)).toLowerCase();
+  return !name.includes('.') && wordList(SCRIPT_FOLDERS).includes(`${folder}/*`);
 }
 
 const anyProgram = once(

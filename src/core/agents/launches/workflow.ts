@@ -1,4 +1,5 @@
-// The launches in a GitHub workflow, each with who can start it and what its token can do.
+// The launches in a GitHub workflow or a composite action, each with who can start it and what its
+// token can do.
 import { Node, type Span, valuesOf } from '../../formats/tree.ts';
 import type { List } from '../../model/grant.ts';
 import { type OfficialAction, REACH, type Venue } from '../../model/launch.ts';
@@ -18,14 +19,23 @@ const WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\S)+/gs;
 const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/gs;
 const COMMENT_LINE = /^\s*#.*$/gm;
 
-export function workflowLaunches(workflow: Node, text: string): Draft[] {
-  return (workflow.get('jobs')?.children ?? []).flatMap((job) =>
-    (job.get('steps')?.items ?? []).flatMap((node) => {
-      const step = { workflow, job, node };
-      return node.get('uses') ? ofAction(step, text) : ofCommands(step, text);
-    }),
-  );
+export const workflowLaunches = (workflow: Node, text: string): Draft[] =>
+  (workflow.get('jobs')?.children ?? []).flatMap((job) => ofJob(job, workflow, text));
+
+/** Its `runs` is read as a job that has no triggers and no permissions of its own. */
+export function compositeLaunches(action: Node, text: string): Draft[] {
+  const runs = action.get('runs');
+  return runs ? ofJob(runs, action, text) : [];
 }
+
+function ofJob(job: Node, workflow: Node, text: string): Draft[] {
+  return (job.get('steps')?.items ?? []).flatMap((node) => {
+    const step = { workflow, job, node };
+    return node.get('uses') ? ofAction(step, text) : ofCommands(step, text);
+  });
+}
+
+const isComposite = ({ job, workflow }: Step): boolean => job.parent === workflow;
 
 function venueOf({ job }: Step): Venue {
   if (!JSON.stringify(job.get('runs-on')?.plain() ?? '').includes('self-hosted')) return 'runner';
@@ -122,6 +132,8 @@ function addReach(draft: Draft, step: Step, action?: OfficialAction): void {
   const permissions = step.job.get('permissions') ?? step.workflow.get('permissions');
   if (action?.token && !given) {
     for (const scope of action.token.writes) add(REACH.writes, scope, draft.span);
+  } else if (isComposite(step)) {
+    add(REACH.unknownToken, "the calling job's", draft.span);
   } else if (given && !JOBS_TOKEN.test(given.string ?? '')) {
     add(REACH.unknownToken, "another account's", given.label);
   } else if (!permissions) {

@@ -3,8 +3,8 @@ import { basename, below, contains, dirname } from '../../base/paths.ts';
 import { matchesWildcard } from '../../matching/wildcard.ts';
 import type { Agent } from '../../model/agent.ts';
 import type { Part, Plugin, PluginLayout, PluginSupport, Shelf } from '../../model/plugin.ts';
-import type { Machine, SourceFile } from '../../model/source.ts';
-import { mayBePluginFile } from './screen.ts';
+import { type Machine, type SourceFile, isGeneral } from '../../model/source.ts';
+import { mayBePartOf, mayBePluginFile } from './screen.ts';
 
 type Placed = Omit<SourceFile, 'text'>;
 export type Host = Agent & { plugins: PluginSupport };
@@ -44,14 +44,24 @@ function partAt(layout: PluginLayout, relative: string): Part | undefined {
 const isMarked = ({ marks }: PluginLayout, folder: string, exists: Exists): boolean =>
   marks.some((mark) => exists(`${folder}/${mark}`));
 
-/** A folder with manifests for several agents gives their shared files to the first of them. */
+/** An agent's own file can only be a part of the plugin whose top is the folder that it is for. */
+function mayBePart(path: string, usual: Placed | undefined): boolean {
+  if (usual?.folder === undefined || isGeneral(usual)) return mayBePluginFile(path);
+  return mayBePartOf(usual.folder, path);
+}
+
+/**
+ * `usual` is what the path is apart from plugins. A folder with manifests for several agents gives
+ * their shared files to the first of them.
+ */
 export function pluginFileInProject(
   hosts: readonly Host[],
   root: string,
   path: string,
   exists: Exists,
+  usual: Placed | undefined,
 ): Placed | undefined {
-  if (!mayBePluginFile(path)) return undefined;
+  if (!mayBePart(path, usual)) return undefined;
 
   for (const folder of foldersAbove(path, root)) {
     const relative = below(folder, path) ?? '';

@@ -65,7 +65,7 @@ export const hook: Hook = {
   offSwitches: { 'chat.useHooks': false },
   offVariables: [],
   firesOnTyping: true,
-  wiring: [[HOOK_FILES]],
+  wiring: [],
   trustFile: undefined,
   obstacles: (installed) => (isLeftOut(installed) ? [`${HOOK_FILES} leaves its file out`] : []),
 };

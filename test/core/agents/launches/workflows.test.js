@@ -73,6 +73,46 @@ describe('agents in workflows', () => {
     assert.match(findingFor('Bash(git push:*)').detail, /only its token stops/);
   });
 
+  it('proves no widening by a push that the token would refuse', () => {
+    const step = (flags) => ({ run: `claude -p hi ${flags}` });
+    const added = (flags, job) => drift(workflow(step(''), job), workflow(step(flags), job));
+    for (const flags of [
+      '--dangerously-skip-permissions',
+      '--allowedTools Bash',
+      '--allowedTools "Bash(git:*)"',
+      '--allowedTools "Bash(git push:*)"',
+    ]) {
+      const asNew = drift({}, workflow(step(flags)));
+      for (const [{ witness, detail }] of [added(flags), asNew]) {
+        assert.doesNotMatch(`${witness?.command} ${detail}`, /(^|: )git push/, flags);
+      }
+    }
+    assert.ok(added('--allowedTools Bash')[0].witness);
+    assert.match(added('--allowedTools "Bash(git push:*)"')[0].detail, /only its token stops/);
+    assert.match(
+      added('--allowedTools "Bash(git push:*)"', WRITES)[0].witness.command,
+      /^git push/,
+    );
+  });
+
+  it('reads the steps of a composite action, whose token is not known', () => {
+    const action = (step) => ({
+      '.github/actions/ai/fix/action.yml': stringify({
+        runs: { using: 'composite', steps: [step] },
+      }),
+    });
+    for (const step of [
+      { run: 'codex exec --yolo fix' },
+      codex({ sandbox: 'danger-full-access' }),
+    ]) {
+      const [{ rule, risk, witness }] = scan(action(step)).findings;
+      assert.deepEqual([rule, risk], ['safety-off', 'low']);
+      assert.match(witness.command, /^git push/);
+      assert.equal(drift(action({ run: 'ls' }), action(step)).length, 1);
+    }
+    assert.deepEqual(scan(action({ run: 'echo codex' })).sources, []);
+  });
+
   it('marks the event that lets strangers in', () => {
     const [{ source, span }] = scan(workflow({ run: 'claude -p hi' }, WRITES)).findings;
     assert.equal(source.text.slice(span.start, span.end), 'issue_comment');
