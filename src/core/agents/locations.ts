@@ -56,9 +56,10 @@ function patternOf(agent: Agent, kind: SourceKind, location: Location): Pattern 
 
 /** For an absolute pattern, in which only a name that starts with `*` makes a wildcard. */
 export function matchesPath(pattern: string, path: string): boolean {
-  const wildcardAt = pattern.indexOf('/*');
-  if (wildcardAt < 0) return pattern === path;
-  return path.startsWith(pattern.slice(0, wildcardAt + 1)) && regexOf(pattern).test(path);
+  const starAt = pattern.indexOf('*');
+  if (starAt < 0) return pattern === path;
+  if (!path.startsWith(pattern.slice(0, starAt))) return false;
+  return pattern.includes('/*') ? regexOf(pattern).test(path) : pattern === path;
 }
 
 function extensionOf(name: string): string {
