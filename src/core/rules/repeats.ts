@@ -3,6 +3,7 @@ import { groupBy, unique } from '../base/collections.ts';
 import type { Target } from '../model/grant.ts';
 import { ABOUT_RIGHTS } from './launches.ts';
 import type { Finding, Problem } from './results.ts';
+import { isSkillGrant } from './skills.ts';
 
 /** The same problem in each of its places. The first one speaks for all. */
 export type Repeat = [Problem, ...Problem[]];
@@ -33,14 +34,18 @@ function keyOf(problem: Problem): string | Problem {
   const isSlip = lead.rule === 'ineffective-rule';
   if (!lead.grant && !isSlip) return problem;
 
-  const said = problem.map(({ rule, risk, detail, acceptedBecause }) => [
-    rule,
-    risk,
-    detail,
-    acceptedBecause,
+  const said = problem.map((finding) => [
+    finding.rule,
+    finding.risk,
+    givesSkillTheShell(finding) ? '' : finding.detail,
+    finding.acceptedBecause,
   ]);
   return JSON.stringify([subjectOf(lead), said, lead.plugin]);
 }
+
+/** Such skills are alike whatever else each may use, since a command can do all of that. */
+const givesSkillTheShell = ({ rule, grant }: Finding): boolean =>
+  rule === 'unrestricted' && grant?.category === 'terminal' && isSkillGrant(grant);
 
 /** Each agent spells a rule its own way, so rules are compared by what they match. */
 function subjectOf({ rule, grant, title, widening }: Finding): string[] {

@@ -40,6 +40,10 @@ const OPENS_LINE = /^[\s+-]*[\w.]*$/;
 /** A command whose next argument names what it sets. */
 const SETTER =
   /(?:\b(?:config(?:ure)?|secrets?|env|variables?|vars)[ :](?:set|add|put)|\bgit config|\bsetx|\bsetenv|\bset -[a-zA-Z]+|\bENV|\bSet-Item|\s--arg|[\s"']-H|--headers?|\b(?:login|connect) \S+)(?:["',\\ ]+--?[\w-]+){0,4}["',\\ ]+(?:\S*[:./])?$/;
+/** `docker run -e NAME` hands on a variable, and takes no value for it. */
+const HANDS_ON = /\b(?:docker|podman|nerdctl)\b.*[\s"'](?:-e|--env)["',\\ =]+$/;
+/** An image with an owner or a tag: `ghcr.io/acme/app:v1` or `postgres:16`. */
+const IMAGE = /^[a-z][a-z\d.-]*[/:][a-z\d._/:@*-]+$/;
 /** A function that takes something other than the secret itself. */
 const GETTER = /^(?:get|has|is|read|load|fetch|find|require|delete|remove|missing|invalid)/i;
 /** What follows a name in a declaration or a sentence. */
@@ -113,6 +117,7 @@ function nextArgument(pair: Pair): Verdict {
   if (!value.isQuoted && /^[-<>]/.test(value.text)) return undefined;
   if (name.startsWith('-') || /\w \/$/.test(before)) return bound(pair);
   if (SETTER.test(before)) return bound(pair);
+  if (IMAGE.test(value.text) && HANDS_ON.test(before)) return undefined;
   // The rest of a path or of a pattern.
   if (/[/*]$/.test(before)) return undefined;
 

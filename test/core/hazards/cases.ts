@@ -149,6 +149,11 @@ export const commandCases: Record<HazardId, Case> = {
     spares: 'gh repo clone owner/name',
   },
   'forge-merge': { risk: 'medium', matches: 'gh pr merge 1 --admin', spares: 'gh pr view 1' },
+  'forge-workflow': {
+    risk: 'medium',
+    matches: 'gh workflow run deploy.yml',
+    spares: 'gh workflow view deploy.yml',
+  },
   'forge-shared-data': {
     risk: 'medium',
     matches: 'gh secret set DEPLOY_KEY',

@@ -65,6 +65,18 @@ describe('what several places repeat', () => {
     assert.match(text, /2 findings: 2 high/);
   });
 
+  it('is one shell, however many skills have it and whatever else they have', () => {
+    const tools = ['Bash', 'Bash, Read', 'Write, Bash', 'Read'];
+    const skills = tools.map((each, index) => [
+      `.claude/skills/s${index}/SKILL.md`,
+      `---\nallowed-tools: ${each}\n---\n`,
+    ]);
+    const audit = scan({ ...Object.fromEntries(skills), ...claude({ allow: ['Bash'] }) });
+    assert.equal(audit.findings.length, 5);
+    assert.equal(times(textOf(audit), 'also in .claude/skills'), 2);
+    assert.match(textOf(audit), /3 findings: 3 high/);
+  });
+
   it('is one slip, however many files have copied it', () => {
     const agent = '---\npermissions:\n  bash: deny\n---\n';
     const audit = scan({ '.opencode/agents/a.md': agent, '.opencode/agents/b.md': agent });

@@ -175,6 +175,16 @@ describe('the forms of a secret', () => {
     assert.equal(widened(false), 1);
   });
 
+  it('do not hide the image after a variable that a container is handed', () => {
+    for (const command of [
+      'docker run -i --rm -e GITHUB_PERSONAL_ACCESS_TOKEN ghcr.io/acme/forge-server:v0.18.0',
+      'podman run --env POSTGRES_PASSWORD postgres:16',
+    ]) {
+      assert.equal(hideSecrets(command), command);
+    }
+    assert.equal(hideSecrets(`docker run -e API_TOKEN ${SECRET}`), 'docker run -e API_TOKEN •••');
+  });
+
   it('do not hide what sudo is given to run', () =>
     assert.equal(
       hideSecrets(`sudo -S sh <<E\n${SECRET}\nrm -rf /srv\nE`),
