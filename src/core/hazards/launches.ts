@@ -6,7 +6,7 @@ import { type Row, hazardTable } from './hazard.ts';
 type LaunchRow = Row<'agent-prompts-off' | 'agent-plugin'>;
 
 /** The commands by which an agent manages itself. Their arguments may be another program's. */
-const HOUSEKEEPING = /^(mcp|skills|plugins?|config|extensions) /;
+const HOUSEKEEPING = /^(mcp|skills|plugins?|config|extensions?)$/;
 
 /** Derived from the profiles, so the agents share these rows' ids. */
 export const launchHazards = hazardTable({
@@ -22,8 +22,8 @@ function promptsOffRows({ programs, promptsOff, promptsOffExample }: Profile): L
       risk: 'high',
       reason: 'Starts an agent with its prompts off',
       program: programs.join(' '),
-      when: (invocation) => usesArguments(invocation, promptsOff),
-      unlessLine: HOUSEKEEPING,
+      when: (invocation) =>
+        !HOUSEKEEPING.test(invocation.words[0] ?? '') && usesArguments(invocation, promptsOff),
       examples: [promptsOffExample],
     },
   ];

@@ -4,6 +4,7 @@ import { type Grant, isGuardRule, leaningOf } from '../model/grant.ts';
 import { type Spot, inProject } from '../model/source.ts';
 import { disguised, oddlySpaced } from './ineffective/characters.ts';
 import { cutOff } from './ineffective/cut-off.ts';
+import { unlessDoubled } from './ineffective/doubled.ts';
 import { overruled } from './ineffective/overruled.ts';
 import type { Remark } from './ineffective/remark.ts';
 import { type Observation, type Rule, type Scene, about } from './rule.ts';
@@ -47,7 +48,7 @@ function slipsIn({ policy, sources, grants, concerns }: Scene): Observation[] {
   ];
   return slips
     .filter((slip) => concerns(slip) && sources.some(({ path }) => path === slip.source.path))
-    .map((slip) => ({ ...slip, grant: grantsByPlace().get(placeOf(slip)) }));
+    .map((slip) => unlessDoubled({ ...slip, grant: grantsByPlace().get(placeOf(slip)) }));
 }
 
 /** A file that a broken neighbour takes with it is named by `unreadable`. */

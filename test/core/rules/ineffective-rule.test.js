@@ -352,6 +352,22 @@ describe('the examples for a grant', () => {
     assert.ok(examples(claude({ deny: ['Bash(git push *)'] })).missed.includes('git -C . push')));
 });
 
+describe('a dead guard on Write', () => {
+  for (const [risk, permissions] of [
+    ['low', { deny: ['Write(.env)', 'Edit(.env)'] }],
+    ['low', { ask: ['MultiEdit(.env)'], deny: ['Edit(.env)'] }],
+    ['medium', { deny: ['Write(.env)'], ask: ['Edit(.env)'] }],
+    ['medium', { deny: ['Write(.env)'], allow: ['Edit(.env)'] }],
+    ['medium', { deny: ['Write(.env)', 'Edit(.env.local)'] }],
+    ['medium', { deny: ['Write($HOME/a)', 'Edit($HOME/a)'] }],
+  ]) {
+    it(`is ${risk} in ${JSON.stringify(permissions)}`, () => {
+      const remark = remarks(claude(permissions)).find(({ title }) => !title.startsWith('Edit'));
+      assert.equal(remark.risk, risk);
+    });
+  }
+});
+
 describe('a no-break space in a rule', () => {
   it('is flagged between the words of a command, and not in a message', () => {
     const { findings } = scan(
