@@ -6,10 +6,14 @@ import {
   failing,
   printReport,
   projectToReport,
+  spareMemoryAbove,
   reportFlags,
   wantsOwnFiles,
 } from './report.ts';
 import { tell } from './terminal.ts';
+
+/** A comparison holds each file twice, and decides far more than a scan. */
+const MANY_FILES = 300;
 
 export const diffCommand: Command = {
   name: 'diff',
@@ -24,7 +28,9 @@ export const diffCommand: Command = {
     staged: { help: 'Judge what is staged, not what is on disk' },
   },
   async run(input) {
-    const { audit, notes } = await diff(await projectToReport(input), {
+    const project = await projectToReport(input);
+    spareMemoryAbove(MANY_FILES, project);
+    const { audit, notes } = await diff(project, {
       base: input.value('base'),
       staged: input.has('staged'),
       withOwnFiles: wantsOwnFiles(input),

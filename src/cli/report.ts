@@ -14,7 +14,8 @@ import { isPending } from '../workspace/state-revocation.ts';
 import type { Flag, Input } from './command.ts';
 import { print, wantsColour } from './terminal.ts';
 
-const MANY_FILES = 300;
+/** An audit of this many files takes about 200 MB. */
+const MANY_FILES = 1200;
 
 export const FORMAT: Record<string, Flag> = {
   format: {
@@ -57,9 +58,13 @@ const isForOthers = (input: Input): boolean =>
 
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
-  // Left to itself, V8 lets garbage pile up to several times the size of the audit.
-  if (project.discovery.files.length > MANY_FILES) setFlagsFromString('--optimize-for-size');
+  spareMemoryAbove(MANY_FILES, project);
   return project;
+}
+
+/** Left to itself, V8 lets garbage pile up to several times the size of the audit. */
+export function spareMemoryAbove(files: number, project: Project): void {
+  if (project.discovery.files.length > files) setFlagsFromString('--optimize-for-size');
 }
 
 /** In a report for others, a git-ignored local file counts among the user's own. */

@@ -1,4 +1,5 @@
 // Rates the grants of one policy, and runs the rules over it.
+import { groupBy } from '../base/collections.ts';
 import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
 import type { Baselines } from '../drift/moves.ts';
 import { Policy } from '../model/policy.ts';
@@ -6,7 +7,7 @@ import type { RuleId } from '../model/rule-ids.ts';
 import { type Source, grantsFor } from '../model/source.ts';
 import { rules } from '../rules/index.ts';
 import { ofLaunch } from '../rules/launches.ts';
-import { type Finding, type RatedGrant, publish, publishGrant } from '../rules/results.ts';
+import { type Finding, type RatedGrant, grantPublisher, publish } from '../rules/results.ts';
 import type { Scene } from '../rules/rule.ts';
 import { Rater } from '../witness/rating.ts';
 import { atStake, stakesOf } from '../witness/stakes.ts';
@@ -31,18 +32,16 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
   const scene = sceneOf(input);
   const { policy, rater } = scene;
 
-  const seen = new Map<string, number>();
   const stakes = stakesOf(policy, rater);
-  const grants = yield* oneByOne(scene.grants, (grant) => {
-    const rating = rater.rate(grant);
-    return publishGrant(
-      grant,
-      stakes ? atStake(grant, rating, stakes) : rating,
-      policy,
-      place,
-      seen,
-    );
-  });
+  let grants: RatedGrant[] = [];
+  for (const [source, own] of groupBy(scene.grants, (grant) => grant.source)) {
+    const publishGrant = grantPublisher(source, policy, place);
+    const rated = yield* oneByOne(own, (grant) => {
+      const rating = rater.rate(grant);
+      return publishGrant(grant, stakes ? atStake(grant, rating, stakes) : rating);
+    });
+    grants = grants.concat(rated);
+  }
 
   let findings: Finding[] = [];
   for (const rule of rules) {

@@ -1,22 +1,41 @@
+/** What is known for the keys so far, and by the next key. */
+interface Branch<T> {
+  value: T | undefined;
+  next: Map<string, Branch<T>> | undefined;
+}
+
 /**
- * Caches a pure function of strings, of which only the last may hold a NUL. The cache starts over
- * when it is full, which bounds memory in a long-lived editor.
+ * Caches a pure function of strings. The cache starts over when it is full, which bounds memory in
+ * a long-lived editor.
  */
 export function memoize<T extends object | string | boolean, Keys extends string[] = [string]>(
   compute: (...keys: Keys) => T,
   capacity = 2000,
 ): (...keys: Keys) => T {
-  const cache = new Map<string | undefined, T>();
+  const root: Branch<T> = { value: undefined, next: undefined };
+  let size = 0;
   return (...keys) => {
-    const key = keys.length > 1 ? keys.join('\0') : keys[0];
-    let value = cache.get(key);
-    if (value === undefined) {
-      if (cache.size >= capacity) cache.clear();
-      value = compute(...keys);
-      cache.set(key, value);
+    let branch = root;
+    for (let index = 0; index < keys.length; index++) branch = follow(branch, keys[index] ?? '');
+    if (branch.value !== undefined) return branch.value;
+
+    if (++size > capacity) {
+      root.next = undefined;
+      size = 0;
     }
-    return value;
+    branch.value = compute(...keys);
+    return branch.value;
   };
+}
+
+function follow<T>(branch: Branch<T>, key: string): Branch<T> {
+  branch.next ??= new Map();
+  let found = branch.next.get(key);
+  if (!found) {
+    found = { value: undefined, next: undefined };
+    branch.next.set(key, found);
+  }
+  return found;
 }
 
 /** Computes a value at its first use. */

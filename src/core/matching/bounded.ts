@@ -16,14 +16,19 @@ const runner = once(() => ({ script: new Script('work()'), context: createContex
 export class BoundedTest {
   cutOff = false;
 
-  /** `repeats` is how many repetitions in the pattern can compete for the same text. */
+  /**
+   * `repeats` is how many repetitions in the pattern can compete for the same text. `hallmark` is a
+   * word in lower case that every match holds, by which most texts are turned away at once.
+   */
   constructor(
     private readonly run: (text: string) => boolean,
     readonly repeats: number,
+    readonly hallmark = '',
   ) {}
 
   test(text: string): boolean {
     if (this.cutOff) return false;
+    if (this.hallmark !== '' && !text.toLowerCase().includes(this.hallmark)) return false;
 
     // The timer costs 0.3 ms a call, so it is spared where even the worst case is quick.
     const worstSteps = (text.length + 2) ** (this.repeats + 1);

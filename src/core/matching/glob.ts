@@ -14,6 +14,9 @@ const CHARACTER_CLASS = /\[([^\]])[^\]]{0,200}\]/g;
 /** A leading `./` or a trailing `/`, neither of which changes what a glob names. */
 const NEEDLESS_ENDS = /^\.\/|\/$/g;
 
+/** With no `.` or `..` as a segment, which a matcher may resolve. */
+const ONLY_WORDS_AND_STARS = /^(?!(.*\/)?\.\.?(\/|$))[\w.*/-]+$/;
+
 function repeatsIn(pattern: string): number {
   const hasManyChoices = occurrences(pattern, /[{,]/g) > MAX_BRACE_GROUPS * 3;
   if (hasManyChoices || HUGE_LINE.test(pattern)) return Infinity;
@@ -37,7 +40,11 @@ const ignoreMatcher = memoize((casing: 'any case' | 'exact case', patterns: stri
 
 /** A glob as editors read it: anchored, with braces. */
 export function globTest(pattern: string): BoundedTest {
-  return new BoundedTest((path) => globMatcher(pattern).match(path), repeatsIn(pattern));
+  return new BoundedTest(
+    (path) => globMatcher(pattern).match(path),
+    repeatsIn(pattern),
+    hallmarkOf(pattern),
+  );
 }
 
 /** Whether a path, as reports show it, is under one of the globs. */
@@ -53,7 +60,14 @@ export function gitignoreTest(patterns: string, ignorecase: boolean): BoundedTes
   const casing = ignorecase ? 'any case' : 'exact case';
   const ignores = (path: string): boolean =>
     path !== '' && ignoreMatcher(casing, patterns).ignores(path);
-  return new BoundedTest(ignores, repeatsIn(patterns));
+  return new BoundedTest(ignores, repeatsIn(patterns), hallmarkOf(patterns));
+}
+
+/** The longest word that every matching path holds, in lower case. Empty if that is not plain. */
+function hallmarkOf(pattern: string): string {
+  if (!ONLY_WORDS_AND_STARS.test(pattern)) return '';
+  const words = pattern.toLowerCase().split(/[*/]+/);
+  return words.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
 /** The text before the first special character. */

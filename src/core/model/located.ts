@@ -38,9 +38,13 @@ export function repositoryPath(
   return below(repository, source.target ?? source.path) ?? below(repository, source.path);
 }
 
-export function locate({ source, span }: Spot, place: Place): Located {
-  // A database has no lines. The span is into the text by which the editor shows it.
-  const { line, column } = linesOf(source).at(isDatabase(source) ? 0 : span.start);
+/** A database has no lines. Its spans are into the text by which the editor shows it. */
+export const positionOf = ({ source, span }: Spot): Position =>
+  linesOf(source).at(isDatabase(source) ? 0 : span.start);
+
+export function locate(spot: Spot, place: Place): Located {
+  const { source, span } = spot;
+  const { line, column } = positionOf(spot);
   return { source, span, path: shownPath(source, place), line, column };
 }
 

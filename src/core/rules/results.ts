@@ -7,7 +7,7 @@ import type { Widening } from '../drift/index.ts';
 import type { Node } from '../formats/tree.ts';
 import type { Action } from '../model/action.ts';
 import type { Grant } from '../model/grant.ts';
-import { type Located, locate } from '../model/located.ts';
+import { type Located, locate, positionOf, shownPath } from '../model/located.ts';
 import { type PluginLabel, describePlugin } from '../model/plugin.ts';
 import type { Policy } from '../model/policy.ts';
 import { type RuleId, RULE_IDS } from '../model/rule-ids.ts';
@@ -134,29 +134,35 @@ export function publish(
 /** Thousands of grants share a few reasons. */
 const maskedReason = memoize(mask);
 
-/** `seen` counts the grants of the source that are alike, so that each has an id of its own. */
-export function publishGrant(
-  grant: Grant,
-  { risk, reason }: Rating,
+/** Publishes the grants of one source in one policy. */
+export function grantPublisher(
+  source: Source,
   policy: Policy,
   place: Place,
-  seen: Map<string, number>,
-): RatedGrant {
-  const { source, span, path, line, column } = locate(grant, place);
-  const name = `${path}${source.launch?.name ?? ''}\n${grant.identity}`;
-  const earlier = seen.get(name) ?? 0;
-  seen.set(name, earlier + 1);
-  return {
-    source,
-    span,
-    path,
-    line,
-    column,
-    id: shortHash(`${name}\n${earlier}`),
-    grant,
-    risk,
-    reason: maskedReason(reason),
-    policy,
+): (grant: Grant, rating: Rating) => RatedGrant {
+  const path = shownPath(source, place);
+  const name = `${path}${source.launch?.name ?? ''}\n`;
+  // Grants that are alike are numbered, so that each has an id of its own.
+  const seen = new Map<string, number>();
+
+  return (grant, { risk, reason }) => {
+    const { span, identity } = grant;
+    const { line, column } = positionOf(grant);
+    const earlier = seen.get(identity) ?? 0;
+    seen.set(identity, earlier + 1);
+    const id = shortHash(name, identity, `\n${earlier}`);
+    return {
+      source,
+      span,
+      path,
+      line,
+      column,
+      id,
+      grant,
+      risk,
+      reason: maskedReason(reason),
+      policy,
+    };
   };
 }
 

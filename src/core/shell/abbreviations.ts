@@ -13,9 +13,8 @@ const SHORTEST_FLAG = 4;
 /** The words, with each abbreviation of a harmful flag or subcommand written in full. */
 export function spelledOut(program: string, words: readonly string[]): readonly string[] {
   if (program === 'git') return words.map(wholeGitFlag);
-  const [first, ...rest] = words;
-  if (program === 'npm' && first) return [wholeNpmSubcommand(first), ...rest];
-  return words;
+  if (program !== 'npm') return words;
+  return words.map((word, at) => (at === 0 ? wholeNpmSubcommand(word) : word));
 }
 
 function wholeGitFlag(word: string): string {

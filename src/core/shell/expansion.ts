@@ -14,6 +14,7 @@ const DEFAULTED = /\$\{(\w+):?([-=])((?:\$\{\w+\}|[^{}])*)\}/g;
 /** A word that stands for every item of an array. Captures its name. */
 const WHOLE_ARRAY = /^\$\{(\w+)\[[@*]\]\}$/;
 const ALWAYS_SET = /^(HOME|PWD)$/;
+const EXPANDS = /[$`]/;
 const SUBSTITUTION = /\$\(|`/;
 /** A part in double quotes, which is captured, an escaped character, or a part in single quotes. */
 const QUOTED_PART = /("(?:\\.|[^"\\])*")|\\.|'[^']*'/gs;
@@ -96,6 +97,5 @@ export function defaultsAssigned({ value }: Word): [string, string][] {
 
 /** Whether the shell fills nothing into the word. */
 export function isLiteralWord({ text }: Word): boolean {
-  const expandable = text.replace(QUOTED_PART, '$1');
-  return !/[$`]/.test(expandable);
+  return !EXPANDS.test(text) || !EXPANDS.test(text.replace(QUOTED_PART, '$1'));
 }

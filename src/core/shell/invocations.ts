@@ -20,6 +20,7 @@ import {
   type Word,
   commandOf,
   parseScript,
+  plainCommand,
   plainWord,
 } from './parse.ts';
 import { outputOf, payloadsOf } from './payloads.ts';
@@ -77,7 +78,9 @@ const QUOTED_TEXT = /(["']).*\1/s;
 
 export const invocationsOf = memoize((line: string): Invocations => {
   const collector = new Collector();
-  for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
+  const plain = plainCommand(line);
+  if (plain && !looksLikeWindows(line)) collector.addCommand(plain, plain.words, undefined, 0);
+  else for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
   return { list: collector.list, incomplete: collector.incomplete };
 });
 
@@ -195,9 +198,10 @@ class Collector {
     return new Map([...after, ...words.flatMap(defaultsAssigned)]);
   }
 
-  private addCommand(
+  /** `words` are the command's, with their variables filled in. */
+  addCommand(
     command: SimpleCommand,
-    [name = plainWord(''), ...args]: Word[],
+    words: readonly Word[],
     wrapper: Invocation | undefined,
     depth: number,
   ): void {
@@ -206,7 +210,8 @@ class Collector {
       return;
     }
 
-    const invocation = this.invocationOf(command, name, args, wrapper);
+    const args = words.slice(1);
+    const invocation = this.invocationOf(command, words[0] ?? plainWord(''), args, wrapper);
     this.list.push(invocation);
     if (CHANGES_FOLDER.test(invocation.program)) {
       this.folders = [...this.folders, invocation.operands[0] ?? '~'];
@@ -214,11 +219,11 @@ class Collector {
 
     const { commands, scripts, wraps } = startedBy(invocation, args);
     invocation.wraps = wraps;
-    for (const words of commands) {
-      const inner = { ...commandOf(words, command.upstream), redirects: command.redirects };
-      const ownWords = args.slice(0, args.length - words.length);
+    for (const wrapped of commands) {
+      const inner = { ...commandOf(wrapped, command.upstream), redirects: command.redirects };
+      const ownWords = args.slice(0, args.length - wrapped.length);
       this.variables = withAssigningWords(invocation.variables, ownWords);
-      this.addCommand(inner, words, invocation, depth + 1);
+      this.addCommand(inner, wrapped, invocation, depth + 1);
     }
 
     // A `cd` in another shell ends with that shell. Only `eval` runs in this one.
@@ -238,8 +243,6 @@ class Collector {
     const words = args.map(({ value }) => value);
     const { operands, flags, values } = argumentsOf(program, words);
 
-    const files = command.redirects.map(({ file }) => file).filter((file) => file !== undefined);
-    const substituted = this.invocationsIn(gather([name, ...args, ...files], ({ inner }) => inner));
     const piped = this.invocationsIn(command.upstream);
 
     return {
@@ -255,10 +258,17 @@ class Collector {
       isLiteral: args.every(isLiteralWord),
       redirects: command.redirects,
       input: inputOf(command, piped.at(-1)),
-      feeders: [...piped, ...substituted],
+      feeders: piped.concat(this.substitutedIn(command, name, args)),
       folders: this.folders,
       variables: this.variables,
     };
+  }
+
+  private substitutedIn({ redirects }: SimpleCommand, name: Word, args: Word[]): Invocation[] {
+    // What is substituted into a command has been started before it.
+    if (this.started.size === 0) return [];
+    const files = redirects.map(({ file }) => file).filter((file) => file !== undefined);
+    return this.invocationsIn(gather([name, ...args, ...files], ({ inner }) => inner));
   }
 
   private invocationsIn(commands: readonly SimpleCommand[]): Invocation[] {

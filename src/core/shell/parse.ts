@@ -113,20 +113,23 @@ const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
   ArithmeticCommandExpansion: 'substitution',
 };
 
+const NONE: readonly never[] = [];
+
 export const plainWord = (value: string): Word => ({
   text: value,
   value,
-  variables: [],
-  inner: [],
+  variables: NONE,
+  inner: NONE,
 });
 export const writes = ({ operator, file }: Redirect): boolean =>
   file !== undefined && operator.includes('>');
 
 export const commandOf = (
   words: Word[],
-  upstream: readonly SimpleCommand[] = [],
+  upstream: readonly SimpleCommand[] = NONE,
+  text = words.map((word) => word.text).join(' '),
 ): SimpleCommand => ({
-  text: words.map(({ text }) => text).join(' '),
+  text,
   assignments: [],
   words,
   redirects: [],
@@ -135,16 +138,16 @@ export const commandOf = (
   loops: undefined,
 });
 
+/** The one command of a line that is a few plain words, as most rules are. It needs no parser. */
+export function plainCommand(line: string): SimpleCommand | undefined {
+  if (line.length >= MAX_PLAIN_LENGTH || !PLAIN.test(line)) return undefined;
+  return commandOf(line.split(' ').map(plainWord), NONE, line);
+}
+
 /** Splits a bash command line into the simple commands that it runs. */
 export const parseScript = memoize((line: string): Script => {
-  // Most rules are a few plain words, which need no parser.
-  if (line.length < MAX_PLAIN_LENGTH && PLAIN.test(line)) {
-    return {
-      commands: [commandOf(line.split(' ').map(plainWord))],
-      constructs: new Set(),
-      broken: false,
-    };
-  }
+  const plain = plainCommand(line);
+  if (plain) return { commands: [plain], constructs: new Set(), broken: false };
   if (line.length > MAX_COMMAND_LENGTH || line.split('$(').length > MAX_SUBSTITUTIONS) {
     return { commands: [], constructs: new Set(), broken: true };
   }

@@ -1,6 +1,5 @@
 // The actions to try for a rule: the hazards that it may match, and samples of its own pattern.
 import { gather } from '../base/collections.ts';
-import { memoize } from '../base/memo.ts';
 import { type Risk, atLeast, worstFirst } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
 import { type Pieces, isWild, matchesPieces } from '../matching/wildcard.ts';
@@ -10,6 +9,7 @@ import { quote } from '../shell/quote.ts';
 import { isExcepted } from './exceptions.ts';
 import { sensitivePaths } from './path-candidates.ts';
 import { samplesOf } from './samples.ts';
+import { sharedByFolders } from './sharing.ts';
 import { begunBy, completions, matchingExamples } from './shell-candidates.ts';
 
 export interface Candidate {
@@ -42,69 +42,10 @@ function isEverything(target: Target): boolean {
   return target.kind === 'shell' && isWild(target.pieces);
 }
 
-/** A slot for each rule, filled once its candidates are known to be the same in every folder. */
-const sharedSlot = memoize<{ candidates?: readonly Candidate[] }>(() => ({}));
-
 /** Worst first. Among equals, the hazards' own examples come before made-up actions. */
-export function candidatesOf(
-  grant: RuleGrant,
-  word: string,
-  surroundings: Surroundings,
-): readonly Candidate[] {
-  if (grant.category === 'file') return search(grant, word, surroundings);
+export const candidatesOf = sharedByFolders(search);
 
-  const key = JSON.stringify([
-    grant.targets,
-    grant.effect,
-    word,
-    surroundings.extraDangerousCommands,
-  ]);
-  const slot = sharedSlot(key);
-  if (slot.candidates) return slot.candidates;
-
-  // Many folders repeat the same rules, and most commands name no file. A search that never asked
-  // where it runs would find the same anywhere, so its result can be shared.
-  const watched = new WatchedPlace(surroundings);
-  const candidates = search(grant, word, watched);
-  if (!watched.placeWasRead) slot.candidates = candidates;
-  return candidates;
-}
-
-/** The same surroundings, which note whether the folder, the home or the platform is read. */
-class WatchedPlace implements Surroundings {
-  placeWasRead = false;
-  readonly extraDangerousCommands;
-  // These two only move agents' folders, and are never read without the home.
-  readonly env;
-  readonly editorFolder;
-  private readonly real;
-
-  constructor(real: Surroundings) {
-    this.extraDangerousCommands = real.extraDangerousCommands;
-    this.env = real.env;
-    this.editorFolder = real.editorFolder;
-    this.real = real;
-  }
-
-  get folder(): string {
-    return this.place().folder;
-  }
-
-  get home(): string {
-    return this.place().home;
-  }
-
-  get platform(): Surroundings['platform'] {
-    return this.place().platform;
-  }
-
-  private place(): Surroundings {
-    this.placeWasRead = true;
-    return this.real;
-  }
-}
-
-function search(grant: RuleGrant, word: string, surroundings: Surroundings): Candidate[] {
+function search(grant: RuleGrant, word: string, surroundings: Surroundings): readonly Candidate[] {
   const targets = grant.targets.filter(
     (target) => grant.effect !== 'allow' || !isEverydayGrant(target),
   );
@@ -157,7 +98,7 @@ function suspectCommands(pieces: Pieces, word: string, surroundings: Surrounding
     strained,
   }));
   const found = whole.concat(completed);
-  return found.concat(found.flatMap((candidate) => withHomeSpeltOut(candidate, surroundings)));
+  return found.concat(gather(found, (candidate) => withHomeSpeltOut(candidate, surroundings)));
 }
 
 /** Codex matches no rule to a command that the shell has to expand. */

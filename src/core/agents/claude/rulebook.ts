@@ -1,4 +1,5 @@
 import { type Place, below, contains, resolve } from '../../base/paths.ts';
+import type { BoundedTest } from '../../matching/bounded.ts';
 import { PrefixIndex } from '../../matching/prefix-index.ts';
 import { type Pieces, matchesPieces } from '../../matching/wildcard.ts';
 import type { Grant, Verdict } from '../../model/grant.ts';
@@ -8,6 +9,13 @@ import { under } from './path-rule.ts';
 import type { ClaudeRule } from './rules.ts';
 
 type Rule = Live<ClaudeRule>;
+
+/** A path rule, with the folder that it starts from. */
+interface PlacedRule {
+  grant: Rule;
+  base: string;
+  test: BoundedTest;
+}
 
 /** Rules spell `C:/Users` as `/c/Users`. */
 const posix = (path: string): string =>
@@ -26,7 +34,8 @@ function matchesHost(pieces: Pieces, host: string): boolean {
 export class Rulebook {
   private readonly tools = new PrefixIndex<Rule>();
   private readonly commands = new PrefixIndex<Rule>();
-  private readonly paths = new PrefixIndex<{ grant: Rule; base: string }>();
+  /** By effect and tool. */
+  private readonly paths = new Map<string, PrefixIndex<PlacedRule>>();
   private readonly hosts = new PrefixIndex<Rule>();
   private readonly commandEffects = new Set<Verdict>();
   private readonly folders: { grant: Grant; path: string }[] = [];
@@ -59,7 +68,10 @@ export class Rulebook {
       case 'path': {
         const base = bases.get(rule.base) ?? posix(resolve(rule.base, this.place));
         bases.set(rule.base, base);
-        this.paths.add(under(base, rule.prefix).toLowerCase(), { grant, base });
+        const kind = `${grant.effect} ${rule.tool}`;
+        const index = this.paths.get(kind) ?? new PrefixIndex();
+        index.add(under(base, rule.prefix).toLowerCase(), { grant, base, test: rule.test });
+        this.paths.set(kind, index);
       }
     }
   }
@@ -115,16 +127,12 @@ export class Rulebook {
 
   private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
     const path = posix(absolute);
-    const matching = this.paths
-      .find(`${path}/`.toLowerCase())
-      .flatMap(({ grant, base }) =>
-        grant.effect === effect &&
-        grant.rule.type === 'path' &&
-        grant.rule.tool === tool &&
-        grant.rule.test.test(below(base, path) ?? '')
-          ? grant
-          : [],
-      );
+    const lower = `${path}/`.toLowerCase();
+    const matching = (this.paths.get(`${effect} ${tool}`)?.find(lower) ?? [])
+      .filter(
+        ({ base, test }) => lower.includes(test.hallmark) && test.test(below(base, path) ?? ''),
+      )
+      .map(({ grant }) => grant);
     // As in a .gitignore file, `!x` exempts from the rules above it.
     const lastExemption = matching.findLastIndex(({ exempts }) => exempts);
     return matching.slice(lastExemption + 1);

@@ -1,0 +1,67 @@
+// Each shortcut that is there for speed gives what the long way gives.
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import ignore from 'ignore';
+import { Minimatch } from 'minimatch';
+import { memoize } from '../../src/core/base/memo.ts';
+import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
+import { invocationsOf } from '../../src/core/shell/invocations.ts';
+import { candidatesOf } from '../../src/core/witness/candidates.ts';
+import { LINUX } from '../support/memory.js';
+
+const check = (...parts) => fc.assert(fc.property(...parts), { seed: 11, numRuns: 1500 });
+const joined = (tokens, separator, maxLength) =>
+  fc
+    .array(fc.constantFrom(...tokens.split(' ')), { minLength: 1, maxLength })
+    .map((list) => list.join(separator));
+
+describe('shortcuts for speed', () => {
+  it('reads a line of plain words as the parser does', () => {
+    const words = 'sudo env git push -f rm -rf src a=b bash -c npm pub cd .. xargs find -exec eval';
+    const summary = (line) =>
+      invocationsOf(line).list.map(({ program, text, operands, flags, wraps, variables }) => ({
+        program,
+        text,
+        operands,
+        flags,
+        wraps,
+        variables,
+      }));
+    // A comment takes the line through the parser.
+    check(joined(words, ' ', 6), (line) => assert.deepEqual(summary(line), summary(`${line} #`)));
+  });
+
+  it('turns no path away that a glob matches', () => {
+    const pattern = joined('* ** / / a Secret .env . .. - ! [ab] {a,b} ?', '', 6);
+    const path = joined('a b secret SECRET Secret .env a.env a-b', '/', 3);
+    check(pattern, path, (glob, file) => {
+      const options = { dot: true, nonegate: true, nocomment: true, noext: true };
+      assert.equal(globTest(glob).test(file), new Minimatch(glob, options).match(file));
+      assert.equal(gitignoreTest(glob, true).test(file), ignore().add(glob).ignores(file));
+    });
+  });
+
+  it('finds for a rule what it would find if no other folder had it', () => {
+    const folders = '/work/app /work/app/.claude /work/.github /dev /dev/tcp /home /etc / /c/Users';
+    const folder = fc.constantFrom(...folders.split(' '), LINUX.home, `${LINUX.home}/.ssh`);
+    const glob = joined('src tcp other hooks .git .ssh .env .. * **', '/', 3);
+    let turn = 0;
+    const found = (text, target, at) => {
+      const grant = { category: 'file', effect: 'allow', text, targets: [target] };
+      return candidatesOf(grant, 'anything', { ...LINUX, folder: at, extraDangerousCommands: [] });
+    };
+    check(fc.constantFrom('read', 'edit'), glob, folder, folder, (kind, rest, first, second) => {
+      const target = { kind, glob: `./${rest}` };
+      found('shared', target, first);
+      assert.deepEqual(found('shared', target, second), found(`alone ${turn++}`, target, second));
+    });
+  });
+
+  it('remembers by every key, and forgets when it is full', () => {
+    const calls = [];
+    const join = memoize((a, b) => String(calls.push(`${a}|${b}`)), 2);
+    assert.deepEqual([join('a', 'bc'), join('ab', 'c'), join('a', 'bc')], ['1', '2', '1']);
+    join('x', 'y');
+    assert.equal(join('a', 'bc'), '4');
+  });
+});
