@@ -1,6 +1,6 @@
 /** A set written as words, which keeps long tables readable. */
 export const wordSet = (words: string): ReadonlySet<string> => new Set(wordList(words));
-export const wordList = (words: string): string[] => words.split(/\s+/).filter(Boolean);
+export const wordList = (words: string): string[] => words.match(/\S+/g) ?? [];
 
 /** As `items.flatMap`, which takes V8 several times as long. For what runs for every rule. */
 export function gather<T, U>(items: readonly T[], each: (item: T) => readonly U[]): U[] {

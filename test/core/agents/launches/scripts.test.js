@@ -147,6 +147,11 @@ describe('launches in scripts', () => {
     assert.deepEqual(summary(container({ initializeCommand: `claude ${SKIP}` })), [`high ${SKIP}`]);
   });
 
+  it("takes a runner's script to be able to push, since its token is unknown", () => {
+    const { findings } = scan({ '.github/scripts/review.sh': `claude ${SKIP}` });
+    assert.equal(findings[0].witness.command, 'git push --force origin main');
+  });
+
   it("reads a container's variables, settings and servers", () => {
     const inEditor = (vscode) => container({ customizations: { vscode } });
     for (const [files, title] of [
