@@ -161,14 +161,15 @@ const CACHED = ['dist/cli.cjs', 'dist/scan.cjs', 'dist/hook.cjs'];
 
 // esbuild leaves other characters in regexes as they are, and a single one makes Node hold the
 // whole bundle in UTF-16.
-for (const bundle of CACHED) {
-  writeFileSync(
-    bundle,
-    readFileSync(bundle, 'utf8').replace(
-      /[\u0080-\uffff]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    ),
+const inAscii = (code) =>
+  code.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+
+// The loader runs each as a script, whose names would otherwise be globals.
+for (const bundle of CACHED) {
+  writeFileSync(bundle, `(function(){${inAscii(readFileSync(bundle, 'utf8'))}\n})();`);
 }
 
 const hash = createHash('sha256')

@@ -37,17 +37,16 @@ function writeCache(script: Script): void {
 try {
   const cachedData = readCache();
   // The build leaves only ASCII in these bundles, which is quickest to read this way.
-  const bundle = readFileSync(filename, 'latin1');
-  const code = `(function (require, __filename, __dirname) {${bundle}\n})`;
-  const script = new Script(code, { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
   // Commands that promise to write nothing use only the cache that the build made.
   const mayWrite = isHook || process.env.GRANTWATCH_WRITE_CACHE;
   const lacksCache = !cachedData || script.cachedDataRejected;
   if (mayWrite && lacksCache) process.on('exit', () => writeCache(script));
 
-  const run = script.runInThisContext() as (...module: unknown[]) => void;
-  run(require, filename, __dirname);
+  // To wrap the bundle in a function that takes these would copy all its text.
+  Object.assign(globalThis, { require, __filename: filename, __dirname });
+  script.runInThisContext();
 } catch (error) {
   process.stderr.write(
     `grantwatch: its own files are missing or damaged, so install it again (${(error as Error).message})\n`,

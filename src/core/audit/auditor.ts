@@ -1,12 +1,12 @@
 // Sources in, findings out. The command line and the editor both show this one audit.
-import { groupBy } from '../base/collections.ts';
+import { gather, groupBy } from '../base/collections.ts';
 import { type Steps, oneByOne } from '../base/steps.ts';
 import { withoutMoves } from '../drift/moves.ts';
 import type { Context } from '../model/agent.ts';
 import { shownPath } from '../model/located.ts';
 import type { Source } from '../model/source.ts';
 import { subjectsOf } from '../model/subjects.ts';
-import { type Audit, type Finding, type Holding, byImportance } from '../rules/results.ts';
+import { type Audit, type Finding, type Holding, type RatedGrant, byImportance } from '../rules/results.ts';
 import { sortOut, staleAmong } from './acceptances.ts';
 import { checkAllowlist, checkExpectations } from './across-policies.ts';
 import { type Configs, configsOf } from './configs.ts';
@@ -132,10 +132,10 @@ function* whatIsShown(input: AuditInput, found: Found): Steps<Audit> {
   const { open, accepted } = sortOut(shown, input, configs);
   const granting = new Set([...listed].flatMap((file) => [file, ...file.launches]));
   // An acceptance is shown with its finding, and not a second time among the grants.
+  const isListed = ({ source, grant }: RatedGrant): boolean =>
+    granting.has(source) && grant.key !== 'accepted';
   const grants = yield* oneByOne(outcomes, (outcome) =>
-    outcome.grants
-      .filter(({ source, grant }) => granting.has(source) && grant.key !== 'accepted')
-      .flatMap((rated) => weighGrant(rated, standings)),
+    gather(outcome.grants.filter(isListed), (rated) => weighGrant(rated, standings)),
   );
   return {
     place,

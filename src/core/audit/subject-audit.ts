@@ -1,5 +1,5 @@
 // Rates the grants of one policy, and runs the rules over it.
-import { groupBy } from '../base/collections.ts';
+import { gather, groupBy } from '../base/collections.ts';
 import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
 import type { Baselines } from '../drift/moves.ts';
 import { Policy } from '../model/policy.ts';
@@ -68,13 +68,12 @@ function sceneOf(input: SubjectInput): Scene {
     return item.folder === folder || item.folder === repository;
   };
   const sources = policy.sources.filter(({ path }) => own.has(path));
+  const all = gather(sources, (source) => grantsFor(agent, source));
   return {
     policy,
     concerns,
     sources: sources.map((source) => withoutRepeats(source, input)),
-    grants: sources
-      .flatMap((source) => grantsFor(agent, source))
-      .filter((grant) => grant.role !== 'marker' && concerns(grant)),
+    grants: all.filter((grant) => grant.role !== 'marker' && concerns(grant)),
     rater: new Rater(policy),
     baseline: policyBefore(policy, input.baselines),
     onlyChanges: input.changesOnly ? input.baselines : undefined,

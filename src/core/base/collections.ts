@@ -5,7 +5,10 @@ export const wordList = (words: string): string[] => words.match(/\S+/g) ?? [];
 /** As `items.flatMap`, which takes V8 several times as long. For what runs for every rule. */
 export function gather<T, U>(items: readonly T[], each: (item: T) => readonly U[]): U[] {
   const all: U[] = [];
-  items.forEach((item) => each(item).forEach((found) => all.push(found)));
+  for (let index = 0; index < items.length; index++) {
+    const found = each(items[index] as T);
+    for (let at = 0; at < found.length; at++) all.push(found[at] as U);
+  }
   return all;
 }
 

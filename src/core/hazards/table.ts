@@ -67,8 +67,16 @@ export const hazardsFor = memoize((name): Row<HazardId>[] => {
 });
 
 export function hazardsOf(invocation: Invocation): Row<HazardId>[] {
-  return hazardsFor(invocation.program).filter((hazard) => matches(hazard, invocation));
+  const { program, operands } = invocation;
+  return hazardsAfter(program, operands[0] ?? '').filter((hazard) => matches(hazard, invocation));
 }
+
+/** Most of a program's rows are for another subcommand. */
+const hazardsAfter = memoize((program: string, first: string): Row<HazardId>[] =>
+  hazardsFor(program).filter(
+    ({ subcommand }) => !subcommand || subcommand.includes(first) || subcommand.includes('*'),
+  ),
+);
 
 /** What the rows say of a command, or else what its verb suggests. */
 export function commandConcerns(invocation: Invocation): Concern[] {
@@ -96,9 +104,6 @@ function matches(hazard: Hazard, invocation: Invocation): boolean {
 }
 
 function hasSubcommand(operands: readonly string[], choices: string): boolean {
-  // Most rows are for another subcommand, which shows without taking them apart.
-  if (!choices.includes(operands[0] ?? '') && !choices.includes('*')) return false;
-
   const isGiven = (word: string, index: number): boolean =>
     word === '*' ? index < operands.length : operands[index] === word;
   return wordsOfChoices(choices).some((words) => words.every(isGiven));

@@ -1,3 +1,4 @@
+import { gather } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { type Action, shell } from './action.ts';
 import { type Agent, type Context, type Decide, type Decision, depending } from './agent.ts';
@@ -36,9 +37,8 @@ export class Policy {
       const reason = source.launch ? undefined : agent.skips?.(source, this.sources, context);
       if (reason) this.skipped.set(source, reason);
     }
-    this.grants = sound
-      .filter((source) => !this.skipped.has(source))
-      .flatMap((source) => grantsFor(agent, source));
+    const loaded = sound.filter((source) => !this.skipped.has(source));
+    this.grants = gather(loaded, (source) => grantsFor(agent, source));
     this.patterns = this.grants.filter((grant) => grant.role === 'rule' && grant.test);
     this.hasStopper = this.sources.some(({ problems }) =>
       problems.some(({ outcome }) => outcome === 'stops' || outcome === undefined),

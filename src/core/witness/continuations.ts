@@ -29,13 +29,13 @@ const isFlag = ({ value }: Word): boolean => value.startsWith('-');
 /** The words of an example that can follow what a rule has begun, if any can. */
 export function continuationOf(example: Example, begun: Invocation): Continuation | undefined {
   const { command, anyCode } = example;
-  const rest = command.slice(command.indexOf(' ') + 1);
+  const rest = afterProgram(command);
   if (begun.words.length === 0) return rest === command ? undefined : { words: rest };
   if (anyCode && hasOnlySettings(begun)) return { words: rest };
   if (OPENS_DATABASE.test(begun.program) && begun.operands.length === 1) {
     return { words: textOf(argumentsOf(command).slice(1)) };
   }
-  if (hasOtherSubcommand(rest, begun)) return undefined;
+  if (hasOtherSubcommand(rest, begun.operands[0])) return undefined;
 
   const args = argumentsOf(command);
   const same = invocationsOf(command).list.find(({ program }) => program === begun.program);
@@ -53,8 +53,16 @@ export function continuationOf(example: Example, begun: Invocation): Continuatio
   return { words: textOf(notYetGiven(graft(args, replaced, begun.program), begun)), grafted: true };
 }
 
+/** False where no command with this first operand can go on as the example does. */
+export function mayFollow({ command, anyCode }: Example, program: string, first: string): boolean {
+  if (anyCode === true || OPENS_DATABASE.test(program)) return true;
+  return !hasOtherSubcommand(afterProgram(command), first);
+}
+
+const afterProgram = (command: string): string => command.slice(command.indexOf(' ') + 1);
+
 /** Most examples are for another subcommand, which shows without parsing them. */
-function hasOtherSubcommand(rest: string, { operands: [subcommand] }: Invocation): boolean {
+function hasOtherSubcommand(rest: string, subcommand: string | undefined): boolean {
   if (subcommand === undefined || rest.startsWith('-')) return false;
   return !`${rest} `.startsWith(`${subcommand} `);
 }

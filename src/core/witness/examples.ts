@@ -9,6 +9,7 @@ import { TABLES, allHazards, hazardsFor } from '../hazards/table.ts';
 import type { Invocation } from '../shell/invocations.ts';
 import { programName } from '../shell/programs.ts';
 import { borrowForSubcommand } from './borrowed-examples.ts';
+import { mayFollow } from './continuations.ts';
 import { programExamples } from './program-examples.ts';
 
 export interface Example {
@@ -81,7 +82,8 @@ function withListed(
 
 const examplesOfSubcommand = memoize((program: string, subcommand: string): Example[] => {
   const own = examplesOfProgram(program);
-  return [...own, ...borrowForSubcommand(program, subcommand, own)];
+  const all = [...own, ...borrowForSubcommand(program, subcommand, own)];
+  return all.filter((example) => mayFollow(example, program, subcommand));
 });
 
 /** The examples that may go on from what a rule has begun. */

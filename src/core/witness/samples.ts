@@ -57,6 +57,7 @@ function shortestFirst(a: Action, b: Action): number {
 
 /** `git commit -m ' *` leaves its quote for the wildcard to close. */
 function closeQuotes(command: string): string {
+  if (!command.includes('"') && !command.includes("'")) return command;
   const open = OPEN_QUOTE.exec(command.slice(0, MAX_SEARCHED_LENGTH));
   return command + (open?.[1] ?? '');
 }
