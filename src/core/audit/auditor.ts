@@ -6,7 +6,13 @@ import type { Context } from '../model/agent.ts';
 import { shownPath } from '../model/located.ts';
 import type { Source } from '../model/source.ts';
 import { subjectsOf } from '../model/subjects.ts';
-import { type Audit, type Finding, type Holding, type RatedGrant, byImportance } from '../rules/results.ts';
+import {
+  type Audit,
+  type Finding,
+  type Holding,
+  type RatedGrant,
+  byImportance,
+} from '../rules/results.ts';
 import { sortOut, staleAmong } from './acceptances.ts';
 import { checkAllowlist, checkExpectations } from './across-policies.ts';
 import { type Configs, configsOf } from './configs.ts';

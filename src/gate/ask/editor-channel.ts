@@ -17,6 +17,9 @@ interface Window {
   folders: string[];
 }
 
+/** An older hook does not say how long it waits. */
+type TimedQuestion = Question & { expiresAt?: number };
+
 type Answer = NonNullable<Response['answer']>;
 
 /** `gone` settles when the hook stops waiting. */
@@ -80,7 +83,7 @@ function askWindow(window: Window, question: Question, onAnswer: (answer: Answer
 /** Asks every window that has the folder open, until one answers or `signal` fires. */
 export function askEditor(
   home: string,
-  question: Question,
+  question: TimedQuestion,
   signal: AbortSignal,
 ): Promise<Response> {
   return new Promise((settle) => {

@@ -41,16 +41,20 @@ export async function askPeople(
   seconds: number,
 ): Promise<Response> {
   const done = new AbortController();
-  const asked = [askEditor(home, question, done.signal)];
+  const expiresAt = Date.now() + seconds * 1000;
+  const asked = [askEditor(home, { ...question, expiresAt }, done.signal)];
   if (account) {
     const stillPaired = (): Phone[] => accountOf(home)?.phones ?? [];
     asked.push(askPhones(account, stillPaired, question, seconds, done.signal));
   }
 
+  let response: Response | undefined;
   try {
-    return await Promise.race([firstAnswer(asked), timeoutAfter(seconds, done.signal)]);
+    response = await Promise.race([firstAnswer(asked), timeoutAfter(seconds, done.signal)]);
+    return response;
   } finally {
-    done.abort();
+    // Those who were asked learn from the reason how it ended.
+    done.abort(response);
     await Promise.allSettled(asked);
   }
 }
