@@ -61,6 +61,10 @@ export const sendAnswer = (computer: Computer, id: string, box: string): Promise
     token: computer.token,
     body: { box },
   });
+export const deleteNotice = (computer: Computer, id: string): Promise<unknown> =>
+  call('DELETE', `${channel(computer)}/notices/${encodeURIComponent(id)}`, {
+    token: computer.token,
+  });
 export const sendEndpoint = (computer: Computer, endpoint: string): Promise<unknown> =>
   call('PUT', `${channel(computer)}/push`, { token: computer.token, body: { endpoint } });
 export const fetchPushKey = async ({ relay }: Computer): Promise<string> =>

@@ -31,6 +31,9 @@ interface Tables {
 const VERSION = 1;
 let database: Promise<IDBDatabase> | undefined;
 
+/** Carries the name of a table that was written, to the page's other tabs. */
+const tabs = new BroadcastChannel('grantwatch');
+
 const open = (): Promise<IDBDatabase> =>
   new Promise((resolve, reject) => {
     const request = indexedDB.open('grantwatch', VERSION);
@@ -60,7 +63,10 @@ async function transact(
   const transaction = (await database).transaction(table, mode);
   const request = act(transaction.objectStore(table));
   return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
+    transaction.oncomplete = () => {
+      if (mode === 'readwrite') tabs.postMessage(table);
+      resolve(request.result);
+    };
     transaction.onabort = () => reject(transaction.error ?? new Error('Storage is not available.'));
   });
 }
@@ -77,3 +83,14 @@ export const save = <Table extends keyof Tables>(
 ): Promise<unknown> => transact(table, 'readwrite', (store) => store.put(record));
 export const drop = (table: keyof Tables, id: string): Promise<unknown> =>
   transact(table, 'readwrite', (store) => store.delete(id));
+
+/** Calls `handler` when another tab has written the table. */
+export function onStoreChange(table: keyof Tables, handler: () => unknown): void {
+  tabs.addEventListener('message', ({ data }) => {
+    if (data === table) handler();
+  });
+  // A tab in the background may be frozen, and miss a message.
+  document.addEventListener('visibilitychange', () => {
+    if (!document.hidden) handler();
+  });
+}

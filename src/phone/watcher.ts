@@ -1,5 +1,6 @@
 import { type Inbox, MAX_WAIT_SECONDS } from '../approval/routes.ts';
 import { backoff, fetchInbox, isRefusal } from './client.ts';
+import { receiveNotices } from './notices.ts';
 import type { Computer } from './store.ts';
 
 export type Connection = 'connecting' | 'connected' | 'offline' | 'unpaired';
@@ -33,9 +34,14 @@ export class Watcher {
       }
 
       try {
-        const { version, requests } = await this.fetch(seen);
+        const {
+          version,
+          requests,
+          notices = [],
+        } = (await this.fetch(seen)) as Inbox & { notices?: [] };
         if (this.isStopped) return;
         this.onConnection('connected');
+        await receiveNotices(this.computer, notices);
         await this.onInbox(requests);
         if (version === seen) await this.pause(held < MAX_HELD ? 250 : POLL_MS);
         seen = version;
