@@ -24,11 +24,20 @@ export interface Phone {
   boxKey: string;
 }
 
+/** A phone that the relay no longer had, though this computer did not unpair it. */
+export interface LostPhone extends Pick<Phone, 'name' | 'keyId'> {
+  noticedAt: string;
+}
+
 export interface Account {
   relay: Relay;
   /** Held calls go to the phones. */
   on: boolean;
   phones: Phone[];
+  /** Since a phone was last paired. */
+  lost?: LostPhone[];
+  /** Since when the relay refuses the token. */
+  refusedAt?: string;
 }
 
 const pathOf = (home: string): string => `${stateFolder({ home })}/phone.json`;
@@ -66,25 +75,74 @@ export function saveRelay(home: string, relay: Relay): void {
         `Your phones are paired under another sign-in, at ${before.relay.url}. Sign out first, which unpairs them.`,
       );
     }
-    saveAccount(home, { on: false, phones: [], ...before, relay });
+    saveAccount(home, { on: false, phones: [], ...before, relay, refusedAt: undefined });
   });
 }
 
 export function addPhone(home: string, phone: Phone): void {
   withWriteLock(() => {
     const account = signedIn(home);
-    saveAccount(home, { ...account, on: true, phones: [...account.phones, phone] });
+    const phones = [...account.phones, phone];
+    saveAccount(home, { ...account, on: true, phones, lost: undefined });
   });
 }
 
+function without(account: Account, gone: readonly Phone[]): Account {
+  const phones = account.phones.filter(
+    ({ channel }) => !gone.some((phone) => phone.channel === channel),
+  );
+  return { ...account, phones, on: account.on && phones.length > 0 };
+}
+
 export function removePhones(home: string, gone: readonly Phone[]): void {
+  withWriteLock(() => saveAccount(home, without(signedIn(home), gone)));
+}
+
+/** `changed` returns nothing if all is as it should be, and then no lock is taken. */
+function amend(home: string, changed: (account: Account) => Account | undefined): void {
+  const next = (): Account | undefined => {
+    const account = accountOf(home);
+    return account && changed(account);
+  };
+  if (!next()) return;
   withWriteLock(() => {
-    const account = signedIn(home);
-    const phones = account.phones.filter(
-      ({ channel }) => !gone.some((phone) => phone.channel === channel),
-    );
-    saveAccount(home, { ...account, phones, on: account.on && phones.length > 0 });
+    const account = next();
+    if (account) saveAccount(home, account);
   });
+}
+
+/**
+ * Takes the relay's word on which of the `asked` phones it has. One that was paired since the
+ * question is left alone. Returns those that are forgotten.
+ */
+export function dropUnknownPhones(
+  home: string,
+  knownChannels: readonly string[],
+  asked: readonly Phone[],
+): Phone[] {
+  const unknown = asked.filter(({ channel }) => !knownChannels.includes(channel));
+  const noticedAt = new Date().toISOString();
+  let gone: Phone[] = [];
+  amend(home, (account) => {
+    gone = account.phones.filter(({ channel }) => unknown.some((each) => each.channel === channel));
+    if (gone.length === 0)
+      return account.refusedAt ? { ...account, refusedAt: undefined } : undefined;
+
+    const lost = gone.map(({ name, keyId }) => ({ name, keyId, noticedAt }));
+    return {
+      ...without(account, gone),
+      lost: [...(account.lost ?? []), ...lost],
+      refusedAt: undefined,
+    };
+  });
+  return gone;
+}
+
+/** The pairings are kept: a relay that was started on the wrong data refuses every token. */
+export function noteSignedOut(home: string): void {
+  amend(home, (account) =>
+    account.refusedAt ? undefined : { ...account, refusedAt: new Date().toISOString() },
+  );
 }
 
 export function switchPhone(home: string, on: boolean): void {

@@ -14,17 +14,26 @@ const CAUSES: Record<string, string> = {
   ECONNRESET: 'it hung up, as it does if it wants https:// and gets http://',
 };
 
-/** `status` is 0 when no answer came. */
+/** `status` is 0 when no answer came. `refusal` is the relay's own code, which a proxy has not. */
 export class RelayError extends UserError {
   constructor(
     message: string,
     readonly status: number,
+    readonly refusal?: string,
   ) {
     super(message);
   }
 
   get mayPass(): boolean {
     return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+
+  get isTokenRefused(): boolean {
+    return this.refusal === 'unauthorized' || this.refusal === 'too-many-failures';
+  }
+
+  get isNotFound(): boolean {
+    return this.refusal === 'not-found';
   }
 }
 
@@ -111,9 +120,9 @@ export async function callRelay<T = object>(
     );
   }
   if (status >= 300) {
-    const { message } = answer as Partial<Refusal>;
+    const { code, message } = answer as Partial<Refusal>;
     const reason = clip(String(message ?? status), 200);
-    throw new RelayError(`The relay at ${relay.url} refused: ${reason}`, status);
+    throw new RelayError(`The relay at ${relay.url} refused: ${reason}`, status, code);
   }
   return answer;
 }
