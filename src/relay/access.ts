@@ -31,6 +31,7 @@ export class Access {
     if (!channel?.tokenHash || channel.tokenHash !== presented(call)) {
       throw this.failed(call, unauthorized());
     }
+    await this.confirm(channel.user);
     return this.admitPhone(call, channel);
   }
 
@@ -39,6 +40,7 @@ export class Access {
     if (!channel || channel.claimHash !== presented(call)) {
       throw this.failed(call, channel ? unauthorized() : noChannel());
     }
+    if (!(await this.store.users.has(channel.user))) throw noChannel();
     // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's
     // rate.
     this.admit(call, 'phone', `${channel.user} claim ${call.ids[0]}`);
@@ -50,6 +52,11 @@ export class Access {
     const channel = await this.store.channel(call.ids[0]);
     const isPhone = channel?.tokenHash && channel.tokenHash === presented(call);
     return isPhone ? this.admitPhone(call, channel).user : this.user(call);
+  }
+
+  /** Refuses a user who has been removed, which can happen while a poll waits. */
+  async confirm(user: string): Promise<void> {
+    if (!(await this.store.users.has(user))) throw unauthorized();
   }
 
   private admitPhone(call: Call, channel: Channel): Channel {

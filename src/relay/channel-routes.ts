@@ -1,4 +1,4 @@
-import { type Claimed, PAIRING_SECONDS } from '../approval/routes.ts';
+import { type Channels, type Claimed, PAIRING_SECONDS } from '../approval/routes.ts';
 import { hashOf, readFields, textOf } from './body.ts';
 import { type Reply, waitOf } from './call.ts';
 import { LIMITS } from './limits.ts';
@@ -7,6 +7,18 @@ import type { Routes, Services } from './route.ts';
 import { channelTopic } from './wakeups.ts';
 
 export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Routes => ({
+  async 'GET /v1/channels'(call) {
+    const ids = await store.channelIds(await access.user(call));
+    const channels = await Promise.all(
+      ids.toSorted().map(async (id) => ({
+        id,
+        claimed: Boolean((await store.channel(id))?.tokenHash),
+        push: await store.pushResult(id),
+      })),
+    );
+    return [200, { channels } satisfies Channels];
+  },
+
   async 'PUT /v1/channels/ID'(call) {
     const user = await access.user(call);
     const claimHash = hashOf(await readFields(call.request, user), 'claimHash');
@@ -31,6 +43,7 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
     const user = await access.user(call);
     const [id] = call.ids;
     return wakeups.poll<Reply>(channelTopic(id), waitOf(call), call.response, async () => {
+      await access.confirm(user);
       const channel = await store.channel(id);
       if (channel?.user !== user) throw noChannel();
       return channel.hello

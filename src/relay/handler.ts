@@ -2,13 +2,14 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { ID } from '../approval/routes.ts';
 import type { Reply } from './call.ts';
 import { channelRoutes } from './channel-routes.ts';
+import { noticeRoutes } from './notice-routes.ts';
 import type { Page } from './page.ts';
 import { Refused, malformed, notFound } from './refusals.ts';
 import { requestRoutes } from './request-routes.ts';
 import type { Routes, Services } from './route.ts';
 
-/** The segment after `/v1/channels`, `/v1/requests` or a channel's `/answers`. */
-const ID_IN_PATH = /(?<=^\/v1\/(?:channels|requests|channels\/[^/]+\/answers)\/)[^/]+/g;
+/** The segment after `/v1/channels`, `/v1/requests` or a channel's `/answers` or `/notices`. */
+const ID_IN_PATH = /(?<=^\/v1\/(?:channels|requests|channels\/[^/]+\/(?:answers|notices))\/)[^/]+/g;
 
 /** Any origin may call: there are no cookies, so a page can use only the tokens that it holds. */
 const API_HEADERS = { 'Access-Control-Allow-Origin': '*', 'Cache-Control': 'no-store' };
@@ -41,6 +42,7 @@ export function createHandler(
     'GET /v1/me': (call) => services.access.user(call).then(() => [200, {}]),
     'GET /v1/push-key': () => Promise.resolve([200, { key: services.pusher.key }]),
     ...channelRoutes(services),
+    ...noticeRoutes(services),
     ...requestRoutes(services),
   };
 

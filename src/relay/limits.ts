@@ -8,6 +8,8 @@ export const LIMITS = {
   requestsPerUser: 1000,
   bytesPerUser: 32 << 20,
   requestSeconds: 900,
+  noticesPerChannel: 200,
+  noticeSeconds: 7 * 24 * 3600,
   /** Of every body but a request's. */
   smallBodyBytes: 16 << 10,
   inboxBytes: 4 << 20,

@@ -1,9 +1,11 @@
 // What has to be atomic in Redis. Keys, after the prefix:
-//   channel:ID        a hash of the fields of Channel, which expires until it is claimed
+//   channel:ID        a hash of the fields of Channel and pushResult, which expires until claimed
 //   channels:USER     a set of channel ids
 //   request:USER:ID   a hash of digest, expires, bytes, channels, answer and box:CHANNEL, which
 //   expires
 //   requests:USER     request ids, sorted by arrival
+//   notice:USER:CHANNEL:ID   a hash of box and expires, which expires
+//   notices:USER:CHANNEL     notice ids, sorted by arrival
 import { LIMITS } from './limits.ts';
 
 export const PREFIX = 'grantwatch:1:';
@@ -42,10 +44,10 @@ export const SCRIPTS = {
     return 'done'`,
   ),
 
-  setPush: script(
-    'id, endpoint',
+  setChannelField: script(
+    'id, field, value',
     `
-    if call('EXISTS', key('channel', id)) == 1 then call('HSET', key('channel', id), 'push', endpoint) end`,
+    if call('EXISTS', key('channel', id)) == 1 then call('HSET', key('channel', id), field, value) end`,
   ),
 
   deleteChannel: script(
@@ -54,7 +56,53 @@ export const SCRIPTS = {
     if call('HGET', key('channel', id), 'user') ~= user then return end
     call('DEL', key('channel', id))
     call('SREM', key('channels', user), id)
-    for _, each in ipairs(call('ZRANGE', key('requests', user), 0, -1)) do call('HDEL', key('request', user, each), 'box:' .. id) end`,
+    for _, each in ipairs(call('ZRANGE', key('requests', user), 0, -1)) do call('HDEL', key('request', user, each), 'box:' .. id) end
+    for _, each in ipairs(call('ZRANGE', key('notices', user, id), 0, -1)) do call('DEL', key('notice', user, id, each)) end
+    call('DEL', key('notices', user, id))`,
+  ),
+
+  channelIds: script(
+    'user',
+    `
+    local found = {}
+    for _, id in ipairs(call('SMEMBERS', key('channels', user))) do
+      if call('HGET', key('channel', id), 'user') == user then found[#found + 1] = id end
+    end
+    return found`,
+  ),
+
+  putNotice: script(
+    'user, channel, id, box, expires',
+    `
+    if call('HGET', key('channel', channel), 'user') ~= user then return 'gone' end
+    local notice, index = key('notice', user, channel, id), key('notices', user, channel)
+    call('HSET', notice, 'box', box, 'expires', expires)
+    call('PEXPIREAT', notice, expires)
+    call('ZADD', index, (call('ZRANGE', index, -1, -1, 'WITHSCORES')[2] or 0) + 1, id)
+    call('PEXPIRE', index, math.max(call('PTTL', index), call('PTTL', notice), 1))
+    for _, oldest in ipairs(call('ZRANGE', index, 0, -${LIMITS.noticesPerChannel + 1})) do
+      call('DEL', key('notice', user, channel, oldest))
+      call('ZREM', index, oldest)
+    end
+    return 'done'`,
+  ),
+
+  notices: script(
+    'user, channel',
+    `
+    local found = {}
+    for _, id in ipairs(call('ZRANGE', key('notices', user, channel), 0, -1)) do
+      local notice = call('HMGET', key('notice', user, channel, id), 'box', 'expires')
+      if notice[1] then found[#found + 1] = { id, unpack(notice) } end
+    end
+    return found`,
+  ),
+
+  deleteNotice: script(
+    'user, channel, id',
+    `
+    call('DEL', key('notice', user, channel, id))
+    call('ZREM', key('notices', user, channel), id)`,
   ),
 
   // The further arguments are pairs of a channel and its box.

@@ -1,11 +1,12 @@
 import { createClient } from '@redis/client';
-import type { Answered } from '../approval/routes.ts';
+import type { Answered, PushResult } from '../approval/routes.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { PREFIX, SCRIPTS } from './redis-scripts.ts';
 import type { Store } from './store.ts';
 import type { Wakeups } from './wakeups.ts';
 
 const RECONNECT_MS = 500;
+const EVERY_TOPIC = '*';
 
 const key = (...parts: string[]): string => PREFIX + parts.join(':');
 
@@ -37,7 +38,9 @@ export async function openRedisStore(
   try {
     await client.connect();
     await subscriber.connect();
-    await subscriber.subscribe(key('wake'), (topics) => wakeups.wake(topics.split(' ')));
+    await subscriber.subscribe(key('wake'), (topics) =>
+      wakeups.wake(topics === EVERY_TOPIC ? undefined : topics.split(' ')),
+    );
   } catch (error) {
     disconnect();
     throw new Error(`Redis cannot be reached: ${causeOf(error) || 'the connection failed'}`);
@@ -53,7 +56,11 @@ export async function openRedisStore(
         await client.sAdd(key('users'), user);
       },
       has: async (user) => (await client.sIsMember(key('users'), user)) === 1,
-      remove: async (user) => (await client.sRem(key('users'), user)) === 1,
+      async remove(user) {
+        const existed = (await client.sRem(key('users'), user)) === 1;
+        if (existed) await client.publish(key('wake'), EVERY_TOPIC);
+        return existed;
+      },
     },
     async setting(name, initial) {
       await client.hSetNX(key('settings'), name, initial);
@@ -76,9 +83,23 @@ export async function openRedisStore(
         expires: expires ? Number(expires) : undefined,
       };
     },
+    channelIds: (user) => run('channelIds', user),
     claim: (id, claimHash, { tokenHash, hello }) => run('claim', id, claimHash, tokenHash, hello),
-    setPush: (id, endpoint) => run('setPush', id, endpoint),
+    setPush: (id, endpoint) => run('setChannelField', id, 'push', endpoint),
+    async pushResult(id) {
+      const result = await client.hGet(key('channel', id), 'pushResult');
+      return result ? (JSON.parse(result) as PushResult) : undefined;
+    },
+    setPushResult: (id, result) => run('setChannelField', id, 'pushResult', JSON.stringify(result)),
     deleteChannel: (user, id) => run('deleteChannel', user, id),
+
+    putNotice: (user, channel, { id, box, expires }) =>
+      run('putNotice', user, channel, id, box, expires),
+    notices: async (user, channel) =>
+      (await run<[string, string, string][]>('notices', user, channel)).map(
+        ([id, box, expires]) => ({ id, box, expires: Number(expires) }),
+      ),
+    deleteNotice: (user, channel, id) => run('deleteNotice', user, channel, id),
 
     submit: (user, id, { digest, expires, bytes, boxes }) =>
       run(

@@ -4,7 +4,7 @@ import { type Call, type Reply, waitOf } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { conflict, malformed, noRequest, overLimit, unauthorized } from './refusals.ts';
 import type { Routes, Services } from './route.ts';
-import type { Pending, Store } from './store.ts';
+import type { Pending, Store, StoredNotice } from './store.ts';
 import { sha256 } from './tokens.ts';
 import { type Look, channelTopic, requestTopic } from './wakeups.ts';
 
@@ -95,6 +95,7 @@ async function awaitAnswer({ store, access, wakeups }: Services, call: Call): Pr
   const [id] = call.ids;
 
   return wakeups.poll<Reply>(requestTopic(user, id), waitOf(call), call.response, async () => {
+    await access.confirm(user);
     const request = await store.request(user, id);
     if (!request) throw noRequest();
     if (request.answer) return { ready: true, value: [200, request.answer] };
@@ -116,27 +117,39 @@ async function awaitInbox({ store, access, wakeups }: Services, call: Call): Pro
   const { user, tokenHash } = await access.phone(call);
   const [channel] = call.ids;
 
-  async function look(): Promise<Look<{ version: string; pending: Pending[] }>> {
+  async function look(): Promise<
+    Look<{ version: string; pending: Pending[]; notices: StoredNotice[] }>
+  > {
+    await access.confirm(user);
     const current = await store.channel(channel);
     if (current?.tokenHash !== tokenHash) throw unauthorized();
 
     const pending = await store.pending(user, channel);
+    const notices = await store.notices(user, channel);
+    const content = [...pending, ...notices];
     // Made from the content, it means the same to every instance and after a restart.
-    const version = sha256(JSON.stringify(pending)).slice(0, 16);
+    const version = sha256(JSON.stringify(content)).slice(0, 16);
     return {
-      value: { version, pending },
+      value: { version, pending, notices },
       ready: version !== call.query.get('seen'),
-      expires: Math.min(...pending.map(({ expires }) => expires)),
+      expires: Math.min(...content.map(({ expires }) => expires)),
     };
   }
 
   const topic = channelTopic(channel);
-  const { version, pending } = await wakeups.poll(topic, waitOf(call), call.response, look);
+  const { version, pending, notices } = await wakeups.poll(
+    topic,
+    waitOf(call),
+    call.response,
+    look,
+  );
   const boxes = await Promise.all(
     oldestThatFit(pending).map(async ({ id }) => ({ id, box: await store.box(user, id, channel) })),
   );
   const requests = boxes.flatMap(({ id, box }) => (box ? [{ id, box }] : []));
-  return [200, { version, requests } satisfies Inbox];
+  const inbox: Inbox = { version, requests };
+  if (notices.length) inbox.notices = notices.map(({ id, box }) => ({ id, box }));
+  return [200, inbox];
 }
 
 async function answer({ store, access }: Services, call: Call): Promise<Reply> {

@@ -14,6 +14,12 @@ const MIGRATIONS = [
    CREATE INDEX boxes_by_channel ON boxes (channel, request);`,
 ];
 
+/** Tables that an older relay can ignore. They leave the version alone, so that it still starts. */
+const ADDITIONS = `
+  CREATE TABLE IF NOT EXISTS notices (serial INTEGER PRIMARY KEY, channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE, id TEXT NOT NULL, expires INTEGER NOT NULL, box TEXT NOT NULL, UNIQUE (channel, id));
+  CREATE INDEX IF NOT EXISTS notices_by_expiry ON notices (expires);
+  CREATE TABLE IF NOT EXISTS push_results (channel TEXT PRIMARY KEY REFERENCES channels ON DELETE CASCADE, result TEXT NOT NULL);`;
+
 /** The caller must hold the folder's lock. */
 export function openDatabase(folder: string): Database {
   const path = join(folder, 'relay.db');
@@ -31,6 +37,7 @@ export function openDatabase(folder: string): Database {
     MIGRATIONS.slice(version).forEach((step, index) =>
       database.exec(`BEGIN; ${step} PRAGMA user_version = ${version + index + 1}; COMMIT`),
     );
+    database.exec(ADDITIONS);
     return database;
   } catch (error) {
     database.close();

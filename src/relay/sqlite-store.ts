@@ -1,9 +1,9 @@
-import type { Answered } from '../approval/routes.ts';
+import type { Answered, PushResult } from '../approval/routes.ts';
 import { lockFolder } from './folder-lock.ts';
 import { LIMITS } from './limits.ts';
 import { openDatabase } from './sqlite-database.ts';
-import type { Channel, Pending, Store } from './store.ts';
-import { userFiles } from './user-files.ts';
+import type { Channel, Pending, Store, StoredNotice } from './store.ts';
+import { userFiles, watchRemovals } from './user-files.ts';
 import type { Wakeups } from './wakeups.ts';
 
 const SWEEP_MS = 30_000;
@@ -29,6 +29,7 @@ export function openSqliteStore(
 ): Store {
   const unlock = lockFolder(folder);
   const database = openDatabase(folder);
+  const removals = watchRemovals(folder, () => wakeups.wake(), warn);
 
   const run = (sql: string, ...values: Values): void => {
     database.run(sql, values);
@@ -57,7 +58,10 @@ export function openSqliteStore(
   const dropExpiredChannels = (): void =>
     run('DELETE FROM channels WHERE expires <= ?', Date.now());
   const sweep = (): void => {
-    write(dropExpiredChannels)
+    write(() => {
+      dropExpiredChannels();
+      run('DELETE FROM notices WHERE expires <= ?', Date.now());
+    })
       .then(() => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
       .catch(warn);
   };
@@ -91,6 +95,12 @@ export function openSqliteStore(
         return 'done';
       }),
     channel: (id) => read(() => channel(id)),
+    channelIds: (user) =>
+      read(() =>
+        all<{ id: string }>('SELECT id FROM channels WHERE user = ?', user)
+          .map(({ id }) => id)
+          .filter(channel),
+      ),
     claim: (id, claimHash, { tokenHash, hello }) =>
       write(() => {
         const old = channel(id);
@@ -108,8 +118,52 @@ export function openSqliteStore(
       }),
     setPush: (id, endpoint) =>
       write(() => run('UPDATE channels SET push = ? WHERE id = ?', endpoint, id)),
+    pushResult: (id) =>
+      read(() => {
+        const row = get<{ result: string }>(
+          'SELECT result FROM push_results WHERE channel = ?',
+          id,
+        );
+        return row && (JSON.parse(row.result) as PushResult);
+      }),
+    setPushResult: (id, result) =>
+      write(() =>
+        run(
+          'INSERT OR REPLACE INTO push_results SELECT id, ? FROM channels WHERE id = ?',
+          JSON.stringify(result),
+          id,
+        ),
+      ),
     deleteChannel: (user, id) =>
       write(() => run('DELETE FROM channels WHERE user = ? AND id = ?', user, id)),
+
+    putNotice: (user, to, { id, box, expires }) =>
+      write(() => {
+        if (channel(to)?.user !== user) return 'gone';
+        run(
+          'INSERT OR REPLACE INTO notices (channel, id, expires, box) VALUES (?, ?, ?, ?)',
+          to,
+          id,
+          expires,
+          box,
+        );
+        run(
+          'DELETE FROM notices WHERE serial IN (SELECT serial FROM notices WHERE channel = ? ORDER BY serial DESC LIMIT -1 OFFSET ?)',
+          to,
+          LIMITS.noticesPerChannel,
+        );
+        return 'done';
+      }),
+    notices: (_user, to) =>
+      read(() =>
+        all<StoredNotice>(
+          'SELECT id, box, expires FROM notices WHERE channel = ? AND expires > ? ORDER BY serial',
+          to,
+          Date.now(),
+        ),
+      ),
+    deleteNotice: (_user, to, id) =>
+      write(() => run('DELETE FROM notices WHERE channel = ? AND id = ?', to, id)),
 
     submit: (user, id, { digest, expires, bytes, boxes }) =>
       write(() => {
@@ -189,6 +243,7 @@ export function openSqliteStore(
     close: () =>
       read(() => {
         clearInterval(sweeper);
+        removals?.close();
         database.close();
         unlock();
       }),

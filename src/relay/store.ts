@@ -1,4 +1,4 @@
-import type { Answered, Claim } from '../approval/routes.ts';
+import type { Answered, Claim, PushResult } from '../approval/routes.ts';
 
 export interface Channel extends Partial<Claim> {
   user: string;
@@ -28,6 +28,12 @@ export interface Pending {
   bytes: number;
 }
 
+export interface StoredNotice {
+  id: string;
+  box: string;
+  expires: number;
+}
+
 export type Written = 'done' | 'repeat' | 'conflict';
 
 /** A user is known by the hash of their token. */
@@ -50,9 +56,18 @@ export interface Store {
     expires: number,
   ): Promise<Written | 'too-many'>;
   channel(id: string): Promise<Channel | undefined>;
+  channelIds(user: string): Promise<string[]>;
   claim(id: string, claimHash: string, claim: Claim): Promise<Written | 'gone'>;
   setPush(id: string, endpoint: string): Promise<void>;
+  pushResult(id: string): Promise<PushResult | undefined>;
+  setPushResult(id: string, result: PushResult): Promise<void>;
   deleteChannel(user: string, id: string): Promise<void>;
+
+  /** Replaces one with the same id, and drops the oldest of a channel that has too many. */
+  putNotice(user: string, channel: string, notice: StoredNotice): Promise<'done' | 'gone'>;
+  /** Oldest first. */
+  notices(user: string, channel: string): Promise<StoredNotice[]>;
+  deleteNotice(user: string, channel: string, id: string): Promise<void>;
 
   submit(
     user: string,

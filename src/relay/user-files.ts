@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { type FSWatcher, existsSync, mkdirSync, watch } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Users } from './store.ts';
@@ -20,4 +20,22 @@ export function userFiles(folder: string): Users {
       return existed;
     },
   };
+}
+
+/** `remove-user` is another process. With no watcher, a waiting poll learns of it at its end. */
+export function watchRemovals(
+  folder: string,
+  onRemoval: () => void,
+  warn: (error: unknown) => void,
+): FSWatcher | undefined {
+  const users = join(folder, 'users');
+  try {
+    mkdirSync(users, { recursive: true, mode: 0o700 });
+    return watch(users, { persistent: false }, (_event, name) => {
+      if (!name || !existsSync(join(users, name))) onRemoval();
+    }).on('error', warn);
+  } catch (error) {
+    warn(error);
+    return undefined;
+  }
 }
