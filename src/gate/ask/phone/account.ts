@@ -125,8 +125,9 @@ export function dropUnknownPhones(
   let gone: Phone[] = [];
   amend(home, (account) => {
     gone = account.phones.filter(({ channel }) => unknown.some((each) => each.channel === channel));
-    if (gone.length === 0)
+    if (gone.length === 0) {
       return account.refusedAt ? { ...account, refusedAt: undefined } : undefined;
+    }
 
     const lost = gone.map(({ name, keyId }) => ({ name, keyId, noticedAt }));
     return {
