@@ -39,6 +39,8 @@ export const codeServer = () =>
 export const redisServer = () =>
   process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
 
+export const caddy = () => process.env.CADDY ?? onPath('caddy') ?? fromCondaForge('caddy');
+
 export async function chromium() {
   const find = () =>
     process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');

@@ -33,15 +33,21 @@
 //          204
 //   PUT    /v1/channels/ID/push  { endpoint }
 //          204
+//   GET    /v1/channels/ID/push-state
+//          200 PushState; 404 from 0.2.0
+//   POST   /v1/channels/ID/test-push  PushKeys
+//          200 PushResult, of a push that says TEST_PUSH; 409 with no endpoint; 404 from 0.2.0
 // With none:
 //   GET    /health
-//          200 {}
+//          200 {}, or 503 while the store is out of reach
 //   GET    /v1/push-key
 //          200 { key }, the VAPID public key in base64url
 
 export const PAIRING_SECONDS = 300;
 export const MAX_WAIT_SECONDS = 25;
 export const MAX_BODY_BYTES = 2 << 20;
+/** The payload of a test push. Every other push has none. */
+export const TEST_PUSH = 'test';
 /** Of channels, requests and notices. */
 export const ID = /^[\w-]{16,64}$/;
 
@@ -66,6 +72,18 @@ export interface PushResult {
   at: number;
   /** Why not, as a sentence. */
   reason?: string;
+  /** The subscription has ended, and the phone has to make a new one. */
+  gone?: true;
+}
+
+export interface PushState {
+  last?: PushResult;
+}
+
+/** Those of a push subscription, in base64url. The relay does not keep them. */
+export interface PushKeys {
+  p256dh: string;
+  auth: string;
 }
 
 export interface Channels {

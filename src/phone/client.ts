@@ -1,5 +1,5 @@
 // The phone's calls to a relay.
-import type { Claim, Inbox, Refusal } from '../approval/routes.ts';
+import type { Claim, Inbox, PushKeys, PushResult, PushState, Refusal } from '../approval/routes.ts';
 import type { Computer } from './store.ts';
 
 const PATIENCE_SECONDS = 10;
@@ -67,6 +67,13 @@ export const deleteNotice = (computer: Computer, id: string): Promise<unknown> =
   });
 export const sendEndpoint = (computer: Computer, endpoint: string): Promise<unknown> =>
   call('PUT', `${channel(computer)}/push`, { token: computer.token, body: { endpoint } });
+export const fetchPushState = async (computer: Computer): Promise<PushState> =>
+  (await call('GET', `${channel(computer)}/push-state`, { token: computer.token })) as PushState;
+export const sendTestPush = async (computer: Computer, body: PushKeys): Promise<PushResult> =>
+  (await call('POST', `${channel(computer)}/test-push`, {
+    token: computer.token,
+    body,
+  })) as PushResult;
 export const fetchPushKey = async ({ relay }: Computer): Promise<string> =>
   ((await call('GET', `${relay}/v1/push-key`)) as { key: string }).key;
 

@@ -1,5 +1,7 @@
 // The service worker: shows notifications, and keeps a copy of the page for when the connection is
 // lost.
+import { TEST_PUSH } from '../approval/routes.ts';
+
 const worker = self as unknown as ServiceWorkerGlobalScope;
 
 const PAGE = new URL('./', worker.location.href).href;
@@ -42,15 +44,22 @@ worker.addEventListener('fetch', (event) => {
   if (event.request.method === 'GET' && FILES.includes(url)) event.respondWith(freshOrKept(url));
 });
 
-worker.addEventListener('push', (event) => {
+async function notify(isTest: boolean): Promise<void> {
   const options = {
-    body: 'An agent is waiting for your answer.',
+    body: isTest
+      ? 'This is your test. Notifications work.'
+      : 'An agent is waiting for your answer.',
     icon: `${PAGE}icon.png`,
-    tag: 'request',
+    tag: isTest ? 'test' : 'request',
     renotify: true,
   };
-  event.waitUntil(worker.registration.showNotification('Grantwatch', options));
-});
+  await worker.registration.showNotification('Grantwatch', options);
+  if (isTest) new BroadcastChannel(TEST_PUSH).postMessage('arrived');
+}
+
+worker.addEventListener('push', (event) =>
+  event.waitUntil(notify(event.data?.text() === TEST_PUSH)),
+);
 
 worker.addEventListener('notificationclick', (event) => {
   event.notification.close();

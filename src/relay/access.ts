@@ -2,7 +2,7 @@ import type { Call } from './call.ts';
 import { LIMITS } from './limits.ts';
 import { Buckets, Gauge } from './meters.ts';
 import { type Refused, noChannel, overLimit, unauthorized } from './refusals.ts';
-import type { Channel, Store } from './store.ts';
+import type { Channel, Store, Users } from './store.ts';
 import { sha256 } from './tokens.ts';
 
 /** Only hashes are compared, so the time that it takes tells nothing about a token. */
@@ -17,11 +17,14 @@ export class Access {
   private readonly failures = new Buckets(LIMITS.failedSignIns);
   private readonly open = new Gauge();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly users: Users,
+  ) {}
 
   async user(call: Call): Promise<string> {
     const user = presented(call);
-    if (!user || !(await this.store.users.has(user))) throw this.failed(call, unauthorized());
+    if (!user || !(await this.users.has(user))) throw this.failed(call, unauthorized());
     this.admit(call, 'user', user);
     return user;
   }
@@ -40,7 +43,7 @@ export class Access {
     if (!channel || channel.claimHash !== presented(call)) {
       throw this.failed(call, channel ? unauthorized() : noChannel());
     }
-    if (!(await this.store.users.has(channel.user))) throw noChannel();
+    if (!(await this.users.has(channel.user))) throw noChannel();
     // Apart from the phone's, so that someone who saw the pairing code cannot use up the phone's
     // rate.
     this.admit(call, 'phone', `${channel.user} claim ${call.ids[0]}`);
@@ -56,7 +59,7 @@ export class Access {
 
   /** Refuses a user who has been removed, which can happen while a poll waits. */
   async confirm(user: string): Promise<void> {
-    if (!(await this.store.users.has(user))) throw unauthorized();
+    if (!(await this.users.has(user))) throw unauthorized();
   }
 
   private admitPhone(call: Call, channel: Channel): Channel {

@@ -6,7 +6,7 @@ import { Refused, conflict, noChannel } from './refusals.ts';
 import type { Routes, Services } from './route.ts';
 import { channelTopic } from './wakeups.ts';
 
-export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Routes => ({
+export const channelRoutes = ({ store, access, wakeups }: Services): Routes => ({
   async 'GET /v1/channels'(call) {
     const ids = await store.channelIds(await access.user(call));
     const channels = await Promise.all(
@@ -68,20 +68,6 @@ export const channelRoutes = ({ store, access, wakeups, pusher }: Services): Rou
   async 'DELETE /v1/channels/ID'(call) {
     await store.deleteChannel(await access.userOrPhone(call), call.ids[0]);
     await store.announce([channelTopic(call.ids[0])]);
-    return [204];
-  },
-
-  async 'PUT /v1/channels/ID/push'(call) {
-    const { user } = await access.phone(call);
-    const endpoint = textOf(await readFields(call.request, user), 'endpoint');
-    if (!pusher.accepts(endpoint)) {
-      throw new Refused(
-        400,
-        'unknown-push-service',
-        'The relay does not send to this push service. Its operator can allow it with --push-host.',
-      );
-    }
-    await store.setPush(call.ids[0], endpoint);
     return [204];
   },
 });

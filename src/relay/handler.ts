@@ -4,6 +4,7 @@ import type { Reply } from './call.ts';
 import { channelRoutes } from './channel-routes.ts';
 import { noticeRoutes } from './notice-routes.ts';
 import type { Page } from './page.ts';
+import { pushRoutes } from './push-routes.ts';
 import { Refused, malformed, notFound } from './refusals.ts';
 import { requestRoutes } from './request-routes.ts';
 import type { Routes, Services } from './route.ts';
@@ -38,11 +39,15 @@ export function createHandler(
   warn: (error: unknown) => void,
 ): RequestListener {
   const routes: Routes = {
-    'GET /health': () => services.store.check().then(() => [200, {}]),
+    'GET /health': () =>
+      services.store
+        .check()
+        .then(services.restore)
+        .then(() => [200, {}]),
     'GET /v1/me': (call) => services.access.user(call).then(() => [200, {}]),
-    'GET /v1/push-key': () => Promise.resolve([200, { key: services.pusher.key }]),
     ...channelRoutes(services),
     ...noticeRoutes(services),
+    ...pushRoutes(services),
     ...requestRoutes(services),
   };
 

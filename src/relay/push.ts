@@ -1,70 +1,137 @@
-import { generateVAPIDKeys, getVapidHeaders, type VapidKeys } from 'web-push';
+// Sends pushes (RFC 8030), and keeps what came of the last one to each phone.
+import { encrypt } from 'web-push';
+import { type PushKeys, type PushResult, TEST_PUSH } from '../approval/routes.ts';
+import { causeOf, codeOf } from '../workspace/errors.ts';
 import { LIMITS } from './limits.ts';
 import { Buckets } from './meters.ts';
+import { endsSubscription, isPushEndpoint, reasonOf } from './push-services.ts';
+import { malformed, overLimit } from './refusals.ts';
 import type { Store } from './store.ts';
+import type { Vapid } from './vapid.ts';
 
-/** The hosts of the push services of Chrome, Safari, Firefox and Edge. */
-const SERVICES =
-  /^(fcm\.googleapis\.com|[\w.-]+\.push\.apple\.com|[\w.-]+\.push\.services\.mozilla\.com|[\w.-]+\.notify\.windows\.com)$/;
-const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
-const PATIENCE_MS = 10_000;
+/** Under the 10 s for which the page waits to hear of a test. */
+const PATIENCE_MS = 8000;
+const TEST_SECONDS = 60;
+const ENCRYPTED = { 'Content-Encoding': 'aes128gcm', 'Content-Type': 'application/octet-stream' };
 
-/** A phone chooses its endpoint, so without this it could have the relay call any address. */
-export function isPushEndpoint(endpoint: string, namedHosts: readonly string[]): boolean {
-  if (!URL.canParse(endpoint)) return false;
-  const { protocol, host, hostname, username, password } = new URL(endpoint);
-  if (username || password) return false;
-  if (protocol === 'http:') {
-    return (
-      LOOPBACK.includes(hostname) && (namedHosts.includes(host) || namedHosts.includes(hostname))
-    );
-  }
-  return protocol === 'https:' && (SERVICES.test(host) || namedHosts.includes(host));
+interface Push {
+  endpoint: string;
+  /** How long the service may hold it. */
+  seconds: number;
+  body?: Uint8Array<ArrayBuffer>;
 }
 
-export interface Pusher {
-  key: string;
-  accepts(endpoint: string): boolean;
-  /** Sends a push with no payload, in the background. */
-  notify(channel: string, endpoint: string, seconds: number): void;
+/** `kind` is the same for failures that have one cause. */
+type Failure = Pick<PushResult, 'gone'> & { kind: string; reason: string };
+
+/** The start is enough for a reason, however much follows. */
+async function startOf({ body }: Response): Promise<string> {
+  for await (const chunk of body ?? []) return Buffer.from(chunk).toString('utf8', 0, 4096);
+  return '';
 }
 
-export async function createPusher(
-  store: Store,
-  namedHosts: readonly string[],
-  publicUrl: string | undefined,
-  warn: (error: unknown) => void,
-): Promise<Pusher> {
-  const { publicKey, privateKey } = JSON.parse(
-    await store.setting('vapid', JSON.stringify(generateVAPIDKeys())),
-  ) as VapidKeys;
-  const contact = publicUrl?.startsWith('https:') ? publicUrl : 'mailto:relay@example.com';
-  const rate = new Buckets(LIMITS.pushes);
-  const accepts = (endpoint: string): boolean => isPushEndpoint(endpoint, namedHosts);
+function whyUnreached(error: unknown): string {
+  if (error instanceof Error && error.name === 'TimeoutError') return 'it did not answer in time';
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  return codeOf(cause) || causeOf(cause);
+}
 
-  async function send(channel: string, endpoint: string, seconds: number): Promise<void> {
-    const { origin } = new URL(endpoint);
-    const { Authorization } = getVapidHeaders(origin, contact, publicKey, privateKey, 'aes128gcm');
+async function post(
+  { endpoint, seconds, body }: Push,
+  authorization: string,
+): Promise<Failure | undefined> {
+  const { host } = new URL(endpoint);
+  try {
     const response = await fetch(endpoint, {
       method: 'POST',
-      headers: { Authorization, TTL: String(Math.ceil(seconds)), Urgency: 'high' },
+      // WNS refuses a TTL of 0. Any urgency but high may wait until the phone wakes.
+      headers: {
+        Authorization: authorization,
+        TTL: String(Math.ceil(seconds)),
+        Urgency: 'high',
+        ...(body && ENCRYPTED),
+      },
+      body,
       redirect: 'manual',
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
-    await response.body?.cancel();
-    if (response.status === 404 || response.status === 410) {
-      if ((await store.channel(channel))?.push === endpoint) await store.setPush(channel, '');
-    } else if (!response.ok) throw new Error(`status ${response.status}`);
+    const { ok, status, headers } = response;
+    const refusal = { status, headers, body: await startOf(response).catch(() => '') };
+    if (ok) return undefined;
+    return {
+      kind: `${host} ${status}`,
+      reason: reasonOf(refusal, endpoint),
+      gone: endsSubscription(refusal) || undefined,
+    };
+  } catch (error) {
+    return { kind: host, reason: `The relay cannot reach ${host}: ${whyUnreached(error)}.` };
+  }
+}
+
+function sealTest({ p256dh, auth }: PushKeys): Push['body'] {
+  try {
+    return new Uint8Array(encrypt(p256dh, auth, TEST_PUSH, 'aes128gcm').cipherText);
+  } catch {
+    throw malformed('"p256dh" and "auth" must be the keys of a push subscription.');
+  }
+}
+
+export class Pusher {
+  private readonly rate = new Buckets(LIMITS.pushes);
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly vapid: Vapid,
+    private readonly namedHosts: readonly string[],
+    private readonly warn: (error: unknown) => void,
+  ) {}
+
+  async key(): Promise<string> {
+    return (await this.vapid.keys()).publicKey;
   }
 
-  return {
-    key: publicKey,
-    accepts,
-    notify(channel, endpoint, seconds) {
-      if (!accepts(endpoint) || !rate.take(channel)) return;
-      send(channel, endpoint, seconds).catch((error: Error) =>
-        warn(`a push to ${new URL(endpoint).host} failed: ${error.message}`),
-      );
-    },
-  };
+  /** Why the relay would not call this endpoint, if that is so. */
+  objectionTo(endpoint: string): string | undefined {
+    if (isPushEndpoint(endpoint, this.namedHosts)) return undefined;
+    const host = URL.canParse(endpoint) && new URL(endpoint).host;
+    return `The relay does not send to ${host || 'this push service'}. Its operator can allow it with --push-host.`;
+  }
+
+  /** Sends a push with no payload, in the background. */
+  notify(channel: string, endpoint: string, seconds: number): void {
+    if (this.rate.take(channel)) this.send(channel, { endpoint, seconds }).catch(this.warn);
+  }
+
+  /** Its payload keeps the phone from saying that an agent is waiting. */
+  test(channel: string, endpoint: string, keys: PushKeys): Promise<PushResult> {
+    // Counted apart, so that tests cannot use up the pushes of requests.
+    if (!this.rate.take(`test ${channel}`)) {
+      throw overLimit('too-many-pushes', 'That is too many tests. Wait a few seconds.');
+    }
+    return this.send(channel, { endpoint, seconds: TEST_SECONDS, body: sealTest(keys) });
+  }
+
+  private async attempt(push: Push): Promise<Failure | undefined> {
+    // The relay may have been restarted without the --push-host that let the endpoint in.
+    const objection = this.objectionTo(push.endpoint);
+    if (objection) return { kind: objection, reason: objection };
+    return post(push, await this.vapid.authorization(new URL(push.endpoint).origin));
+  }
+
+  private async send(channel: string, push: Push): Promise<PushResult> {
+    const failure = await this.attempt(push);
+    if (failure && !this.warned.has(failure.kind)) {
+      this.warned.add(failure.kind);
+      this.warn(`a push failed. ${failure.reason}`);
+    }
+
+    const result = { ok: !failure, at: Date.now(), reason: failure?.reason, gone: failure?.gone };
+    const isStillInUse = (await this.store.channel(channel))?.push === push.endpoint;
+    if (isStillInUse) {
+      if (result.gone) await this.store.setPush(channel, '');
+      await this.store.setPushResult(channel, result);
+    }
+    return result;
+  }
 }

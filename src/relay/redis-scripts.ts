@@ -1,4 +1,6 @@
 // What has to be atomic in Redis. Keys, after the prefix:
+//   users             a set of user ids
+//   enrolled          the ids of those that a relay has added for itself, removed or not
 //   channel:ID        a hash of the fields of Channel and pushResult, which expires until claimed
 //   channels:USER     a set of channel ids
 //   request:USER:ID   a hash of digest, expires, bytes, channels, answer and box:CHANNEL, which
@@ -17,6 +19,16 @@ const script = (parameters: string, body: string): string => `
   ${body}`;
 
 export const SCRIPTS = {
+  enrol: script(
+    'user',
+    `
+    local isFirstTime = call('SADD', key('enrolled'), user) == 1
+    if call('SISMEMBER', key('users'), user) == 1 then return 'known' end
+    if not isFirstTime then return 'removed' end
+    call('SADD', key('users'), user)
+    return 'added'`,
+  ),
+
   createChannel: script(
     'id, user, claimHash, expires',
     `

@@ -1,77 +1,58 @@
-import { createClient } from '@redis/client';
 import type { Answered, PushResult } from '../approval/routes.ts';
-import { causeOf } from '../workspace/errors.ts';
+import { connectToRedis } from './redis-connection.ts';
 import { PREFIX, SCRIPTS } from './redis-scripts.ts';
 import type { Store } from './store.ts';
 import type { Wakeups } from './wakeups.ts';
 
-const RECONNECT_MS = 500;
 const EVERY_TOPIC = '*';
 
 const key = (...parts: string[]): string => PREFIX + parts.join(':');
 
+/** `onChange` is called when Redis is back after an outage, and when a user has been removed. */
 export async function openRedisStore(
   url: string,
   wakeups: Wakeups,
   warn: (error: unknown) => void,
+  onChange: () => void = () => {},
 ): Promise<Store> {
-  let started = false;
-  const client = createClient({
-    url,
-    disableOfflineQueue: true,
-    socket: { reconnectStrategy: () => started && RECONNECT_MS },
-  });
-  const subscriber = client.duplicate();
-  const both = [client, subscriber];
-  const disconnect = (): void => {
-    for (const each of both) if (each.isOpen) each.destroy();
+  const noteChange = (): void => {
+    wakeups.wake();
+    onChange();
   };
-  for (const each of both) {
-    each.on('error', (error) => {
-      if (started) warn(error);
-    });
-    // Announcements are lost while the connection is down.
-    each.on('ready', () => {
-      if (client.isReady) wakeups.wake();
-    });
-  }
-  try {
-    await client.connect();
-    await subscriber.connect();
-    await subscriber.subscribe(key('wake'), (topics) =>
-      wakeups.wake(topics === EVERY_TOPIC ? undefined : topics.split(' ')),
-    );
-  } catch (error) {
-    disconnect();
-    throw new Error(`Redis cannot be reached: ${causeOf(error) || 'the connection failed'}`);
-  }
-  started = true;
+  const { ask, close } = await connectToRedis(url, {
+    channel: key('wake'),
+    onMessage: (topics) =>
+      topics === EVERY_TOPIC ? noteChange() : wakeups.wake(topics.split(' ')),
+    onReturn: noteChange,
+    onError: warn,
+  });
 
   const run = async <T>(name: keyof typeof SCRIPTS, ...values: (string | number)[]): Promise<T> =>
-    (await client.eval(SCRIPTS[name], { arguments: values.map(String) })) as T;
+    (await ask((redis) => redis.eval(SCRIPTS[name], { arguments: values.map(String) }))) as T;
 
   return {
     users: {
       async add(user) {
-        await client.sAdd(key('users'), user);
+        await ask((redis) => redis.sAdd(key('users'), user));
       },
-      has: async (user) => (await client.sIsMember(key('users'), user)) === 1,
+      enrol: (user) => run('enrol', user),
+      has: async (user) => (await ask((redis) => redis.sIsMember(key('users'), user))) === 1,
       async remove(user) {
-        const existed = (await client.sRem(key('users'), user)) === 1;
-        if (existed) await client.publish(key('wake'), EVERY_TOPIC);
+        const existed = (await ask((redis) => redis.sRem(key('users'), user))) === 1;
+        if (existed) await ask((redis) => redis.publish(key('wake'), EVERY_TOPIC));
         return existed;
       },
     },
     async setting(name, initial) {
-      await client.hSetNX(key('settings'), name, initial);
-      return (await client.hGet(key('settings'), name)) ?? initial;
+      await ask((redis) => redis.hSetNX(key('settings'), name, initial));
+      return (await ask((redis) => redis.hGet(key('settings'), name))) ?? initial;
     },
 
     createChannel: (id, user, claimHash, expires) =>
       run('createChannel', id, user, claimHash, expires),
     async channel(id) {
-      const { user, claimHash, tokenHash, hello, push, expires } = await client.hGetAll(
-        key('channel', id),
+      const { user, claimHash, tokenHash, hello, push, expires } = await ask((redis) =>
+        redis.hGetAll(key('channel', id)),
       );
       if (!user || !claimHash) return undefined;
       return {
@@ -87,10 +68,11 @@ export async function openRedisStore(
     claim: (id, claimHash, { tokenHash, hello }) => run('claim', id, claimHash, tokenHash, hello),
     setPush: (id, endpoint) => run('setChannelField', id, 'push', endpoint),
     async pushResult(id) {
-      const result = await client.hGet(key('channel', id), 'pushResult');
+      const result = await ask((redis) => redis.hGet(key('channel', id), 'pushResult'));
       return result ? (JSON.parse(result) as PushResult) : undefined;
     },
-    setPushResult: (id, result) => run('setChannelField', id, 'pushResult', JSON.stringify(result)),
+    setPushResult: (id, result) =>
+      run('setChannelField', id, 'pushResult', result ? JSON.stringify(result) : ''),
     deleteChannel: (user, id) => run('deleteChannel', user, id),
 
     putNotice: (user, channel, { id, box, expires }) =>
@@ -113,11 +95,9 @@ export async function openRedisStore(
         ...boxes.flat(),
       ),
     async request(user, id) {
-      const [expires, channels, answer] = await client.hmGet(key('request', user, id), [
-        'expires',
-        'channels',
-        'answer',
-      ]);
+      const [expires, channels, answer] = await ask((redis) =>
+        redis.hmGet(key('request', user, id), ['expires', 'channels', 'answer']),
+      );
       if (!channels) return undefined;
       return {
         expires: Number(expires),
@@ -132,14 +112,14 @@ export async function openRedisStore(
         ([id, expires, bytes]) => ({ id, expires: Number(expires), bytes: Number(bytes) }),
       ),
     box: async (user, id, channel) =>
-      (await client.hGet(key('request', user, id), `box:${channel}`)) ?? undefined,
+      (await ask((redis) => redis.hGet(key('request', user, id), `box:${channel}`))) ?? undefined,
 
     async announce(topics) {
-      await client.publish(key('wake'), topics.join(' '));
+      await ask((redis) => redis.publish(key('wake'), topics.join(' ')));
     },
     async check() {
-      await client.ping();
+      await ask((redis) => redis.ping());
     },
-    close: () => Promise.resolve(disconnect()),
+    close: () => Promise.resolve(close()),
   };
 }

@@ -7,15 +7,18 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { causeOf } from '../workspace/errors.ts';
 import { Access } from './access.ts';
+import { enrolFirstUser } from './first-user.ts';
 import { createHandler } from './handler.ts';
 import { Buckets } from './meters.ts';
 import { loadPage } from './page.ts';
-import { createPusher } from './push.ts';
+import { contactOf } from './push-services.ts';
+import { Pusher } from './push.ts';
 import { openRedisStore } from './redis-store.ts';
 import { openSqliteStore } from './sqlite-store.ts';
 import type { Users } from './store.ts';
-import { HASH, newToken, ownToken, sha256 } from './tokens.ts';
+import { HASH, newToken, retireToken, sha256 } from './tokens.ts';
 import { userFiles } from './user-files.ts';
+import { Vapid } from './vapid.ts';
 import { Wakeups } from './wakeups.ts';
 
 export interface Storage {
@@ -90,15 +93,19 @@ export async function startRelay({
   const wakeups = new Wakeups();
 
   mkdirSync(data, { recursive: true, mode: 0o700 });
+  let restore = (): Promise<unknown> => Promise.resolve();
   const store = redis
-    ? await openRedisStore(redis, wakeups, warn)
+    ? await openRedisStore(redis, wakeups, warn, () => void restore().catch(warn))
     : openSqliteStore(data, wakeups, warn);
 
   try {
-    const token = ownToken(data);
-    await store.users.add(sha256(token));
-    const pusher = await createPusher(store, pushHosts, publicUrl, warn);
-    const services = { store, wakeups, pusher, access: new Access(store) };
+    const { token, users, keep } = await enrolFirstUser(data, store.users, warn);
+    const vapid = new Vapid(store, contactOf(publicUrl));
+    await vapid.keys();
+    restore = () => Promise.all([keep(), vapid.keys()]);
+
+    const pusher = new Pusher(store, vapid, pushHosts, warn);
+    const services = { store, wakeups, pusher, restore, access: new Access(store, users) };
 
     server.on('request', createHandler(services, page, warn));
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
@@ -131,5 +138,11 @@ export async function addUser(storage: Storage): Promise<{ id: string; token: st
   return { id: sha256(token), token };
 }
 
-export const removeUser = async (storage: Storage, id: string): Promise<boolean> =>
-  HASH.test(id) && withUsers(storage, (users) => users.remove(id));
+export async function removeUser(storage: Storage, id: string): Promise<boolean> {
+  if (!HASH.test(id)) return false;
+  return withUsers(storage, async (users) => {
+    // The file goes first, or a running relay could put the user back from it.
+    if (await users.has(id)) retireToken(storage.data, id);
+    return users.remove(id);
+  });
+}

@@ -9,6 +9,8 @@ export interface Services {
   access: Access;
   wakeups: Wakeups;
   pusher: Pusher;
+  /** Puts back what the relay needs in its store. Rejects if the store cannot be reached. */
+  restore: () => Promise<unknown>;
 }
 
 /** By method and path, with `ID` for each id. */

@@ -127,13 +127,15 @@ export function openSqliteStore(
         return row && (JSON.parse(row.result) as PushResult);
       }),
     setPushResult: (id, result) =>
-      write(() =>
+      write(() => {
+        run('DELETE FROM push_results WHERE channel = ?', id);
+        if (!result) return;
         run(
-          'INSERT OR REPLACE INTO push_results SELECT id, ? FROM channels WHERE id = ?',
+          'INSERT INTO push_results SELECT id, ? FROM channels WHERE id = ?',
           JSON.stringify(result),
           id,
-        ),
-      ),
+        );
+      }),
     deleteChannel: (user, id) =>
       write(() => run('DELETE FROM channels WHERE user = ? AND id = ?', user, id)),
 

@@ -39,6 +39,8 @@ export type Written = 'done' | 'repeat' | 'conflict';
 /** A user is known by the hash of their token. */
 export interface Users {
   add(user: string): Promise<void>;
+  /** Adds a relay's first user, unless the store remembers that they were removed. */
+  enrol(user: string): Promise<'added' | 'known' | 'removed'>;
   has(user: string): Promise<boolean>;
   remove(user: string): Promise<boolean>;
 }
@@ -60,7 +62,7 @@ export interface Store {
   claim(id: string, claimHash: string, claim: Claim): Promise<Written | 'gone'>;
   setPush(id: string, endpoint: string): Promise<void>;
   pushResult(id: string): Promise<PushResult | undefined>;
-  setPushResult(id: string, result: PushResult): Promise<void>;
+  setPushResult(id: string, result: PushResult | undefined): Promise<void>;
   deleteChannel(user: string, id: string): Promise<void>;
 
   /** Replaces one with the same id, and drops the oldest of a channel that has too many. */

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../workspace/errors.ts';
 
@@ -28,4 +28,14 @@ export function ownToken(folder: string): string {
     throw new Error(`${path} holds no token. Delete it to get a new one`);
   }
   return token;
+}
+
+export function holdsToken(folder: string, user: string): boolean {
+  const path = join(folder, 'token');
+  return existsSync(path) && sha256(readFileSync(path, 'utf8').trim()) === user;
+}
+
+/** If the folder's token is this user's, the next start makes a new one. */
+export function retireToken(folder: string, user: string): void {
+  if (holdsToken(folder, user)) rmSync(join(folder, 'token'), { force: true });
 }

@@ -8,11 +8,14 @@ import type { Users } from './store.ts';
  */
 export function userFiles(folder: string): Users {
   const path = (user: string): string => join(folder, 'users', user);
+  async function add(user: string): Promise<void> {
+    await mkdir(join(folder, 'users'), { recursive: true, mode: 0o700 });
+    await writeFile(path(user), '', { mode: 0o600 });
+  }
   return {
-    async add(user) {
-      await mkdir(join(folder, 'users'), { recursive: true, mode: 0o700 });
-      await writeFile(path(user), '', { mode: 0o600 });
-    },
+    add,
+    // A removal deletes the token from this same folder, so there is none to remember.
+    enrol: (user) => add(user).then(() => 'known'),
     has: (user) => Promise.resolve(existsSync(path(user))),
     async remove(user) {
       const existed = existsSync(path(user));

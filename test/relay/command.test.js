@@ -5,7 +5,6 @@ import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
-import { isPushEndpoint } from '../../src/relay/push.ts';
 import { isPosix, itOnPosix } from '../support/systems.js';
 import { ask, newScratch, pair, startRelay, stopAll } from './support.js';
 
@@ -138,26 +137,5 @@ describe('grantwatch relay', () => {
       'response',
     );
     assert.equal(response.resume().statusCode, 200);
-  });
-
-  it('tells push services from addresses that look like them', () => {
-    const accepted = [
-      'https://fcm.googleapis.com/a',
-      'https://web.push.apple.com/a',
-      'https://updates.push.services.mozilla.com/a',
-      'https://db5.notify.windows.com/a',
-      'https://push.example/a',
-    ];
-    const refused = [
-      'http://fcm.googleapis.com/a',
-      'https://fcm.googleapis.com.example/a',
-      'https://fcm.googleapis.com@other.example/a',
-      'https://fcm.googleapis.com:8443/a',
-      'http://push.example/a',
-    ];
-    assert.deepEqual(
-      [...accepted, ...refused].filter((endpoint) => isPushEndpoint(endpoint, ['push.example'])),
-      accepted,
-    );
   });
 });

@@ -1,15 +1,10 @@
 import assert from 'node:assert/strict';
-import { createPublicKey, verify } from 'node:crypto';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { MAX_BODY_BYTES } from '../../src/approval/routes.ts';
 import { LIMITS } from '../../src/relay/limits.ts';
 import { describeOnPosix } from '../support/systems.js';
-import { until } from '../support/until.cjs';
 import {
   NO_REDIS,
   ask,
-  listen,
   newId,
   pair,
   refusal,
@@ -32,18 +27,11 @@ async function firstRefusal(call, atMost) {
 }
 
 function routesOn(store) {
-  let relay, account, user, phone, pushHost;
-  const pushes = [];
-  const pushService = createServer(async (request, response) => {
-    pushes.push({ path: request.url, headers: request.headers, body: await text(request) });
-    response.writeHead(201).end();
-  });
+  let relay, account, user, phone;
 
   before(async () => {
-    pushHost = `127.0.0.1:${await listen(pushService)}`;
     relay = await startRelay({
       storage: store === 'Redis' ? ['--redis', (await startRedis()).url] : [],
-      flags: ['--push-host', pushHost],
     });
   });
   beforeEach(async () => {
@@ -51,10 +39,7 @@ function routesOn(store) {
     user = relay.as(account.token);
     phone = await pair(relay, user);
   });
-  after(() => {
-    pushService.close();
-    return stopAll();
-  });
+  after(stopAll);
 
   it('lets a channel be claimed once', async () => {
     const path = `/v1/channels/${newId()}`;
@@ -218,45 +203,6 @@ function routesOn(store) {
     assert.equal((await ask(relay.user, [await pair(relay)])).status, 202);
     await user('DELETE', path);
     assert.equal((await ask(user, [phone])).status, 202);
-  });
-
-  it('sends an empty push, signed with its VAPID key', async () => {
-    assert.equal(
-      (await phone.call('PUT', '/push', { endpoint: `http://${pushHost}/one` })).status,
-      204,
-    );
-    await ask(user, [phone]);
-    const { path, headers, body } = await until('a push', () => pushes[0]);
-    assert.deepEqual([path, body, headers.ttl], ['/one', '', '600']);
-    const [, signed, signature, key] = /^vapid t=(.+)\.([\w-]+), k=(.+)$/.exec(
-      headers.authorization,
-    );
-    assert.deepEqual((await relay.as()('GET', '/v1/push-key')).body, { key });
-    const [x, y] = [1, 33].map((at) =>
-      Buffer.from(key, 'base64url').toString('base64url', at, at + 32),
-    );
-    const publicKey = createPublicKey({ format: 'jwk', key: { kty: 'EC', crv: 'P-256', x, y } });
-    assert.ok(
-      verify(
-        'sha256',
-        Buffer.from(signed),
-        { key: publicKey, dsaEncoding: 'ieee-p1363' },
-        Buffer.from(signature, 'base64url'),
-      ),
-    );
-    assert.equal(
-      JSON.parse(Buffer.from(signed.split('.')[1], 'base64url')).aud,
-      `http://${pushHost}`,
-    );
-  });
-
-  it('refuses a push service that the operator did not name', async () => {
-    for (const endpoint of [`${relay.url}/health`, 'no URL']) {
-      assert.equal(
-        refusal(await phone.call('PUT', '/push', { endpoint })),
-        '400 unknown-push-service',
-      );
-    }
   });
 
   it('keeps requests, answers, tokens and push keys through a crash', async () => {

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { redisServer } from '../../scripts/tools.mjs';
+import { caddy, redisServer } from '../../scripts/tools.mjs';
 import { BINARY, Scratch } from '../support/scratch.js';
 import { until } from '../support/until.cjs';
 
@@ -18,7 +18,7 @@ const running = new Set();
 process.on('exit', () => running.forEach(({ child }) => child.kill('SIGKILL')));
 export const stopAll = () => Promise.all([...running].map((each) => each.stop('SIGKILL')));
 
-async function launch(program, args, options, ready) {
+export async function launch(program, args, options, ready) {
   const child = spawn(program, args, options);
   const closed = once(child, 'close').then(([code]) => {
     running.delete(started);
@@ -26,6 +26,7 @@ async function launch(program, args, options, ready) {
   });
   const started = {
     child,
+    closed,
     stdout: '',
     stderr: '',
     stop: (signal = 'SIGTERM') => {
@@ -76,6 +77,37 @@ export async function startRedis({ port, folder = newScratch().base } = {}) {
   return Object.assign(redis, { port, folder, url: `redis://127.0.0.1:${port}` });
 }
 
+/** Caddy with its defaults, on loopback and without a certificate. */
+export async function startProxy(relay) {
+  const [port, scratch] = [await freePort(), newScratch()];
+  const url = `http://127.0.0.1:${port}`;
+  scratch.write({
+    Caddyfile: `{
+      admin off
+      log {
+        output stdout
+      }
+    }
+    ${url} {
+      bind 127.0.0.1
+      reverse_proxy ${relay.listening}
+    }`,
+  });
+  const options = { cwd: scratch.project, env: scratch.env };
+  await launch(caddy(), ['run'], options, /serving initial configuration/);
+  return { url, as: callerOf(url) };
+}
+
+const callerOf = (url) => (token) => async (method, path, body) => {
+  const response = await fetch(url + path, {
+    method,
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    body: typeof body === 'object' ? JSON.stringify(body) : body,
+  });
+  const text = await response.text();
+  return { status: response.status, body: text ? JSON.parse(text) : undefined };
+};
+
 export async function startRelay({
   scratch = newScratch(),
   storage = [],
@@ -89,15 +121,7 @@ export async function startRelay({
     /\n/,
   );
   const printed = JSON.parse(relay.stdout);
-  const as = (token) => async (method, path, body) => {
-    const response = await fetch(printed.listening + path, {
-      method,
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
-      body: typeof body === 'object' ? JSON.stringify(body) : body,
-    });
-    const text = await response.text();
-    return { status: response.status, body: text ? JSON.parse(text) : undefined };
-  };
+  const as = callerOf(printed.listening);
   return Object.assign(relay, printed, {
     scratch,
     storage,
