@@ -1,6 +1,6 @@
-// What surrounds the content of the Activity page: its policy, its style and its one script.
-import { randomUUID } from 'node:crypto';
+// What surrounds the content of the Activity page: its style and its one script.
 import type { Html } from '../core/reports/html.ts';
+import { webviewPage } from './webview-page.ts';
 
 const STYLE = `
 body { max-width: 72em; margin: 0 auto; padding: 1em 2em 3em; line-height: 1.45;
@@ -84,17 +84,5 @@ addEventListener('click', ({ target }) => {
 });
 `;
 
-export function framed(content: Html): string {
-  const nonce = randomUUID();
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>Activity</title>
-<style nonce="${nonce}">${STYLE}</style>
-</head>
-<body><main>${content.markup}</main><script nonce="${nonce}">${SCRIPT}</script></body>
-</html>`;
-}
+export const framed = (content: Html): string =>
+  webviewPage({ title: 'Activity', style: STYLE, script: SCRIPT, content });

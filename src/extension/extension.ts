@@ -3,7 +3,6 @@ import type { Change } from '../app/live-diff.ts';
 import { pendingRevocations, startWaiter } from '../workspace/state-revocation.ts';
 import { ActivityPanel } from './activity.ts';
 import { Alerts } from './alerts.ts';
-import { Approvals } from './approvals.ts';
 import { Audits } from './audits.ts';
 import { showDiagnostics } from './diagnostics.ts';
 import { Documents } from './documents.ts';
@@ -27,6 +26,7 @@ import type { Row } from './row.ts';
 import { warnAtStartup } from './startup-warning.ts';
 import { StatusBar } from './status-bar.ts';
 import { AuditTree } from './tree.ts';
+import { Approvals } from './waiting/approvals.ts';
 import { wouldThisRun } from './would-run.ts';
 
 /** What the editor's own API does not let a test see. */

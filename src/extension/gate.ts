@@ -15,12 +15,12 @@ import {
 import { describeEntry, readLog } from '../gate/log.ts';
 import { type GateSettings, MODES, changeGateSettings, gateSettings } from '../gate/settings.ts';
 import { UserError, causeOf } from '../workspace/errors.ts';
-import type { Approvals } from './approvals.ts';
 import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
 import { MEANINGS, isStopped, obstaclesOf, statusBarText, statusMessage } from './gate-wording.ts';
 import type { Notices } from './notices.ts';
 import { settings } from './settings.ts';
+import type { Approvals } from './waiting/approvals.ts';
 
 const REACHES: { label: string; detail: string; reach: Reach }[] = [
   { reach: 'local', label: 'In this project, for me', detail: 'Not to be committed' },

@@ -1,9 +1,7 @@
-import { INVISIBLE, spellOut } from '../core/base/invisible.ts';
+import { HIDDEN_RUN, spellOut } from '../core/base/invisible.ts';
 import { element } from './dom.ts';
 
-// Tabs and line feeds lay a command out. What only passes for a space does not part its words, so
-// that is marked too.
-const HIDDEN = new RegExp(String.raw`((?:(?![ \t\n])(?:${INVISIBLE}|\p{Zs})){1,1000})`, 'gu');
+const HIDDEN = new RegExp(HIDDEN_RUN, 'gu');
 
 /** The header of a diff's hunk. */
 const HUNK_START = /^@@ -\d/m;

@@ -54,17 +54,6 @@ describe('the gate in the editor', () => {
     );
   });
 
-  it('shows a long request in a tab, until the hook stops waiting', async () => {
-    const isShown = () =>
-      vscode.window.tabGroups.all
-        .flatMap(({ tabs }) => tabs)
-        .some(({ label }) => label === 'Request 1.diff');
-    const hook = startHook('git status\ngit push --force');
-    await until('the tab', isShown);
-    hook.kill();
-    await until('the tab to close', () => !isShown());
-  });
-
   it('is uninstalled by a command', async () => {
     await run('grantwatch.gateUninstall');
     assert.deepEqual(

@@ -10,6 +10,12 @@ const IN_EMOJI = String.raw`(?<=\p{Extended_Pictographic})[\ufe0e\ufe0f]|(?<=[#*
  */
 export const INVISIBLE = String.raw`(?!${IN_EMOJI})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]`;
 
+/**
+ * The source of a pattern that captures a run of hidden characters in a command. Tabs and line
+ * feeds lay it out. What only passes for a space does not part its words, so that is hidden too.
+ */
+export const HIDDEN_RUN = String.raw`((?:(?![ \t\n])(?:${INVISIBLE}|\p{Zs})){1,1000})`;
+
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 export const spellOut = (run: string): string =>

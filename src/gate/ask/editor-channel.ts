@@ -1,10 +1,11 @@
 // The local channel between the hook and an open editor window. Each window listens on a socket,
-// and notes it with a token in a file that only the user can read.
+// and notes it with a token in a file that only the user can read. Three lines pass: the hook's
+// question, the window's answer if a person gives one, and the hook's word on how the call ended.
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { type Socket, connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { contains } from '../../core/base/paths.ts';
 import { writePrivateJson } from '../../workspace/atomic-write.ts';
 import { realPath, stateFolder } from '../../workspace/machine.ts';
@@ -18,27 +19,42 @@ interface Window {
 }
 
 /** An older hook does not say how long it waits. */
-type TimedQuestion = Question & { expiresAt?: number };
+export type TimedQuestion = Question & { expiresAt?: number };
 
-type Answer = NonNullable<Response['answer']>;
+export type Answer = NonNullable<Response['answer']>;
 
-/** `gone` settles when the hook stops waiting. */
-type AskUser = (question: Question, gone: Promise<void>) => Promise<boolean>;
+/** How a call ended, as one window is told. An older hook, or one that is killed, does not say. */
+export type Ending =
+  | { kind: 'answered'; answer: Answer; where: 'here' | 'window' | 'phone' }
+  | { kind: 'timeout' | 'prompt' | 'failed' | 'unknown' };
+
+/** Resolves to whether the person allows the call. `gone` settles when the hook stops waiting. */
+type AskUser = (question: TimedQuestion, gone: Promise<Ending>) => Promise<boolean>;
 
 const MAX_MESSAGE = 16 << 20;
+const LOOK_MS = 500;
+/** How long a window that closed, perhaps to reload, has to come back. */
+const REOPEN_MS = 20_000;
+/** A frozen window must not keep the hook from ending. */
+const FAREWELL_MS = 500;
+const NO_WINDOW = 'No editor window with Grantwatch has this project open to ask in.';
+const WINDOW_CLOSED = 'The editor window was closed before anybody answered.';
+
 const windowsFolder = (home: string): string => `${stateFolder({ home })}/windows`;
 
-function onLine(socket: Socket, handle: (line: string) => void): void {
+function onLines(socket: Socket, handle: (line: string) => void): void {
   let buffered = '';
   socket
     .setEncoding('utf8')
     .on('error', () => socket.destroy())
-    .on('data', function collect(text: string) {
+    .on('data', (text: string) => {
       buffered += text;
       if (buffered.length > MAX_MESSAGE) socket.destroy();
       if (!text.includes('\n')) return;
-      socket.off('data', collect);
-      handle(buffered.slice(0, buffered.indexOf('\n')));
+
+      const lines = buffered.split('\n');
+      buffered = lines.pop() ?? '';
+      for (const line of lines) if (!socket.destroyed) handle(line);
     });
 }
 
@@ -48,19 +64,23 @@ function windowIfOn(note: string, folder: string): Window | undefined {
     const window = JSON.parse(readFileSync(note, 'utf8')) as Window;
     const real = realPath(folder);
     const isOn = window.folders.some((each) => contains(each, real) || contains(real, each));
-    return isOn ? window : undefined;
+    const isWhole = typeof window.token === 'string' && isAbsolute(window.socket);
+    return isOn && isWhole ? window : undefined;
   } catch {
     return undefined;
   }
 }
 
+/** It also runs on a timer, where a throw would crash the hook, and agents take that for a yes. */
 function windowsOn(home: string, folder: string): Window[] {
   const registry = windowsFolder(home);
-  if (!existsSync(registry)) return [];
-
-  return readdirSync(registry)
-    .map((name) => windowIfOn(`${registry}/${name}`, folder))
-    .filter((window) => window !== undefined);
+  try {
+    return readdirSync(registry)
+      .map((name) => windowIfOn(`${registry}/${name}`, folder))
+      .filter((window) => window !== undefined);
+  } catch {
+    return [];
+  }
 }
 
 /**
@@ -68,11 +88,11 @@ function windowsOn(home: string, folder: string): Window[] {
  * answer.
  */
 function askWindow(window: Window, question: Question, onAnswer: (answer: Answer) => void): Socket {
-  const [ours, theirs] = (window.token ?? '').split(' ');
+  const [ours, theirs] = window.token.split(' ');
   const socket = connect(window.socket);
   socket.write(`${JSON.stringify({ token: ours, question })}\n`);
 
-  onLine(socket, (line) => {
+  onLines(socket, (line) => {
     if (line === `allow ${theirs}`) onAnswer('allow');
     else if (line === `deny ${theirs}`) onAnswer('deny');
     else socket.destroy();
@@ -80,35 +100,77 @@ function askWindow(window: Window, question: Question, onAnswer: (answer: Answer
   return socket;
 }
 
-/** Asks every window that has the folder open, until one answers or `signal` fires. */
+/** `isFirst` is whether this window was the first to answer. */
+function endingOf({ answer, by, fault }: Response, isFirst: boolean): Ending {
+  if (by === 'timeout') return { kind: 'timeout' };
+  if (by === 'agent') return { kind: 'prompt' };
+  if (fault) return { kind: 'failed' };
+  if (!answer) return { kind: 'unknown' };
+  if (by === 'phone') return { kind: 'answered', answer, where: 'phone' };
+  return { kind: 'answered', answer, where: isFirst ? 'here' : 'window' };
+}
+
+function sayFarewell(socket: Socket, ending: Ending): void {
+  if (socket.writable) socket.end(`${JSON.stringify(ending)}\n`, () => socket.destroy());
+  setTimeout(() => socket.destroy(), FAREWELL_MS).unref();
+}
+
+/**
+ * Asks every window that has the folder open, or opens it meanwhile, until one answers. They wait
+ * until `signal` fires, whose reason is the response that the hook took.
+ */
 export function askEditor(
   home: string,
   question: TimedQuestion,
   signal: AbortSignal,
 ): Promise<Response> {
   return new Promise((settle) => {
-    const sockets = windowsOn(home, question.folder).map((window) =>
-      askWindow(window, question, (answer) => finish({ answer, by: 'editor' })),
-    );
+    const tried = new Set<string>();
+    const open = new Set<Socket>();
+    let firstToAnswer: Socket | undefined;
+    let lastClosedAt: number | undefined;
 
-    function finish(response: Response): void {
-      settle(response);
-      for (const socket of sockets) socket.destroy();
-    }
-
-    function giveUp(): void {
-      finish({ fault: 'No editor window with Grantwatch has this project open to ask in.' });
-    }
-
-    let stillOpen = sockets.length;
-    for (const socket of sockets) {
+    function ask(window: Window): void {
+      const socket = askWindow(window, question, (answer) => {
+        firstToAnswer ??= socket;
+        settle({ answer, by: 'editor' });
+      });
+      tried.add(window.socket);
+      open.add(socket);
+      socket.on('connect', () =>
+        socket.prependListener('close', () => (lastClosedAt = Date.now())),
+      );
       socket.on('close', () => {
-        stillOpen--;
-        if (stillOpen === 0) giveUp();
+        open.delete(socket);
+        giveUpIfAlone();
       });
     }
-    signal.addEventListener('abort', giveUp);
-    if (sockets.length === 0) giveUp();
+
+    function giveUpIfAlone(): void {
+      if (open.size > 0) return;
+      if (lastClosedAt === undefined) giveUp(NO_WINDOW);
+      else if (Date.now() - lastClosedAt > REOPEN_MS) giveUp(WINDOW_CLOSED);
+    }
+
+    function giveUp(fault: string): void {
+      clearInterval(looking);
+      settle({ fault });
+    }
+
+    function look(): void {
+      for (const window of windowsOn(home, question.folder)) {
+        if (!tried.has(window.socket)) ask(window);
+      }
+      giveUpIfAlone();
+    }
+
+    const looking = setInterval(look, LOOK_MS);
+    signal.addEventListener('abort', () => {
+      const taken = (signal.reason ?? {}) as Response;
+      for (const socket of open) sayFarewell(socket, endingOf(taken, socket === firstToAnswer));
+      giveUp(NO_WINDOW);
+    });
+    look();
   });
 }
 
@@ -119,19 +181,25 @@ function newSocketPath(): string {
 }
 
 function serveHook(client: Socket, theirs: string, ours: string, ask: AskUser): void {
-  onLine(client, (line) => {
-    if (!line.startsWith(`{"token":"${theirs}"`)) {
-      client.destroy();
-      return;
-    }
+  let isAsked = false;
+  let ending: Ending = { kind: 'unknown' };
+  const gone = new Promise<Ending>((settle) => client.on('close', () => settle(ending)));
+  const reply = (allowed: boolean): void => {
+    const answer: Answer = allowed ? 'allow' : 'deny';
+    if (client.writable) client.write(`${answer} ${ours}\n`);
+  };
 
-    const { question } = JSON.parse(line) as { question: Question };
-    const gone = new Promise<void>((settle) => client.on('close', () => settle()));
-    const reply = (allowed: boolean): void => {
-      const answer: Answer = allowed ? 'allow' : 'deny';
-      client.end(`${answer} ${ours}\n`);
-    };
-    ask(question, gone).then(reply, () => client.destroy());
+  onLines(client, (line) => {
+    if (isAsked) {
+      ending = JSON.parse(line) as Ending;
+      client.destroy();
+    } else if (line.startsWith(`{"token":"${theirs}"`)) {
+      isAsked = true;
+      const { question } = JSON.parse(line) as { question: TimedQuestion };
+      ask(question, gone).then(reply, () => client.destroy());
+    } else {
+      client.destroy();
+    }
   });
 }
 
@@ -140,7 +208,11 @@ export function listenForQuestions(home: string, folders: string[], ask: AskUser
   const theirs = randomUUID();
   const ours = randomUUID();
   const socket = newSocketPath();
-  const server = createServer((client) => serveHook(client, theirs, ours, ask)).listen(socket);
+  const clients = new Set<Socket>();
+  const server = createServer((client) => {
+    clients.add(client.on('close', () => clients.delete(client)));
+    serveHook(client, theirs, ours, ask);
+  }).listen(socket);
 
   const note = `${windowsFolder(home)}/${randomUUID()}.json`;
   writePrivateJson(note, {
@@ -152,6 +224,7 @@ export function listenForQuestions(home: string, folders: string[], ask: AskUser
 
   return () => {
     server.close();
+    for (const client of clients) client.destroy();
     rmSync(note, { recursive: true, force: true });
     if (process.platform !== 'win32') rmSync(dirname(socket), { recursive: true, force: true });
   };
