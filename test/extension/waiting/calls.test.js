@@ -17,9 +17,9 @@ describe('the calls that wait in a window', () => {
     let settle;
     const gone = new Promise((resolve) => (settle = resolve));
     const end = (ending) => {
- settle(ending);
- return gone;
-};
+      settle(ending);
+      return gone;
+    };
     return { ...calls.add({ text: 'git push -f' }, gone), end };
   }
 
