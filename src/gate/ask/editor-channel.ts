@@ -34,7 +34,7 @@ type AskUser = (question: TimedQuestion, gone: Promise<Ending>) => Promise<boole
 const MAX_MESSAGE = 16 << 20;
 const LOOK_MS = 500;
 /** How long a window that closed, perhaps to reload, has to come back. */
-const REOPEN_MS = 20_000;
+const REOPEN_MS = 30_000;
 /** A frozen window must not keep the hook from ending. */
 const FAREWELL_MS = 500;
 const NO_WINDOW = 'No editor window with Grantwatch has this project open to ask in.';
