@@ -74,7 +74,7 @@ export async function connectToRedis(url: string, listener: Listener): Promise<C
 
   for (const each of both) {
     each.on('ready', noteReturn).on('error', (error) => {
-      if (started) listener.onError(error);
+      if (started) listener.onError(`the connection to Redis failed: ${causeOf(error)}`);
     });
   }
   try {
@@ -89,7 +89,7 @@ export async function connectToRedis(url: string, listener: Listener): Promise<C
 
   return {
     ask(command) {
-      if (overdue > 0) return Promise.reject(noAnswer());
+      if (overdue > 0 || !client.isReady) return Promise.reject(noAnswer());
       const reply = command(client);
       return inTime(reply, () => {
         overdue += 1;
