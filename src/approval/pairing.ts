@@ -25,17 +25,24 @@ export interface Invitation {
   /** The computer's X25519 key. */
   key: string;
   computer: string;
+  /** A `paired` notice will follow. A computer or a relay of 0.2.0 has none. */
+  confirms?: boolean;
 }
 
 interface Hello {
   name: string;
   signingKey: string;
+  /** The ids of the phone's keys for this relay. A pairing with one of them is replaced. */
+  earlierKeyIds?: string[];
 }
 
 const FIELDS = ['relay', 'channel', 'secret', 'key', 'computer'] as const;
 
-export const linkTo = (page: string, invitation: Invitation): string =>
-  `${page}#${new URLSearchParams({ v: '1', ...invitation }).toString()}`;
+export function linkTo(page: string, { confirms, ...invitation }: Invitation): string {
+  const fields = new URLSearchParams({ v: '1', ...invitation });
+  if (confirms) fields.set('confirms', '1');
+  return `${page}#${fields.toString()}`;
+}
 
 export function invitationIn(link: string): Invitation | undefined {
   const fields = new URLSearchParams(link.trim().split('#')[1] ?? '');
@@ -45,9 +52,10 @@ export function invitationIn(link: string): Invitation | undefined {
     FIELDS.every((name) => fields.get(name)) &&
     /^https?:\/\//.test(relay) &&
     URL.canParse(relay);
-  return isWhole
-    ? (Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)])) as unknown as Invitation)
-    : undefined;
+  if (!isWhole) return undefined;
+
+  const given = Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)]));
+  return { ...(given as unknown as Invitation), confirms: fields.has('confirms') };
 }
 
 /** Shows the relay that the phone has seen the link, and tells it nothing of the secret. */
@@ -70,6 +78,7 @@ const sharedKey = async (
 export async function acceptInvitation(
   invitation: Invitation,
   name: string,
+  earlierKeyIds: string[] = [],
 ): Promise<{ keys: PhoneKeys; token: string; claim: Claim }> {
   const exchange = await newExchangeKeys();
   const signing = await newSigningKeys();
@@ -78,7 +87,7 @@ export async function acceptInvitation(
   const signingKey = await publicPart(signing);
 
   const box = await boxKey(await sharedKey(invitation, phoneKey, exchange, invitation.key));
-  const sealed = await seal(box, 'hello', { name, signingKey } satisfies Hello);
+  const sealed = await seal(box, 'hello', { name, signingKey, earlierKeyIds } satisfies Hello);
   const hello = `${phoneKey}.${sealed}`;
   return {
     keys: { box, signing: signing.privateKey, signerKeyId: await keyIdOf(signingKey) },
@@ -95,8 +104,9 @@ export async function openHello(
 ): Promise<Hello & { boxKey: string }> {
   const [phoneKey = '', box = ''] = hello.split('.');
   const raw = await sharedKey(invitation, phoneKey, exchange, phoneKey);
-  const { name, signingKey } = (await unseal(await boxKey(raw), 'hello', box)) as Hello;
-  return { name, signingKey, boxKey: raw };
+  const opened = (await unseal(await boxKey(raw), 'hello', box)) as Hello;
+  const { name, signingKey, earlierKeyIds } = opened;
+  return { name, signingKey, earlierKeyIds, boxKey: raw };
 }
 
 /** The start of a key's id, as both sides show it. */

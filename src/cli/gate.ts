@@ -16,6 +16,7 @@ import { UserError } from '../workspace/errors.ts';
 import { type Command, type Flag, type Input, TEXT_OR_JSON, checkChoice } from './command.ts';
 import { demandLines, demandsJson } from './gate-demands.ts';
 import { warnOfOldCopy } from './gate-settings.ts';
+import { phoneStatus } from './phone-standing.ts';
 import { programFolder } from './program-folder.ts';
 import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
@@ -130,13 +131,15 @@ export const gateCommands: Command[] = [
       const trusted = trustedPatterns({ home, folder: project.root }).map(mask);
       const demands = await readDemands({ ...project.machine, folder: project.root });
       const trustLines = trusted.map((pattern) => `Trusted here: ${pattern}`);
-      const settingLines = [...trustLines, ...demandLines(demands)];
+      const phones = await phoneStatus(home);
+      const settingLines = [...phones.lines, ...trustLines, ...demandLines(demands)];
       const hooks = await provenHooks(project, project.read());
       const json = {
         mode,
         timeout,
         trusted,
         enforced: demandsJson(demands),
+        phones: phones.json,
         hooks: hooks.map((hook) => ({ ...hook, live: isLive(hook) })),
       };
       if (hooks.length === 0) {

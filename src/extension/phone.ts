@@ -11,13 +11,18 @@ import {
 } from 'vscode';
 import { fingerprint } from '../approval/pairing.ts';
 import { accountOf, signedIn, switchPhone } from '../gate/ask/phone/account.ts';
-import { callRelay } from '../gate/ask/phone/client.ts';
+import { describePending, nameOf } from '../gate/ask/phone/describe.ts';
 import { startPairing, unpair } from '../gate/ask/phone/pair.ts';
-import { checkedUrl, signIn, signOut } from '../gate/ask/phone/session.ts';
+import { AddressError, checkedUrl, signIn, signOut } from '../gate/ask/phone/session.ts';
+import { checkStanding, knownStanding } from '../gate/ask/phone/standing.ts';
 import { causeOf } from '../workspace/errors.ts';
 import { stateFolder } from '../workspace/machine.ts';
 import type { Notices } from './notices.ts';
 import { pairingPage } from './pairing-page.ts';
+import { type PhoneStatus, phoneStatus } from './phone-status.ts';
+
+const SET_RELAY = 'Set Relay URL…';
+const RECHECK_MS = 30_000;
 
 const relaySetting = (name: string): string | undefined =>
   workspace.getConfiguration('grantwatch.relay').get<string>(name) || undefined;
@@ -27,6 +32,7 @@ export class Phones implements Disposable {
   readonly item = window.createStatusBarItem('grantwatch.phone', StatusBarAlignment.Left, -2);
   private readonly subscriptions: Disposable[];
   private updates = 0;
+  private recheck?: NodeJS.Timeout;
 
   constructor(
     private readonly home: string,
@@ -34,10 +40,9 @@ export class Phones implements Disposable {
   ) {
     this.item.name = 'Grantwatch phone';
     const watcher = workspace.createFileSystemWatcher(
-      new RelativePattern(Uri.file(stateFolder({ home })), 'phone.json'),
+      new RelativePattern(Uri.file(stateFolder({ home })), '{phone,phone-removals}.json'),
     );
     const update = (): void => void this.update();
-    // The connection is tried when the window gets the focus, so that an idle editor does no work.
     this.subscriptions = [
       this.item,
       watcher,
@@ -82,20 +87,24 @@ export class Phones implements Disposable {
     if (!token) return;
 
     const acceptsAny = workspace.getConfiguration('grantwatch.relay').get('acceptAnyCertificate');
-    await signIn(this.home, url, token.trim(), {
-      caFile: relaySetting('caFile'),
-      insecure: acceptsAny === true ? true : undefined,
-    });
+    try {
+      await signIn(this.home, url, token.trim(), {
+        caFile: relaySetting('caFile'),
+        insecure: acceptsAny === true ? true : undefined,
+      });
+    } catch (error) {
+      if (!(error instanceof AddressError)) throw error;
+      void this.notices.guarded(() => this.offerAnotherAddress(error))();
+      return;
+    }
     void this.notices.inform(`Signed in to ${url}.`);
     await this.update();
   }
 
   async signOut(): Promise<void> {
-    void this.notices.inform(
-      (await signOut(this.home))
-        ? 'Signed out, and unpaired every phone.'
-        : 'You are not signed in.',
-    );
+    const { signedOut, pending } = await signOut(this.home);
+    const done = signedOut ? 'Signed out, and unpaired every phone.' : 'You are not signed in.';
+    void this.notices.inform([done, ...pending.map(describePending)].join(' '));
     await this.update();
   }
 
@@ -109,9 +118,10 @@ export class Phones implements Disposable {
     panel.onDidDispose(() => closed.abort());
     panel.webview.html = pairingPage(pairing);
     try {
-      const { name, keyId } = await pairing.finish(closed.signal);
+      const { phone, replaced } = await pairing.finish(closed.signal);
+      const instead = replaced.length > 0 ? ', in place of its earlier pairing' : '';
       void this.notices.inform(
-        `Paired ${name} (${fingerprint(keyId)}). Held calls now go to your phone.`,
+        `Paired ${nameOf(phone)}${instead}. Held calls now go to your phone.`,
       );
     } catch (error) {
       if (!closed.signal.aborted) throw error;
@@ -131,7 +141,11 @@ export class Phones implements Disposable {
       title: 'Unpair a phone',
       placeHolder: items.length > 0 ? undefined : 'No phone is paired',
     });
-    if (chosen) await unpair(this.home, [chosen.phone]);
+    if (!chosen) return;
+
+    const pending = await unpair(this.home, [chosen.phone]);
+    const done = `Unpaired ${chosen.phone.name}.`;
+    void this.notices.inform([done, ...pending.map(describePending)].join(' '));
     await this.update();
   }
 
@@ -143,32 +157,51 @@ export class Phones implements Disposable {
   }
 
   dispose(): void {
+    this.updates++;
+    clearTimeout(this.recheck);
     for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private async offerAnotherAddress({ message }: AddressError): Promise<void> {
+    const advice = `If the address is wrong, change it with ${SET_RELAY}`;
+    const chosen = await this.notices.warn(`${message} ${advice}`, SET_RELAY);
+    if (chosen && (await this.setRelay())) await this.signIn();
+  }
+
+  /** The relay is left alone while the phones are off and no removal is pending. */
+  private async status(): Promise<{ status?: PhoneStatus; mayChange: boolean }> {
+    try {
+      const { account, pending } = knownStanding(this.home);
+      const mayChange = Boolean(account?.on) || pending.length > 0;
+      const needsCheck = mayChange || account?.refusedAt !== undefined;
+      const standing = needsCheck ? await checkStanding(this.home) : knownStanding(this.home);
+      return { status: phoneStatus(standing), mayChange };
+    } catch (error) {
+      return {
+        status: { state: 'error', tooltip: causeOf(error), isTrouble: true },
+        mayChange: false,
+      };
+    }
   }
 
   private async update(): Promise<void> {
     const turn = ++this.updates;
-    const show = (state: string, tooltip: string, isTrouble = false): void => {
-      if (turn !== this.updates) return;
-      const backgroundColor = isTrouble
-        ? new ThemeColor('statusBarItem.warningBackground')
-        : undefined;
-      Object.assign(this.item, {
-        text: `$(device-mobile) Phone: ${state}`,
-        tooltip,
-        backgroundColor,
-        command: 'grantwatch.togglePhone',
-      }).show();
-    };
-    try {
-      const account = accountOf(this.home);
-      if (!account) return this.item.hide();
-      if (account.phones.length === 0) return show('not paired', 'Click to pair a phone.');
-      if (!account.on) return show('off', 'Click to send held calls to your phone.');
-      await callRelay(account.relay, 'GET', '/v1/me');
-      show('on', `Connected to ${account.relay.url}. Click to switch off.`);
-    } catch (error) {
-      show('no connection', causeOf(error), true);
+    clearTimeout(this.recheck);
+    const { status, mayChange } = await this.status();
+    if (turn !== this.updates) return;
+
+    // A window without the focus waits to get it, so that an idle editor does no work.
+    if (mayChange && window.state.focused) {
+      this.recheck = setTimeout(() => void this.update(), RECHECK_MS);
     }
+    if (!status) return this.item.hide();
+
+    const { state, tooltip, command, isTrouble } = status;
+    Object.assign(this.item, {
+      text: `$(device-mobile) Phone: ${state}`,
+      tooltip,
+      backgroundColor: isTrouble ? new ThemeColor('statusBarItem.warningBackground') : undefined,
+      command,
+    }).show();
   }
 }

@@ -1,7 +1,8 @@
 import { seal, sign } from '../approval/crypto.ts';
 import { type Invitation, acceptInvitation, claimTokenOf } from '../approval/pairing.ts';
 import { explain, isRefusal, sendClaim } from './client.ts';
-import { type Computer, drop, load, save } from './store.ts';
+import { type Pairing, forget, moveTo, pairingOn, pairings } from './pairings.ts';
+import { type Computer, save } from './store.ts';
 
 const PHONES = [
   ['iPhone', /iPhone/],
@@ -12,9 +13,6 @@ const PHONES = [
 /** A second try sends the same claim, in case the first arrived. */
 const accepted = new WeakMap<Invitation, Awaited<ReturnType<typeof acceptInvitation>>>();
 
-const stored = async (channel: string): Promise<Computer | undefined> =>
-  (await load('computers')).find(({ id }) => id === channel);
-
 function fail(message: string): never {
   throw new Error(message);
 }
@@ -22,7 +20,7 @@ function fail(message: string): never {
 /** Some browsers store a key and cannot use it afterwards. */
 async function keep(computer: Computer): Promise<void> {
   await save('computers', computer);
-  const { keys } = (await stored(computer.id)) ?? fail('The keys are gone.');
+  const { keys } = (await pairingOn(computer.id)) ?? fail('The keys are gone.');
   await Promise.all([sign(keys.signing, 'probe'), seal(keys.box, 'probe', {})]);
 }
 
@@ -31,27 +29,31 @@ function reasonFor(error: unknown): string {
     return 'This link has already been used. Run “grantwatch pair” for a new one.';
   }
   return isRefusal(error, 401, 403, 404, 410)
-    ? 'This link has expired or has already been used. Run “grantwatch pair” for a new one.'
+    ? 'This link is no longer good: it has expired, or the computer has stopped showing it. Run “grantwatch pair” for a new one.'
     : explain(error);
 }
 
-/** Pairs with the computer, or throws an error whose message is for the user. */
+/** Sends this phone's keys to the computer, or throws an error whose message is for the user. */
 export async function claim(invitation: Invitation): Promise<Computer> {
-  if (await stored(invitation.channel)) fail('This phone has already used this link.');
+  if (await pairingOn(invitation.channel)) fail('This phone has already used this link.');
   const name = PHONES.find(([, pattern]) => pattern.test(navigator.userAgent))?.[0] ?? 'Browser';
+  const earlierKeyIds = (await pairings())
+    .filter(({ relay }) => relay === invitation.relay)
+    .map(({ keys }) => keys.signerKeyId);
   const ours =
     accepted.get(invitation) ??
-    (await acceptInvitation(invitation, name).catch(() =>
+    (await acceptInvitation(invitation, name, earlierKeyIds).catch(() =>
       fail('This link is damaged. Scan or copy it again.'),
     ));
   accepted.set(invitation, ours);
-  const computer = {
+  const computer: Pairing = {
     id: invitation.channel,
     name: invitation.computer,
     relay: invitation.relay,
     token: ours.token,
     keys: ours.keys,
     pairedAt: Date.now(),
+    stage: 'claiming',
   };
   try {
     await keep(computer).catch(() =>
@@ -61,8 +63,9 @@ export async function claim(invitation: Invitation): Promise<Computer> {
       fail(reasonFor(error)),
     );
   } catch (error) {
-    await drop('computers', computer.id);
+    await forget(computer.id);
     throw error;
   }
+  await moveTo(invitation.confirms ? 'awaited' : 'unconfirmable', computer.id, ['claiming']);
   return computer;
 }

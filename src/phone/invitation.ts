@@ -1,13 +1,16 @@
 // The pairing screen, reached by a link that is opened or pasted.
 import { type Invitation, invitationIn } from '../approval/pairing.ts';
 import { claim } from './claim.ts';
-import { addComputers } from './computers.ts';
-import { announce, byId, onPress, setEnabled, tell } from './dom.ts';
+import { follow } from './computers.ts';
+import { byId, onPress, setEnabled, tell } from './dom.ts';
 import { visibleLine } from './visible.ts';
 
 let offered: Invitation | undefined;
 
-const mainTitle = (): string => (byId('welcome').hidden ? 'requests-title' : 'welcome-title');
+function mainTitle(): string {
+  if (!byId('welcome').hidden) return 'welcome-title';
+  return byId('requests').hidden ? 'computers-title' : 'requests-title';
+}
 
 function show(invitation?: Invitation): void {
   offered = invitation;
@@ -40,8 +43,7 @@ async function pair(invitation: Invitation): Promise<void> {
   setEnabled(byId('pair'), false);
   tell(byId('invitation-problem'));
   try {
-    addComputers(await claim(invitation));
-    announce(`Paired with ${visibleLine(invitation.computer)}.`);
+    await follow(await claim(invitation));
     if (offered === invitation) show();
     void navigator.storage.persist();
   } catch (error) {

@@ -15,7 +15,9 @@ function asStoredBy(name) {
   return scratch.write(Object.fromEntries(filled)).commit();
 }
 
-for (const name of readdirSync(new URL('../data/stored', import.meta.url))) {
+const names = readdirSync(new URL('../data/stored', import.meta.url));
+
+for (const name of names.filter((each) => each.endsWith('.json'))) {
   const { ids } = jsonData(`stored/${name}`);
   const stored = () => asStoredBy(name);
 

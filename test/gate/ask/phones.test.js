@@ -193,27 +193,4 @@ describe('the gate with two phones', () => {
       [scratch.run(['logout']).code, (await hook(scratch, PUSH)).answer],
       [0, 'ask'],
     ));
-
-  it('opens a phone.json of format version 1', () => {
-    const phone = {
-      channel: 'c',
-      name: 'One',
-      pairedAt: '2026-12-25T10:00:00.000Z',
-      signingKey: 's',
-      keyId: '0123456789abcdef00',
-      boxKey: 'b',
-    };
-    const { stdout } = new Scratch({
-      '~/.grantwatch/phone.json': {
-        version: 1,
-        relay: { url: 'https://relay.example.com', token: 't' },
-        on: true,
-        phones: [phone],
-      },
-    }).run(['phones']);
-    assert.equal(
-      stdout,
-      'One  0123 4567 89ab cdef  paired 2026-12-25\nHeld calls go to the phones through https://relay.example.com.\n',
-    );
-  });
 });

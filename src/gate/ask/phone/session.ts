@@ -2,12 +2,16 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { UserError, causeOf } from '../../../workspace/errors.ts';
+import { withWriteLock } from '../../../workspace/write-lock.ts';
 import { accountOf, forgetAccount, saveRelay } from './account.ts';
-import { callRelay } from './client.ts';
-import { unpair } from './pair.ts';
+import { RelayError, callRelay } from './client.ts';
+import { type PendingRemoval, finishRemovals, pendingRemovals, startRemovals } from './removals.ts';
 
 /** Printable ASCII with no space, as an HTTP header can carry it. */
 const TOKEN = /^[\x21-\x7e]+$/;
+
+/** No relay answers at the address. */
+export class AddressError extends UserError {}
 
 function isPlainWebUrl({ protocol, username, password, search, hash }: URL): boolean {
   const extras = [username, password, search, hash];
@@ -17,7 +21,7 @@ function isPlainWebUrl({ protocol, username, password, search, hash }: URL): boo
 export function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !isPlainWebUrl(url)) {
-    throw new UserError(
+    throw new AddressError(
       'The URL must be like https://relay.example.com, with no user, query or fragment.',
     );
   }
@@ -46,16 +50,26 @@ export async function signIn(
   }
 
   const relay = { url, token, ca: caFile && authorityIn(caFile), insecure };
-  await callRelay(relay, 'GET', '/v1/me');
+  await callRelay(relay, 'GET', '/v1/me').catch((error: unknown) => {
+    const isAddress = error instanceof RelayError && (!error.refusal || error.isNotFound);
+    throw isAddress ? new AddressError(error.message) : error;
+  });
 
   saveRelay(home, relay);
+  await finishRemovals(home);
   return url;
 }
 
-/** Returns whether there was anything to leave. */
-export async function signOut(home: string): Promise<boolean> {
-  const account = accountOf(home);
-  if (account) await unpair(home, account.phones);
-  forgetAccount(home);
-  return account !== undefined;
+/** `signedOut` is whether there was anything to leave. */
+export async function signOut(
+  home: string,
+): Promise<{ signedOut: boolean; pending: PendingRemoval[] }> {
+  const signedOut = withWriteLock(() => {
+    const account = accountOf(home);
+    if (account) startRemovals(home, account.phones);
+    forgetAccount(home);
+    return account !== undefined;
+  });
+  await finishRemovals(home);
+  return { signedOut, pending: pendingRemovals(home) };
 }

@@ -1,0 +1,13 @@
+BEGIN TRANSACTION;
+CREATE TABLE boxes (request INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE, channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE, box TEXT NOT NULL, PRIMARY KEY (request, channel));
+CREATE TABLE channels (id TEXT PRIMARY KEY, user TEXT NOT NULL, claimHash TEXT NOT NULL, tokenHash TEXT, hello TEXT, push TEXT, expires INTEGER);
+INSERT INTO "channels" VALUES('HgJy9ShNg7lruzVnfE6k4A','d396d2419ef57666a56bd28401722bbbe2d46a53ae8e9d205d6224d10b7101a7','5f40a10bb567e4615cbcd315340d3f903eaf70a934bd1e276dbe88f567b7b9cc','4cf14e55c27195e2b6052a0346d74bae3e4cabcb071d2d15dbc402722b0623ec','WYeJ08mCyTX13g7roiU6uRvimZ_T-9DNXDd-TMFBs2s.Vj2wencyGnIvNNYM9-FuGZO2WfJU9MaVcDTzgU-D4sWtKGRDU-of5dPFhTlEvqC_kY4djK5pNXXYXlZ0GMKvw55X9Xn-hlJADNdgKvh7Ya8kl5Jjs_7I9Tl-VzQnmngp2QfN7voa78nGQnBPSXfjbPfZ_eeTy6ra1B97',NULL,NULL);
+CREATE TABLE requests (serial INTEGER PRIMARY KEY, user TEXT NOT NULL, id TEXT NOT NULL, digest TEXT NOT NULL, expires INTEGER NOT NULL, bytes INTEGER NOT NULL, channels TEXT NOT NULL, answer TEXT, UNIQUE (user, id));
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "settings" VALUES('vapid','{"publicKey":"BMsjjGTQYfQavynFvXF3r1TcJsx9kTdYWGMUBsp9C86a70uvLrSkjIc_f1NyDIC6-JV1UWO7HzEiRdnAxK1WWQU","privateKey":"iihnfNYi4vM0eNXTEkEilK3Bodryao2klLu-coQ1nzE"}');
+CREATE INDEX channels_by_user ON channels (user);
+CREATE INDEX requests_by_user ON requests (user, bytes);
+CREATE INDEX requests_by_expiry ON requests (expires);
+CREATE INDEX boxes_by_channel ON boxes (channel, request);
+COMMIT;
+PRAGMA user_version = 1;
