@@ -117,6 +117,7 @@ const entryPoints = {
   hook: 'src/cli/hook-main.ts',
   inspect: 'src/gate/judge/inspect.ts',
   people: 'src/gate/ask/people.ts',
+  courier: 'src/cli/courier-main.ts',
   extension: 'src/extension/extension.ts',
 };
 await build({

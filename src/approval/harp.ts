@@ -19,6 +19,8 @@ export interface Payload {
   agent: string;
   risk: Risk;
   reason: string;
+  /** The same as a heading and a list. An older page shows `reason`. */
+  outline?: { lead: string; items: string[] };
   /** The whole command or diff. */
   text: string;
 }

@@ -1,5 +1,6 @@
 // The commands that change the gate's settings, and show its log.
 import { mask } from '../core/secrets/mask.ts';
+import { catchUp } from '../gate/ask/courier.ts';
 import { isLauncherOld } from '../gate/install/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings } from '../gate/settings.ts';
@@ -22,7 +23,9 @@ const log: Command = {
   summary: 'Show the calls that were held or denied',
   flags: { all: { help: `Not just the last ${SHOWN}` }, ...TEXT_OR_JSON },
   run(input) {
-    const all = readLog(thisMachine().home);
+    const { home } = thisMachine();
+    catchUp(home);
+    const all = readLog(home);
     const entries = input.has('all') ? all : all.slice(-SHOWN);
     const lines =
       entries.length > 0 ? entries.flatMap(describeEntry) : ['No call has been held or denied.'];

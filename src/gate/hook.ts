@@ -14,7 +14,7 @@ import { rule } from './ask/ruling.ts';
 import { demandsAt, inFull, inTime, inspectionOf } from './judge/closer-look.ts';
 import { judge } from './judge/judge.ts';
 import { namesAt } from './judge/named-note.ts';
-import { record } from './log.ts';
+import { type CallInLog, record } from './log.ts';
 import { gateSettings } from './settings.ts';
 
 export interface Reply {
@@ -68,20 +68,22 @@ async function answerText(
   });
   const { timestamp } = event;
   const callId = dialect.callId?.(event);
-  const asking = { dialect, hook: named.id, timestamp, callId, place, timeout: settings.timeout };
+  const inLog = (): CallInLog => ({
+    agent: sender.id,
+    folder: place.folder,
+    action: describeCall(call),
+    risk: hold?.risk,
+    reason: hold?.reason,
+    request: settings.diagnostic ? text : undefined,
+  });
+  const { timeout } = settings;
+  const asking = { dialect, hook: named.id, timestamp, callId, place, timeout, inLog };
   const ruling = hold && (await rule(hold, call, asking));
 
-  if (call.session !== SELF_TEST && (ruling?.answer || settings.diagnostic)) {
-    record(place.home, {
-      agent: sender.id,
-      folder: place.folder,
-      action: describeCall(call),
-      outcome: ruling?.answer ? OUTCOMES[ruling.answer] : 'passed',
-      by: ruling?.by ?? 'gate',
-      risk: hold?.risk,
-      reason: hold?.reason,
-      request: settings.diagnostic ? text : undefined,
-    });
+  const needsLine = !ruling?.isLogged && (ruling?.answer || settings.diagnostic);
+  if (needsLine && call.session !== SELF_TEST) {
+    const outcome = ruling?.answer ? OUTCOMES[ruling.answer] : 'passed';
+    record(place.home, { ...inLog(), outcome, by: ruling?.by ?? 'gate' });
   }
 
   if (!ruling?.answer) return printing(dialect.abstention);

@@ -21,6 +21,9 @@ function riskBadge(risk: Payload['risk']): HTMLElement {
   return element('span', { class: 'risk', 'data-risk': risk }, label);
 }
 
+const changeList = (items: readonly string[]): HTMLElement =>
+  element('ul', { class: 'changes' }, ...items.map((item) => element('li', {}, visibleLine(item))));
+
 function factList({ computer, folder, agent }: Payload): HTMLElement {
   const list = element('dl', {});
   const facts = { Computer: computer, Project: folder, Agent: agent };
@@ -56,13 +59,15 @@ export class Card {
     readonly artifact: Artifact,
     onDecision: (decision: Decision['decision']) => unknown,
   ) {
-    const { risk, reason, text } = artifact.payload;
-    const title = element('h3', { id: `title-${crypto.randomUUID()}` }, visibleLine(reason));
+    const { risk, reason, outline, text } = artifact.payload;
+    const heading = visibleLine(outline?.lead ?? reason);
+    const title = element('h3', { id: `title-${crypto.randomUUID()}` }, heading);
     this.root = element(
       'article',
       { class: 'panel', 'aria-labelledby': title.id },
       element('p', { class: 'between' }, riskBadge(risk), this.clock),
       title,
+      ...(outline ? [changeList(outline.items)] : []),
       factList(artifact.payload),
       ...textWithCaution(text),
       element('div', { class: 'actions' }, this.deny, this.allow),

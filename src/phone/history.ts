@@ -1,30 +1,47 @@
+// What became of each request. The store is the truth, which all tabs share; this keeps a copy of
+// it on the screen.
 import type { Artifact } from '../approval/harp.ts';
+import { type Receipt, excerptOf } from '../approval/notices.ts';
 import { announce, byId, element } from './dom.ts';
-import { type Entry, type Outcome, drop, load, save } from './store.ts';
+import { onNotice } from './notices.ts';
+import { outcomeOf, wordingOf } from './outcome.ts';
+import {
+  type Computer,
+  type Entry,
+  type Outcome,
+  drop,
+  load,
+  onStoreChange,
+  update,
+} from './store.ts';
 import { visibleLine } from './visible.ts';
 
 const SHOWN = 10;
-const EXCERPT_LENGTH = 120;
-const LABELS: Record<Outcome, string> = {
-  allowed: 'Allowed',
-  denied: 'Denied',
-  expired: 'Expired',
-  gone: 'Closed elsewhere',
-  unconfirmed: 'Answer not confirmed',
-};
 
 /**
  * Newest first. Those no longer shown stay until they expire, so that a relay cannot offer them
  * again.
  */
 let entries: Entry[] = [];
+/** What the list shows, so that it is left alone while that stays the same. */
+let drawn = '';
+const listeners: (() => void)[] = [];
+
+export const historyEntries = (): readonly Entry[] => entries;
+export const entryOn = (requestId: string): Entry | undefined =>
+  entries.find(({ id }) => id === requestId);
+export const onHistoryChange = (listener: () => void): unknown => listeners.push(listener);
+
+/** The request that replaced it has the row. */
+const hasRow = ({ receipt }: Entry): boolean => receipt?.ending.how !== 'replaced';
 
 /** A diff's first lines say no more than its file's name. */
 const summaryOf = (excerpt: string): string =>
   excerpt.replace(/^--- (.+)\n\+\+\+ [^]*/, 'Edit of $1');
 
-function row({ outcome, computer, excerpt, at }: Entry): HTMLElement {
-  const when = new Date(at).toLocaleString(undefined, {
+function row(entry: Entry): HTMLElement {
+  const { label, detail, tone } = wordingOf(entry);
+  const when = new Date(entry.at).toLocaleString(undefined, {
     month: 'short',
     day: 'numeric',
     hour: 'numeric',
@@ -33,56 +50,109 @@ function row({ outcome, computer, excerpt, at }: Entry): HTMLElement {
   const summary = element(
     'p',
     { class: 'between' },
-    element('strong', { class: 'outcome', 'data-outcome': outcome }, LABELS[outcome]),
-    element('span', { class: 'soft' }, when),
+    element('strong', { class: 'outcome', 'data-outcome': tone }, label),
+    element('span', { class: 'soft when' }, when),
   );
   return element(
     'li',
     {},
     summary,
-    element('code', { class: 'excerpt' }, visibleLine(summaryOf(excerpt))),
-    element('p', { class: 'soft' }, visibleLine(computer)),
+    element('code', { class: 'excerpt' }, visibleLine(summaryOf(entry.excerpt))),
+    element('p', { class: 'soft' }, visibleLine(entry.computer)),
+    ...(detail ? [element('p', { class: 'detail' }, visibleLine(detail))] : []),
   );
 }
 
-function show(entry: Entry): void {
-  byId('entries').prepend(row(entry));
-  byId('entries').children[SHOWN]?.remove();
-  byId('history').hidden = false;
+/** Some wording depends on the time. */
+export function drawHistory(): void {
+  const shown = entries.filter(hasRow).slice(0, SHOWN);
+  const drawing = JSON.stringify(shown.map((entry) => [entry.id, wordingOf(entry)]));
+  if (drawing === drawn) return;
+
+  drawn = drawing;
+  byId('entries').replaceChildren(...shown.map(row));
+  byId('history').hidden = shown.length === 0;
+}
+
+async function refresh(): Promise<void> {
+  entries = (await load('history')).sort((a, b) => b.at - a.at);
+  drawHistory();
+  for (const listener of listeners) listener();
 }
 
 async function prune(): Promise<void> {
-  const stale = entries.slice(SHOWN).filter(({ expiresAt }) => expiresAt < Date.now());
-  entries = entries.filter((entry) => !stale.includes(entry));
+  const shown = entries.filter(hasRow).slice(0, SHOWN);
+  const stale = entries.filter((entry) => !shown.includes(entry) && entry.expiresAt < Date.now());
   await Promise.all(stale.map(({ id }) => drop('history', id)));
 }
 
-export async function loadHistory(): Promise<void> {
-  entries = (await load('history')).sort((a, b) => b.at - a.at);
-  entries.slice(0, SHOWN).reverse().forEach(show);
+/** `change` is given the stored entry, and returns nothing to leave it as it is. */
+export async function amend(
+  id: string,
+  change: (entry: Entry | undefined) => Entry | undefined,
+): Promise<void> {
+  const before = entryOn(id);
+  const after = await update('history', id, change);
+  await refresh();
+  if (!after) return;
+
+  const { label } = wordingOf(after);
+  const isNews = hasRow(after) && label !== (before && wordingOf(before).label);
+  if (isNews) announce(`${label}: the request from ${visibleLine(after.computer)}.`);
+  await prune();
 }
 
-export const isInHistory = (requestId: string): boolean =>
-  entries.some(({ id }) => id === requestId);
-
-export function record(
-  { requestId, payload: { computer, text }, expiresAt }: Artifact,
+export const entryFor = (
+  computer: Computer,
+  { requestId, artifactHash, payload, expiresAt }: Artifact,
   outcome: Outcome,
-): void {
-  if (isInHistory(requestId)) return;
-  const excerpt = text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+): Entry => ({
+  id: requestId,
+  channel: computer.id,
+  artifactHash,
+  outcome,
+  computer: payload.computer,
+  excerpt: excerptOf(payload.text),
+  at: Date.now(),
+  expiresAt: Date.parse(expiresAt),
+});
+
+/** For a request that left with no answer from here. Its receipt may follow. */
+export function noteClosed(
+  computer: Computer,
+  artifact: Artifact,
+  outcome: 'expired' | 'gone',
+): Promise<void> {
+  const entry = entryFor(computer, artifact, outcome);
+  return amend(entry.id, (known) => (known ? undefined : entry)).catch(() =>
+    announce('The history could not be saved.'),
+  );
+}
+
+function withReceipt(computer: Computer, receipt: Receipt, known?: Entry): Entry | undefined {
+  const { requestId: id, artifactHash, ending } = receipt;
   const entry = {
-    id: requestId,
-    outcome,
-    computer,
-    excerpt,
-    at: Date.now(),
-    expiresAt: Date.parse(expiresAt),
+    id,
+    channel: computer.id,
+    artifactHash,
+    computer: receipt.computer,
+    excerpt: receipt.excerpt,
+    at: Date.parse(receipt.endedAt),
+    expiresAt: Date.parse(receipt.expiresAt),
+    ...known,
   };
-  entries.unshift(entry);
-  show(entry);
-  announce(`${LABELS[outcome]}: the request from ${visibleLine(computer)}.`);
-  save('history', entry)
-    .then(prune, () => announce('The history could not be saved.'))
-    .catch(reportError);
+  const isForIt = entry.channel === computer.id && entry.artifactHash === artifactHash;
+  if (!isForIt || entry.receipt) return undefined;
+
+  const isOwn = 'signerKeyId' in ending && ending.signerKeyId === computer.keys.signerKeyId;
+  const answer = entry.answer && { ...entry.answer, box: undefined };
+  return { ...entry, answer, outcome: outcomeOf(ending), receipt: { ending, isOwn } };
+}
+
+export async function loadHistory(): Promise<void> {
+  onNotice('receipt', (computer, receipt) =>
+    amend(receipt.requestId, (known) => withReceipt(computer, receipt, known)),
+  );
+  onStoreChange('history', refresh);
+  await refresh();
 }

@@ -2,12 +2,11 @@
 // selection survive updates.
 import { type Decision, openArtifact } from '../approval/harp.ts';
 import type { Inbox } from '../approval/routes.ts';
-import { deliver } from './answer.ts';
+import { giveAnswer, sendUnsent } from './answer.ts';
 import { Card, unreadableCard } from './card.ts';
-import { explain } from './client.ts';
 import { announce, byId } from './dom.ts';
-import { isInHistory, record } from './history.ts';
-import type { Computer, Outcome } from './store.ts';
+import { drawHistory, entryOn, noteClosed, onHistoryChange } from './history.ts';
+import type { Computer } from './store.ts';
 import { visibleLine } from './visible.ts';
 
 interface Item {
@@ -28,29 +27,30 @@ function showCount(): void {
     items.size > 1 ? `Waiting for you (${items.size})` : 'Waiting for you';
 }
 
-function close(item: Item, outcome: Outcome): void {
+function remove(item: Item): void {
   if (!items.delete(item)) return;
   if (item.root.contains(document.activeElement)) {
     byId('requests-title').focus({ preventScroll: true });
   }
   item.root.remove();
-  if (item.card) record(item.card.artifact, outcome);
   guardAll();
   showCount();
 }
 
+async function close(item: Item, outcome: 'expired' | 'gone'): Promise<void> {
+  if (item.card) await noteClosed(item.computer, item.card.artifact, outcome);
+  remove(item);
+}
+
+/** The card leaves once the answer is in the history. */
 async function answer(item: Item, card: Card, decision: Decision['decision']): Promise<void> {
   card.isSending = true;
   card.say();
-
-  const noun = decision === 'approve' ? 'approval' : 'denial';
-  const onRetry = (): void =>
-    card.say(`The relay is not answering. Still trying to send your ${noun}.`);
   try {
-    close(item, await deliver(item.computer, card.artifact, decision, onRetry));
-  } catch (error) {
+    await giveAnswer(item.computer, card.artifact, decision);
+  } catch {
     card.isSending = false;
-    card.say(explain(error));
+    card.say('This browser could not store your answer, so it was not sent.');
   }
 }
 
@@ -59,9 +59,11 @@ async function add(computer: Computer, id: string, box: string): Promise<void> {
   const isLate = artifact !== undefined && !(Date.now() < Date.parse(artifact.expiresAt));
   byId('clock').hidden = !isLate;
   if (isLate) {
-    record(artifact, 'expired');
+    await noteClosed(computer, artifact, 'expired');
     return;
   }
+  // Another tab may have answered while the box was opened.
+  if (entryOn(id)) return;
 
   const card: Card | undefined =
     artifact && new Card(artifact, (decision) => card && answer(item, card, decision));
@@ -81,22 +83,31 @@ export async function showInbox(computer: Computer, requests: Inbox['requests'])
     // The computer withdraws a request as its time runs out, which this clock may see a little
     // later.
     if (!item.card?.isSending && !requests.some(({ id }) => id === item.id)) {
-      close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
+      await close(item, item.card && item.card.secondsLeft <= 2 ? 'expired' : 'gone');
     }
   }
   for (const { id, box } of requests) {
-    if (!isInHistory(id) && !own().some((item) => item.id === id)) await add(computer, id, box);
+    if (!entryOn(id) && !own().some((item) => item.id === id)) await add(computer, id, box);
   }
 }
 
 function tick(): void {
   for (const item of items) {
     item.card?.tick();
-    if (item.card?.secondsLeft === 0 && !item.card.isSending) close(item, 'expired');
+    if (item.card?.secondsLeft === 0 && !item.card.isSending) void close(item, 'expired');
   }
+  drawHistory();
+}
+
+/** A request that is in the history, by this tab or another, no longer waits. */
+function followHistory(): void {
+  for (const item of items) if (entryOn(item.id)) remove(item);
+  sendUnsent();
 }
 
 export function startQueue(): void {
+  onHistoryChange(followHistory);
+  followHistory();
   setInterval(tick, 1000);
   new ResizeObserver(() => items.forEach(({ card }) => card?.guardIfMoved())).observe(
     document.body,

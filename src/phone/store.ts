@@ -1,5 +1,6 @@
 // What the phone keeps. IndexedDB holds keys without ever giving out their bytes.
-import type { PhoneKeys } from '../approval/harp.ts';
+import type { Decision, PhoneKeys } from '../approval/harp.ts';
+import type { Ending } from '../approval/notices.ts';
 
 export interface Computer {
   /** Of its channel. */
@@ -13,6 +14,16 @@ export interface Computer {
 
 export type Outcome = 'allowed' | 'denied' | 'expired' | 'gone' | 'unconfirmed';
 
+/** What was tapped on this phone, and how far it got. */
+export interface Answer {
+  decision: Decision['decision'];
+  state: 'sending' | 'retrying' | 'sent' | 'failed';
+  /** The sealed decision, while it is still to be sent. */
+  box?: string;
+  refusal?: string;
+}
+
+/** An entry of 0.2.0 has none of the optional fields. */
 export interface Entry {
   /** Of the request. */
   id: string;
@@ -21,6 +32,11 @@ export interface Entry {
   excerpt: string;
   at: number;
   expiresAt: number;
+  channel?: string;
+  artifactHash?: string;
+  answer?: Answer;
+  /** `isOwn` if the computer took this phone's answer. */
+  receipt?: { ending: Ending; isOwn: boolean };
 }
 
 interface Tables {
@@ -83,6 +99,27 @@ export const save = <Table extends keyof Tables>(
 ): Promise<unknown> => transact(table, 'readwrite', (store) => store.put(record));
 export const drop = (table: keyof Tables, id: string): Promise<unknown> =>
   transact(table, 'readwrite', (store) => store.delete(id));
+
+/**
+ * Reads and writes one record with no other tab in between. `change` returns nothing to leave it as
+ * it is. Gives what was written.
+ */
+export async function update<Table extends keyof Tables>(
+  table: Table,
+  id: string,
+  change: (record: Tables[Table] | undefined) => Tables[Table] | undefined,
+): Promise<Tables[Table] | undefined> {
+  let written: Tables[Table] | undefined;
+  await transact(table, 'readwrite', (store) => {
+    const request = store.get(id);
+    request.onsuccess = () => {
+      written = change(request.result as Tables[Table] | undefined);
+      if (written) store.put(written);
+    };
+    return request;
+  });
+  return written;
+}
 
 /** Calls `handler` when another tab has written the table. */
 export function onStoreChange(table: keyof Tables, handler: () => unknown): void {

@@ -1,15 +1,26 @@
 import { type Inbox, MAX_WAIT_SECONDS } from '../approval/routes.ts';
 import { backoff, fetchInbox, isRefusal } from './client.ts';
+import { noteSight } from './idle.ts';
 import { receiveNotices } from './notices.ts';
 import type { Computer } from './store.ts';
 
 export type Connection = 'connecting' | 'connected' | 'offline' | 'unpaired';
 
-// A browser opens six connections to a host, and an answer must find one free. Further computers
-// are polled.
-const MAX_HELD = 4;
+// A browser opens six connections to a host, for all its tabs, and an answer must find one free.
+// So a wait needs one of these locks, and without one the inbox is polled.
+const WAITING_SLOTS = ['inbox 1', 'inbox 2', 'inbox 3', 'inbox 4'];
 const POLL_MS = 3000;
-let held = 0;
+
+/** Undefined if no slot is free. */
+async function inFreeSlot(wait: () => Promise<Inbox>): Promise<Inbox | undefined> {
+  for (const slot of WAITING_SLOTS) {
+    const inbox = await navigator.locks.request(slot, { ifAvailable: true }, async (lock) =>
+      lock ? wait() : undefined,
+    );
+    if (inbox) return inbox;
+  }
+  return undefined;
+}
 
 /** Follows one computer's inbox until it is stopped or unpaired. */
 export class Watcher {
@@ -26,6 +37,7 @@ export class Watcher {
   async run(): Promise<void> {
     let seen = '';
     let failures = 0;
+    noteSight(this, 'looking');
     while (!this.isStopped) {
       if (this.isWoken) {
         this.isWoken = false;
@@ -34,24 +46,23 @@ export class Watcher {
       }
 
       try {
-        const {
-          version,
-          requests,
-          notices = [],
-        } = (await this.fetch(seen)) as Inbox & { notices?: [] };
+        const { version, requests, notices = [] } = await this.fetch(seen);
         if (this.isStopped) return;
         this.onConnection('connected');
         await receiveNotices(this.computer, notices);
         await this.onInbox(requests);
-        if (version === seen) await this.pause(held < MAX_HELD ? 250 : POLL_MS);
+        if (!this.isStopped) noteSight(this, 'seen');
+        if (version === seen) await this.pause(250);
         seen = version;
         failures = 0;
       } catch (error) {
         if (this.isWoken) continue;
         if (isRefusal(error, 401)) {
+          noteSight(this);
           this.onConnection('unpaired');
           return;
         }
+        noteSight(this, 'lost');
         this.onConnection('offline');
         seen = '';
         await this.pause(backoff(failures++));
@@ -67,14 +78,21 @@ export class Watcher {
 
   stop(): void {
     this.isStopped = true;
+    noteSight(this);
     this.wake();
   }
 
-  private fetch(seen: string): Promise<Inbox> {
-    this.aborter = new AbortController();
-    if (!seen || held >= MAX_HELD) return fetchInbox(this.computer, seen, 0, this.aborter);
-    held++;
-    return fetchInbox(this.computer, seen, MAX_WAIT_SECONDS, this.aborter).finally(() => held--);
+  private async fetch(seen: string): Promise<Inbox> {
+    const ask = (seconds: number): Promise<Inbox> => {
+      this.aborter = new AbortController();
+      return fetchInbox(this.computer, seen, this.isWoken ? 0 : seconds, this.aborter);
+    };
+    if (!seen) return ask(0);
+
+    const inbox = await inFreeSlot(() => ask(MAX_WAIT_SECONDS));
+    if (inbox) return inbox;
+    await this.pause(POLL_MS);
+    return ask(0);
   }
 
   private async pause(ms: number): Promise<void> {

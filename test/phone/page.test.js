@@ -223,10 +223,10 @@ describe('the phone page', () => {
     await sees('No requests');
     laptop.run(['gate', 'timeout', '2']);
     assert.equal(await push('third'), 'deny');
-    await sees('Expired');
+    await sees('Timed out');
     await page.reload();
-    await sees('Expired');
-    assert.deepEqual(await outcomes(), ['Expired', 'Denied', 'Allowed']);
+    await sees('Timed out');
+    assert.deepEqual(await outcomes(), ['Timed out', 'Denied', 'Allowed']);
   });
 
   it('ignores a tap on a card that has just appeared', async () => {
@@ -313,7 +313,7 @@ describe('the phone page', () => {
     page.on('dialog', (dialog) => dialog.accept());
     await button('Remove desktop').click();
     await sees('Answer your agents from here');
-    assert.equal(await push('nobody', desktop), 'deny');
+    assert.equal(await push('nobody', desktop), 'ask');
     await page.reload();
     await sees('Answer your agents from here');
   });

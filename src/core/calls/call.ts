@@ -71,6 +71,8 @@ export interface Hold {
   outcome: 'ask' | 'deny';
   risk: Risk;
   reason: string;
+  /** The reason as a heading and a list, for where there is room. */
+  outline?: { lead: string; items: string[] };
   /** What would become of the sources that it is about. */
   changes?: FileChange[];
 }

@@ -125,7 +125,9 @@ export async function askOnce(
   }
 
   const response = await ask(Math.max(1, Math.round((deadline - Date.now()) / 1000)));
-  leave(home, note, JSON.stringify({ ...claim, response }), 'w');
+  // A cancel, or the agent's prompt, is no answer that another hook could go by.
+  const isShared = !response.isCancelled && response.by !== 'agent';
+  if (isShared) leave(home, note, JSON.stringify({ ...claim, response }), 'w');
   return response;
 }
 

@@ -15,24 +15,39 @@ export type Question = Omit<Payload, 'computer'>;
 export interface Response {
   answer?: 'allow' | 'deny';
   by?: LogEntry['by'];
+  /** The key id of the phone that answered. */
+  phone?: string;
   fault?: string;
+  /** The agent no longer waits. */
+  isCancelled?: boolean;
 }
 
 const DIFF_MS = 2000;
 const SHELL_SYNTAX = /[\s;|&$`<>]/g;
 const MASK_WARNING = `. Take care: a part is masked as a secret (${HIDDEN}), but holds spaces or shell syntax and could be a command`;
 
-export function questionOn(call: Call, hold: Hold, place: Place): Question {
+/** `advice` is empty, or a sentence with a space before it. */
+export function questionOn(call: Call, hold: Hold, place: Place, advice = ''): Question {
   const whole = wholeText(call, hold, place);
   const text = hideSecrets(whole);
-  const hidesSyntax = syntaxIn(text) < syntaxIn(whole);
+  const warning = syntaxIn(text) < syntaxIn(whole) ? MASK_WARNING : '';
+  const inFull = (reason: string): string => mask(reason + (advice && `.${advice}`)) + warning;
+  const { outline } = hold;
   return {
     agent: call.agent.name,
     folder: place.folder,
     risk: hold.risk,
-    reason: mask(hold.reason) + (hidesSyntax ? MASK_WARNING : ''),
+    reason: inFull(hold.reason),
+    outline: outline && { lead: inFull(outline.lead), items: outline.items.map(mask) },
     text,
   };
+}
+
+/** For the editor, which shows the reason as it is. */
+export function withLineBreaks({ outline, ...question }: Question): Question {
+  if (!outline) return question;
+  const items = outline.items.map((item) => `• ${item}`);
+  return { ...question, reason: [outline.lead, ...items].join('\n') };
 }
 
 const syntaxIn = (text: string): number => text.match(SHELL_SYNTAX)?.length ?? 0;

@@ -7,7 +7,7 @@ import { quote } from '../../core/shell/quote.ts';
 import { inspectionOf } from '../judge/closer-look.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { ASK_THE_USER } from '../judge/protection.ts';
-import type { LogEntry } from '../log.ts';
+import type { CallInLog, LogEntry } from '../log.ts';
 import type { Response } from './question.ts';
 
 export interface Ruling {
@@ -15,6 +15,8 @@ export interface Ruling {
   answer?: Answer;
   reason: string;
   by: LogEntry['by'];
+  /** A call that waited has its line in the log already. */
+  isLogged?: boolean;
 }
 
 export interface Asking {
@@ -28,6 +30,7 @@ export interface Asking {
   place: Place;
   /** In seconds. */
   timeout: number;
+  inLog(): CallInLog;
 }
 
 export async function rule(hold: Judgement, call: Call, asking: Asking): Promise<Ruling> {
@@ -43,28 +46,34 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   const advice = adviceOnTrust(hold);
   const people = await import('./people.ts');
   const account = people.phonesInUse(home);
-  if (dialect.asks && !account) {
+  const byPrompt = (reason: string): Ruling => {
     const answer = people.isAlreadyAsked(home, call, hook, timestamp) ? undefined : 'ask';
-    return { answer, reason: why + advice, by: 'agent' };
-  }
+    return { answer, reason: reason + advice, by: 'agent' };
+  };
+  if (dialect.asks && !account) return byPrompt(why);
 
-  const question = people.questionOn(call, withAdvice(hold, advice), place);
+  const question = people.questionOn(call, hold, place, advice);
   if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
 
-  const ask = (seconds: number): Promise<Response> =>
-    people.askPeople(home, account, question, seconds);
+  let isLogged = false;
+  const inquiry = { home, account, question, call: asking.inLog(), hasPrompt: dialect.asks };
+  const ask = (seconds: number): Promise<Response> => {
+    isLogged = true;
+    return people.askPeople(inquiry, seconds);
+  };
   const asked = callId
     ? people.askOnce({ home, call, callId, question, hook, timeout }, ask)
     : ask(timeout);
   const { answer, by = 'gate', fault } = await asked;
+  if (by === 'agent') return { ...byPrompt(`${why} No phone can be asked. ${fault}`), isLogged };
   if (answer === 'allow') {
     if (!callId) people.noteAllowed(home, call, question, hook);
-    return { answer, reason: 'A person allowed this.', by };
+    return { answer, reason: 'A person allowed this.', by, isLogged };
   }
   const reason = fault
     ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}${advice}`
     : `A person refused this. ${why} Do not try another way.`;
-  return { answer: 'deny', reason, by };
+  return { answer: 'deny', reason, by, isLogged };
 }
 
 /** Empty, or a sentence with a space before it. */
@@ -73,6 +82,3 @@ function adviceOnTrust({ toTrust = [] }: Judgement): string {
   const commands = toTrust.map((pattern) => `grantwatch gate trust ${quote(pattern)}`).join(' && ');
   return ` If this is always fine in this project, a person can run: ${commands}`;
 }
-
-const withAdvice = (hold: Judgement, advice: string): Judgement =>
-  advice ? { ...hold, reason: `${hold.reason}.${advice}` } : hold;

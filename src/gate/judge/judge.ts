@@ -148,14 +148,23 @@ export function combined(holds: readonly Hold[]): Hold | undefined {
   const refusal = holds.find(({ outcome }) => outcome === 'deny');
   if (refusal) return refusal;
 
-  const [worst] = [...holds].sort(worstFirst);
+  const sorted = [...holds].sort(worstFirst);
+  const [worst] = sorted;
   if (!worst) return undefined;
-  const reasons = unique(holds.map(({ reason }) => reason));
+  const reasons = unique(sorted.map(({ reason }) => reason));
   const isSaidElsewhere = (reason: string): boolean =>
     reasons.some((other) => other !== reason && other.includes(reason));
+  const given = sorted.filter(({ reason }) => !isSaidElsewhere(reason));
   return {
     ...worst,
-    reason: reasons.filter((reason) => !isSaidElsewhere(reason)).join('; '),
+    reason: unique(given.map(({ reason }) => reason)).join('; '),
+    outline: outlineOf(given),
     changes: holds.flatMap(({ changes = [] }) => changes),
   };
+}
+
+function outlineOf(holds: readonly Hold[]): Hold['outline'] {
+  const items = unique(holds.flatMap(({ outline }) => outline?.items ?? []));
+  const leads = unique(holds.map(({ outline, reason }) => outline?.lead ?? reason));
+  return items.length > 0 ? { lead: leads.join('; '), items } : undefined;
 }

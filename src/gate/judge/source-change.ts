@@ -5,7 +5,7 @@ import { gatedProfiles } from '../../core/agents/profiles.ts';
 import { dropsPlaceOfGate } from '../../core/agents/vscode/hook-files.ts';
 import { canHoldServers, hidesServers } from '../../core/audit/mcp-check.ts';
 import { shorten } from '../../core/base/paths.ts';
-import { atLeast, worse } from '../../core/base/risk.ts';
+import { atLeast, worse, worstFirst } from '../../core/base/risk.ts';
 import { listSome } from '../../core/base/wording.ts';
 import { type Hold, asking, textAfter } from '../../core/calls/call.ts';
 import { type Widening, describeChange, widenings } from '../../core/drift/index.ts';
@@ -31,6 +31,9 @@ import type { Neighbourhood } from './neighbourhood.ts';
 import { protecting } from './protection.ts';
 import type { Change } from './reached-sources.ts';
 import { withResultOfSed } from './sed.ts';
+
+/** How many widenings a reason names. */
+const LISTED = 5;
 
 export function holdsForChange(
   { reached, writes }: Change,
@@ -113,9 +116,14 @@ function unseenChange(name: string, holdsGate: boolean): Hold {
 }
 
 function wideningChange(name: string, found: readonly Widening[]): Hold {
-  const lines = found.map((widening) => `${describeChange(widening)} · ${widening.detail}`);
+  const lines = [...found]
+    .sort(worstFirst)
+    .map((widening) => `${describeChange(widening)} · ${widening.detail}`);
   const risk = found.map((widening) => widening.risk).reduce(worse);
-  return asking(`Widens ${name}: ${listSome(lines, 5)}`, risk);
+  const lead = `Widens ${name}`;
+  const rest = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
+  const outline = { lead, items: [...lines.slice(0, LISTED), ...rest] };
+  return { ...asking(`${lead}: ${listSome(lines, LISTED)}`, risk), outline };
 }
 
 function wideningsBetween(before: Source, after: Source, around: Neighbourhood): Widening[] {

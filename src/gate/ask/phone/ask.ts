@@ -3,45 +3,48 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { boxKey } from '../../../approval/crypto.ts';
 import { type Artifact, newArtifact, openDecision, sealArtifact } from '../../../approval/harp.ts';
+import { excerptOf } from '../../../approval/notices.ts';
 import type { Answered, Delivered, NewRequest } from '../../../approval/routes.ts';
 import { causeOf } from '../../../workspace/errors.ts';
+import { type HeldCall, noteRequest } from '../held.ts';
 import type { Question, Response } from '../question.ts';
-import type { Account, Phone, Relay } from './account.ts';
+import {
+  type Account,
+  type Phone,
+  type Relay,
+  accountOf,
+  dropUnknownPhones,
+  noteSignedOut,
+} from './account.ts';
 import { RelayError, callRelay } from './client.ts';
+import { closeRequest } from './receipts.ts';
 
 const RETRY_MS = 250;
-const WITHDRAWING_MS = 1000;
+const PROBE_MS = 2000;
+/** The relay keeps a request a little longer than we wait, so that silence ends as a timeout. */
+const SPARE_SECONDS = 5;
+const PAIR_AGAIN = 'To pair a phone, a person can run: grantwatch pair.';
 
-async function answerTo(
-  relay: Relay,
-  path: string,
-  signal: AbortSignal,
-): Promise<Partial<Answered>> {
-  for (;;) {
-    const answer = await callRelay<Answered>(relay, 'GET', `${path}/answer`, {
-      waits: true,
-      signal,
-    }).catch((error: unknown) => {
-      // A relay that restarts still has the request.
-      if (!(error instanceof RelayError && error.mayPass)) throw error;
-    });
-    if (answer) return answer;
-    await sleep(RETRY_MS, undefined, { signal });
-  }
+interface Context {
+  home: string;
+  held: HeldCall;
+  question: Question;
+  hasPrompt: boolean;
+  /** Fires when the call has ended. */
+  signal: AbortSignal;
 }
 
 async function judged(
-  { channel, box }: Partial<Answered>,
+  box: unknown,
   artifact: Artifact,
-  phones: readonly Phone[],
+  phone: Phone | undefined,
 ): Promise<Response> {
   try {
-    const phone = phones.find((each) => each.channel === channel);
     if (!phone) throw new Error('it is from no paired phone');
 
     const key = await boxKey(phone.boxKey);
     const decision = await openDecision(key, phone.signingKey, artifact, String(box));
-    return { answer: decision === 'approve' ? 'allow' : 'deny', by: 'phone' };
+    return { answer: decision === 'approve' ? 'allow' : 'deny', by: 'phone', phone: phone.keyId };
   } catch (error) {
     return {
       answer: 'deny',
@@ -63,45 +66,123 @@ async function sealedFor(
   return Object.fromEntries(await Promise.all(boxes));
 }
 
-function faultOf(error: unknown): string {
-  const isTooLarge = error instanceof RelayError && error.status === 413;
-  return isTooLarge ? 'It is too large to show on a phone.' : causeOf(error);
-}
+export class PhoneQuestion {
+  private relay?: Relay;
+  private hadOutage = false;
+  /** Why the phones are no longer asked. */
+  private fault?: string;
 
-/** A request that cannot be withdrawn expires by itself. */
-async function withdraw(relay: Relay, path: string): Promise<void> {
-  const signal = AbortSignal.timeout(WITHDRAWING_MS);
-  await callRelay(relay, 'DELETE', path, { signal }).catch(() => undefined);
-}
+  constructor(private readonly context: Context) {}
 
-/**
- * `stillPaired` is asked when the answer comes, so that unpairing holds at once. When `signal`
- * fires, the request is withdrawn.
- */
-export async function askPhones(
-  { relay, phones }: Account,
-  stillPaired: () => readonly Phone[],
-  question: Question,
-  seconds: number,
-  signal: AbortSignal,
-): Promise<Response> {
-  const artifact = await newArtifact({ ...question, computer: hostname() }, seconds);
-  const boxes = await sealedFor(phones, artifact);
-  const path = `/v1/requests/${artifact.requestId}`;
+  async ask(account: Account): Promise<Response> {
+    this.relay = account.relay;
+    const response = await this.askEach(account).catch((error: unknown) => this.failed(error));
+    this.fault = response.fault;
+    return response;
+  }
 
-  try {
-    // The relay keeps it a little longer than we wait, so that silence ends as a timeout.
-    const body: NewRequest = { seconds: seconds + 5, boxes };
-    const delivered = await callRelay<Delivered>(relay, 'PUT', path, { body, signal });
-    if (!delivered?.channels?.length) {
-      return { fault: 'The relay knows none of the paired phones.' };
+  /** What may have kept a phone from answering in time, as a sentence. */
+  async trouble(): Promise<string | undefined> {
+    const { relay, fault } = this;
+    if (!relay || fault) return fault;
+
+    // A relay that hangs looks like one that waits for an answer.
+    const isUp = (): Promise<boolean> =>
+      callRelay(relay, 'GET', '/v1/me', { signal: AbortSignal.timeout(PROBE_MS) }).then(
+        () => true,
+        () => false,
+      );
+    if (!this.hadOutage && (await isUp())) return undefined;
+    return `The relay at ${relay.url} could not be reached for some or all of that time.`;
+  }
+
+  private async askEach(account: Account): Promise<Response> {
+    const { home } = this.context;
+    const { relay, phones } = account;
+    const artifact = await this.submit(account);
+    if (!artifact) {
+      return this.noPhone(`The relay knows none of the paired phones. ${PAIR_AGAIN}`);
     }
 
-    const answer = await answerTo(relay, path, signal);
-    return await judged(answer, artifact, stillPaired());
-  } catch (error) {
-    return { fault: faultOf(error) };
-  } finally {
-    await withdraw(relay, path);
+    const { channel, box } = await this.answerTo(relay, artifact);
+    const isSender = (phone: Phone): boolean => phone.channel === channel;
+    // Read again, so that unpairing holds at once.
+    const stillPaired = accountOf(home)?.phones ?? [];
+    const sender = stillPaired.find(isSender);
+    if (sender || !phones.some(isSender)) return judged(box, artifact, sender);
+
+    // The relay keeps only the first answer to a request, so the others need a new one.
+    if (stillPaired.length === 0) return this.noPhone(`No phone is paired any more. ${PAIR_AGAIN}`);
+    const rest = { ...account, phones: stillPaired };
+    await this.closeReplaced(rest);
+    return this.askEach(rest);
+  }
+
+  /** Undefined if the relay has none of the phones. */
+  private async submit({ relay, phones }: Account): Promise<Artifact | undefined> {
+    const { home, held, question, signal } = this.context;
+    const computer = hostname();
+    const seconds = (held.expiresAt - Date.now()) / 1000;
+    const artifact = await newArtifact({ ...question, computer }, seconds);
+    const { requestId, artifactHash, expiresAt } = artifact;
+    const boxes = await sealedFor(phones, artifact);
+
+    signal.throwIfAborted();
+    noteRequest(home, held, {
+      requestId,
+      artifactHash,
+      expiresAt,
+      computer,
+      excerpt: excerptOf(question.text),
+      channels: Object.keys(boxes),
+    });
+
+    const body: NewRequest = { seconds: Math.ceil(seconds) + SPARE_SECONDS, boxes };
+    const path = `/v1/requests/${requestId}`;
+    const { channels } = (await callRelay<Delivered>(relay, 'PUT', path, { body, signal })) ?? {};
+    if (!Array.isArray(channels)) throw new Error('The relay did not say which phones it has.');
+
+    dropUnknownPhones(home, channels, phones);
+    return channels.length > 0 ? artifact : undefined;
+  }
+
+  private async answerTo(relay: Relay, { requestId }: Artifact): Promise<Partial<Answered>> {
+    const { signal } = this.context;
+    for (;;) {
+      const answer = await callRelay<Answered>(relay, 'GET', `/v1/requests/${requestId}/answer`, {
+        waits: true,
+        signal,
+      }).catch((error: unknown) => {
+        // A relay that restarts still has the request.
+        if (!(error instanceof RelayError && error.mayPass)) throw error;
+        this.hadOutage = true;
+      });
+      if (answer) return answer;
+      await sleep(RETRY_MS, undefined, { signal });
+    }
+  }
+
+  /** If this fails, it is done again with the call's last receipt. */
+  private async closeReplaced(account: Account): Promise<void> {
+    const { held, signal } = this.context;
+    const request = held.requests.at(-1);
+    const end = { ending: { how: 'replaced' }, endedAt: new Date().toISOString() } as const;
+    if (request) await closeRequest(account, request, end, signal);
+  }
+
+  private failed(error: unknown): Response {
+    if (!(error instanceof RelayError)) return { fault: causeOf(error) };
+    if (error.status === 413) return { fault: 'It is too large to show on a phone.' };
+    if (!error.isTokenRefused) return { fault: causeOf(error) };
+
+    noteSignedOut(this.context.home);
+    return this.noPhone(
+      "The relay no longer takes this computer's sign-in. To sign in again, a person can run: grantwatch login.",
+    );
+  }
+
+  /** No phone can answer, now or later. */
+  private noPhone(fault: string): Response {
+    return this.context.hasPrompt ? { by: 'agent', fault } : { fault };
   }
 }

@@ -1,0 +1,59 @@
+// A process beside a hook that asks the phones. It outlives the hook only while a receipt is owed:
+// after the hook was killed, or while the relay is down.
+import { spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { dirname } from '../../core/base/paths.ts';
+import { toCorePath } from '../../workspace/machine.ts';
+import { isAlive } from '../../workspace/processes.ts';
+import { type HeldCall, endAbandonedCalls, heldCalls, heldFolder } from './held.ts';
+import { sendReceipts } from './phone/receipts.ts';
+
+/** It hurries while the relay, once it is back, would still offer a call that has ended. */
+const PAUSE_MS = { offered: 250, expired: 3000 };
+
+const owed = (home: string): HeldCall[] => heldCalls(home).filter(({ end }) => end);
+
+/** It sets out when this process ends, which closes its input. A signal to our group misses it. */
+export function startCourier(home: string): void {
+  const program = `${dirname(toCorePath(import.meta.url))}/courier.cjs`;
+  const courier = spawn(process.execPath, [program, home, String(process.pid)], {
+    cwd: tmpdir(),
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
+  // Without it, the next held call or `gate log` does its work.
+  courier.on('error', () => undefined).unref();
+}
+
+/** For a command that reads the log: makes up for hooks and couriers that were killed. */
+export function catchUp(home: string): void {
+  endAbandonedCalls(home);
+  if (owed(home).length > 0) startCourier(home);
+}
+
+export async function runCourier(home: string, endedProcess: number): Promise<void> {
+  endAbandonedCalls(home, endedProcess);
+  if (owed(home).length === 0) return;
+
+  // The latest courier takes over, so that an outage does not pile them up.
+  const badge = `${heldFolder(home)}/courier`;
+  writeFileSync(badge, String(process.pid));
+  do {
+    const calls = owed(home);
+    const sent = await Promise.all(calls.map((held) => sendReceipts(home, held)));
+    if (sent.every(Boolean) && owed(home).length === 0) return;
+
+    const isOffered = calls.some(({ expiresAt }) => Date.now() < expiresAt);
+    await sleep(PAUSE_MS[isOffered ? 'offered' : 'expired']);
+  } while (!isRelieved(badge));
+}
+
+function isRelieved(badge: string): boolean {
+  // Two that write at the same moment can leave it garbled, and then both go on.
+  const holder = Number(readFileSync(badge, 'utf8'));
+  return holder !== process.pid && isAlive(holder);
+}
