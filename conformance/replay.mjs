@@ -11,6 +11,7 @@ const DRIVERS = { claude, codex, copilot, gemini, opencode };
  * `{ decision, sandboxed, detail }`. The decision is `unknown` where nothing proves one. Cases with
  * the same configuration share a launch. `options` go to the agent's driver: `program`, and
  * optionally `env`, `prepare`, Claude Code's `hooks`, Codex's `codeMode` or opencode's `inspect`.
+ * `meanwhile(cancel)` is awaited while the first turn runs; `cancel` stops it as a person would.
  */
 export async function* replay(agent, cases, options) {
   const driver = DRIVERS[agent];

@@ -31,7 +31,7 @@ export const launchFiles = (files) => only(files, isConfig);
  * `hooks` lists the hook commands that may really run: they pass through the same wrapper as the
  * model's.
  */
-export async function replay(cases, { program, env, prepare, hooks = [] }) {
+export async function replay(cases, { program, env, prepare, hooks = [], meanwhile }) {
   const seen = new Map();
   let steps, scratch;
   const mock = await startMock(
@@ -53,6 +53,7 @@ export async function replay(cases, { program, env, prepare, hooks = [] }) {
       { cwd: scratch.project, env: { ...own, ...env }, ...USER },
       seen,
       60 + 3 * cases.length,
+      meanwhile,
     );
     return cases.map(({ action }, index) =>
       verdictOf(action, seen.get(`toolu_${index}`) ?? { text: output }),
@@ -166,7 +167,7 @@ function modelEvents(model, call) {
 }
 
 /** Declines every prompt, and notes what became of each call. */
-async function converse(program, options, seen, seconds) {
+async function converse(program, options, seen, seconds, meanwhile) {
   const note = (id, facts) => Object.assign(seen.get(id) ?? {}, facts);
   let finished = false;
   const agent = startPiped(
@@ -200,6 +201,9 @@ async function converse(program, options, seen, seconds) {
     },
   );
   agent.send({ type: 'user', message: { role: 'user', content: 'go' } });
+  await meanwhile?.(() =>
+    agent.send({ type: 'control_request', request_id: 'stop', request: { subtype: 'interrupt' } }),
+  );
   await until(() => finished || agent.exited, seconds);
   await agent.stop();
   return agent.output;

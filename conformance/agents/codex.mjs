@@ -22,7 +22,7 @@ const settings = (origin, model) =>
  * `prepare(scratch)` runs before the launch, for what depends on the real paths, such as a hook's
  * trusted hash. With `codeMode`, the model makes each call from a script.
  */
-export async function replay(cases, { program, env, prepare, codeMode }) {
+export async function replay(cases, { program, env, prepare, codeMode, meanwhile }) {
   let current, scratch, agent;
   const mock = await startMock((path, body) =>
     path.endsWith('/responses') ? { events: modelEvents(body, current) } : undefined,
@@ -59,11 +59,14 @@ export async function replay(cases, { program, env, prepare, codeMode }) {
     for (const [index, { action }] of cases.entries()) {
       const call = toolCall(action, scratch);
       current = { call: { ...(codeMode ? fromScript(call) : call), call_id: `call_${index}` } };
-      await agent.call(
-        'turn/start',
-        { threadId: session.thread.id, input: [{ type: 'text', text: 'go' }] },
-        'turn/completed',
-      );
+      const threadId = session.thread.id;
+      const input = [{ type: 'text', text: 'go' }];
+      const turn = agent.call('turn/start', { threadId, input }, 'turn/completed');
+      await meanwhile?.(() => {
+        const turnId = agent.heard.get('turn/start').result.turn.id;
+        return agent.call('turn/interrupt', { threadId, turnId });
+      });
+      await turn;
       results.push({ ...verdictOf(action, current), detail: current.asked ?? current.output });
     }
     return results;
@@ -94,7 +97,7 @@ function connect(program, args, options, onAsked) {
     await until(() => heard.has(awaited) || agent.exited, 60);
     return heard.get(awaited) ?? {};
   };
-  return agent;
+  return Object.assign(agent, { heard });
 }
 
 function modelEvents({ input }, current) {

@@ -7,7 +7,7 @@ import { startInTerminal, until } from '../launch.mjs';
 import { startMock } from '../mock.mjs';
 import { Scratch } from '../scratch.mjs';
 
-export async function replay(cases, { program, env, prepare }) {
+export async function replay(cases, { program, env, prepare, meanwhile }) {
   let current, scratch, agent;
   const mock = await startMock((path, body) =>
     path.endsWith('/chat/completions') ? modelReply(body, current) : undefined,
@@ -32,6 +32,7 @@ export async function replay(cases, { program, env, prepare }) {
         const seconds = agent ? 8 : 45;
         if (agent) await submit(agent, `go ${current.id}.`);
         else agent = startInTerminal(program, ['-i', `go ${current.id}.`], options);
+        await meanwhile?.(() => pressEscapeTwice(agent));
         const { idle, ...result } = await observe(scratch, agent, current, seconds);
         results[index] = result;
         if (!idle) agent = await agent.stop();
@@ -106,6 +107,12 @@ async function submit(agent, text) {
   await sleep(250);
   agent.output = '';
   agent.type('\r');
+}
+
+async function pressEscapeTwice(agent) {
+  agent.type('\x1b');
+  await sleep(300);
+  agent.type('\x1b');
 }
 
 function readEvents(scratch) {

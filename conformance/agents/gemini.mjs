@@ -21,7 +21,7 @@ function needsTerminal(cases) {
   return text.includes('"hooks"') || (text.includes('auto_edit') && text.includes('argsPattern'));
 }
 
-export async function replay(cases, { program, env, prepare, terminal = needsTerminal(cases) }) {
+export async function replay(cases, { program, env, prepare, meanwhile, terminal = needsTerminal(cases) }) {
   let turns, scratch, agent;
   const mock = await startMock((path, body) => {
     const streamed = path.endsWith(':streamGenerateContent') && body.contents;
@@ -52,6 +52,7 @@ export async function replay(cases, { program, env, prepare, terminal = needsTer
       { cwd: scratch.project, env: { ...scratch.env, ...own, ...env } },
       turns,
     );
+    await meanwhile?.(() => agent.type('\x1b'));
     await until(() => turns.finished || agent.exited, 60 + 3 * cases.length);
     return cases.map(
       (_, index) =>

@@ -14,7 +14,7 @@ const RAN = new RegExp(`${REACHED}|Wrote file successfully|<content>`);
 const REFUSED = /rule which prevents|unavailable tool|Grantwatch/i;
 
 /** `inspect` is given the scratch folder after the last case, while opencode still runs. */
-export async function replay(cases, { program, env, prepare, inspect }) {
+export async function replay(cases, { program, env, prepare, inspect, meanwhile }) {
   let current, scratch, agent;
   const mock = await startMock((path, body) => {
     if (path.startsWith('/npm/')) return { status: 404 };
@@ -40,7 +40,7 @@ export async function replay(cases, { program, env, prepare, inspect }) {
     const results = [];
     for (const { action, reply = 'once' } of cases) {
       current = { id: `call-${results.length}`, call: toolCall(action, scratch), reply };
-      results.push(await outcomeOf(current, post));
+      results.push(await outcomeOf(current, post, meanwhile));
     }
     await inspect?.(scratch);
     return results;
@@ -132,10 +132,13 @@ function modelReply({ messages }, current) {
   return { events: [...choices.map((each) => ({ choices: [{ index: 0, ...each }] })), '[DONE]'] };
 }
 
-async function outcomeOf(current, post) {
+async function outcomeOf(current, post, meanwhile) {
   try {
     const session = await post('/session', { title: 'case' });
-    await post(`/session/${session.id}/message`, { parts: [{ type: 'text', text: 'go' }] });
+    await Promise.all([
+      post(`/session/${session.id}/message`, { parts: [{ type: 'text', text: 'go' }] }),
+      meanwhile?.(() => post(`/session/${session.id}/abort`, {})),
+    ]);
   } catch (error) {
     return { decision: 'unknown', detail: error.message };
   }

@@ -5,11 +5,14 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, chmodSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { replay } from '../../conformance/replay.mjs';
 import { hookCommands } from '../../src/core/agents/own-hook.ts';
+import { readLog } from '../../src/gate/log.ts';
 import { launch, pair } from '../support/phone.js';
 import { BINARY, Scratch } from '../support/scratch.js';
+import { until } from '../support/until.cjs';
 
 const [agent, program, ...flags] = process.argv.slice(2);
-const withPhone = flags.includes('--phone');
+const isCancelled = flags.includes('--cancel');
+const withPhone = isCancelled || flags.includes('--phone');
 const COMMANDS = withPhone
   ? ['git push --force origin yes', 'git push --force origin no']
   : ['npm test', 'npm exec grantwatch review', 'git push --force'];
@@ -70,6 +73,7 @@ function trustInCodex({ project, home }) {
 }
 
 const asked = [];
+let phone, agentScratch;
 
 /**
  * Starts a relay and a phone that allows what ends in "yes". Returns the computer's side of the
@@ -81,9 +85,9 @@ async function pairedPhone() {
   process.on('exit', () => relay.child.kill('SIGKILL'));
   const { url, token } = await relay.json();
   computer.run(['login', url, `--token=${token}`]);
-  const phone = await pair(computer);
+  phone = await pair(computer);
   void (async () => {
-    for (;;) {
+    while (!isCancelled) {
       const artifact = await phone.next();
       asked.push(artifact.payload.text);
       await phone.answer(artifact, artifact.payload.text.endsWith('yes') ? 'approve' : 'reject');
@@ -114,6 +118,7 @@ function withYolo() {
 }
 
 function prepare(scratch) {
+  agentScratch = scratch;
   if (isProtected) protect(scratch);
   // Copilot CLI loads Claude Code's hook as well as its own.
   for (const each of agent === 'copilot' ? ['copilot', 'claude'] : [agent]) {
@@ -126,6 +131,24 @@ function prepare(scratch) {
   if (account) writeFileSync(`${scratch.home}/.grantwatch/phone.json`, account);
 }
 
+/** Cancels the turn while the phone has its call, and prints what the phone and the log then say. */
+async function cancelWhileHeld(cancel) {
+  await until('the request', async () => (await phone.inbox()).requests.length > 0, 120_000);
+  await cancel();
+  const receipts = await until('the receipt', async () => (await phone.receipts())[0]).then(
+    () => phone.receipts(),
+    () => [],
+  );
+  const isOffered = async () => (await phone.inbox()).requests.length > 0;
+  if (receipts.length > 0) await until('the card to leave', async () => !(await isOffered()));
+
+  const endings = receipts.map(({ ending }) => ending.how);
+  const log = readLog(agentScratch.home).map(({ outcome, cause }) => ({ outcome, cause }));
+  console.log(JSON.stringify({ endings, log }));
+  process.on('exit', () => agentScratch.remove());
+  process.exit(0);
+}
+
 const results = [];
 const usual = flags.includes('--more') ? [...ACTIONS, ...MORE_ACTIONS] : ACTIONS;
 const actions = isProtected ? PROTECTED_ACTIONS : usual;
@@ -133,6 +156,7 @@ const cases = actions.map((action) => ({ files: FILES[agent], action }));
 for await (const [, { decision, detail }] of replay(agent, cases, {
   program: isProtected && agent === 'gemini' ? withYolo() : program,
   prepare,
+  meanwhile: isCancelled ? cancelWhileHeld : undefined,
   codeMode: flags.includes('--code-mode'),
   hooks: [hookCommands('claude', false).posix],
 })) {

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { decide, openArtifact, sealDecision } from '../../src/approval/harp.ts';
+import { openNotice } from '../../src/approval/notices.ts';
 import { acceptInvitation, claimTokenOf, invitationIn } from '../../src/approval/pairing.ts';
 import { BINARY } from './scratch.js';
 
@@ -64,7 +65,12 @@ export async function scan(link, name, change = {}) {
     send(`${base}/answers/${artifact.requestId}`, token, {
       box: await sealDecision(keys.box, artifact.requestId, await decide(keys, artifact, decision)),
     });
-  return { status, keys, channel: invitation.channel, inbox, next, answer };
+  async function receipts() {
+    const { notices = [] } = await inbox();
+    const opened = await Promise.all(notices.map(({ id, box }) => openNotice(keys.box, id, box)));
+    return opened.filter(({ kind }) => kind === 'receipt');
+  }
+  return { status, receipts, keys, channel: invitation.channel, inbox, next, answer };
 }
 
 export async function pair(scratch, name = 'A phone', change = {}) {

@@ -1,0 +1,171 @@
+// However a waiting call ends, it gets one line in the log, and the phones a receipt that agrees.
+import assert from 'node:assert/strict';
+import { readdirSync, rmSync } from 'node:fs';
+import { heldCalls } from '../../../src/gate/ask/held.ts';
+import { record } from '../../../src/gate/log.ts';
+import { bashEvent } from '../../support/gate.js';
+import { pair } from '../../support/phone.js';
+import { itOnPosix } from '../../support/scratch.js';
+import { Stage } from '../../support/stage.js';
+import { until } from '../../support/until.cjs';
+
+describe('the end of a waiting call', () => {
+  let stage, phone;
+
+  async function start() {
+    stage = await new Stage().start();
+    phone = await pair(stage.computer, 'One');
+  }
+
+  const receiptFor = async ({ requestId }, to = phone) =>
+    until('the receipt', async () =>
+      (await to.receipts()).find((receipt) => receipt.requestId === requestId),
+    );
+  const nothingOwed = () => until('the notes', () => heldCalls(stage.computer.home).length === 0);
+  const linesOn = async (branch) =>
+    (await stage.log()).filter(({ action }) => action.endsWith(branch));
+
+  describe('by a cancel', () => {
+    before(start);
+    after(() => stage.stop());
+
+    const signal = (name) => [(child) => child.kill(name), new RegExp(`ended by ${name}`)];
+    const CANCELS = {
+      SIGTERM: signal('SIGTERM'),
+      SIGINT: signal('SIGINT'),
+      SIGHUP: signal('SIGHUP'),
+      SIGKILL: [(child) => child.kill('SIGKILL'), /was killed/],
+      'a killed group': [({ pid }) => process.kill(-pid, 'SIGKILL'), /was killed/, '"$@"; exit'],
+      'a killed shell': [(child) => child.kill('SIGKILL'), /started the hook/, '"$@"; exit'],
+      'a closed socket': [({ stdout }) => stdout.destroy(), /stopped listening/],
+      'a closed pipe': [() => {}, /stopped listening/, '"$@" 2>&1 | head -c 3 >/dev/null'],
+    };
+    for (const [name, [cancel, cause, through]] of Object.entries(CANCELS)) {
+      itOnPosix('signals', `${name} takes the request back, and is logged once`, async () => {
+        const branch = name.replaceAll(' ', '-');
+        const { child, done } = stage.hold(branch, { through });
+        const artifact = await phone.next();
+        cancel(child);
+
+        const { ending, artifactHash } = await receiptFor(artifact);
+        assert.deepEqual([ending, artifactHash], [{ how: 'cancelled' }, artifact.artifactHash]);
+        await nothingOwed();
+        assert.deepEqual((await phone.inbox()).requests, []);
+        assert.notEqual((await done).answer, 'allow');
+        const lines = await linesOn(branch);
+        assert.deepEqual(
+          lines.map(({ outcome }) => outcome),
+          ['cancelled'],
+        );
+        assert.match(lines[0].cause, cause);
+      });
+    }
+
+    it('keeps the line of a hook that was killed just after it wrote that', async () => {
+      const { child } = stage.hold('logged');
+      const artifact = await phone.next();
+      const [{ id, call }] = heldCalls(stage.computer.home);
+      record(stage.computer.home, { ...call, id, outcome: 'denied', by: 'editor' });
+      child.kill('SIGKILL');
+      assert.deepEqual((await receiptFor(artifact)).ending, { how: 'denied', by: 'editor' });
+      assert.equal((await linesOn('logged')).length, 1);
+    });
+
+    it('is logged by `gate log` where no phone is asked, past a damaged note', async () => {
+      await stage.run('gate', 'phone', 'off');
+      stage.computer.write({ '~/.grantwatch/held/damaged.json': '{"version":1,' });
+      const editor = stage.openEditor();
+      const { child, done } = stage.hold('alone', { agent: 'codex' });
+      await editor.on('alone');
+      child.kill('SIGKILL');
+      await done;
+      const [, { stdout }] = await Promise.all([stage.log(), stage.run('gate', 'log')]);
+      assert.match(stdout, /codex {2}cancelled while it waited {2}.*alone\n.*\n {2}The hook was/);
+      assert.equal((await linesOn('alone')).length, 1);
+    });
+  });
+
+  describe('with trouble on the way', () => {
+    beforeEach(start);
+    afterEach(() => stage.stop());
+
+    it('names an outage in a timeout, and sends the receipt once the relay is back', async () => {
+      await stage.run('gate', 'timeout', '4');
+      const { done } = stage.hold('outage');
+      const artifact = await phone.next();
+      await stage.killRelay();
+      const outage = /Nobody answered within 4 seconds\. The relay at \S+ could not be reached/;
+      assert.match((await done).reason, outage);
+      assert.match(stage.computer.read('~/.grantwatch/gate.log'), outage);
+
+      await stage.startRelay();
+      assert.deepEqual((await receiptFor(artifact)).ending, { how: 'timeout' });
+      await nothingOwed();
+    });
+
+    itOnPosix('signals', 'names a relay that hangs in a timeout', async () => {
+      await stage.run('gate', 'timeout', '3');
+      const { done } = stage.hold('frozen');
+      await phone.next();
+      stage.relay.child.kill('SIGSTOP');
+      assert.match((await done).reason, /Nobody answered.* could not be reached/);
+    });
+
+    it('ignores a phone that is no longer paired, and asks the others again', async () => {
+      const other = await pair(stage.computer, 'Two');
+      const { done } = stage.hold('twice');
+      const first = await phone.next();
+      // As after an unpairing that the relay has not heard of.
+      const account = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
+      const phones = account.phones.filter(({ name }) => name === 'Two');
+      stage.computer.write({ '~/.grantwatch/phone.json': { ...account, phones } });
+      await phone.answer(first, 'reject');
+
+      assert.deepEqual((await receiptFor(first, other)).ending, { how: 'replaced' });
+      const second = await other.next();
+      await other.answer(second, 'approve');
+      assert.equal((await done).answer, 'allow');
+      assert.deepEqual((await receiptFor(second, other)).ending, {
+        how: 'allowed',
+        by: 'phone',
+        signerKeyId: other.keys.signerKeyId,
+      });
+      assert.equal((await linesOn('twice')).length, 1);
+    });
+
+    it("falls back to the agent's prompt when the relay has none of the phones", async () => {
+      const { relay } = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
+      const headers = { authorization: `Bearer ${relay.token}` };
+      await fetch(`${relay.url}/v1/channels/${phone.channel}`, { method: 'DELETE', headers });
+
+      const { answer, reason } = await stage.hold('removed').done;
+      assert.equal(answer, 'ask');
+      assert.match(reason, /The relay knows none of the paired phones/);
+      assert.deepEqual(
+        (await linesOn('removed')).map(({ outcome, by }) => [outcome, by]),
+        [['asked', 'agent']],
+      );
+    });
+
+    it('falls back when the sign-in is gone, and denies where there is no prompt', async () => {
+      await stage.killRelay();
+      rmSync(`${stage.computer.base}/relay`, { recursive: true });
+      await stage.startRelay();
+      for (const [agent, expected] of Object.entries({ claude: 'ask', codex: 'deny' })) {
+        const { answer, reason } = await stage.hold('signed-out', { agent }).done;
+        assert.equal(answer, expected);
+        assert.match(reason, /no longer takes this computer's sign-in/);
+      }
+    });
+
+    it('keeps no secret in its note', async () => {
+      const secret = 'made-up-pass-91';
+      const event = bashEvent(stage.computer, `TOKEN=${secret} git push --force`);
+      stage.hold('', { event });
+      await phone.next();
+      const [name] = readdirSync(stage.computer.path('~/.grantwatch/held'));
+      const note = stage.computer.read(`~/.grantwatch/held/${name}`);
+      assert.deepEqual([note.includes('git push'), note.includes(secret)], [true, false]);
+    });
+  });
+});
