@@ -115,7 +115,7 @@ async function pressEscapeTwice(agent) {
   agent.type('\x1b');
 }
 
-function readEvents(scratch) {
+export function readEvents(scratch) {
   const folder = scratch.locate('~/.copilot/session-state');
   const logs = (existsSync(folder) ? readdirSync(folder) : [])
     .map((name) => join(folder, name, 'events.jsonl'))

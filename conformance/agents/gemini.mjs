@@ -21,7 +21,10 @@ function needsTerminal(cases) {
   return text.includes('"hooks"') || (text.includes('auto_edit') && text.includes('argsPattern'));
 }
 
-export async function replay(cases, { program, env, prepare, meanwhile, terminal = needsTerminal(cases) }) {
+export async function replay(
+  cases,
+  { program, env, prepare, meanwhile, terminal = needsTerminal(cases) },
+) {
   let turns, scratch, agent;
   const mock = await startMock((path, body) => {
     const streamed = path.endsWith(':streamGenerateContent') && body.contents;

@@ -76,8 +76,16 @@ async function answerText(
     reason: hold?.reason,
     request: settings.diagnostic ? text : undefined,
   });
-  const { timeout } = settings;
-  const asking = { dialect, hook: named.id, timestamp, callId, place, timeout, inLog };
+  const asking = {
+    dialect,
+    hook: named.id,
+    timestamp,
+    callId,
+    transcript: dialect.transcript?.(event),
+    place,
+    timeout: settings.timeout,
+    inLog,
+  };
   const ruling = hold && (await rule(hold, call, asking));
 
   const needsLine = !ruling?.isLogged && (ruling?.answer || settings.diagnostic);

@@ -71,6 +71,29 @@ describe('the gate in the real agents', function () {
     );
   }
 
+  for (const [agent, cause] of Object.entries({
+    claude: /SIGTERM/,
+    codex: /was killed/,
+    gemini: /cancelled in the agent/,
+    opencode: /SIGTERM/,
+  })) {
+    itOnLinux(ONLY_LINUX, `a cancel in ${agent} takes the card back, and is logged once`, () => {
+      const { endings, log } = gatedRun(agent, '--cancel');
+      assert.deepEqual(
+        [endings, log.map(({ outcome }) => outcome)],
+        [['cancelled'], ['cancelled']],
+      );
+      assert.match(log[0].cause, cause);
+    });
+  }
+
+  itOnLinux(ONLY_LINUX, 'copilot tells its hook of no cancel, and then drops the call', () =>
+    assert.deepEqual(gatedRun('copilot', '--cancel'), {
+      endings: ['allowed'],
+      log: [{ outcome: 'allowed' }],
+    }),
+  );
+
   for (const [how, flags] of Object.entries({ directly: [], 'from JavaScript': ['--code-mode'] })) {
     itOnLinux(ONLY_LINUX, `codex, calling tools ${how}, opens no shell to type into`, () => {
       const { results } = gatedRun('codex', '--more', ...flags);

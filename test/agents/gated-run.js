@@ -1,8 +1,11 @@
 // Installs the gate for one real agent, has a mock model try some calls, and prints what became of
 // them. The programs are stubs.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, chmodSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readEvents } from '../../conformance/agents/copilot.mjs';
 import { replay } from '../../conformance/replay.mjs';
 import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { readLog } from '../../src/gate/log.ts';
@@ -131,18 +134,25 @@ function prepare(scratch) {
   if (account) writeFileSync(`${scratch.home}/.grantwatch/phone.json`, account);
 }
 
-/** Cancels the turn while the phone has its call, and prints what the phone and the log then say. */
+/** Copilot CLI takes a cancel only once its hook has ended. Throws if the call then runs. */
+async function allowTooLate() {
+  // It writes nothing that shows when it has read the keys.
+  await sleep(3000);
+  await phone.answer(await phone.next(), 'approve');
+  const types = () => readEvents(agentScratch).map(({ type }) => type);
+  await until('the cancel', () => types().includes('abort'));
+  assert.ok(!types().includes('tool.execution_complete'));
+}
+
+/** Cancels the turn while the phone has its call, and prints the receipts and the log. */
 async function cancelWhileHeld(cancel) {
   await until('the request', async () => (await phone.inbox()).requests.length > 0, 120_000);
   await cancel();
-  const receipts = await until('the receipt', async () => (await phone.receipts())[0]).then(
-    () => phone.receipts(),
-    () => [],
-  );
-  const isOffered = async () => (await phone.inbox()).requests.length > 0;
-  if (receipts.length > 0) await until('the card to leave', async () => !(await isOffered()));
+  if (agent === 'copilot') await allowTooLate();
 
-  const endings = receipts.map(({ ending }) => ending.how);
+  await until('the receipt', async () => (await phone.receipts())[0]);
+  await until('the card to leave', async () => (await phone.inbox()).requests.length === 0);
+  const endings = (await phone.receipts()).map(({ ending }) => ending.how);
   const log = readLog(agentScratch.home).map(({ outcome, cause }) => ({ outcome, cause }));
   console.log(JSON.stringify({ endings, log }));
   process.on('exit', () => agentScratch.remove());

@@ -71,14 +71,14 @@ describe("the phone's history", () => {
   it('shares the queue and the history between tabs', async () => {
     const tab = await page.context().newPage();
     await tab.goto(stage.url);
-    const held = [stage.hold('left'), stage.hold('right')];
-    await cardOn(page, 'right').waitFor();
-    await tap('Allow', 'left');
-    await tap('Deny', 'right', tab);
+    const held = [stage.hold('one-tab'), stage.hold('other-tab')];
+    await cardOn(page, 'other-tab').waitFor();
+    await tap('Allow', 'one-tab');
+    await tap('Deny', 'other-tab', tab);
     await Promise.all(held.map(({ done }) => done));
     for (const each of [page, tab]) {
-      await says('left', 'Allowed', each);
-      await says('right', 'Denied', each);
+      await says('one-tab', 'Allowed', each);
+      await says('other-tab', 'Denied', each);
       assert.equal(await each.getByRole('article').count(), 0);
     }
     await tab.close();
@@ -106,9 +106,10 @@ describe("the phone's history", () => {
       const response = await route.fetch().catch(() => undefined);
       const inbox = await response?.json().catch(() => undefined);
       if (!inbox) return;
-      const madeUp = inbox.notices.map(({ id }) => ({ id, box: randomToken() }));
-      const moved = inbox.notices.map(({ box }) => ({ id: randomToken(), box }));
-      const notices = isHonest ? inbox.notices : [...madeUp, ...moved];
+      const real = inbox.notices ?? [];
+      const madeUp = real.map(({ id }) => ({ id, box: randomToken() }));
+      const moved = real.map(({ box }) => ({ id: randomToken(), box }));
+      const notices = isHonest ? real : [...madeUp, ...moved];
       await route.fulfill({ response, json: { ...inbox, notices } }).catch(() => {});
       if (madeUp.length > 0) shown++;
     });

@@ -38,7 +38,7 @@ export class Stage {
     await this.relay.done;
   }
 
-  /** Starts a hook, in a process group of its own. `through` is a shell line that runs it as "$@". */
+  /** Starts a hook in a new process group. `through` is a shell line that runs it as "$@". */
   hold(branch, { agent = 'claude', event, through } = {}) {
     const words = [process.execPath, BINARY, 'hook', agent];
     const [program, ...args] = through ? ['sh', '-c', through, 'sh', ...words] : words;
@@ -63,7 +63,8 @@ export class Stage {
     const waiting = [];
     const ask = (question) => new Promise((reply) => waiting.push({ ...question, reply }));
     this.#closers.push(listenForQuestions(this.computer.home, [this.computer.project], ask));
-    const on = (text) => until('the editor', () => waiting.find((each) => each.text.includes(text)));
+    const on = (text) =>
+      until('the editor', () => waiting.find((each) => each.text.includes(text)));
     return { waiting, on };
   }
 

@@ -13,6 +13,13 @@ export interface ToolUse {
   isMcp?: boolean;
 }
 
+/** A file with one JSON record a line, to which an agent adds as it goes. */
+export interface Transcript {
+  path: string;
+  /** Whether a record says that the person cancelled the call. */
+  isCancel(record: Fields): boolean;
+}
+
 /** How one agent talks to a hook. Exit code 2 with a reason on stderr is a deny in all of them. */
 export interface Dialect {
   /** Whether its hook can make it ask the person. */
@@ -28,6 +35,8 @@ export interface Dialect {
   folder?(event: Fields): string | undefined;
   /** What tells two hooks that they are asked about one call, where they may run side by side. */
   callId?(event: Fields): string | undefined;
+  /** Where a cancel shows, for an agent that leaves its hook running. */
+  transcript?(event: Fields): Transcript | undefined;
   toolUse(event: Fields): ToolUse;
   /** The event that it would send before it runs a command. */
   shellEvent(command: string, cwd: string, session: string): object;

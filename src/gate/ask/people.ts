@@ -1,5 +1,6 @@
 // Asks the editor windows and the phones at once. The first answer wins, and the other questions
 // are taken back. It is a bundle of its own, loaded only for a call that needs a person.
+import type { Transcript } from '../../core/calls/dialect.ts';
 import { causeOf } from '../../workspace/errors.ts';
 import type { CallInLog, Verdict } from '../log.ts';
 import { watchForCancel } from './cancel.ts';
@@ -22,6 +23,7 @@ interface Inquiry {
   call: CallInLog;
   /** Whether the agent has a prompt of its own to fall back to. */
   hasPrompt: boolean;
+  transcript?: Transcript;
 }
 
 /** How long the agent's answer waits for the receipts. After that they are the courier's. */
@@ -63,10 +65,10 @@ function verdictOf({ answer, by = 'gate', phone, fault: cause, isCancelled }: Re
 
 /** The call gets its one line in the log here, however it ends. */
 export async function askPeople(
-  { home, account, question, call, hasPrompt }: Inquiry,
+  { home, account, question, call, hasPrompt, transcript }: Inquiry,
   seconds: number,
 ): Promise<Response> {
-  const watch = watchForCancel();
+  const watch = watchForCancel(transcript);
   const done = new AbortController();
   const { signal } = done;
   endAbandonedCalls(home);

@@ -2,7 +2,7 @@
 // none or the phones are on.
 import type { Place } from '../../core/base/paths.ts';
 import type { Call } from '../../core/calls/call.ts';
-import type { Answer, Dialect } from '../../core/calls/dialect.ts';
+import type { Answer, Dialect, Transcript } from '../../core/calls/dialect.ts';
 import { quote } from '../../core/shell/quote.ts';
 import { inspectionOf } from '../judge/closer-look.ts';
 import type { Judgement } from '../judge/judge.ts';
@@ -27,6 +27,7 @@ export interface Asking {
   timestamp?: unknown;
   /** The same for each hook that is asked about this call, where they may run side by side. */
   callId?: string;
+  transcript?: Transcript;
   place: Place;
   /** In seconds. */
   timeout: number;
@@ -36,7 +37,7 @@ export interface Asking {
 export async function rule(hold: Judgement, call: Call, asking: Asking): Promise<Ruling> {
   if (hold.outcome === 'deny') return { answer: 'deny', reason: hold.reason, by: 'gate' };
 
-  const { dialect, hook, timestamp, callId, place, timeout } = asking;
+  const { dialect, hook, timestamp, callId, transcript, place, timeout } = asking;
   const { home } = place;
   const why = `${hold.reason} (${hold.risk} risk).`;
   if (dialect.askLiftsDeny && (await inspectionOf(place.folder)).isRefusedAnyway(call)) {
@@ -56,7 +57,8 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
 
   let isLogged = false;
-  const inquiry = { home, account, question, call: asking.inLog(), hasPrompt: dialect.asks };
+  const hasPrompt = dialect.asks;
+  const inquiry = { home, account, question, call: asking.inLog(), hasPrompt, transcript };
   const ask = (seconds: number): Promise<Response> => {
     isLogged = true;
     return people.askPeople(inquiry, seconds);

@@ -1,5 +1,6 @@
 import { contains, dirname } from '../../base/paths.ts';
-import { usualDialect } from '../../calls/dialect.ts';
+import type { Fields } from '../../calls/call.ts';
+import { type Transcript, usualDialect } from '../../calls/dialect.ts';
 import {
   HOOK_TIMEOUT,
   type Hook,
@@ -20,11 +21,24 @@ import { home, profile, trustFile } from './profile.ts';
 
 const HOOK_NAME = 'grantwatch';
 
+function transcript({
+  transcript_path: path,
+  timestamp: calledAt,
+}: Fields): Transcript | undefined {
+  if (typeof path !== 'string') return undefined;
+  const isCancel = ({ type, content, timestamp }: Fields): boolean =>
+    type === 'info' &&
+    content === 'Request cancelled.' &&
+    Date.parse(String(timestamp)) >= Date.parse(String(calledAt));
+  return { path, isCancel };
+}
+
 export const hook: Hook = {
   dialect: {
     ...usualDialect,
     askLiftsDeny: true,
     isEndOfTurn: (event) => event.hook_event_name === 'AfterAgent',
+    transcript,
     // Its prompt shows the system message, and not the reason.
     answer: (decision, reason) => ({
       decision,

@@ -20,13 +20,16 @@ export const Grantwatch = async ({ directory }) => {
   const shell = process.platform === 'win32';
   const launcher = homedir() + '/.grantwatch/bin/grantwatch' + (shell ? '.cmd' : '');
 ${isShared ? WHERE_NOT_INSTALLED : ''}
+  const running = new Map();
   const refusalOf = (event) => new Promise((settle) => {
     const program = shell ? '"' + launcher + '"' : launcher;
     const options = { shell, timeout: ${HOOK_TIMEOUT}_000, windowsHide: true };
     const child = execFile(program, ['hook', 'opencode'], options, (error, stdout, stderr) => {
+      running.delete(child);
       const failure = error && 'The Grantwatch gate did not run (' + (error.code ?? error.signal) + '). Tell the user.';
       settle(error ? stderr?.trim() || failure : stdout.trim());
     });
+    running.set(child, event.sessionID);
     child.stdin?.on('error', () => {}).end(JSON.stringify(event));
   });
 
@@ -36,6 +39,13 @@ ${isShared ? WHERE_NOT_INSTALLED : ''}
   return {
     async config({ mcp }) {
       servers = Object.keys(mcp ?? {});
+    },
+    // A cancel ends the turn, and would leave its call waiting for a person.
+    async event({ event }) {
+      if (event.type !== 'session.idle') return;
+      for (const [child, sessionID] of running) {
+        if (sessionID === event.properties.sessionID) child.kill();
+      }
     },
     async '${BEFORE_TOOL}'({ tool, sessionID }, call) {
       if (passed.has(call)) return;
