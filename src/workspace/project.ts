@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { type Named, namedBy, namedOr } from '../core/agents/includes.ts';
 import { Locations, type Placed } from '../core/agents/locations.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
+import { extended } from '../core/base/collections.ts';
 import { type Steps, finish } from '../core/base/steps.ts';
 import {
   type Machine,
@@ -160,7 +161,7 @@ export class Project {
     const sources: Source[] = [];
     for (const placed of files) {
       const content = contentOf(placed);
-      if (content) sources.push(yield* this.parsing({ ...placed, text: '', ...content }));
+      if (content) sources.push(yield* this.parsing(extended(placed, { text: '', ...content })));
       yield;
     }
     return sources.filter(concernsAgents);

@@ -1,5 +1,5 @@
 // Tells from a path which source it is.
-import { groupBy } from '../base/collections.ts';
+import { extended, groupBy } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { basename, below, isAbsolute, join } from '../base/paths.ts';
 import type { Agent } from '../model/agent.ts';
@@ -139,7 +139,7 @@ export class Locations {
 
       const match = regexOf(pattern.path).exec(relative);
       if (!match || (match[1] && isForBareNames(pattern))) continue;
-      return { ...placed(pattern, path), folder: join(root, match[1] ?? '') };
+      return extended(placed(pattern, path), { folder: join(root, match[1] ?? '') });
     }
     return undefined;
   }

@@ -27,7 +27,7 @@ export function readDottedKey<R>(node: Node, known: KnownKey, reading: Reading<R
 
 function readMembers<R>(table: Step, isSettled: boolean, reading: Reading<R>): void {
   for (const [name, node] of table.node.members) {
-    readMember({ ...table, node }, [name], isSettled, reading);
+    readMember({ node, known: table.known, path: table.path }, [name], isSettled, reading);
   }
 }
 

@@ -1,5 +1,5 @@
 // Rates the grants of one policy, and runs the rules over it.
-import { gather, groupBy } from '../base/collections.ts';
+import { extended, gather, groupBy } from '../base/collections.ts';
 import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
 import type { Baselines } from '../drift/moves.ts';
 import { Policy } from '../model/policy.ts';
@@ -60,7 +60,7 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
 function sceneOf(input: SubjectInput): Scene {
   const { agent, folder, own, sectionOnly, place, extraDangerousCommands } = input;
   const repository = sectionOnly ? folder : place.repository;
-  const context = { ...place, extraDangerousCommands, folder, repository };
+  const context = extended(place, { extraDangerousCommands, folder, repository });
   const policy = new Policy(agent, input.sources, context);
 
   const concerns = (item: { folder?: string }): boolean => {

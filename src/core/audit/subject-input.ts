@@ -1,5 +1,5 @@
 // All that the audit of one subject can see. An equal input therefore has an equal outcome.
-import { isSameList } from '../base/collections.ts';
+import { extended, isSameList } from '../base/collections.ts';
 import { earlierLaunches } from '../drift/launches.ts';
 import type { Baselines } from '../drift/moves.ts';
 import type { Source } from '../model/source.ts';
@@ -30,14 +30,13 @@ export function inputFor(
     if (old !== undefined) baselines.set(path, old && partFor(subject, old));
     if (input.unreviewed?.has(path)) unreviewed.add(path);
   }
-  return {
-    ...subject,
+  return extended(subject, {
     place: input.context,
     extraDangerousCommands,
     baselines,
     unreviewed,
     changesOnly: input.changesOnly === true,
-  };
+  });
 }
 
 /** Of a file's baseline, a launch is held against the one that it was, if any. */

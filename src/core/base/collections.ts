@@ -12,6 +12,13 @@ export function gather<T, U>(items: readonly T[], each: (item: T) => readonly U[
   return all;
 }
 
+/**
+ * As `{ ...base, ...more }`. V8 gives each result of that a shape of its own, which slows down all
+ * code that reads it. For what is made for every file or call.
+ */
+export const extended = <A extends object, B extends object>(base: A, more: B): A & B =>
+  Object.assign({}, base, more);
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) append(groups, keyOf(item), item);

@@ -1,3 +1,4 @@
+import { extended } from '../base/collections.ts';
 import type { Addition } from '../formats/tree.ts';
 import type { Action, Surroundings } from './action.ts';
 import type { Grant, Verdict } from './grant.ts';
@@ -75,7 +76,7 @@ export interface Agent<R = unknown> {
   slips?(grants: readonly Grant<R>[], context: Context): (Slip & { source: Source })[];
 }
 
-export const forRating = (context: Context): Context => ({ ...context, isRating: true });
+export const forRating = (context: Context): Context => extended(context, { isRating: true });
 
 export const ALL_ACTIONS: readonly Action['kind'][] = ['shell', 'read', 'edit', 'fetch', 'mcp'];
 
@@ -115,8 +116,7 @@ export function strictest(decisions: readonly Decision[]): Decision | undefined 
   if (worst?.verdict !== 'allow') return worst;
   const because = [...new Set(decisions.flatMap((decision) => decision.because))];
   const builtIn = decisions.find((decision) => decision.builtIn)?.builtIn;
-  // V8 is many times slower to add fields after a spread.
-  return Object.assign({}, worst, { because, part: undefined, builtIn });
+  return extended(worst, { because, part: undefined, builtIn });
 }
 
 export const verdictInWords = ({

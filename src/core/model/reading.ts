@@ -1,3 +1,4 @@
+import { extended } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import type { Risk } from '../base/risk.ts';
 import { nearest } from '../base/wording.ts';
@@ -64,8 +65,11 @@ export const comparable = (masked: string): string =>
 
 const keysIn = memoize((dotted) => dotted.split('.'));
 
-export const at = (root: Node | undefined, dotted: string): Node | undefined =>
-  root?.get(...keysIn(dotted));
+export function at(root: Node | undefined, dotted: string): Node | undefined {
+  let node = root;
+  for (const key of keysIn(dotted)) node = node?.members.get(key);
+  return node;
+}
 
 /** The nodes at those of the keys that a table has. */
 export const membersAt = (table: Node, keys: readonly string[]): Node[] =>
@@ -95,7 +99,7 @@ export class Reading<R> {
 
   /** A reading whose grants all have these fields. */
   with(shared: Shared): Reading<R> {
-    return new Reading(this.source, { ...this.shared, ...shared });
+    return new Reading(this.source, extended(this.shared, shared));
   }
 
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {

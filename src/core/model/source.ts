@@ -1,3 +1,4 @@
+import { extended } from '../base/collections.ts';
 import type { Platform } from '../base/paths.ts';
 import type { Risk } from '../base/risk.ts';
 import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
@@ -201,8 +202,7 @@ export function* readingSource(file: SourceFile): Steps<Source> {
 }
 
 export function blankSource(file: SourceFile, root?: Node): Source {
-  return {
-    ...file,
+  return extended(file, {
     root,
     grants: [],
     problems: [],
@@ -212,7 +212,7 @@ export function blankSource(file: SourceFile, root?: Node): Source {
     ownHooks: [],
     includes: [],
     launches: [],
-  };
+  });
 }
 
 export const isGeneral = ({ kind }: Pick<SourceFile, 'kind'>): boolean =>

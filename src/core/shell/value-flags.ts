@@ -67,7 +67,7 @@ export const valueFlagsOf = memoize((program) => wordSet(entryFor(TABLE, program
 const DOCKER_SUBCOMMANDS = {
   'rm rmi remove prune down': '-H --host --context --filter -t --timeout --rmi',
 };
-const SUBCOMMAND_TABLE: Record<string, Record<string, string>> = {
+const SUBCOMMAND_TABLES = new Map<string, Record<string, string>>(Object.entries({
   git: {
     checkout: '-b -B --orphan',
     switch: '-c -C --create --force-create --orphan',
@@ -80,17 +80,14 @@ const SUBCOMMAND_TABLE: Record<string, Record<string, string>> = {
   'docker-compose': DOCKER_SUBCOMMANDS,
   podman: DOCKER_SUBCOMMANDS,
   nerdctl: DOCKER_SUBCOMMANDS,
-};
+}));
 
 /** The value flags from a subcommand on, where they are not those of its program. */
 export function valueFlagsAfter(
   program: string,
   subcommand: string,
 ): ReadonlySet<string> | undefined {
-  if (!Object.hasOwn(SUBCOMMAND_TABLE, program)) return undefined;
-
-  for (const [names, flags] of Object.entries(SUBCOMMAND_TABLE[program] ?? {})) {
-    if (names.split(' ').includes(subcommand)) return wordSet(flags);
-  }
-  return undefined;
+  const table = SUBCOMMAND_TABLES.get(program);
+  const flags = table && entryFor(table, subcommand);
+  return flags === undefined ? undefined : wordSet(flags);
 }
