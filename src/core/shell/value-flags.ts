@@ -67,20 +67,22 @@ export const valueFlagsOf = memoize((program) => wordSet(entryFor(TABLE, program
 const DOCKER_SUBCOMMANDS = {
   'rm rmi remove prune down': '-H --host --context --filter -t --timeout --rmi',
 };
-const SUBCOMMAND_TABLES = new Map<string, Record<string, string>>(Object.entries({
-  git: {
-    checkout: '-b -B --orphan',
-    switch: '-c -C --create --force-create --orphan',
-    restore: '-s --source',
-    branch: '-u --sort --format',
-    clean: '-e --exclude',
-    rebase: '-x --exec -s -X --onto',
-  },
-  docker: DOCKER_SUBCOMMANDS,
-  'docker-compose': DOCKER_SUBCOMMANDS,
-  podman: DOCKER_SUBCOMMANDS,
-  nerdctl: DOCKER_SUBCOMMANDS,
-}));
+const SUBCOMMAND_TABLES = new Map<string, Record<string, string>>(
+  Object.entries({
+    git: {
+      checkout: '-b -B --orphan',
+      switch: '-c -C --create --force-create --orphan',
+      restore: '-s --source',
+      branch: '-u --sort --format',
+      clean: '-e --exclude',
+      rebase: '-x --exec -s -X --onto',
+    },
+    docker: DOCKER_SUBCOMMANDS,
+    'docker-compose': DOCKER_SUBCOMMANDS,
+    podman: DOCKER_SUBCOMMANDS,
+    nerdctl: DOCKER_SUBCOMMANDS,
+  }),
+);
 
 /** The value flags from a subcommand on, where they are not those of its program. */
 export function valueFlagsAfter(
