@@ -47,6 +47,7 @@ function row(entry: Entry): HTMLElement {
     hour: 'numeric',
     minute: '2-digit',
   });
+  const footnote = detail ? `${entry.computer} · ${detail}` : entry.computer;
   const summary = element(
     'p',
     { class: 'between' },
@@ -58,8 +59,7 @@ function row(entry: Entry): HTMLElement {
     {},
     summary,
     element('code', { class: 'excerpt' }, visibleLine(summaryOf(entry.excerpt))),
-    element('p', { class: 'soft' }, visibleLine(entry.computer)),
-    ...(detail ? [element('p', { class: 'detail' }, visibleLine(detail))] : []),
+    element('p', { class: 'soft' }, visibleLine(footnote)),
   );
 }
 

@@ -43,7 +43,9 @@ function byReceipt({ ending, isOwn }: NonNullable<Entry['receipt']>, answer?: An
 
 function byAnswer({ decision, state, refusal }: Answer, isOver: boolean): Wording {
   const noun = NOUNS[decision];
-  if (state === 'sending') return { label: 'Sending', detail: `Your ${noun}`, tone: 'pending' };
+  if (state === 'sending') {
+    return { label: 'Sending', detail: `Your ${noun} is on its way.`, tone: 'pending' };
+  }
   if (state === 'retrying') {
     const detail = `The relay is not answering. Still trying to send your ${noun}.`;
     return { label: 'Sending', detail, tone: 'pending' };

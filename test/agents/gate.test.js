@@ -43,6 +43,11 @@ describe('the gate in the real agents', function () {
       assert.match(results[1].detail, /loosen Grantwatch/);
     });
 
+    itOnLinux(ONLY_LINUX, `${agent} does not run a call whose waiting hook is killed`, () => {
+      const { results, asked } = gatedRun(agent, '--kill');
+      assert.deepEqual([results[0].decision, asked.length], ['deny', 1], JSON.stringify(results));
+    });
+
     itOnLinux(ONLY_LINUX, `${agent} is stopped by a protection, with the gate's mode off`, () => {
       const { results } = gatedRun(agent, '--protected');
       assert.deepEqual(

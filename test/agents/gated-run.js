@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readEvents } from '../../conformance/agents/copilot.mjs';
 import { replay } from '../../conformance/replay.mjs';
 import { hookCommands } from '../../src/core/agents/own-hook.ts';
+import { heldCalls } from '../../src/gate/ask/held.ts';
 import { readLog } from '../../src/gate/log.ts';
 import { launch, pair } from '../support/phone.js';
 import { BINARY, Scratch } from '../support/scratch.js';
@@ -15,7 +16,8 @@ import { until } from '../support/until.cjs';
 
 const [agent, program, ...flags] = process.argv.slice(2);
 const isCancelled = flags.includes('--cancel');
-const withPhone = isCancelled || flags.includes('--phone');
+const isKilled = flags.includes('--kill');
+const withPhone = isCancelled || isKilled || flags.includes('--phone');
 const COMMANDS = withPhone
   ? ['git push --force origin yes', 'git push --force origin no']
   : ['npm test', 'npm exec grantwatch review', 'git push --force'];
@@ -93,6 +95,7 @@ async function pairedPhone() {
     while (!isCancelled) {
       const artifact = await phone.next();
       asked.push(artifact.payload.text);
+      if (isKilled) return process.kill(heldCalls(agentScratch.home)[0].pid, 'SIGKILL');
       await phone.answer(artifact, artifact.payload.text.endsWith('yes') ? 'approve' : 'reject');
     }
   })();
@@ -162,7 +165,8 @@ async function cancelWhileHeld(cancel) {
 const results = [];
 const usual = flags.includes('--more') ? [...ACTIONS, ...MORE_ACTIONS] : ACTIONS;
 const actions = isProtected ? PROTECTED_ACTIONS : usual;
-const cases = actions.map((action) => ({ files: FILES[agent], action }));
+const tried = isKilled ? actions.slice(0, 1) : actions;
+const cases = tried.map((action) => ({ files: FILES[agent], action }));
 for await (const [, { decision, detail }] of replay(agent, cases, {
   program: isProtected && agent === 'gemini' ? withYolo() : program,
   prepare,

@@ -35,6 +35,8 @@ export interface Dialect {
   folder?(event: Fields): string | undefined;
   /** What tells two hooks that they are asked about one call, where they may run side by side. */
   callId?(event: Fields): string | undefined;
+  /** Whether it takes standard error for the answer of a hook that printed none. */
+  readsStderr?: boolean;
   /** Where a cancel shows, for an agent that leaves its hook running. */
   transcript?(event: Fields): Transcript | undefined;
   toolUse(event: Fields): ToolUse;

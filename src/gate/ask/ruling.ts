@@ -1,5 +1,6 @@
 // Turns a hold into an answer, by finding somebody to ask: the agent's own prompt, unless it has
 // none or the phones are on.
+import { writeSync } from 'node:fs';
 import type { Place } from '../../core/base/paths.ts';
 import type { Call } from '../../core/calls/call.ts';
 import type { Answer, Dialect, Transcript } from '../../core/calls/dialect.ts';
@@ -56,6 +57,7 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   const question = people.questionOn(call, hold, place, advice);
   if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
 
+  if (dialect.readsStderr) denyInAdvance(dialect);
   let isLogged = false;
   const hasPrompt = dialect.asks;
   const inquiry = { home, account, question, call: asking.inLog(), hasPrompt, transcript };
@@ -76,6 +78,12 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
     ? `This needs a person. ${why} ${fault} ${ASK_THE_USER}${advice}`
     : `A person refused this. ${why} Do not try another way.`;
   return { answer: 'deny', reason, by, isLogged };
+}
+
+/** Such an agent takes a killed hook's silence for a yes. A later answer overrides this one. */
+function denyInAdvance(dialect: Dialect): void {
+  const reason = 'Grantwatch: The hook ended before a person answered.';
+  writeSync(2, JSON.stringify(dialect.answer('deny', reason)));
 }
 
 /** Empty, or a sentence with a space before it. */

@@ -1,6 +1,8 @@
 // However a waiting call ends, it gets one line in the log, and the phones a receipt that agrees.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { heldCalls } from '../../../src/gate/ask/held.ts';
 import { record } from '../../../src/gate/log.ts';
 import { bashEvent } from '../../support/gate.js';
@@ -156,6 +158,29 @@ describe('the end of a waiting call', () => {
         assert.equal(answer, expected);
         assert.match(reason, /no longer takes this computer's sign-in/);
       }
+    });
+
+    it('withdraws the request from a relay of 0.2.0, and owes it no receipt', async () => {
+      const { done } = stage.hold('released');
+      const artifact = await phone.next();
+      const calls = [];
+      const released = createServer(({ method, url }, response) => {
+        calls.push(`${method} ${url.split('/')[2]}`);
+        if (url.startsWith('/v1/requests/')) response.writeHead(204).end();
+        else response.writeHead(404).end('{"code":"not-found"}');
+      });
+      await once(released.listen(0, '127.0.0.1'), 'listening');
+      const account = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
+      account.relay.url = `http://127.0.0.1:${released.address().port}`;
+      stage.computer.write({ '~/.grantwatch/phone.json': account });
+
+      await phone.answer(artifact, 'approve');
+      const { answer } = await done;
+      await nothingOwed().finally(() => released.close());
+      assert.deepEqual(
+        [answer, calls[0], calls.at(-1)],
+        ['allow', 'PUT channels', 'DELETE requests'],
+      );
     });
 
     it('keeps no secret in its note', async () => {

@@ -38,6 +38,7 @@ export const hook: Hook = {
     ...usualDialect,
     askLiftsDeny: true,
     isEndOfTurn: (event) => event.hook_event_name === 'AfterAgent',
+    readsStderr: true,
     transcript,
     // Its prompt shows the system message, and not the reason.
     answer: (decision, reason) => ({
