@@ -1,5 +1,6 @@
 // Audits the permissions as they are.
 import { Auditor } from '../core/audit/auditor.ts';
+import type { AuditInput } from '../core/audit/input.ts';
 import { finish } from '../core/base/steps.ts';
 import type { Source } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
@@ -16,6 +17,14 @@ export interface NotedAudit {
 }
 
 export async function scan(project: Project, sources = project.read()): Promise<NotedAudit> {
+  const { input, notes } = await inputOfScan(project, sources);
+  return { audit: finish(new Auditor().steps(input)), notes };
+}
+
+export async function inputOfScan(
+  project: Project,
+  sources = project.read(),
+): Promise<{ input: AuditInput; notes: string[] }> {
   const notes: string[] = [];
   let unreviewed: Set<string> | undefined;
   try {
@@ -24,9 +33,7 @@ export async function scan(project: Project, sources = project.read()): Promise<
     if (!(error instanceof UserError)) throw error;
     notes.push(`The rule local-widens was not checked: ${error.message}`);
   }
-
-  const audit = finish(new Auditor().steps({ context: project.context, sources, unreviewed }));
-  return { audit, notes };
+  return { input: { context: project.context, sources, unreviewed }, notes };
 }
 
 /** For a use case that works on the rated grants, and needs neither git nor a baseline. */

@@ -20,6 +20,7 @@ export const acceptCommand: Command = {
   name: 'accept',
   operands: 'PATH:LINE|ID…',
   summary: 'Let a finding pass scan and the commit hook. The reviewer still sees it',
+  doing: 'Auditing',
   flags: {
     reason: { value: 'TEXT', repeated: 'refused', help: 'Why it is acceptable. This is needed' },
     ...TEXT_OR_JSON,

@@ -30,6 +30,8 @@ export interface Command {
   /** As in the help: `[DIR]`, `NAME`, or for any number `[NAME…]`. */
   operands?: string;
   summary: string;
+  /** What a terminal shows while it takes long. A command that waits on purpose has none. */
+  doing?: string;
   flags: Record<string, Flag>;
   /** Returns the exit code. */
   run(input: Input): Promise<number> | number;

@@ -19,6 +19,7 @@ export const diffCommand: Command = {
   name: 'diff',
   operands: '[DIR]',
   summary: 'Show what got wider since git HEAD, or since the last review',
+  doing: 'Comparing',
   flags: {
     ...reportFlags('low'),
     base: {

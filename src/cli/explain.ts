@@ -19,6 +19,7 @@ const measuredIds = agents.filter(({ version }) => version).map(({ id }) => id);
 export const explainCommand: Command = {
   name: 'explain',
   summary: "Show an action's risk, and what each agent would decide here",
+  doing: 'Reading the rules',
   flags: {
     shell: { value: 'CMD', repeated: 'refused', help: 'A command line' },
     read: { value: 'PATH', repeated: 'refused', help: 'Reading a file' },

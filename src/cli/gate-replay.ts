@@ -22,6 +22,7 @@ const MOST_ROWS = 15;
 export const gateReplayCommand: Command = {
   name: 'gate replay',
   summary: "Show what the gate would have held among the calls in the agents' histories",
+  doing: 'Replaying the calls',
   flags: {
     ...SINCE,
     ...HISTORY_AGENT,

@@ -5,10 +5,8 @@ import { count } from '../core/base/wording.ts';
 import { DAY } from '../core/usage/tally.ts';
 import { UserError } from '../workspace/errors.ts';
 import type { Flag, Input } from './command.ts';
-import { showProgress } from './terminal.ts';
+import { reportProgress } from './progress.ts';
 
-/** Less than this is read before a person would look for a sign of life. */
-const LONG_READ_BYTES = 50_000_000;
 const MOST_UNREAD = 5;
 
 export const SINCE: Record<string, Flag> = {
@@ -36,20 +34,16 @@ export async function withHistories<T>(
   const from = since === undefined ? undefined : startOf(since);
   const agents = input.has('agent') ? input.values('agent') : undefined;
 
-  let shown = '';
-  const onProgress = (bytesRead: number, totalBytes: number): void => {
-    if (totalBytes < LONG_READ_BYTES) return;
-    const percent = Math.min(100, Math.floor((100 * bytesRead) / totalBytes));
-    const text = `Reading histories: ${percent}%`;
-    if (text !== shown) showProgress(text);
-    shown = text;
-  };
-
   try {
     return await read({ from, agents, onProgress });
   } finally {
-    if (shown !== '') showProgress('');
+    reportProgress();
   }
+}
+
+function onProgress(bytesRead: number, totalBytes: number): void {
+  const percent = Math.floor((100 * bytesRead) / totalBytes);
+  reportProgress(percent < 100 ? `Reading histories: ${percent}%` : undefined);
 }
 
 export function startOf(since: string): number {

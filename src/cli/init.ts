@@ -13,6 +13,7 @@ import { tell } from './terminal.ts';
 export const initCommand: Command = {
   name: 'init',
   summary: "Set a repository up: accept today's findings, so that only new ones fail",
+  doing: 'Setting up',
   flags: {
     yes: { help: "Ask nothing: accept today's findings, and take the steps that flags name" },
     protect: {

@@ -9,7 +9,8 @@ import { openProject } from '../workspace/project.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { startOf } from './histories.ts';
 import { wantsJson } from './result.ts';
-import { print, showProgress, tell, wantsColour } from './terminal.ts';
+import { reportProgress } from './progress.ts';
+import { print, tell, wantsColour } from './terminal.ts';
 
 const FINDINGS_A_COMMIT = 4;
 
@@ -19,6 +20,7 @@ export const logCommand: Command = {
   name: 'log',
   operands: '[DIR]',
   summary: 'List the commits that widened something, newest first',
+  doing: 'Reading commits',
   flags: {
     ...TEXT_OR_JSON,
     since: {
@@ -35,14 +37,9 @@ export const logCommand: Command = {
 
     // Only the plain form is kept, since a finding holds on to its whole policy.
     const commits: object[] = [];
-    try {
-      for await (const commit of log.commits({ since, onProgress })) {
-        showProgress('');
-        if (!wantsJson(input)) print(commitText(commit, input));
-        if (commits.push(plainCommit(commit)) === limit) break;
-      }
-    } finally {
-      showProgress('');
+    for await (const commit of log.commits({ since, onProgress })) {
+      if (!wantsJson(input)) print(commitText(commit, input));
+      if (commits.push(plainCommit(commit)) === limit) break;
     }
 
     const { examined, cutOff } = log;
@@ -69,7 +66,7 @@ function limitOf(input: Input): number {
 }
 
 function onProgress(examined: number, total: number): void {
-  if (examined % 50 === 0) showProgress(`Reading commits: ${examined} of ${total}`);
+  reportProgress(`Reading commits: ${examined} of ${total}`);
 }
 
 function plainCommit({ isMerge, findings, ...authorship }: WideningCommit): object {

@@ -7,6 +7,7 @@ import { gateSettingsCommands } from './gate-settings.ts';
 import { gateCommands } from './gate.ts';
 import { initCommand } from './init.ts';
 import { logCommand } from './log.ts';
+import { makeSafeCommand } from './make-safe.ts';
 import { mcpCommands } from './mcp.ts';
 import { narrowCommand } from './narrow.ts';
 import { overviewCommand } from './overview.ts';
@@ -20,24 +21,26 @@ import { scanCommand } from './scan.ts';
 import { tidyCommand } from './tidy.ts';
 import { usageCommand } from './usage.ts';
 
-void runProgram([
-  scanCommand,
-  diffCommand,
-  initCommand,
-  acceptCommand,
-  logCommand,
-  overviewCommand,
-  explainCommand,
-  usageCommand,
-  narrowCommand,
-  protectCommand,
-  revokeCommand,
-  tidyCommand,
-  reviewCommand,
-  ...gateCommands,
-  ...gateSettingsCommands,
-  gateReplayCommand,
-  ...mcpCommands,
-  ...phoneCommands,
-  ...relayCommands,
-]);
+void runProgram({
+  'First steps': [scanCommand, makeSafeCommand, diffCommand],
+  'See what your agents may do, and did': [
+    explainCommand,
+    usageCommand,
+    logCommand,
+    overviewCommand,
+  ],
+  'Change the rules, one step at a time': [
+    narrowCommand,
+    tidyCommand,
+    revokeCommand,
+    protectCommand,
+    reviewCommand,
+  ],
+  'Keep a team safe': [initCommand, acceptCommand, ...mcpCommands],
+  'Hold risky calls for a person: the gate': [
+    ...gateCommands,
+    ...gateSettingsCommands,
+    gateReplayCommand,
+  ],
+  'Answer held calls on a phone': [...phoneCommands, ...relayCommands],
+});

@@ -32,6 +32,7 @@ export const narrowCommand: Command = {
   name: 'narrow',
   operands: '[PATH:LINE|ID…]',
   summary: 'Replace broad grants by the narrow rules and guards that the work needs',
+  doing: 'Working out narrower rules',
   flags: {
     'dry-run': { help: 'Show the changes and their price, but write nothing' },
     yes: { help: 'Write them without asking' },
@@ -124,7 +125,7 @@ function changeJson({ rated, stays, allowTexts, guardTexts }: Change): object {
   return { id, line, text: grant.text, risk, stays, allows: allowTexts, guards: guardTexts };
 }
 
-function lossJson({ action, risk, times, now }: Loss): object {
+export function lossJson({ action, risk, times, now }: Loss): object {
   return { action, risk, times, decision: now.verdict, sandboxed: now.sandboxed };
 }
 

@@ -1,5 +1,4 @@
 import { overview } from '../app/overview.ts';
-import { clip } from '../core/base/wording.ts';
 import type { Machine } from '../core/model/source.ts';
 import { overviewHtml } from '../core/reports/overview-html.ts';
 import { overviewText } from '../core/reports/overview-text.ts';
@@ -10,15 +9,14 @@ import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import type { Command, Input } from './command.ts';
 import { dayOf } from './histories.ts';
 import { failOnFlag, failing } from './report.ts';
-import { print, showProgress, tell, wantsColour } from './terminal.ts';
-
-/** A line of progress that wraps cannot be written over. */
-const PROGRESS_WIDTH = 72;
+import { reportProgress } from './progress.ts';
+import { print, tell, wantsColour } from './terminal.ts';
 
 export const overviewCommand: Command = {
   name: 'overview',
   operands: '[DIR…]',
   summary: 'Rank the repositories under those folders, or the projects that your agents know',
+  doing: 'Looking for repositories',
   flags: {
     format: {
       choices: ['text', 'json', 'html'],
@@ -36,9 +34,7 @@ export const overviewCommand: Command = {
     const machine = thisMachine();
     const withOwnFiles = input.value('scope') !== 'project';
     const folders = foldersFor(input, machine);
-    const result = await overview({ folders, machine, withOwnFiles, onProgress }).finally(() =>
-      showProgress(''),
-    );
+    const result = await overview({ folders, machine, withOwnFiles, onProgress });
 
     printOverview(result, input);
     const findings = [...result.projects, ...(result.user ? [result.user] : [])];
@@ -47,14 +43,7 @@ export const overviewCommand: Command = {
 };
 
 function foldersFor({ operands }: Input, machine: Machine): string[] {
-  if (operands.length > 0) {
-    showProgress('Looking for repositories');
-    try {
-      return operands.map(toCorePath).flatMap(checkoutsUnder);
-    } finally {
-      showProgress('');
-    }
-  }
+  if (operands.length > 0) return operands.map(toCorePath).flatMap(checkoutsUnder);
 
   const { folders, notes } = knownProjects(machine);
   for (const note of notes) tell(note);
@@ -65,7 +54,7 @@ function foldersFor({ operands }: Input, machine: Machine): string[] {
 }
 
 function onProgress(done: number, total: number, next: string): void {
-  showProgress(clip(`Auditing ${done + 1} of ${total}: ${next}`, PROGRESS_WIDTH));
+  reportProgress(`Auditing ${done + 1} of ${total}: ${next}`);
 }
 
 function printOverview(result: Overview, input: Input): void {

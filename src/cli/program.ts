@@ -2,30 +2,33 @@
 import { didYouMean } from '../core/base/wording.ts';
 import { UserError, isForUser, systemFailure } from '../workspace/errors.ts';
 import { type Command, parseInput } from './command.ts';
-import { helpFor, overview } from './help.ts';
+import { type Jobs, helpFor, overview } from './help.ts';
+import { withProgress } from './progress.ts';
 import { print, tell } from './terminal.ts';
 
-export async function runProgram(commands: Command[]): Promise<void> {
+export async function runProgram(jobs: Jobs): Promise<void> {
   try {
-    process.exitCode = await main(commands, process.argv.slice(2));
+    process.exitCode = await main(jobs, process.argv.slice(2));
   } catch (error) {
     tell(`grantwatch: ${describeFailure(error)}`);
     process.exitCode = 2;
   }
 }
 
-async function main(commands: Command[], given: string[]): Promise<number> {
+async function main(jobs: Jobs, given: string[]): Promise<number> {
+  const commands = Object.values(jobs).flat();
   const [first, ...rest] = given;
   if (first === '--version') return show(`${VERSION}\n`);
-  if (first === 'help') return show(helpOn(commands, rest));
-  if (given.includes('--help') || given.includes('-h')) return show(helpOn(commands, given));
+  if (first === 'help') return show(helpOn(jobs, rest));
+  if (given.includes('--help') || given.includes('-h')) return show(helpOn(jobs, given));
 
   refuseMisspeltFlag(first);
   const words = namesCommand(given) ? given : ['scan', ...given];
   const command = commandIn(commands, words);
   if (!command) throw noSuchCommand(commands, words);
   const args = words.slice(command.name.split(' ').length);
-  return command.run(parseInput(command, args));
+  const run = (): Promise<number> | number => command.run(parseInput(command, args));
+  return command.doing === undefined ? run() : withProgress(command.doing, run);
 }
 
 function show(text: string): 0 {
@@ -42,12 +45,13 @@ const commandIn = (commands: Command[], words: string[]): Command | undefined =>
 const familyOf = (commands: Command[], [first]: string[]): Command[] =>
   commands.filter(({ name }) => name.startsWith(`${first} `));
 
-function helpOn(commands: Command[], words: string[]): string {
-  if (!namesCommand(words)) return overview(commands);
+function helpOn(jobs: Jobs, words: string[]): string {
+  if (!namesCommand(words)) return overview(jobs);
+  const commands = Object.values(jobs).flat();
   const command = commandIn(commands, words);
   if (command) return helpFor(command);
   const family = familyOf(commands, words);
-  if (family.length > 0) return overview(family);
+  if (family.length > 0) return overview(jobs, (each) => family.includes(each));
   throw noSuchCommand(commands, words);
 }
 

@@ -20,6 +20,7 @@ export const protectCommand: Command = {
   name: 'protect',
   operands: '[NAME…]',
   summary: "Record what must never run unasked, and write each agent's guards for it",
+  doing: 'Working out the guards',
   flags: {
     user: { help: 'For all your projects, in your own files' },
     refuse: { help: 'Have the named protections refused, and not asked about' },

@@ -9,6 +9,7 @@ import { tellUnread } from './unread.ts';
 export const reviewCommand: Command = {
   name: 'review',
   summary: 'Take the sources outside git, as they are now, as their baseline',
+  doing: 'Reading the rules',
   flags: TEXT_OR_JSON,
   async run(input) {
     const project = projectFor(input);

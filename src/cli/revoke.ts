@@ -11,6 +11,7 @@ import { thisMachine } from '../workspace/machine.ts';
 import { finishPending } from '../workspace/state-revocation.ts';
 import { prepareWrites } from '../workspace/write-fix.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
+import { withProgress } from './progress.ts';
 import { projectFor } from './report.ts';
 import { printResult } from './result.ts';
 import { tell } from './terminal.ts';
@@ -40,7 +41,7 @@ export const revokeCommand: Command = {
       throw new UserError('revoke needs PATH:LINE, or the id of a grant from scan --format json.');
     }
 
-    const results = revoke(names, input);
+    const results = await withProgress('Checking the edit', () => revoke(names, input));
     const grants = results.map(({ rated }) => rated);
     if (!input.has('dry-run')) {
       for (const fault of rememberAndWithdraw(grants, projectFor(input, '.'))) tell(fault);

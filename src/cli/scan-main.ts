@@ -3,7 +3,7 @@ import { runProgram } from './program.ts';
 import { scanCommand } from './scan.ts';
 import { hasWrittenAll } from './terminal.ts';
 
-void runProgram([scanCommand]).then(() => {
+void runProgram({ Scan: [scanCommand] }).then(() => {
   // Left to itself, Node takes a twentieth of a small scan's time to tidy up.
   if (hasWrittenAll()) process.exit();
 });

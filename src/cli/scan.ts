@@ -1,30 +1,35 @@
+import { type Remedy, nextStep } from '../app/next-step.ts';
 import { scan } from '../app/scan.ts';
 import { agents } from '../core/agents/index.ts';
-import { isRevocable } from '../core/fixes/revoke.ts';
-import { whereOf } from '../core/model/located.ts';
 import type { Audit } from '../core/rules/results.ts';
-import { quote } from '../core/shell/quote.ts';
-import type { Command } from './command.ts';
+import { reveal } from '../core/secrets/mask.ts';
+import type { Command, Input } from './command.ts';
+import { stepInWords } from './next-step.ts';
 import { exitCode, printReport, projectToReport, reportFlags } from './report.ts';
-import { isTerminal, tell } from './terminal.ts';
+import { print, tell } from './terminal.ts';
+
+const WHY: Partial<Record<Remedy, string>> = {
+  'make-safe': 'to take back the risky rules after a preview',
+  revoke: 'to take the worst one back',
+  review: 'if you want all that the git-ignored files allow',
+  protect: 'to add the rules that a protection lacks',
+};
 
 export const scanCommand: Command = {
   name: 'scan',
   operands: '[DIR]',
-  summary: "Audit the project's and the user's permissions as they are now",
+  summary: 'Show what your agents may do here without a prompt, worst first',
+  doing: 'Auditing',
   flags: {
     ...reportFlags('medium'),
     all: { help: 'Show every finding in full, not just the ten that matter most' },
   },
   async run(input) {
     const project = await projectToReport(input);
-    const isForPerson = isTerminal() && !input.has('format');
     const { audit, notes } = await scan(project);
     for (const note of notes) tell(note);
     printReport(audit, input, { all: input.has('all'), whenClean: whenClean(audit) });
-
-    // The hint's path holds only in the current folder.
-    if (isForPerson && input.operands.length === 0) suggestRevoke(audit);
+    if ((input.value('format') ?? 'text') === 'text') print(`${reveal(nextLine(audit, input))}\n`);
     return exitCode(audit, input, 'medium');
   },
 };
@@ -35,7 +40,9 @@ function whenClean({ sources, excluded }: Audit): string {
   return `Found no permission files of ${names.join(', ')} or an MCP client`;
 }
 
-function suggestRevoke({ findings }: Audit): void {
-  const first = findings.find(({ grant }) => grant?.effect === 'allow' && isRevocable(grant));
-  if (first) tell(`To take a grant back: grantwatch revoke ${quote(whereOf(first))}`);
+function nextLine(audit: Audit, input: Input): string {
+  const step = nextStep(audit);
+  if (!step) return 'Next: nothing needs doing.';
+  const why = WHY[step.remedy];
+  return `${why ? `Next, ${why}` : 'Next'}: ${stepInWords(step, input)}`;
 }

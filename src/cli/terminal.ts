@@ -1,7 +1,10 @@
 import { fstatSync } from 'node:fs';
+import { clip } from '../core/base/wording.ts';
 import { mask } from '../core/secrets/mask.ts';
 import { UserError, causeOf, codeOf } from '../workspace/errors.ts';
 import { writeWhole } from './descriptors.ts';
+
+const USUAL_COLUMNS = 80;
 
 /** Only a terminal needs Node's streams, which load slowly and hold a long report in memory. */
 function streamOf(descriptor: 1 | 2): NodeJS.WriteStream | undefined {
@@ -10,13 +13,17 @@ function streamOf(descriptor: 1 | 2): NodeJS.WriteStream | undefined {
   return stream.isTTY ? stream : undefined;
 }
 
+/** The last line of the terminal, which is rewritten. It gives way to all other text. */
+const status = { isShown: false, isAsking: false };
+
 function write(descriptor: 1 | 2, text: string): void {
+  showStatus('');
   const stream = streamOf(descriptor);
   if (stream) stream.write(text);
   else writeWhole(descriptor, text);
 }
 
-export const isTerminal = (): boolean => streamOf(1) !== undefined;
+const isTerminal = (): boolean => streamOf(1) !== undefined;
 
 /** A terminal may take its text later. Anything else has it once `print` or `tell` returns. */
 export const hasWrittenAll = (): boolean => !streamOf(1) && !streamOf(2);
@@ -43,12 +50,15 @@ export const confirm = async (question: string): Promise<boolean> =>
 /** Undefined with no terminal, or where the person breaks off. */
 export async function ask(question: string): Promise<string | undefined> {
   if (!process.stdin.isTTY) return undefined;
+  showStatus('');
+  status.isAsking = true;
   const reader = (await import('node:readline/promises')).createInterface({
     input: process.stdin,
     output: process.stderr,
   });
   const answer = await reader.question(`${question} `).catch(() => undefined);
   reader.close();
+  status.isAsking = false;
   return answer?.trim();
 }
 
@@ -61,7 +71,15 @@ export function tell(message: string): void {
   }
 }
 
+/** It loads no stream, so a quick run pays nothing for it. */
+export const mayShowStatus = (): boolean =>
+  process.env.TERM !== 'dumb' && fstatSync(2).isCharacterDevice();
+
 /** Rewrites one line of stderr, if that is a terminal. Empty text clears the line. */
-export function showProgress(text: string): void {
-  if (process.env.TERM !== 'dumb') streamOf(2)?.write(`\r\x1b[K${text}`);
+export function showStatus(text: string): void {
+  if (status.isAsking || (text === '' && !status.isShown)) return;
+  const stream = streamOf(2);
+  // A line that wraps cannot be rewritten.
+  stream?.write(`\r\x1b[K${clip(text, (stream.columns || USUAL_COLUMNS) - 1)}`);
+  status.isShown = text !== '';
 }

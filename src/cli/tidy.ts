@@ -18,6 +18,7 @@ import { tellUnread } from './unread.ts';
 export const tidyCommand: Command = {
   name: 'tidy',
   summary: 'List the allow rules that are covered, dead or one-off, and remove them',
+  doing: 'Looking for needless rules',
   flags: {
     yes: { help: 'Remove them without asking' },
     unused: { help: "Take the rules that the agents' histories show no use of instead" },

@@ -14,6 +14,7 @@ export const usageCommand: Command = {
   name: 'usage',
   operands: '[DIR]',
   summary: 'Show what the agents did here, and how often each grant was used',
+  doing: 'Counting the uses',
   flags: { ...SINCE, ...HISTORY_AGENT, ...TEXT_OR_JSON },
   async run(input) {
     const project = projectFor(input);

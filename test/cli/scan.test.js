@@ -21,6 +21,7 @@ describe('grantwatch scan', () => {
           '  safer: keep it, and make it ask for Bash(git push* --force*), Bash(git push* --m*) and 17 more: run grantwatch narrow',
           '',
           '1 finding: 1 high. Read 2 grants in 1 file (Claude Code).',
+          'Next, to take back the risky rules after a preview: grantwatch make-safe',
           '',
         ],
       ],

@@ -4,9 +4,19 @@
  */
 export type Steps<T> = Generator<undefined, T>;
 
+let inPause: (() => void) | undefined;
+
+/** Gives `finish` something to do in each pause, such as to show progress. */
+export function onEachPause(listener: (() => void) | undefined): void {
+  inPause = listener;
+}
+
 export function finish<T>(steps: Steps<T>): T {
   let step = steps.next();
-  while (!step.done) step = steps.next();
+  while (!step.done) {
+    inPause?.();
+    step = steps.next();
+  }
   return step.value;
 }
 

@@ -1,0 +1,169 @@
+// A plan in words, for both doors. It shows rules and not the files' lines, which may hold secrets.
+import { agentById } from '../../core/agents/index.ts';
+import { groupBy, unique } from '../../core/base/collections.ts';
+import { shorten } from '../../core/base/paths.ts';
+import { worstFirst } from '../../core/base/risk.ts';
+import { count, listSome, lowerFirst } from '../../core/base/wording.ts';
+import { describeAction } from '../../core/model/action.ts';
+import { inProject } from '../../core/model/source.ts';
+import { type Loss, remarkOn } from '../narrow-price.ts';
+import { gateFiles } from './apply.ts';
+import type { RuleChange } from './clean-up.ts';
+import { type Counts, countsOf } from './outcome.ts';
+import type { SafePlan } from './plan.ts';
+
+/** A rule or a command, and what there is to say of it. */
+export interface Item {
+  text: string;
+  remark?: string;
+}
+
+/** A sentence, and the items that it speaks of, of which a door shows the first few. */
+export interface Passage {
+  lead: string;
+  items: Item[];
+  /** The sentence says enough. */
+  isMinor?: boolean;
+}
+
+export interface Section {
+  heading: string;
+  passages: Passage[];
+}
+
+export const PURPOSE =
+  'A rule lets an agent act without a prompt. This takes back the risky rules, and allows nothing new.';
+export const PROTECTIONS_OFFER =
+  'Protections make every agent ask first, whatever rule is added later, for:';
+export const GATE_OFFER =
+  'The gate is a hook that holds a high-risk call for you, even if a rule allows it.';
+
+const LEADS: Record<RuleChange['fate'], (amount: number) => string> = {
+  removed: (amount) => `Removes ${count(amount, 'risky rule')}, so the agent asks each time`,
+  replaced: (amount) => `Narrows ${count(amount, 'risky rule')} to what the work needs`,
+  guarded: (amount) => `Keeps ${count(amount, 'rule')}, but the harmful uses ask`,
+  tidied: (amount) => `Tidies away ${count(amount, 'rule')}: covered by another, dead or one-off`,
+};
+
+const sentence = (lead: string): Passage => ({ lead, items: [] });
+
+export const agentNames = (ids: readonly string[]): string =>
+  ids.map((id) => agentById(id)?.name ?? id).join(', ');
+
+export function fileSections({ changes }: SafePlan): Section[] {
+  return [...groupBy(changes, ({ rated }) => rated.path)].map(([path, own]) => {
+    const agents = unique(own.map(({ rated }) => rated.policy.agent.name)).join(', ');
+    const isUsers = own.some(({ rated }) => !inProject(rated.source));
+    return {
+      heading: `${path} (${agents}${isUsers ? ', in all your projects' : ''})`,
+      passages: Object.entries(LEADS).flatMap(([fate, leadOf]) => {
+        const alike = own.filter((change) => change.fate === fate);
+        const items = alike.sort((a, b) => worstFirst(a.rated, b.rated)).map(itemOf);
+        const passage = { lead: leadOf(items.length), items, isMinor: fate === 'tidied' };
+        return items.length > 0 ? passage : [];
+      }),
+    };
+  });
+}
+
+function itemOf({ fate, rated, allows, guards }: RuleChange): Item {
+  const { text } = rated.grant;
+  if (fate === 'removed' || fate === 'tidied') return { text, remark: lowerFirst(rated.reason) };
+  const asks = `asks first for ${guards.join(', ')}`;
+  if (fate === 'guarded') return { text, remark: asks };
+  const becomes = `becomes ${allows.join(', ')}`;
+  return { text, remark: guards.length > 0 ? `${becomes}; ${asks}` : becomes };
+}
+
+export function extraSections(plan: SafePlan): Section[] {
+  return [
+    { heading: 'Protections', passages: protectionPassages(plan) },
+    { heading: 'The gate', passages: gatePassages(plan) },
+  ].filter(({ passages }) => passages.length > 0);
+}
+
+function protectionPassages({ protecting }: SafePlan): Passage[] {
+  if (!protecting) return [];
+  const { rows, fixes, refusals } = protecting;
+  const added = rows.flatMap(({ name, cells }) =>
+    cells.flatMap((cell) => cell.added.map((guard) => ({ name, ...guard }))),
+  );
+  const guards = [...groupBy(added, ({ path }) => path)].map(([path, own]) => ({
+    lead: `Adds ${count(own.length, 'rule')} to ${path}, which only ask or refuse`,
+    items: own.map(({ text, effect, name }) => ({ text, remark: `${effect}, for ${name}` })),
+    isMinor: true,
+  }));
+  const isRecording = fixes.some(({ source }) => source.agent.id === 'grantwatch');
+  const names = rows.map(({ name }) => name).join(', ');
+  const recording = isRecording ? [sentence(`Records ${names} in .grantwatch/config.json`)] : [];
+  return [...recording, ...guards, ...refusals.map(sentence)];
+}
+
+function gatePassages(plan: SafePlan): Passage[] {
+  if (plan.gate.length === 0) return [];
+  const files = gateFiles(plan).map((path) => shorten(path, plan.project.context));
+  return [sentence(`Installs the hook for ${agentNames(plan.gate)} in ${files.join(', ')}`)];
+}
+
+export function priceSection(plan: SafePlan): Section {
+  const passages = [pastPassage(plan), ...everydayPassages(plan), ...gatePrice(plan)];
+  return { heading: 'The price in prompts', passages };
+}
+
+function pastPassage({ past, price }: SafePlan): Passage {
+  if (!past) return sentence("Unknown, since your agents' histories were not read");
+  if (!price) return sentence('Unknown, since no agent has a history in this project');
+
+  const { calls, days, prompts, losses } = price;
+  const window = days === 1 ? 'the last day' : `the last ${days} days`;
+  const basis = `your agents' ${count(calls, 'call')} here in ${window}`;
+  if (prompts === 0) return sentence(`No more prompts for ${basis}`);
+  return { lead: `${count(prompts, 'more prompt')} for ${basis}`, items: losses.map(lossItem) };
+}
+
+function lossItem(loss: Loss): Item {
+  const remarks = [loss.times > 1 ? `${loss.times} times` : undefined, remarkOn(loss)];
+  const remark = remarks.filter((each) => each !== undefined).join(', ');
+  return { text: describeAction(loss.action), remark: remark || undefined };
+}
+
+function everydayPassages({ everydayLosses, protecting, price, changes }: SafePlan): Passage[] {
+  const stopped = [...everydayLosses, ...(protecting?.sideEffects ?? [])];
+  const items = unique(stopped.map(({ action }) => describeAction(action))).map((text) => ({
+    text,
+  }));
+  const passages = items.length > 0 ? [{ lead: 'Everyday work that would now ask', items }] : [];
+
+  const removed = changes.filter(({ fate }) => fate === 'removed');
+  if (price || removed.length === 0) return passages;
+  const rules = listSome(unique(removed.map(({ rated }) => rated.grant.text)), 2);
+  return [...passages, sentence(`Whatever ran under ${rules} will ask`)];
+}
+
+function gatePrice({ gate, price }: SafePlan): Passage[] {
+  if (gate.length === 0) return [];
+  if (!price) return [sentence('The gate asks about each high-risk call')];
+  return [sentence(`The gate asks about each high-risk call, and ${price.highRisk} of those were`)];
+}
+
+export const describeCounts = (before: Counts, after: Counts): string =>
+  `Audited again: findings of high risk went from ${before.high} to ${after.high}, and of medium risk from ${before.medium} to ${after.medium}.`;
+
+export function forecast({ start, draft }: SafePlan): string {
+  const [now, then] = [countsOf(start.audit), countsOf(draft.audit)];
+  return `Findings of high risk go from ${now.high} to ${then.high}, and of medium risk from ${now.medium} to ${then.medium}.`;
+}
+
+/** What a person has to do for the new files to count. */
+export function afterwards({ protecting, gate }: SafePlan): string[] {
+  const notes = ['Restart your agents, so that they read the new rules.'];
+  if (protecting?.fixes.length) {
+    notes.push('Commit the protections, so that they hold for everyone.');
+  }
+  if (gate.length > 0) {
+    notes.push(
+      "Do not commit the gate's hooks: they refuse every call where Grantwatch is missing.",
+    );
+  }
+  return notes;
+}
