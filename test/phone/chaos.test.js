@@ -1,6 +1,7 @@
 // Kills, suspends and restarts the real hook, relay and page in a seeded order. What the phone says
 // must never differ from the log, and once all is up again the phone must say it of every call.
-// GRANTWATCH_CHAOS=10-40 runs those seeds.
+// GRANTWATCH_CHAOS=10-40 runs those seeds. Timing has a part in a run too, so a failure lists its
+// steps.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '../../conformance/generators/random.mjs';
