@@ -15,10 +15,19 @@ const PAUSE_MS = { offered: 250, expired: 3000 };
 
 const owed = (home: string): HeldCall[] => heldCalls(home).filter(({ end }) => end);
 
-/** It sets out when this process ends, which closes its input. A signal to our group misses it. */
-export function startCourier(home: string): void {
-  const program = `${dirname(toCorePath(import.meta.url))}/courier.cjs`;
-  const courier = spawn(process.execPath, [program, home, String(process.pid)], {
+/** A shell does the waiting, so that a call which leaves nothing owed starts no second Node. */
+const UNLESS_DISMISSED = ['/bin/sh', '-c', 'read -r _ || exec "$@"', 'sh'];
+
+/**
+ * It sets out when this process ends, which closes its input. A signal to our group misses it.
+ * Returns the function that dismisses it, unless a receipt is owed.
+ */
+export function startCourier(home: string): () => void {
+  const bundle = `${dirname(toCorePath(import.meta.url))}/courier.cjs`;
+  const words = [process.execPath, bundle, home, String(process.pid)];
+  const waiter = process.platform === 'win32' ? [] : UNLESS_DISMISSED;
+  const [program = '', ...args] = [...waiter, ...words];
+  const courier = spawn(program, args, {
     cwd: tmpdir(),
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -27,6 +36,9 @@ export function startCourier(home: string): void {
   });
   // Without it, the next held call or `gate log` does its work.
   courier.on('error', () => undefined).unref();
+  return () => {
+    if (owed(home).length === 0) courier.stdin?.on('error', () => undefined).write('\n');
+  };
 }
 
 /** For a command that reads the log: makes up for hooks and couriers that were killed. */

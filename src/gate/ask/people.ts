@@ -72,7 +72,7 @@ export async function askPeople(
   const done = new AbortController();
   const { signal } = done;
   endAbandonedCalls(home);
-  if (account) startCourier(home);
+  const dismissCourier = account && startCourier(home);
 
   const expiresAt = Date.now() + seconds * 1000;
   const held = noteHeld(home, call, expiresAt);
@@ -101,6 +101,7 @@ export async function askPeople(
   done.abort(response.isCancelled ? undefined : response);
   const receipts = sendReceipts(home, held, AbortSignal.timeout(RECEIPTS_MS));
   await Promise.allSettled([...asked, removing, receipts]);
+  dismissCourier?.();
   watch.stop();
   return response;
 }
