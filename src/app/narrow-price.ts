@@ -4,9 +4,9 @@ import type { Steps } from '../core/base/steps.ts';
 import { count } from '../core/base/wording.ts';
 import { edited } from '../core/fixes/fix.ts';
 import { assess } from '../core/hazards/assess.ts';
-import type { Action } from '../core/model/action.ts';
 import { type Decision, looseness } from '../core/model/agent.ts';
 import type { Policy } from '../core/model/policy.ts';
+import { counted } from '../core/narrow/needs.ts';
 import { type MaskedAction, maskAction } from '../core/rules/results.ts';
 import type { FileNarrowing, PricedFile } from './narrow.ts';
 
@@ -65,15 +65,6 @@ function* priceOf({ policy, history, changes, fix }: FileNarrowing, after: Polic
     losses,
     onlyRemoves: changes.every(({ stays, entries }) => !stays && entries.length === 0),
   };
-}
-
-function counted(actions: readonly Action[]): Iterable<{ action: Action; times: number }> {
-  const counts = new Map<string, { action: Action; times: number }>();
-  for (const action of actions) {
-    const key = JSON.stringify(action);
-    counts.set(key, { action, times: (counts.get(key)?.times ?? 0) + 1 });
-  }
-  return counts.values();
 }
 
 /** One sentence, which ends in a colon where the losses should follow it. */

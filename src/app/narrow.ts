@@ -14,7 +14,7 @@ import { linesOf } from '../core/model/located.ts';
 import type { Policy } from '../core/model/policy.ts';
 import { isDatabase } from '../core/model/source.ts';
 import { everydayNeeds, programsInDailyUse } from '../core/narrow/everyday.ts';
-import { type Need, needsIn } from '../core/narrow/needs.ts';
+import { type Need, counted, needsIn } from '../core/narrow/needs.ts';
 import { type Narrowing, groundOf, narrowings, removal } from '../core/narrow/plan.ts';
 import type { RatedGrant } from '../core/rules/results.ts';
 import { type Masked, mask } from '../core/secrets/mask.ts';
@@ -146,8 +146,9 @@ function* needsOf(
   showsAll: boolean,
   context: Context,
 ): Steps<Need[]> {
-  const past = yield* needsIn(history?.calls ?? [], context);
-  const programs = showsAll ? programsInDailyUse(past) : undefined;
+  const calls = counted(history?.calls ?? []);
+  const past = yield* needsIn(calls, rules, context);
+  const programs = showsAll ? yield* programsInDailyUse(rules, calls, context) : undefined;
   const everyday: Need[] = [];
   for (const grant of rules) {
     everyday.push(...everydayNeeds(grant, context, programs));

@@ -93,10 +93,8 @@ export const byGuard = (verdict: Verdict, builtIn: string): Decision => ({
   guarded: true,
 });
 
-export const depending = (decision: Decision, ...unseen: string[]): Decision => ({
-  ...decision,
-  dependsOn: [...(decision.dependsOn ?? []), ...unseen],
-});
+export const depending = (decision: Decision, ...unseen: string[]): Decision =>
+  extended(decision, { dependsOn: [...(decision.dependsOn ?? []), ...unseen] });
 
 export const looseness = ({
   verdict,

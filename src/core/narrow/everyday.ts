@@ -1,5 +1,6 @@
 // What a grant is needed for where no history tells: the everyday work of such a project.
 import { unique } from '../base/collections.ts';
+import type { Steps } from '../base/steps.ts';
 import { type Action, shell } from '../model/action.ts';
 import type { Context } from '../model/agent.ts';
 import type { RuleGrant } from '../model/grant.ts';
@@ -12,7 +13,7 @@ import {
   everydayTools,
   subcommandUses,
 } from './everyday-tools.ts';
-import { HABIT, type Need, isHarmless } from './needs.ts';
+import { type Counted, HABIT, type Need, isHarmless, wasRunOften } from './needs.ts';
 
 const DAILY_USES = 50;
 
@@ -85,13 +86,20 @@ function needOf(use: string): Need {
   };
 }
 
-/** Who runs a program this often will soon want its other everyday uses too. */
-export function programsInDailyUse(past: readonly Need[]): Set<string> {
-  const totals = new Map<string, number>();
-  for (const { action, uses } of past) {
-    const [program] = action.kind === 'shell' ? action.command.split(' ', 1) : [];
-    if (program) totals.set(program, (totals.get(program) ?? 0) + uses);
+/**
+ * Of the programs under these rules. Who runs one this often will soon want its other everyday uses
+ * too.
+ */
+export function* programsInDailyUse(
+  rules: readonly RuleGrant[],
+  calls: readonly Counted[],
+  context: Context,
+): Steps<Set<string>> {
+  const project = new ProjectFacts(context);
+  const tools = rules.flatMap((grant) => toolsUnder(grant, project));
+  const daily = new Set<string>();
+  for (const program of unique(tools.map((tool) => tool.program))) {
+    if (yield* wasRunOften(program, DAILY_USES, calls, context)) daily.add(program);
   }
-  const daily = [...totals].filter(([, uses]) => uses >= DAILY_USES);
-  return new Set(daily.map(([program]) => program));
+  return daily;
 }

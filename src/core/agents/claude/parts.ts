@@ -1,5 +1,5 @@
 // The files that Claude Code sees in a command. It knows the arguments of a few programs only.
-import { wordSet } from '../../base/collections.ts';
+import { gather, wordSet } from '../../base/collections.ts';
 import { type Place, resolve } from '../../base/paths.ts';
 import { splitArguments, valuesOfFlags } from '../../shell/arguments.ts';
 import { argumentUses } from '../../shell/file-uses.ts';
@@ -14,6 +14,12 @@ const READS_OPERANDS = wordSet(`
     od hexdump strings base64 diff cmp comm fold fmt expand unexpand pr tsort`);
 const READS_AFTER_SCRIPT = wordSet('grep egrep fgrep rg awk jq');
 const WRITES_OPERANDS = wordSet('mkdir touch rm rmdir tee');
+const NAMES_FILES = new Set([
+  ...READS_OPERANDS,
+  ...READS_AFTER_SCRIPT,
+  ...WRITES_OPERANDS,
+  ...wordSet('cd cp mv sed git find'),
+]);
 
 export interface PartFile {
   /** Taken from the project, even after `cd`. */
@@ -35,9 +41,12 @@ export interface Part {
 }
 
 function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readonly string[]>> {
-  const [program = '', ...args] = words.map(({ value }) => value);
-  const call = { words: args, ...splitArguments(args, valueFlagsOf(program)) };
-  const { operands } = call;
+  const program = words[0]?.value ?? '';
+  if (!NAMES_FILES.has(program)) return {};
+
+  const args = words.slice(1).map(({ value }) => value);
+  const { operands, flags, values } = splitArguments(args, valueFlagsOf(program));
+  const call = { words: args, operands, flags, values };
   const afterScript = (): string[] => argumentUses(program, call).map(({ path }) => path);
   if (READS_OPERANDS.has(program)) {
     return { read: [...operands, ...(program === 'sort' ? valuesOfFlags(call, '-o') : [])] };
@@ -92,7 +101,8 @@ function filesOf(
   const add = (written: string, use: PartFile['use'], redirected?: true): void => {
     if (written === '-') return;
     const path = resolve(written, place);
-    files.push({ path, moved: resolve(written, place, folder), written, use, redirected });
+    const moved = folder === place.folder ? path : resolve(written, place, folder);
+    files.push({ path, moved, written, use, redirected });
   };
 
   const { read = [], write = [] } = namedIn(withoutEnv(words));
@@ -107,7 +117,7 @@ function filesOf(
 
 export function partsOf({ commands }: Script, place: Place): Part[] {
   // The `cat` that only quotes a here-document counts as text.
-  const heredocs = commands.flatMap(({ words }) => words.filter(isQuotedHeredoc));
+  const heredocs = gather(commands, ({ words }) => words.filter(isQuotedHeredoc));
   const quoting = new Set(heredocs.map(({ inner }) => inner[0]));
 
   const parts: Part[] = [];

@@ -75,10 +75,13 @@ function substitutedFiles(args: readonly string[], flags: RegExp): string[] | un
 }
 
 export function isReadOnly(words: readonly Word[]): boolean {
-  const [program = '', ...args] = words.map(({ value }) => value);
+  const program = words[0]?.value ?? '';
+  if (ANY_ARGUMENTS.has(program)) return true;
+
+  const args = words.slice(1).map(({ value }) => value);
   const rest = args.join(' ');
   const line = `${program} ${rest}`.trimEnd();
-  if (ANY_ARGUMENTS.has(program) || WHOLE_LINE.test(line) || AFTER_XARGS.test(line)) return true;
+  if (WHOLE_LINE.test(line) || AFTER_XARGS.test(line)) return true;
   if (runsOrWrites(words) || has(NEEDS_RULE, words)) return false;
   if (!program.endsWith('grep') && words.some(({ glob }) => glob)) return false;
   if (!CHECKED.has(program) || rest.includes('$')) return READS_UNLESS_LISTED.test(program);

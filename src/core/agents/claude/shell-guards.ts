@@ -1,4 +1,5 @@
 // The checks that Claude Code makes on a command besides matching it against Bash rules.
+import { extended } from '../../base/collections.ts';
 import { type Place, basename, contains, dirname, resolve } from '../../base/paths.ts';
 import { type Decision, byGrant, byGuard } from '../../model/agent.ts';
 import { type Word, parseScript } from '../../shell/parse.ts';
@@ -8,6 +9,7 @@ import { runsOrWrites } from './read-only.ts';
 import { type Session, ruled, switchedOn } from './session.ts';
 import { withoutEnv } from './spellings.ts';
 
+const SHELL = /^(ba|z)?sh$/;
 const RUNS_OTHERS = /^(eval|source|\.|exec|watch|setsid|flock|ionice|trap)$/;
 /** A shell or interpreter that is given its code in the line, or `xargs`. */
 const INLINE_CODE =
@@ -29,12 +31,13 @@ export function first(
 ): Decision | undefined {
   for (const part of parts) {
     const decision = judge(part);
-    if (decision) return { ...decision, part: part.command.text };
+    if (decision) return extended(decision, { part: part.command.text });
   }
   return undefined;
 }
 
 export function deniedFile({ rules }: Session, { files }: Part): Decision | undefined {
+  if (files.length === 0) return undefined;
   return ruled(
     'deny',
     files
@@ -48,14 +51,18 @@ export function deniedFile({ rules }: Session, { files }: Part): Decision | unde
 }
 
 function removesCritical(words: readonly Word[], place: Place, depth = 0): boolean {
-  const [path = '', ...args] = withoutEnv(words).map(({ value }) => value);
-  const program = basename(path);
-  if (/^(ba|z)?sh$/.test(program) && args[0] === '-c' && depth < 4) {
+  const core = withoutEnv(words);
+  const program = basename(core[0]?.value ?? '');
+  const isShell = SHELL.test(program);
+  if (!isShell && program !== 'rm' && program !== 'rmdir') return false;
+
+  const args = core.slice(1).map(({ value }) => value);
+  if (isShell) {
+    if (args[0] !== '-c' || depth >= 4) return false;
     return parseScript(args[1] ?? '').commands.some((inner) =>
       removesCritical(inner.words, place, depth + 1),
     );
   }
-  if (program !== 'rm' && program !== 'rmdir') return false;
   return args.some((arg) => !arg.startsWith('-') && isCritical(arg, place));
 }
 

@@ -1,5 +1,5 @@
 // Whether one command of a line is allowed, once no guard has stopped the line.
-import { unique } from '../../base/collections.ts';
+import { gather, unique } from '../../base/collections.ts';
 import { type Decision, byDefault, depending } from '../../model/agent.ts';
 import type { Grant } from '../../model/grant.ts';
 import type { Live } from '../merging.ts';
@@ -21,14 +21,20 @@ const STEERING_VARIABLE = /PATH$|^(LD|DYLD|GIT|BASH|NODE|PYTHON)_(?!ENV$)|^(IFS|
 export const honoured = ({ classifies }: Session, grants: Grant[]): Grant[] =>
   classifies ? grants.filter(({ text }) => !ANY_CODE_RULE.test(text)) : grants;
 
-/** `plain` tells that the whole line is plain words. */
-export function decidePart(session: Session, part: Part, line: string, plain: boolean): Decision {
+/** `isPlain` tells whether the whole line is plain words. */
+export function decidePart(
+  session: Session,
+  part: Part,
+  line: string,
+  isPlain: () => boolean,
+): Decision {
   const { command, words, files } = part;
-  const opened = files.flatMap((file) => openerOf(session, file)?.because ?? []);
-  const allowed = (decision: Decision): Decision => ({
-    ...decision,
-    because: [...decision.because, ...opened],
-  });
+  const allowed = (decision: Decision): Decision => {
+    const opened = gather(files, (file) => openerOf(session, file)?.because ?? []);
+    return opened.length > 0
+      ? { ...decision, because: [...decision.because, ...opened] }
+      : decision;
+  };
 
   if (words.length === 0) {
     const steers = command.assignments.some(({ name }) => STEERING_VARIABLE.test(name));
@@ -43,7 +49,7 @@ export function decidePart(session: Session, part: Part, line: string, plain: bo
 
   const builtIn = needsNoRule(session, part);
   if (!builtIn) return byDefault('ask', 'no rule allows it');
-  if (plain) return allowed(builtIn);
+  if (isPlain()) return allowed(builtIn);
   return depending(
     byDefault('ask', 'the line is not all plain words'),
     'whether an app answers the prompts: without one, it may run unasked',
@@ -60,7 +66,7 @@ const hasWildcard = ({ rule }: Live<ClaudeRule>): boolean =>
   rule.type === 'shell' && rule.shapes.some((shape) => shape.length > 1);
 
 function allowRules(session: Session, { command }: Part, line: string): Grant[] {
-  const matching = allowSpellings(command, line).flatMap(({ text, reach }) => {
+  const matching = gather(allowSpellings(command, line), ({ text, reach }) => {
     const rules = session.rules.forCommand('allow', text);
     return reach === 'wildcard' ? rules.filter(hasWildcard) : rules;
   });

@@ -1,4 +1,5 @@
-import { unique } from '../../base/collections.ts';
+import { gather, unique } from '../../base/collections.ts';
+import { once } from '../../base/memo.ts';
 import { type Decision, byDefault, byGuard, depending, strictest } from '../../model/agent.ts';
 import type { Grant, Verdict } from '../../model/grant.ts';
 import { type Script, parseScript } from '../../shell/parse.ts';
@@ -23,6 +24,8 @@ interface Line {
   text: string;
   script: Script;
   parts: readonly Part[];
+  /** The tools that could run it. */
+  tools: string[];
   /** What keeps Claude Code from seeing its commands and files, if anything. */
   hidden?: string;
 }
@@ -33,7 +36,8 @@ export function decideShell(session: Session, command: string): Decision {
   const text = command.trim();
   const script = parseScript(text);
   const parts = partsOf(script, session.context);
-  const line = { text, script, parts, hidden: opaque(text, script) };
+  const tools = session.rules.shellTools(text);
+  const line = { text, script, parts, tools, hidden: opaque(text, script) };
   return inEveryMode(session, line) ?? bypassed(session) ?? byAllowRules(session, line);
 }
 
@@ -53,8 +57,8 @@ function inEveryMode(session: Session, line: Line): Decision | undefined {
 }
 
 /** The rules for all of a tool that could run the line. */
-const toolRules = ({ rules }: Session, effect: Verdict, { text }: Line): Grant[] =>
-  rules.shellTools(text).flatMap((tool) => rules.forTool(effect, tool));
+const toolRules = ({ rules }: Session, effect: Verdict, { tools }: Line): Grant[] =>
+  gather(tools, (tool) => rules.forTool(effect, tool));
 
 function byGuardRules(
   { rules }: Session,
@@ -64,7 +68,7 @@ function byGuardRules(
   if (!rules.hasCommandRule(effect)) return undefined;
 
   const matching = (spellings: string[]): Grant[] =>
-    spellings.flatMap((spelling) => rules.forCommand(effect, spelling));
+    gather(spellings, (spelling) => rules.forCommand(effect, spelling));
   const byPart = first(parts, ({ command }) =>
     ruled(effect, matching(guardSpellings(command, script))),
   );
@@ -132,11 +136,14 @@ function byCommands(session: Session, line: Line, exact: Decision | undefined): 
 }
 
 function byParts(session: Session, { text, script, parts }: Line): Decision | undefined {
-  const plain = isPlain(text, script);
-  const decisions = parts.map((part) => ({
-    part: part.command.text,
-    ...decidePart(session, part, text, plain),
-  }));
+  const plain = once(() => isPlain(text, script));
+  const decisions: Decision[] = [];
+  for (const part of parts) {
+    const decision = { part: part.command.text, ...decidePart(session, part, text, plain) };
+    // A part is allowed or asks, so no later one is stricter.
+    if (decision.verdict === 'ask') return decision;
+    decisions.push(decision);
+  }
   return strictest(decisions);
 }
 

@@ -23,8 +23,9 @@ const DENY_SEES_THROUGH = wordSet(
 const NOT_AFTER_XARGS = /^(-|(rm|rmdir|cp|mv|mkdir|touch|tee|sed|cat|ls|find)$)/;
 
 function inner(words: readonly Word[], wrappers: ReadonlySet<string>): Word[] | undefined {
-  const [program = '', ...args] = words.map(({ value }) => value);
+  const program = words[0]?.value ?? '';
   if (!wrappers.has(program)) return undefined;
+  const args = words.slice(1).map(({ value }) => value);
   const start = /^(noglob|[sl]trace)$/.test(program)
     ? args.findIndex((arg) => !arg.startsWith('-'))
     : findWrapped(program, args)?.start;
@@ -63,7 +64,7 @@ export function allowSpellings(command: SimpleCommand, line: string): Spelling[]
   const spellings: Spelling[] = [{ text: command.text, reach: 'all' }];
   // The parser takes a leading `time` for syntax.
   const timed = `time ${command.text}`;
-  if (line.includes(timed)) spellings.push({ text: timed, reach: 'all' });
+  if (line.includes('time ') && line.includes(timed)) spellings.push({ text: timed, reach: 'all' });
 
   const reach = /\s\s/.test(command.text) ? 'wildcard' : 'all';
   const kept = keptAssignments(command);
@@ -72,7 +73,7 @@ export function allowSpellings(command: SimpleCommand, line: string): Spelling[]
   if (bare !== command.text) spellings.push({ text: bare, reach });
   if (kept.length > 0) return spellings;
 
-  const innermost = spell(core);
+  const innermost = core === command.words ? bare : spell(core);
   if (innermost !== command.text && innermost !== bare) spellings.push({ text: innermost, reach });
   if (core[0]?.value === 'xargs' && !NOT_AFTER_XARGS.test(core[1]?.value ?? '-')) {
     spellings.push({ text: spell(core.slice(1)), reach: 'wildcard' });
@@ -94,13 +95,15 @@ export function guardSpellings(command: SimpleCommand, script: Script): string[]
 
   let words: readonly Word[] | undefined = command.words;
   while (words) {
-    const [program = '', ...args] = words.map(({ value }) => value);
+    const values = words.map(({ value }) => value);
+    const program = values[0] ?? '';
+    const unquoted = values.join(' ');
     spellings.push(
       words.map(({ text }) => text).join(' '),
-      [program, ...args].join(' '),
-      [basename(program), ...args].join(' '),
+      unquoted,
+      basename(program) + unquoted.slice(program.length),
     );
-    if (program === 'env' && args[0] === '-S') spellings.push(args.slice(1).join(' '));
+    if (program === 'env' && values[1] === '-S') spellings.push(values.slice(2).join(' '));
     words = inner(words, DENY_SEES_THROUGH);
   }
   return unique(spellings);

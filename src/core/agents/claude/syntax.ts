@@ -1,6 +1,6 @@
 // The two limits that Claude Code puts on the syntax of a command line: one for wildcard rules,
 // and a narrower one for what needs no rule.
-import { wordSet } from '../../base/collections.ts';
+import { gather, wordSet } from '../../base/collections.ts';
 import type { Script, SimpleCommand, Word } from '../../shell/parse.ts';
 
 const KNOWN_VARIABLES = wordSet(
@@ -36,7 +36,7 @@ const isSentence = ({ text }: Word): boolean =>
 
 /** The assignments that stand by themselves, and so last for the rest of the line. */
 export const loneAssignments = (commands: Script['commands']): SimpleCommand['assignments'] =>
-  commands.flatMap(({ words, assignments }) => (words.length === 0 ? assignments : []));
+  gather(commands, ({ words, assignments }) => (words.length === 0 ? assignments : []));
 
 /** What keeps Claude Code from seeing the commands and files of a line. */
 export function opaque(line: string, script: Script): string | undefined {
@@ -70,9 +70,8 @@ function opaqueCommands({ commands }: Script): string | undefined {
 
   const assigned = new Set(loneAssignments(commands).map(({ name }) => name));
   for (const { words, redirects } of commands) {
-    const files = redirects.flatMap(({ file }) => file ?? []);
-    for (const word of [...words, ...files]) {
-      const reason = opaqueWord(word, assigned);
+    for (const word of [...words, ...redirects.map(({ file }) => file)]) {
+      const reason = word && opaqueWord(word, assigned);
       if (reason) return reason;
     }
   }
