@@ -1,5 +1,6 @@
 // What typing, a search of the workspace and doing nothing cost the extension host of the real
-// editor. Exits 1 if a goal is missed.
+// editor. Exits 1 if a goal is missed. With the argument `state`, only the cases with a large
+// `~/.claude.json` run.
 import { fileURLToPath } from 'node:url';
 import { runInEditor } from '../test/editor/launch.js';
 import { header, row } from './table.mjs';

@@ -1,11 +1,23 @@
 // Runs in the extension host, for editor.mjs.
 const { writeFileSync } = require('node:fs');
+const { rename, writeFile } = require('node:fs/promises');
 const { Session } = require('node:inspector/promises');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
-const { CLAUDE, extension, given, open, run, write } = require('../test/editor/workbench.cjs');
+const {
+  CLAUDE,
+  extension,
+  given,
+  json,
+  open,
+  path,
+  run,
+  until,
+  write,
+} = require('../test/editor/workbench.cjs');
 
+const STATE = '~/.claude.json';
 const COMMANDS = [
   'npm run task',
   'git push origin',
@@ -83,7 +95,7 @@ async function longestBlock(work) {
   return delays.max / 1e6;
 }
 
-async function typing(name, what) {
+async function typing(name, what, isOnePolicy = true) {
   const { audits } = await extension();
   const editor = await open(name);
   const at = editor.document.positionAt(editor.document.getText().indexOf('task') + 'task'.length);
@@ -104,8 +116,8 @@ async function typing(name, what) {
       await sleep(200);
     }
   });
-  const wait = `one policy audited, ${Math.round(waits.sort((a, b) => a - b)[waits.length >> 1])} ms until shown`;
-  if (audited.some((amount) => amount !== 1)) {
+  const wait = `${isOnePolicy ? 'one policy audited, ' : ''}${Math.round(waits.sort((a, b) => a - b)[waits.length >> 1])} ms until shown`;
+  if (isOnePolicy && audited.some((amount) => amount !== 1)) {
     throw new Error(`The keystrokes audited ${audited.join()} policies.`);
   }
   return [`Longest block while typing in ${what}`, block, 50, ' ms', wait];
@@ -131,7 +143,64 @@ async function idling() {
   ];
 }
 
+/** As Claude Code keeps it: a section for each project, with its prompts and what was pasted. */
+function claudeState(startups) {
+  const prompt = (n) => ({
+    display: `Fix the failing task in src/part${n}.ts — and say why "it" broke`,
+    pastedContents:
+      n % 50 ? {} : { 1: { id: 1, type: 'text', content: 'a line of a "log"\n'.repeat(150) } },
+  });
+  const project = (n) => ({
+    allowedTools: [],
+    history: list(100, prompt),
+    mcpServers: n % 10 ? {} : { docs: { command: 'npx', args: [`docs-server@1.0.${n}`] } },
+    enabledMcpjsonServers: [],
+    hasTrustDialogAccepted: true,
+  });
+  const folders = [path('.'), ...list(300, (n) => `/srv/code/project${n}`)];
+  const projects = Object.fromEntries(folders.map((folder, n) => [folder, project(n)]));
+  return Buffer.from(json({ numStartups: startups, projects }));
+}
+
+/** Writes a file in one go, off the host's thread, and waits until the audit has it. */
+async function rewriting(name, bytes) {
+  const { audits } = await extension();
+  const sourceNow = () => audits.sources.find((source) => source.path === path(name));
+  const old = sourceNow();
+  await writeFile(`${path(name)}.new`, bytes);
+  await rename(`${path(name)}.new`, path(name));
+  await until(`the audit of ${name}`, () => sourceNow() !== old);
+  if (sourceNow().problems.length > 0) throw new Error(`${name} was not read.`);
+  // The live alert looks at the change a moment later.
+  await sleep(1500);
+}
+
+async function withLargeState() {
+  const { claudeHistory, claudeRows } = await import('../test/support/histories.js');
+  const calls = list(5000, (n) => claudeRows(path('.'), `${command(n % 2000)} | tail -5`));
+  await given({ [CLAUDE]: claude(400), ...packages(10) });
+  write({ [claudeHistory(path('.'))]: calls.join('') });
+  await vscode.workspace.getConfiguration('grantwatch').update('readHistories', 'yes', true);
+  const [first, ...later] = list(4, claudeState);
+  await quiet();
+
+  const row = async (when, work) => [`Longest block ${when}`, await longestBlock(work), 50, ' ms'];
+  const rows = [
+    await row('while Activity opens, on 5,000 calls', () => run('grantwatch.showActivity')),
+    await row('when a `~/.claude.json` of 6 MB is first read', () => rewriting(STATE, first)),
+    await row('when it is rewritten', async () => {
+      for (const bytes of later) await rewriting(STATE, bytes);
+    }),
+    await typing(CLAUDE, `\`${CLAUDE}\`, beside it and Activity`),
+    await typing(STATE, 'that `~/.claude.json`', false),
+  ];
+  if (first.length < 6e6) throw new Error(`${STATE} has only ${first.length} bytes.`);
+  return rows;
+}
+
 async function measure() {
+  if (process.env.GRANTWATCH_TEST_PATTERNS === 'state') return withLargeState();
+
   const rows = [await idling()];
   const cases = [
     ['.vscode/settings.json', copilot, 10],
@@ -152,7 +221,7 @@ async function measure() {
     50,
     ' ms',
   ]);
-  return rows;
+  return [...rows, ...(await withLargeState())];
 }
 
 exports.run = async () => {

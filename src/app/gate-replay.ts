@@ -49,7 +49,7 @@ export async function replayGate(project: Project, gate: Gate, query: PastQuery)
   const holdOn = judgeIn(project, gate);
 
   const held: HeldCall[] = [];
-  for (const repeated of groupRepeated(past.calls)) {
+  for (const repeated of yield * groupRepeated(past.calls)) {
     const hold = await holdOn(repeated);
     await breathe();
     if (!hold) continue;

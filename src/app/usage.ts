@@ -7,7 +7,7 @@ import { groupBy, isSameList, unique } from '../core/base/collections.ts';
 import { memoize } from '../core/base/memo.ts';
 import { type Place, below, contains, fromHome, join, shorten } from '../core/base/paths.ts';
 import type { Risk } from '../core/base/risk.ts';
-import type { Steps } from '../core/base/steps.ts';
+import { type Steps, oneByOne } from '../core/base/steps.ts';
 import { assess } from '../core/hazards/assess.ts';
 import type { Action } from '../core/model/action.ts';
 import type { Context } from '../core/model/agent.ts';
@@ -144,7 +144,7 @@ export function* usageOf(
   const tallies = talliesFor(grants);
 
   const calls: UsageCall[] = [];
-  for (const repeated of groupRepeated(past.calls)) {
+  for (const repeated of yield* groupRepeated(past.calls)) {
     for (const tally of tallies) tally.add(repeated);
     if (isHere(repeated)) {
       const { action, risk, reason, today, grants: behind } = judge(repeated);
@@ -157,7 +157,7 @@ export function* usageOf(
 
   for (const { policy } of grants) policy.rest();
 
-  const uses = new Map(tallies.flatMap((tally) => tally.results(past)));
+  const uses = new Map(yield* oneByOne(tallies, (tally) => tally.results(past)));
   const byAgent = groupBy(past.calls.filter(isHere), ({ agent }) => agent);
   return {
     from: past.from,

@@ -28,8 +28,11 @@ const FIRST_ROWS = 8;
 const MOST_ROWS = 200;
 const TEXT_WIDTH = 240;
 
-const namesOf = (agents: readonly string[]): string =>
-  new Intl.ListFormat('en').format(agents.map((id) => agentById(id)?.name ?? id));
+function namesOf(agents: readonly string[]): string {
+  const names = agents.map((id) => agentById(id)?.name ?? id);
+  if (names.length <= 2) return names.join(' and ');
+  return `${names.slice(0, -1).join(', ')}, and ${names.at(-1)}`;
+}
 
 const button = (action: Request['action'], label: string): Html =>
   html`<button id="${action}" data-action="${action}">${label}</button>`;

@@ -27,10 +27,12 @@ import { causeOf } from '../workspace/errors.ts';
 import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { pathOf, unsavedText, workspaceFilePath } from './open-documents.ts';
+import { withQuietProgress } from './progress.ts';
 import { settings } from './settings.ts';
 import { Watchers } from './watchers.ts';
 
 const SETTLE_MS = 120;
+const AUDITING = "Auditing the agents' permissions";
 const OWN_IGNORES = 'ownIgnores';
 
 /** What follows the editor's User folder in the path of an extension's storage. */
@@ -130,7 +132,7 @@ export class Audits implements Disposable {
     this.deepen(depth);
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.queue = this.queue.then(() => this.run());
+    this.queue = this.queue.then(() => withQuietProgress(AUDITING, () => this.run()));
     return this.queue;
   }
 

@@ -16,6 +16,7 @@ import { Notices } from './notices.ts';
 import { showOrigins } from './origin-hover.ts';
 import { OutsideChanges } from './outside-changes.ts';
 import { Phones } from './phone.ts';
+import { withProgress } from './progress.ts';
 import { Protecting } from './protecting.ts';
 import { offerQuickFixes } from './quick-fixes.ts';
 import { RefactorPreview } from './refactor-preview.ts';
@@ -63,10 +64,11 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const rowsFor = (row?: Row, selection?: Row[]): readonly Row[] =>
     selection ?? (row ? [row] : tree.view.selection);
   const actions: Record<string, (...args: never[]) => unknown> = {
-    scanNow: async () => {
-      await audits.rescan();
-      await histories.reread();
-    },
+    scanNow: () =>
+      withProgress('Scanning…', async () => {
+        await audits.rescan();
+        await histories.reread();
+      }),
     open: documents.open,
     wouldThisRun: (text?: string) => wouldThisRun(audits, documents, text),
     showActivity: () => activity.show(),

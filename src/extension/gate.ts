@@ -19,6 +19,7 @@ import type { Audits } from './audits.ts';
 import type { Documents } from './documents.ts';
 import { MEANINGS, isStopped, obstaclesOf, statusBarText, statusMessage } from './gate-wording.ts';
 import type { Notices } from './notices.ts';
+import { withProgress } from './progress.ts';
 import { settings } from './settings.ts';
 import type { Approvals } from './waiting/approvals.ts';
 
@@ -74,10 +75,12 @@ export class Gate implements Disposable {
       .filter(({ name }) => reach === 'user' || name !== undefined)
       .map(({ project }) => project);
     if (projects.length === 0) throw new UserError('Open a folder first.');
-    for (const project of projects) {
-      await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
-    }
-    await this.audits.rescan();
+    await withProgress('Installing the gate…', async () => {
+      for (const project of projects) {
+        await installGate(project, [...agentsInUse(project), 'vscode'], reach, this.programFolder);
+      }
+      await this.audits.rescan();
+    });
     await this.showStatus();
   }
 
@@ -95,13 +98,15 @@ export class Gate implements Disposable {
     );
     const sentences = unique(notes);
     if (files.length > 0) sentences.unshift(`Removed the gate from ${listSome(files, 5)}.`);
-    await this.audits.rescan();
+    await withProgress('Removing the gate…', () => this.audits.rescan());
     void this.notices.inform(sentences.join(' ') || 'The gate is not installed.');
   }
 
   async showStatus(): Promise<void> {
     const proofs = this.audits.folders.map(({ project, saved }) => provenHooks(project, saved));
-    const hooks = (await Promise.all(proofs)).flat();
+    const hooks = (
+      await withProgress('Sending each hook a test call…', () => Promise.all(proofs))
+    ).flat();
     const message = statusMessage(hooks);
     if (hooks.some(isStopped)) void this.warnOfStopped(message);
     else void this.notices.inform(message);

@@ -1,4 +1,4 @@
-import { type Disposable, EventEmitter, ProgressLocation, window, workspace } from 'vscode';
+import { type Disposable, EventEmitter, workspace } from 'vscode';
 import { type Activity, activityOf } from '../app/activity.ts';
 import type { FolderAudit } from '../app/folder-audit.ts';
 import {
@@ -15,6 +15,7 @@ import { causeOf } from '../workspace/errors.ts';
 import { inSlices } from '../workspace/slices.ts';
 import type { Audits } from './audits.ts';
 import { CONSENT_SETTING, consent } from './history-consent.ts';
+import { withQuietProgress } from './progress.ts';
 import { keyOf } from './row.ts';
 import { useInFull } from './use-wording.ts';
 
@@ -22,6 +23,7 @@ import { useInFull } from './use-wording.ts';
 const PAUSE_MS = 1000;
 /** A reading serves this long, unless the user asks for a new one. */
 const FRESH_MS = 10 * 60_000;
+const READING = "Reading the agents' histories";
 
 interface Reading {
   past: Promise<Past>;
@@ -90,8 +92,7 @@ export class Histories implements Disposable {
 
     const past = readPast(folder.project, { everywhere, signal: this.reading.signal });
     this.readings.set(folder, { past, everywhere });
-    const title = "Reading the agents' histories";
-    return window.withProgress({ location: ProgressLocation.Window, title }, () => past);
+    return past;
   }
 
   dispose(): void {
@@ -121,7 +122,8 @@ export class Histories implements Disposable {
   }
 
   private count(): Promise<void> {
-    if (!this.isQueued) this.counting = this.counting.then(() => this.countNow());
+    const count = (): Promise<void> => withQuietProgress(READING, () => this.countNow());
+    if (!this.isQueued) this.counting = this.counting.then(count);
     this.isQueued = true;
     return this.counting;
   }

@@ -1,4 +1,4 @@
-import { ProgressLocation, type Uri, window } from 'vscode';
+import { type Uri, window } from 'vscode';
 import { type PricedChange, pricedChanges } from '../app/change-prices.ts';
 import {
   type Left,
@@ -19,6 +19,7 @@ import { askForConsent, consent } from './history-consent.ts';
 import { WITHOUT_HISTORIES, sheetOf } from './narrow-wording.ts';
 import type { Notices } from './notices.ts';
 import { pathOf, unsavedText } from './open-documents.ts';
+import { withProgress } from './progress.ts';
 import type { RefactorPreview, Sheet } from './refactor-preview.ts';
 import type { Revoking } from './revoking.ts';
 import { type Row, keyOf } from './row.ts';
@@ -53,9 +54,8 @@ export class Narrowing {
     const answer = await askForConsent();
     if (answer === 'ask') return;
 
-    const { files, left, sheets } = await window.withProgress(
-      { location: ProgressLocation.Notification, title: 'Working out narrower rules…' },
-      () => this.propose(broad),
+    const { files, left, sheets } = await withProgress('Working out narrower rules…', () =>
+      this.propose(broad),
     );
     this.tellLeft(left);
     if (files.length === 0) {
@@ -69,7 +69,8 @@ export class Narrowing {
       void this.notices.inform('Nothing was changed. Only ticked changes are applied.');
       return;
     }
-    const isApplied = await this.revoking.apply(await fixesFor(ticked, files));
+    const fixes = await withProgress('Checking the changes…', () => fixesFor(ticked, files));
+    const isApplied = await this.revoking.apply(fixes);
     if (isApplied) this.tellNarrowed(ticked);
   }
 

@@ -11,7 +11,8 @@ import { OwnSaves } from '../app/own-saves.ts';
 import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
 import { isVersionOf } from '../core/model/plugin.ts';
-import type { Source } from '../core/model/source.ts';
+import { type Source, readingSource } from '../core/model/source.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
 import { Burst } from './burst.ts';
@@ -27,8 +28,18 @@ interface Look {
 
 const REMEMBERED = 50;
 
-function remember(texts: Map<string, string[]>, path: string, text: string): void {
-  texts.set(path, [...(texts.get(path) ?? []).slice(-REMEMBERED), shortHash(text)]);
+const hashes = new WeakMap<Source, string>();
+
+/** Each text is hashed once, since it can have megabytes. */
+function hashOf(source: Source | null): string {
+  if (!source) return shortHash('');
+  const hash = hashes.get(source) ?? shortHash(source.text);
+  hashes.set(source, hash);
+  return hash;
+}
+
+function remember(texts: Map<string, string[]>, path: string, source: Source | null): void {
+  texts.set(path, [...(texts.get(path) ?? []).slice(-REMEMBERED), hashOf(source)]);
 }
 
 /** The same file in the version of a plugin that an update has replaced. */
@@ -38,6 +49,9 @@ function beforeUpdate(source: Source | null, old: Look | undefined): Source | nu
   return earlier ? edited(source, earlier.text) : null;
 }
 
+const readAs = (source: Source, text: string): Promise<Source> =>
+  inSlices(readingSource({ ...source, text }));
+
 export class OutsideChanges implements Disposable {
   private readonly lastLooks = new Map<FolderAudit, Look>();
   /** The last text of each open source. */
@@ -45,6 +59,8 @@ export class OutsideChanges implements Disposable {
   /** By path, the hashes of the texts that were on disk. */
   private readonly wasOnDisk = new Map<string, string[]>();
   private readonly saves = new Map<string, OwnSaves>();
+  /** The edits in buffers are read one after the other, so that they keep their order. */
+  private edits = Promise.resolve();
   private readonly burst: Burst;
   private readonly subscriptions: Disposable[];
 
@@ -120,14 +136,14 @@ export class OutsideChanges implements Disposable {
   /** With no `old` look, this is the first, and there is nothing to report. */
   private changedOnDisk(path: string, change: Change, old: Look | undefined): void {
     const { before, after } = change;
-    const isOwn = after !== null && this.isOwnWrite(path, after.text);
+    const isOwn = after !== null && this.isOwnWrite(path, after);
     if (old && !isOwn) {
-      const hasBeenOnDisk = this.wasOnDisk.get(path)?.includes(shortHash(after?.text ?? ''));
+      const hasBeenOnDisk = this.wasOnDisk.get(path)?.includes(hashOf(after));
       const committed = old.history?.committed.get(path)?.text;
       this.burst.add(path, { ...change, returning: hasBeenOnDisk ? { committed } : undefined });
     }
-    for (const text of [before?.text ?? '', after?.text ?? '']) {
-      if (old || text !== '') remember(this.wasOnDisk, path, text);
+    for (const source of [before, after]) {
+      if (old || source?.text) remember(this.wasOnDisk, path, source);
     }
 
     // A save that was not announced may have been seen half done.
@@ -136,9 +152,9 @@ export class OutsideChanges implements Disposable {
   }
 
   /** One of our fixes, or a save, whose text was judged while it was in the editor's buffer. */
-  private isOwnWrite(path: string, text: string): boolean {
-    const isSave = this.saves.get(path)?.claims(shortHash(text)) === true;
-    return isSave || this.editing.written.get(path) === text;
+  private isOwnWrite(path: string, source: Source): boolean {
+    const isSave = this.saves.get(path)?.claims(hashOf(source)) === true;
+    return isSave || this.editing.written.get(path) === source.text;
   }
 
   private compareBuffer(event: TextDocumentChangeEvent): void {
@@ -163,8 +179,10 @@ export class OutsideChanges implements Disposable {
 
     saves.noteEdit(shortHash(text));
     if (isTyped(event) || this.editing.written.get(path) === text) return;
-    const before = edited(saved, old);
-    const after = edited(saved, text);
-    this.burst.add(path, { folder, before, after, inBuffer: true });
+    const add = async (): Promise<void> => {
+      const before = old === saved.text ? saved : await readAs(saved, old);
+      this.burst.add(path, { folder, before, after: await readAs(saved, text), inBuffer: true });
+    };
+    this.edits = this.edits.then(add, add);
   }
 }

@@ -1,4 +1,4 @@
-import { ProgressLocation, type QuickPickItem, commands, window } from 'vscode';
+import { type QuickPickItem, commands, window } from 'vscode';
 import type { ProtectOptions, ProtectPlan } from '../app/protect.ts';
 import { configIn } from '../core/agents/grantwatch/config.ts';
 import { unique } from '../core/base/collections.ts';
@@ -13,6 +13,7 @@ import type { Audits } from './audits.ts';
 import type { Notices } from './notices.ts';
 import { unsavedText } from './open-documents.ts';
 import { withoutIcons } from './plain-text.ts';
+import { withProgress } from './progress.ts';
 import { sheetOfPlan } from './protect-wording.ts';
 import { describeProtection } from './protection-rows.ts';
 import { type Target, planFor, recordedIn, targetsOf } from './protection-tables.ts';
@@ -55,13 +56,10 @@ export class Protecting {
   }
 
   private async apply(target: Target, options: ProtectOptions): Promise<void> {
-    const plan = await window.withProgress(
-      { location: ProgressLocation.Notification, title: 'Working out the guards…' },
-      async () => {
-        await this.audits.rescan();
-        return inSlices(planFor(target, options));
-      },
-    );
+    const plan = await withProgress('Working out the guards…', async () => {
+      await this.audits.rescan();
+      return inSlices(planFor(target, options));
+    });
     for (const refusal of plan.refusals) void this.notices.warn(refusal);
     if (plan.fixes.length === 0) {
       if (plan.refusals.length === 0) void this.notices.inform('No guard is missing.');

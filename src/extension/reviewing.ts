@@ -7,6 +7,7 @@ import { mask } from '../core/secrets/mask.ts';
 import type { Audits } from './audits.ts';
 import type { Notices } from './notices.ts';
 import { withoutIcons } from './plain-text.ts';
+import { withProgress } from './progress.ts';
 import type { Row } from './row.ts';
 
 type Item = QuickPickItem & { acceptable: Acceptable };
@@ -17,7 +18,7 @@ const MESSAGE_MS = 5000;
 
 /** Lists the widenings outside git, or those of one row, and accepts the ones left ticked. */
 export async function markReviewed(audits: Audits, notices: Notices, row?: Clicked): Promise<void> {
-  await audits.refresh('baselines');
+  await withProgress('Looking for widenings…', () => audits.refresh('baselines'));
   const listed = listAcceptable(audits.findings, audits.folders);
   const offered = row ? listed.filter((each) => isOfRow(each, row)) : listed;
   const others = row ? [] : audits.sources;
@@ -26,9 +27,11 @@ export async function markReviewed(audits: Audits, notices: Notices, row?: Click
   if (!chosen) return;
 
   const plan = planReview(listed, new Set(chosen), others);
-  await audits.refresh('baselines');
-  storeReview(plan, audits.folders);
-  await audits.refresh('baselines');
+  await withProgress('Marking as reviewed…', async () => {
+    await audits.refresh('baselines');
+    storeReview(plan, audits.folders);
+    await audits.refresh('baselines');
+  });
 
   const [stuck] = plan.inseparable;
   if (stuck) {

@@ -19,6 +19,7 @@ import type { Editing } from './editing.ts';
 import type { Notices } from './notices.ts';
 import { unsavedText } from './open-documents.ts';
 import { withoutIcons } from './plain-text.ts';
+import { withBlockingProgress, withProgress } from './progress.ts';
 import type { Row } from './row.ts';
 
 type Item = QuickPickItem & { rated: RatedGrant };
@@ -33,7 +34,11 @@ interface Offer extends Selection {
 const GO_AHEAD = 'Go ahead';
 const REMOVE_SERVER = 'Remove Server';
 const SAVE = 'Save';
+const CHECKING = 'Checking what can be removed';
 const MESSAGE_MS = 5000;
+
+const selectionOf = (grants: readonly RatedGrant[]): Thenable<Selection> =>
+  withBlockingProgress(CHECKING, () => selectForBulk(grants));
 
 const isUnsaved = ({ source }: { source: Source }): boolean =>
   unsavedText(source.path) !== undefined;
@@ -65,17 +70,19 @@ export class Revoking {
     if (isOneLeaf && first && grants.length === 1) return this.revokeOne(first);
 
     const whenNone = 'There is nothing to revoke here. Guards always stay.';
-    return this.offer({ verb: 'Revoke', whenNone, ...selectForBulk(grants) });
+    return this.offer({ verb: 'Revoke', whenNone, ...(await selectionOf(grants)) });
   }
 
-  revokeHighRisk(): Promise<void> {
+  async revokeHighRisk(): Promise<void> {
     const highRisk = this.audits.grants.filter(({ risk }) => risk === 'high');
-    const selection = selectForBulk(revocableAmong(highRisk, this.audits.machine));
+    const selection = await selectionOf(revocableAmong(highRisk, this.audits.machine));
     return this.offer({ verb: 'Revoke', whenNone: 'There is no high-risk grant.', ...selection });
   }
 
-  tidy(row?: Row): Promise<void> {
-    const plan = planTidy(this.audits.grants, row?.grants);
+  async tidy(row?: Row): Promise<void> {
+    const plan = await withBlockingProgress('Looking for rules to tidy', () =>
+      planTidy(this.audits.grants, row?.grants),
+    );
     return this.offer({ verb: 'Tidy: remove', whenNone: 'Nothing to tidy.', ...plan });
   }
 
@@ -93,10 +100,12 @@ export class Revoking {
     const taken = takenByAll(fixes);
     // A narrowed grant stays in the baseline, or the rules that replace it would be drift.
     const revoked = takenByAll(fixes.filter(({ narrows }) => !narrows));
-    await this.editing.apply(fixes);
-    this.remember(revoked);
-    await this.audits.reread(fixes.map(({ source }) => source.path));
-    if (revoked.some(({ risk }) => risk === 'high')) await this.audits.refresh('baselines');
+    await withProgress('Writing the changes…', async () => {
+      await this.editing.apply(fixes);
+      this.remember(revoked);
+      await this.audits.reread(fixes.map(({ source }) => source.path));
+      if (revoked.some(({ risk }) => risk === 'high')) await this.audits.refresh('baselines');
+    });
 
     const offerToSave = this.notices.guarded((source: Source) => this.offerToSave(source, taken));
     for (const { source, text } of fixes) {
@@ -106,7 +115,7 @@ export class Revoking {
   }
 
   async revoke(grants: readonly RatedGrant[], agreed = false): Promise<void> {
-    const { fixes, approvals } = planRevoke(grants);
+    const { fixes, approvals } = await withBlockingProgress(CHECKING, () => planRevoke(grants));
     const isApplied = await this.apply(fixes, agreed);
     if (!isApplied) return;
 
@@ -179,7 +188,7 @@ export class Revoking {
       return;
     }
 
-    const { loosens } = planRevoke(remove);
+    const { loosens } = await withBlockingProgress(CHECKING, () => planRevoke(remove));
     const what = spare.length > 0 ? 'which grants' : count(remove.length, 'grant');
     let title = `${verb} ${what}?`;
     if (loosens.length > 0) {

@@ -1,14 +1,21 @@
 // How much a grant was used, in words.
 import { midnightOf } from '../app/activity.ts';
 import type { UsageGrant } from '../app/usage.ts';
+import { wordList } from '../core/base/collections.ts';
 import { count } from '../core/base/wording.ts';
 import { DAY } from '../core/usage/tally.ts';
 
 const WEEK_DAYS = 7;
 
+// `Intl` would hold the editor up while it loads its data.
+const MONTHS = wordList('Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec');
+const WEEKDAYS = wordList('Sunday Monday Tuesday Wednesday Thursday Friday Saturday');
+
 /** As `Dec 3`. */
-export const dateInWords = (time: number): string =>
-  new Date(time).toLocaleDateString('en', { month: 'short', day: 'numeric' });
+export function dateInWords(time: number): string {
+  const date = new Date(time);
+  return `${MONTHS[date.getMonth()]} ${date.getDate()}`;
+}
 
 /** `today`, `yesterday`, `on Tuesday` or `on Dec 3`. */
 export function dayInWords(time: number, now = Date.now()): string {
@@ -16,7 +23,7 @@ export function dayInWords(time: number, now = Date.now()): string {
   if (daysAgo <= 0) return 'today';
   if (daysAgo === 1) return 'yesterday';
   if (daysAgo >= WEEK_DAYS) return `on ${dateInWords(time)}`;
-  return `on ${new Date(time).toLocaleDateString('en', { weekday: 'long' })}`;
+  return `on ${WEEKDAYS[new Date(time).getDay()]}`;
 }
 
 /** `once, today`, `3 times, last time today` or `14 times, last on Tuesday`. */

@@ -143,7 +143,7 @@ class FileReading {
     try {
       for await (const { lines, bytes } of batches) {
         if (!this.isWanted()) return;
-        for (const line of lines) this.read(line);
+        await inSlices(this.reading(lines));
         bytesRead += bytes;
         onProgress(bytesRead);
         if (this.query.signal?.aborted) break;
@@ -161,6 +161,13 @@ class FileReading {
     const where = { agent: this.file.format.agent, path: this.file.path };
     const { start } = this.transcript;
     return [...this.skipped.values()].map((skipped) => ({ ...where, start, ...skipped }));
+  }
+
+  private *reading(lines: Iterable<string | undefined>): Steps<void> {
+    for (const line of lines) {
+      this.read(line);
+      yield;
+    }
   }
 
   private read(line: string | undefined): void {

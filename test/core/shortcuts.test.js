@@ -1,13 +1,17 @@
 // Each shortcut that is there for speed gives what the long way gives.
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
 import { memoize } from '../../src/core/base/memo.ts';
 import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
+import { PrefixIndex } from '../../src/core/matching/prefix-index.ts';
+import { isAllow } from '../../src/core/model/grant.ts';
 import { invocationsOf } from '../../src/core/shell/invocations.ts';
+import { concernsAnyOf } from '../../src/core/usage/suspects.ts';
 import { candidatesOf } from '../../src/core/witness/candidates.ts';
-import { LINUX } from '../support/memory.js';
+import { LINUX, decide, jsonLines } from '../support/memory.js';
 
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 11, numRuns: 1500 });
 const joined = (tokens, separator, maxLength) =>
@@ -55,6 +59,36 @@ describe('shortcuts for speed', () => {
       found('shared', target, first);
       assert.deepEqual(found('shared', target, second), found(`alone ${turn++}`, target, second));
     });
+  });
+
+  it('finds every prefix of a text, in the order of adding', () => {
+    const word = fc.string({ unit: fc.constantFrom('a', 'b'), maxLength: 7 });
+    check(fc.array(word, { maxLength: 40, size: 'max' }), word, (prefixes, text) => {
+      const index = new PrefixIndex();
+      for (const prefix of prefixes) index.add(prefix, prefix);
+      assert.deepEqual(
+        index.find(text),
+        prefixes.filter((prefix) => text.startsWith(prefix)),
+      );
+    });
+  });
+
+  it('rules out no allow that has a part in a recorded command', () => {
+    const commands = readdirSync(new URL('../data/decisions', import.meta.url))
+      .flatMap((file) => jsonLines(`decisions/${file}`))
+      .filter(({ action, decision }) => action.kind === 'shell' && decision === 'allow');
+    const uses = commands.flatMap(({ id, agent, files, action }) =>
+      decide(agent, files, action)
+        .because.flatMap(({ source, span }) => source.grants.filter((grant) => grant.span === span))
+        .filter(isAllow)
+        .map((rule) => ({ id, rule, action })),
+    );
+    const missed = uses.filter(({ rule, action }) => !concernsAnyOf([rule])(action.command));
+    assert.deepEqual(
+      missed.map(({ id }) => id),
+      [],
+    );
+    assert.ok(uses.some(({ rule }) => !concernsAnyOf([rule])('unheard-of')));
   });
 
   it('remembers by every key, and forgets when it is full', () => {

@@ -1,7 +1,7 @@
 import { type Steps, finish, inStepsOrNot } from '../base/steps.ts';
 import { parseDotenv } from './dotenv.ts';
 import { parseFrontMatter } from './front-matter.ts';
-import { parseJson } from './json.ts';
+import { type Dialect, parsingJson } from './json.ts';
 import { type Attempt, tooManyValues, withinLimits } from './limits.ts';
 import { parseToml } from './toml.ts';
 import { type Fault, nulBytesAt } from './tree.ts';
@@ -29,7 +29,7 @@ export function formatOf(
 
   function* parsing(text: string): Steps<Attempt> {
     const whole = yield* inStepsOrNot(parse(text));
-    const parsed = withinLimits(whole, canGrow ? Infinity : text.length);
+    const parsed = yield* withinLimits(whole, canGrow ? Infinity : text.length);
     return parsed.fault ? { ...parsed, fault: plainer(parsed.fault, text, id) } : parsed;
   }
   return { id, parsing, parse: (text) => finish(parsing(text)) };
@@ -59,12 +59,14 @@ function plainerMessage(text: string, offset: number, id: Format['id']): string 
   return undefined;
 }
 
-const jsonWith = (comments: boolean, trailingCommas: boolean): Format =>
-  formatOf('json', (text) => tooManyValues(text) ?? parseJson(text, { comments, trailingCommas }));
+export const jsonIn = (dialect: Dialect): Format =>
+  formatOf('json', function* (text) {
+    return (yield* tooManyValues(text)) ?? (yield* parsingJson(text, dialect));
+  });
 
-export const strictJson = jsonWith(false, false);
-export const commentedJson = jsonWith(true, false);
-export const jsonc = jsonWith(true, true);
+export const strictJson = jsonIn({ comments: false, trailingCommas: false });
+export const commentedJson = jsonIn({ comments: true, trailingCommas: false });
+export const jsonc = jsonIn({ comments: true, trailingCommas: true });
 export const dotenv = formatOf('dotenv', parseDotenv);
 export const toml = formatOf('toml', parseToml);
 export const yaml = formatOf('yaml', parseYaml);

@@ -1,14 +1,8 @@
-import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import {
-  type Fault,
-  MAX_DEPTH,
-  Node,
-  type Parsed,
-  type Scalar,
-  type Span,
-  faultAt,
-  tooDeepAt,
-} from './tree.ts';
+// jsonc-parser's own parser cannot pause, and `~/.claude.json` has megabytes. So the tree is built
+// here, and a test holds it against that parser's, for broken texts too.
+import { type Steps, finish } from '../base/steps.ts';
+import { type Listener, Tokens } from './json-tokens.ts';
+import { type Fault, MAX_DEPTH, Node, type Parsed, type Span, faultAt, tooDeepAt } from './tree.ts';
 
 /** What a reader of JSON puts up with. */
 export interface Dialect {
@@ -18,22 +12,18 @@ export interface Dialect {
   listKey?: string;
 }
 
-const CAUSES: Record<string, string> = {
-  CommaExpected: 'a comma is missing',
-  ColonExpected: 'a colon is missing',
-  ValueExpected: 'a value is missing',
-  PropertyNameExpected: 'a key in double quotes is missing',
-  CloseBraceExpected: 'a closing brace is missing',
-  CloseBracketExpected: 'a closing bracket is missing',
-  EndOfFileExpected: 'there is text after the end of the JSON',
-  UnexpectedEndOfString: 'a string is not closed',
-  UnexpectedEndOfComment: 'a comment is not closed',
-  InvalidEscapeCharacter: 'a backslash in a string must be doubled',
-  InvalidCharacter: 'a string holds a raw control character',
-};
+const BRACKETS = {
+  object: { closer: '}', missing: 'a closing brace is missing' },
+  array: { closer: ']', missing: 'a closing bracket is missing' },
+} as const;
+type Container = keyof typeof BRACKETS;
 
+const NO_VALUE = 'a value is missing';
 const COMMENT = 'comments are not allowed in this file';
 const TRAILING_COMMA = 'a comma before a closing bracket is not allowed in this file';
+
+/** How many characters are read between two pauses. */
+const STEP_LENGTH = 10_000;
 
 /** Whether a more tolerant dialect would put up with the fault. */
 export const isLax = ({ cause }: Fault): boolean =>
@@ -41,20 +31,24 @@ export const isLax = ({ cause }: Fault): boolean =>
 
 class TooDeep extends Error {}
 
+export const parseJson = (text: string, dialect: Dialect): Parsed =>
+  finish(parsingJson(text, dialect));
+
 /**
  * Reads as much as VS Code's own tolerant parser would, and names the first thing that the dialect
  * forbids.
  */
-export function parseJson(text: string, dialect: Dialect): Parsed {
+export function* parsingJson(text: string, dialect: Dialect): Steps<Parsed> {
   const builder = new TreeBuilder(text, dialect);
+  let root: Node | undefined;
   try {
-    visit(text, builder.visitor(), { allowTrailingComma: true, allowEmptyContent: true });
+    root = yield* builder.document();
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
     return { fault: builder.fault };
   }
 
-  const { root, fault } = builder;
+  const { fault } = builder;
   if (root?.kind === 'array' && dialect.listKey !== undefined) {
     const holder = new Node('object', root.span);
     holder.set(dialect.listKey, root.span, root);
@@ -66,86 +60,126 @@ export function parseJson(text: string, dialect: Dialect): Parsed {
   return { root, fault };
 }
 
-class TreeBuilder {
-  root?: Node;
+class TreeBuilder implements Listener {
   fault?: Fault;
-  /** The objects and lists that have begun and not ended, the innermost last. */
-  private readonly open: Node[] = [];
-  /** The key that waits for its value. */
-  private key?: { name: string; span: Span };
-  /** The offset of a comma that nothing has followed yet. */
-  private comma?: number;
+  private readonly tokens: Tokens;
+  private pauseAt = STEP_LENGTH;
 
   constructor(
     private readonly text: string,
     private readonly dialect: Dialect,
-  ) {}
-
-  visitor(): JSONVisitor {
-    return {
-      onObjectBegin: (start) => this.begin('object', start),
-      onArrayBegin: (start) => this.begin('array', start),
-      onObjectEnd: (offset, length) => this.end(offset, length),
-      onArrayEnd: (offset, length) => this.end(offset, length),
-      onObjectProperty: (name, start, length) => {
-        this.key = { name, span: { start, end: start + length } };
-        this.comma = undefined;
-      },
-      onLiteralValue: (value: Scalar, start, length) =>
-        this.add(new Node('scalar', { start, end: start + length }, value)),
-      onSeparator: (character, offset) => {
-        this.comma = character === ',' ? offset : undefined;
-      },
-      onComment: (start, length) => this.comment({ start, end: start + length }),
-      onError: (code, offset) => this.error(code, offset),
-    };
+  ) {
+    this.tokens = new Tokens(text, this);
   }
 
-  private add(node: Node): void {
-    const parent = this.open.at(-1);
-    if (!parent) this.root ??= node;
-    else if (parent.kind === 'array') parent.push(node);
-    else if (this.key) parent.set(this.key.name, this.key.span, node);
+  *document(): Steps<Node | undefined> {
+    const { tokens } = this;
+    if (tokens.next() === 'end') return undefined;
 
-    this.key = undefined;
-    this.comma = undefined;
+    const root = this.scalar() ?? (yield* this.container(0));
+    if (!root) this.onSlip(NO_VALUE);
+    else if (tokens.kind !== 'end') this.onSlip('there is text after the end of the JSON');
+    return root;
   }
 
-  private begin(kind: 'object' | 'array', start: number): void {
-    if (this.open.length >= MAX_DEPTH) {
-      this.fault = tooDeepAt(start);
+  onComment(): void {
+    if (this.dialect.comments) return;
+    this.fault ??= { span: this.tokens.span, message: COMMENT, cause: 'comment' };
+  }
+
+  onSlip(cause: string): void {
+    if (this.fault) return;
+    const { start } = this.tokens;
+    const lastCharacter = this.text.trimEnd().length - 1;
+    this.fault = faultAt(Math.min(start, lastCharacter), plainerCause(this.text, start) ?? cause);
+  }
+
+  private scalar(): Node | undefined {
+    const { scalar, span } = this.tokens;
+    if (scalar === undefined) return undefined;
+    this.tokens.next();
+    return new Node('scalar', span, scalar);
+  }
+
+  /** The object or list that begins here, if one does. */
+  private *container(depth: number): Steps<Node | undefined> {
+    const { tokens } = this;
+    if (tokens.kind !== '{' && tokens.kind !== '[') return undefined;
+    if (depth >= MAX_DEPTH) {
+      this.fault = tooDeepAt(tokens.start);
       throw new TooDeep();
     }
-    const node = new Node(kind, { start, end: start + 1 });
-    this.add(node);
-    this.open.push(node);
-  }
+    const kind = tokens.kind === '{' ? 'object' : 'array';
+    const node = new Node(kind, tokens.span);
+    tokens.next();
 
-  /** `length` is 0 where the closing bracket is missing. */
-  private end(offset: number, length: number): void {
-    if (this.comma !== undefined && length > 0 && !this.dialect.trailingCommas) {
-      this.fault ??= { ...faultAt(this.comma, TRAILING_COMMA), cause: 'trailing-comma' };
+    for (let isFirst = true; this.reachEntry(kind, isFirst); isFirst = false) {
+      const key = kind === 'object' ? this.key() : undefined;
+      const lacksKey = kind === 'object' && !key;
+      const value = lacksKey ? undefined : (this.scalar() ?? (yield* this.container(depth + 1)));
+      if (!value) this.skipEntry(kind);
+      else if (key) node.set(key.name, key.span, value);
+      else node.push(value);
+
+      if (tokens.start < this.pauseAt) continue;
+      this.pauseAt = tokens.start + STEP_LENGTH;
+      yield;
     }
-    this.comma = undefined;
-
-    const node = this.open.pop();
-    if (node) node.span.end = offset + length;
+    this.close(node, kind);
+    return node;
   }
 
-  private comment(span: Span): void {
-    if (!this.dialect.comments) this.fault ??= { span, message: COMMENT, cause: 'comment' };
+  /** Moves past the comma before an entry. False if there is no more. */
+  private reachEntry(container: Container, isFirst: boolean): boolean {
+    const { tokens } = this;
+    const { closer } = BRACKETS[container];
+    if (tokens.kind === closer || tokens.kind === 'end') return false;
+    if (tokens.kind !== ',') {
+      if (!isFirst) this.onSlip('a comma is missing');
+      return true;
+    }
+
+    if (isFirst) this.onSlip(NO_VALUE);
+    const comma = tokens.start;
+    if (tokens.next() !== closer) return true;
+    if (!this.dialect.trailingCommas) {
+      this.fault ??= { ...faultAt(comma, TRAILING_COMMA), cause: 'trailing-comma' };
+    }
+    return false;
   }
 
-  private error(code: ParseErrorCode, offset: number): void {
-    if (this.fault) return;
-    const lastCharacter = this.text.trimEnd().length - 1;
-    const message = causeOf(printParseErrorCode(code), this.text, offset);
-    this.fault = faultAt(Math.min(offset, lastCharacter), message);
+  /** A key with its colon. */
+  private key(): { name: string; span: Span } | undefined {
+    const { tokens } = this;
+    if (tokens.kind !== 'string') {
+      this.onSlip('a key in double quotes is missing');
+      return undefined;
+    }
+    const key = { name: tokens.string, span: tokens.span };
+    if (tokens.next() !== ':') {
+      this.onSlip('a colon is missing');
+      return undefined;
+    }
+    tokens.next();
+    return key;
+  }
+
+  private skipEntry(container: Container): void {
+    this.onSlip(NO_VALUE);
+    const stops = [',', BRACKETS[container].closer, 'end'];
+    while (!stops.includes(this.tokens.kind)) this.tokens.next();
+  }
+
+  private close(node: Node, container: Container): void {
+    const { tokens } = this;
+    node.span.end = tokens.span.end;
+    if (tokens.kind === 'end') this.onSlip(BRACKETS[container].missing);
+    else tokens.next();
   }
 }
 
-function causeOf(code: string, text: string, offset: number): string {
+function plainerCause(text: string, offset: number): string | undefined {
   if (text.startsWith('<<<<<<<', offset)) return 'a merge conflict is not resolved';
   if (/[“”‘’]/.test(text.charAt(offset))) return 'a typographic quote stands in place of "';
-  return CAUSES[code] ?? 'this is not valid JSON';
+  return undefined;
 }

@@ -1,4 +1,5 @@
 // How much of a file we take on. The limits are far above real files, and keep later steps quick.
+import type { Steps } from '../base/steps.ts';
 import { type Fault, type Node, type Parsed, faultAt } from './tree.ts';
 
 /** Where it is `unsupported`, the fault is ours: the agent may well obey the file. */
@@ -7,6 +8,7 @@ export type Attempt = Parsed & { unsupported?: boolean };
 const MAX_VALUES = 500_000;
 export const MAX_ENTRIES = 20_000;
 const MAX_ENTRY_LENGTH = 50_000;
+const VALUES_IN_A_STEP = 1000;
 
 // toLocaleString would load the locale data.
 const spelt = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -19,7 +21,7 @@ export const pastLimit = (what: string, limit: number, unit: string, offset = 0)
   refusal(faultAt(offset, `${what} has more than ${spelt(limit)} ${unit}`));
 
 /** Counts the keys and values of JSON without building them, which is what takes the time. */
-export function tooManyValues(text: string): Attempt | undefined {
+export function* tooManyValues(text: string): Steps<Attempt | undefined> {
   if (text.length <= MAX_VALUES) return undefined;
 
   // An opening bracket or quote, or a whole number or word.
@@ -28,6 +30,7 @@ export function tooManyValues(text: string): Attempt | undefined {
     const token = valueStart.exec(text);
     if (!token) return undefined;
     if (token[0] === '"') valueStart.lastIndex = pastString(text, valueStart.lastIndex);
+    if (values % VALUES_IN_A_STEP === 0) yield;
   }
   return pastLimit('the file', MAX_VALUES, 'keys and values');
 }
@@ -40,16 +43,22 @@ function pastString(text: string, from: number): number {
 }
 
 /** `size` bounds what the tree can hold, which spares small files the walk. */
-export function withinLimits(parsed: Attempt, size: number): Attempt {
+export function* withinLimits(parsed: Attempt, size: number): Steps<Attempt> {
   const { root, fault } = parsed;
   if (fault?.cause === 'too-deep') return refusal(fault);
   if (size <= 2 * MAX_ENTRIES || !root) return parsed;
 
-  const nodes = entriesBelow(root);
-  const crowded = [root, ...nodes].find(isCrowded);
-  if (crowded) return pastLimit('a list or table', MAX_ENTRIES, 'entries', crowded.label.start);
+  const long: Node[] = [];
+  const waiting = [root];
+  let seen = 0;
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (isCrowded(node))
+      return pastLimit('a list or table', MAX_ENTRIES, 'entries', node.label.start);
+    if (isTooLong(node)) long.push(node);
+    if (node.kind !== 'scalar') waiting.push(...[...node.children].reverse());
+    if (++seen % VALUES_IN_A_STEP === 0) yield;
+  }
 
-  const long = nodes.filter(isTooLong);
   if (!long[0]) return parsed;
   for (const node of long) node.parent?.drop(node);
   return { ...pastLimit('an entry', MAX_ENTRY_LENGTH, 'characters', long[0].label.start), root };
@@ -64,11 +73,3 @@ const isCrowded = (node: Node): boolean =>
  */
 const isTooLong = (node: Node): boolean =>
   (node.key ?? node.string ?? '').length > MAX_ENTRY_LENGTH;
-
-function entriesBelow(node: Node, found: Node[] = []): Node[] {
-  for (const child of node.children) {
-    found.push(child);
-    if (child.kind !== 'scalar') entriesBelow(child, found);
-  }
-  return found;
-}

@@ -8,7 +8,8 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const match of text.matchAll(/\r\n?|\n/g)) this.starts.push(match.index + match[0].length);
+    const lineEnd = /\r\n?|\n/g;
+    while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
   at(offset: number): Position {

@@ -3,6 +3,7 @@ import { historyFormats } from '../agents/histories.ts';
 import { groupBy } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { contains } from '../base/paths.ts';
+import type { Steps } from '../base/steps.ts';
 import { count } from '../base/wording.ts';
 import { type Action, describeAction } from '../model/action.ts';
 import type { Context } from '../model/agent.ts';
@@ -50,7 +51,7 @@ export interface Repeated {
   calls: PastCall[];
 }
 
-export function groupRepeated(calls: readonly PastCall[]): Repeated[] {
+export function* groupRepeated(calls: readonly PastCall[]): Steps<Repeated[]> {
   const groups = new Map<string, Repeated>();
   for (const call of calls) {
     const { agent, start, cwd, action } = call;
@@ -58,6 +59,7 @@ export function groupRepeated(calls: readonly PastCall[]): Repeated[] {
     const group = groups.get(key);
     if (group) group.calls.push(call);
     else groups.set(key, { agent, start, cwd, action, calls: [call] });
+    yield;
   }
   return [...groups.values()];
 }

@@ -1,3 +1,4 @@
+import type { Steps } from '../../base/steps.ts';
 import { frontMatter, jsonc, strictJson } from '../../formats/index.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
@@ -55,10 +56,11 @@ function readServerFile(root: Node, reading: Reading<ClaudeRule>): void {
 }
 
 /** The top of `~/.claude.json` is for all projects, and each has a section of the same shape. */
-function readState(root: Node, reading: Reading<ClaudeRule>): void {
+function* readState(root: Node, reading: Reading<ClaudeRule>): Steps<void> {
   readStateSection(root, reading);
   for (const [folder, section] of root.get('projects')?.members ?? []) {
     readStateSection(section, reading.with({ folder: folder.replaceAll('\\', '/') }));
+    yield;
   }
 }
 

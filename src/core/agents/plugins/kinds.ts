@@ -1,7 +1,5 @@
 // The parts of a plugin that every agent reads alike.
-import { type Format, formatOf, jsonc } from '../../formats/index.ts';
-import { parseJson } from '../../formats/json.ts';
-import { tooManyValues } from '../../formats/limits.ts';
+import { type Format, jsonIn, jsonc } from '../../formats/index.ts';
 import type { Part } from '../../model/plugin.ts';
 import type { Source, SourceKind } from '../../model/source.ts';
 import { readManifest, readPluginHooks, readPluginServers } from './manifest.ts';
@@ -14,7 +12,7 @@ export function partKind<R>(read: SourceKind<R>['read'], format: Format = jsonc)
 }
 
 const LIST = { comments: true, trailingCommas: true, listKey: 'monitors' };
-const monitorList = formatOf('json', (text) => tooManyValues(text) ?? parseJson(text, LIST));
+const monitorList = jsonIn(LIST);
 
 export const SHARED_KINDS = {
   marketplace: partKind(readMarketplace),
