@@ -4,6 +4,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { gatedProfiles } from '../core/agents/profiles.ts';
 import { memoize } from '../core/base/memo.ts';
 import type { Risk } from '../core/base/risk.ts';
+import { finish } from '../core/base/steps.ts';
 import { type Call, type Hold, refusal } from '../core/calls/call.ts';
 import { unseen } from '../core/calls/write-effects.ts';
 import { describeAction } from '../core/model/action.ts';
@@ -49,7 +50,7 @@ export async function replayGate(project: Project, gate: Gate, query: PastQuery)
   const holdOn = judgeIn(project, gate);
 
   const held: HeldCall[] = [];
-  for (const repeated of yield * groupRepeated(past.calls)) {
+  for (const repeated of finish(groupRepeated(past.calls))) {
     const hold = await holdOn(repeated);
     await breathe();
     if (!hold) continue;

@@ -52,8 +52,9 @@ export function* withinLimits(parsed: Attempt, size: number): Steps<Attempt> {
   const waiting = [root];
   let seen = 0;
   for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (isCrowded(node))
+    if (isCrowded(node)) {
       return pastLimit('a list or table', MAX_ENTRIES, 'entries', node.label.start);
+    }
     if (isTooLong(node)) long.push(node);
     if (node.kind !== 'scalar') waiting.push(...[...node.children].reverse());
     if (++seen % VALUES_IN_A_STEP === 0) yield;

@@ -41,6 +41,11 @@ export type Entry = Sibling | Addition;
 export const isAddition = (entry: Entry): entry is Addition => 'keys' in entry;
 
 export interface RuleWriter {
+  /**
+   * A command that a rule matches always spells the start of one of its targets, so others need not
+   * be tried. Not so where a rule for `bash` matches every script, or a rule can hold a variable.
+   */
+  hasLiteralTargets?: boolean;
   /** The rules that allow these, in the file of `replaced`. It leaves out what it cannot say. */
   allows(patterns: readonly Pattern[], replaced: RuleGrant): Entry[];
   /** The rules that make it ask, in the same file. None unless it can say all of the exception. */

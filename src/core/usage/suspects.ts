@@ -5,8 +5,6 @@ import { type Grant, type RuleGrant, isAllow } from '../model/grant.ts';
 const WORD = /\w+/g;
 /** The shell takes these out of a word. */
 const QUOTING = /\\\n|["'\\]/g;
-/** A rule with very many forms does not list them all. */
-const MOST_FORMS = 100;
 
 /** A word that any command which the rule matches has. Empty if there may be none. */
 function programsOf({ targets, inexact }: RuleGrant): string[] {
@@ -35,8 +33,8 @@ export function suspectFinder(grants: readonly Grant[]): (command: string) => Gr
 }
 
 /** For each form of a command that the rule matches, texts that are all in it. */
-function hallmarksOf({ targets, inexact }: RuleGrant): string[][] {
-  if (inexact || targets.length === 0 || targets.length > MOST_FORMS) return [[]];
+function hallmarksOf({ targets, source }: RuleGrant): string[][] {
+  if (!source.agent.writer?.hasLiteralTargets || targets.length === 0) return [[]];
   // A rule for files can take part in a command too, and so has no hallmark.
   const ofCommands = targets.filter(({ kind }) => kind !== 'fetch' && kind !== 'mcp');
   return ofCommands.map((target) => {

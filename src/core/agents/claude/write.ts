@@ -6,6 +6,7 @@ const RULE_LISTS = ['permissions.allow', 'allowed-tools'];
 const ENDINGS = { nothing: '', arguments: ' *', anything: '*' };
 
 export const writer: RuleWriter = {
+  hasLiteralTargets: true,
   allows(patterns, replaced) {
     const rules = patterns.map((pattern) => ruleFor(pattern, replaced));
     if (RULE_LISTS.includes(replaced.key)) return rules.map((value) => ({ value }));
