@@ -2,7 +2,7 @@
 // holds them.
 import { join } from 'node:path';
 import { installAndBuild, root, say } from './setup.mjs';
-import { caddy, chromium, redisServer } from './tools.mjs';
+import { caddy, chromium, powerShell, redisServer } from './tools.mjs';
 
 installAndBuild();
 const [only, ...patterns] = process.argv.slice(2);
@@ -12,7 +12,7 @@ process.chdir(root);
 if (only !== 'editor') {
   // Installed here, where no test's timeout runs. The tests call the same functions, and fail if
   // one throws.
-  for (const tool of [chromium, redisServer, caddy]) {
+  for (const tool of [chromium, redisServer, caddy, powerShell]) {
     try {
       await tool();
     } catch (error) {

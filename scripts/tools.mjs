@@ -39,6 +39,8 @@ export const codeServer = () =>
 export const redisServer = () =>
   process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
 
+export const powerShell = () =>
+  process.env.PWSH ?? onPath('pwsh') ?? fromCondaForge('powershell', 'pwsh');
 export const caddy = () => process.env.CADDY ?? onPath('caddy') ?? fromCondaForge('caddy');
 
 export async function chromium() {

@@ -76,6 +76,14 @@ describe('the gate in the real agents', function () {
     );
   }
 
+  for (const [agent, ...flags] of [['claude'], ['claude', '--powershell'], ['codex'], ['gemini']]) {
+    itOnLinux(ONLY_LINUX, `${[agent, ...flags].join(' ')} runs the line that a team shares`, () => {
+      const { results } = gatedRun(agent, '--shared', ...flags);
+      assert.equal(results[0].decision, 'allow', JSON.stringify(results));
+      assert.match(results[1].detail, /loosen Grantwatch/);
+    });
+  }
+
   for (const [agent, cause] of Object.entries({
     claude: /SIGTERM/,
     codex: /was killed/,

@@ -3,10 +3,18 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { appendFileSync, chmodSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readEvents } from '../../conformance/agents/copilot.mjs';
 import { replay } from '../../conformance/replay.mjs';
+import { powerShell } from '../../scripts/tools.mjs';
 import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { heldCalls } from '../../src/gate/ask/held.ts';
 import { readLog } from '../../src/gate/log.ts';
@@ -17,6 +25,8 @@ import { until } from '../support/until.cjs';
 const [agent, program, ...flags] = process.argv.slice(2);
 const isCancelled = flags.includes('--cancel');
 const isKilled = flags.includes('--kill');
+const isShared = flags.includes('--shared');
+const inPowerShell = flags.includes('--powershell');
 const withPhone = isCancelled || isKilled || flags.includes('--phone');
 const COMMANDS = withPhone
   ? ['git push --force origin yes', 'git push --force origin no']
@@ -123,16 +133,29 @@ function withYolo() {
   return path;
 }
 
+/** Has Claude Code run its hooks as it does on Windows without Git Bash. */
+function choosePowerShell({ project, home, bin }) {
+  const start = `USERPROFILE="$HOME" PATH=/usr/bin:/bin exec '${powerShell()}' "$@"`;
+  writeFileSync(`${bin}/pwsh`, `#!/bin/sh\n${start}\n`, { mode: 0o755 });
+  const file = `${project}/.claude/settings.json`;
+  const text = readFileSync(file, 'utf8');
+  writeFileSync(file, text.replaceAll('"timeout"', '"shell": "powershell", "timeout"'));
+  // Only the line's half for PowerShell finds it under this name.
+  renameSync(`${home}/.grantwatch/bin/grantwatch`, `${home}/.grantwatch/bin/grantwatch.cmd`);
+}
+
 function prepare(scratch) {
   agentScratch = scratch;
   if (isProtected) protect(scratch);
+  const reach = isShared ? ['--shared'] : [];
   // Copilot CLI loads Claude Code's hook as well as its own.
   for (const each of agent === 'copilot' ? ['copilot', 'claude'] : [agent]) {
-    execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each], {
+    execFileSync(process.execPath, [BINARY, 'gate', 'install', '--agent', each, ...reach], {
       cwd: scratch.project,
       env: { HOME: scratch.home },
     });
   }
+  if (inPowerShell) choosePowerShell(scratch);
   if (agent === 'codex') trustInCodex(scratch);
   if (account) writeFileSync(`${scratch.home}/.grantwatch/phone.json`, account);
 }
@@ -172,7 +195,7 @@ for await (const [, { decision, detail }] of replay(agent, cases, {
   prepare,
   meanwhile: isCancelled ? cancelWhileHeld : undefined,
   codeMode: flags.includes('--code-mode'),
-  hooks: [hookCommands('claude', false).posix],
+  hooks: [hookCommands('claude', false).posix, hookCommands('claude', true).either],
 })) {
   results.push({ decision, detail });
 }

@@ -37,8 +37,14 @@ export interface FullProfile extends Profile {
 
 export type Reach = 'local' | 'shared' | 'user';
 
-/** The command that calls the gate, for each kind of shell. */
-export type HookCommand = Record<'posix' | 'windows', string>;
+/** For sh, for PowerShell, and for either of them. */
+export type CommandForm = 'posix' | 'windows' | 'either';
+
+/** The command that calls the gate, in each form. */
+export interface HookCommand extends Record<CommandForm, string> {
+  /** It is to be committed, and so may run on any system. */
+  isShared: boolean;
+}
 
 /** Where a hook goes, and how it is written there. Several agents can share one. */
 export type Placement = ListPlacement | PluginPlacement;
@@ -93,12 +99,12 @@ export const hookGroup = (fields: Record<string, Plain>): Plain => ({
   hooks: [{ type: 'command', ...fields }],
 });
 
-/** For an agent that takes one command, and runs it in the system's own shell. */
-export const nativeCommand = ({ posix, windows }: HookCommand, { platform }: Machine): string =>
-  platform === 'win32' ? windows : posix;
+/** For an agent that takes one command. On Windows its shell may be PowerShell or Git Bash. */
+export const soleCommand = (command: HookCommand, { platform }: Machine): string =>
+  command.isShared || platform === 'win32' ? command.either : command.posix;
 
 /** The entries of Claude Code, which Codex has adopted. */
-export const usualEntries = (command: string): Record<string, Plain> => ({
-  PreToolUse: hookGroup({ command, timeout: HOOK_TIMEOUT, onFailure: 'block' }),
-  Stop: hookGroup({ command, timeout: 60 }),
+export const usualEntries = (commands: Record<string, string>): Record<string, Plain> => ({
+  PreToolUse: hookGroup({ ...commands, timeout: HOOK_TIMEOUT, onFailure: 'block' }),
+  Stop: hookGroup({ ...commands, timeout: 60 }),
 });

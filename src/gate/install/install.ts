@@ -17,6 +17,7 @@ import { UserError } from '../../workspace/errors.ts';
 import type { Project } from '../../workspace/project.ts';
 import { changeFor, checkWritable } from '../../workspace/write-fix.ts';
 import { gateSettings } from '../settings.ts';
+import { isSharedEntry } from './hook-command.ts';
 import { beforeInstall, hookFile, isOnlyOurs, withoutOurs } from './hook-file.ts';
 import { INSTRUCTIONS, instructionFiles, isOurInstruction } from './instructions.ts';
 import { installLauncher } from './launcher.ts';
@@ -81,7 +82,9 @@ function hookStep(
   const isOwnFile = placement.whollyOurs && isOurs;
   if (!isOwnFile) checkWritable(source.path);
 
-  const entries = hooksOf(placement, reach, project.machine);
+  // A teammate's plain install must not turn the committed hooks into ones for this machine alone.
+  const isShared = reach === 'shared' || source.ownHooks.some(isSharedEntry);
+  const entries = hooksOf(placement, isShared, project.machine);
   const text = isOwnFile ? ownFileText(entries) : withHooks(source, placement, entries, known);
   return {
     ...changeFor({ source, text }),

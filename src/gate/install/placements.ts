@@ -1,7 +1,7 @@
 import { hookCommands } from '../../core/agents/own-hook.ts';
 import { type GatedAgent, type GatedProfile, gatedProfiles } from '../../core/agents/profiles.ts';
 import { unique } from '../../core/base/collections.ts';
-import type { ListPlacement, Placement, Reach } from '../../core/calls/hook.ts';
+import type { ListPlacement, Placement } from '../../core/calls/hook.ts';
 import type { Plain } from '../../core/formats/tree.ts';
 import type { Machine } from '../../core/model/source.ts';
 
@@ -21,8 +21,8 @@ export function agentsOf(placement: Placement): GatedProfile[] {
 /** What to add to each event's list. */
 export function hooksOf(
   placement: ListPlacement,
-  reach: Reach,
+  isShared: boolean,
   machine: Machine,
 ): Record<string, Plain> {
-  return placement.entries(hookCommands(placement.owner, reach === 'shared'), machine);
+  return placement.entries(hookCommands(placement.owner, isShared), machine);
 }

@@ -12,6 +12,7 @@ import { mask } from '../../core/secrets/mask.ts';
 import type { Project } from '../../workspace/project.ts';
 import { readText } from '../../workspace/text-file.ts';
 import { SELF_TEST } from '../hook.ts';
+import { commandIn, hookIn, shellFor, wrongShell } from './hook-command.ts';
 import { hasLauncher } from './launcher.ts';
 import { agentsOf } from './placements.ts';
 
@@ -44,7 +45,8 @@ export function provenHooks(project: Project, all: readonly Source[]): Promise<H
   const sources = applying(all, project);
   const prove = async (installed: Installed): Promise<HookState> => {
     const state = stateOf(installed, sources, project);
-    const failure = hasLauncher(project.machine) ? await failureOf(installed, project) : undefined;
+    const canRun = hasLauncher(project.machine) && !wrongShell(installed.entry, project.machine);
+    const failure = canRun ? await failureOf(installed, project) : undefined;
     if (failure !== undefined) {
       state.obstacles.push(`it did not refuse a test call: ${mask(failure)}`);
     }
@@ -66,9 +68,6 @@ function hooksIn(source: Source): Installed[] {
   return entry ? agentsOf(placement).map((profile) => ({ profile, source, entry })) : [];
 }
 
-/** An entry is the hook itself, or a group around it. */
-const hookIn = (entry: Node): Node => entry.get('hooks')?.items[0] ?? entry;
-
 function stateOf(installed: Installed, all: readonly Source[], project: Project): HookState {
   const { profile, source, entry } = installed;
   const { root, context, machine } = project;
@@ -77,6 +76,9 @@ function stateOf(installed: Installed, all: readonly Source[], project: Project)
   const obstacles: string[] = [];
 
   if (!hasLauncher(machine)) obstacles.push('the program is missing: run grantwatch gate install');
+
+  const misfit = wrongShell(entry, machine);
+  if (misfit) obstacles.push(misfit);
 
   const [problem] = source.problems;
   if (problem) obstacles.push(`${at({ source, span: problem.span })}: ${problem.message}`);
@@ -121,12 +123,8 @@ function trialOf({ profile, source, entry }: Installed, { root, machine }: Proje
     return { program: process.execPath, args, input: source.text };
   }
 
-  const hook = hookIn(entry);
-  const forWindows = machine.platform === 'win32' ? hook.get('powershell') : undefined;
-  const command = (forWindows ?? hook.get('command') ?? hook.get('bash'))?.string ?? '';
-  const isPowerShell = command.includes('$LASTEXITCODE');
-  const program = isPowerShell ? 'powershell' : 'sh';
-  const args = [isPowerShell ? '-Command' : '-c', command];
+  const { program, flags } = shellFor(machine);
+  const args = [...flags, commandIn(entry, machine) ?? ''];
   const event = profile.hook.dialect.shellEvent(TEST_COMMAND, root, SELF_TEST);
   return { program, args, input: JSON.stringify(event) };
 }

@@ -1,12 +1,11 @@
 // The gate's pure code with Windows paths, shells and line ends. It runs on every system, and the
 // commands are only judged.
 import assert from 'node:assert/strict';
-import { isOwnHook } from '../../../src/core/agents/own-hook.ts';
 import { GATED_AGENTS } from '../../../src/core/agents/profiles.ts';
 import { effectsOf } from '../../../src/core/agents/tool-calls.ts';
 import { textAfter } from '../../../src/core/calls/call.ts';
 import { posixScript, windowsScript } from '../../../src/gate/install/launcher-scripts.ts';
-import { hooksOf, placementsOf } from '../../../src/gate/install/placements.ts';
+import { placementsOf } from '../../../src/gate/install/placements.ts';
 import { byMode, combined } from '../../../src/gate/judge/judge.ts';
 import { screen } from '../../../src/gate/judge/screen.ts';
 
@@ -133,7 +132,7 @@ describe('the gate on Windows', () => {
     );
   });
 
-  it("puts each user's hook under the profile, in the shell that its agent uses, and knows it again", () => {
+  it("puts each user's hook under the profile", () => {
     assert.deepEqual(
       PLACEMENTS.map(({ paths }) => paths(place).user),
       [
@@ -145,21 +144,6 @@ describe('the gate on Windows', () => {
         '.config/opencode/plugins/grantwatch.js',
       ].map((path) => `${HOME}/${path}`),
     );
-    for (const reach of ['local', 'shared']) {
-      const commands = PLACEMENTS.filter((each) => each.entries)
-        .map((placement) => Object.values(hooksOf(placement, reach, place))[0])
-        .map((hook) => hook.powershell ?? hook.command ?? hook.hooks[0].command);
-      assert.deepEqual(
-        commands.map((command) => [command.includes('grantwatch.cmd'), isOwnHook(command)]),
-        [
-          [false, true],
-          [true, true],
-          [true, true],
-          [true, true],
-          [true, true],
-        ],
-      );
-    }
   });
 
   it('writes a launcher for cmd with CRLF, and one for Git Bash without', () => {

@@ -1,6 +1,6 @@
 import { fieldsOf } from '../../calls/call.ts';
 import { usualDialect } from '../../calls/dialect.ts';
-import { type Hook, usualEntries } from '../../calls/hook.ts';
+import { type Hook, soleCommand, usualEntries } from '../../calls/hook.ts';
 import {
   type ToolReader,
   editsUnseen,
@@ -44,8 +44,8 @@ export const hook: Hook = {
       user: `${home(machine)}/settings.json`,
     }),
     beforeTool: 'PreToolUse',
-    // Claude Code runs hooks in a POSIX shell on Windows too.
-    entries: ({ posix }) => usualEntries(posix),
+    // Its `shell` key would tie the file to one system, and so would a program with `args`.
+    entries: (command, machine) => usualEntries({ command: soleCommand(command, machine) }),
     whollyOurs: false,
   },
   instructionFile: '.claude/rules/grantwatch.md',

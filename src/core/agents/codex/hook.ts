@@ -1,5 +1,5 @@
 import { usualDialect } from '../../calls/dialect.ts';
-import { type Hook, type InstalledHook, nativeCommand, usualEntries } from '../../calls/hook.ts';
+import { type Hook, type InstalledHook, soleCommand, usualEntries } from '../../calls/hook.ts';
 import { appliesPatch, runsCommand, typesInShell } from '../../calls/tools.ts';
 import { inProject } from '../../model/source.ts';
 import { HOOK_SWITCHES, home, profile } from './profile.ts';
@@ -29,7 +29,10 @@ export const hook: Hook = {
       user: `${home(machine)}/hooks.json`,
     }),
     beforeTool: 'PreToolUse',
-    entries: (command, machine) => usualEntries(nativeCommand(command, machine)),
+    entries(command, machine) {
+      if (!command.isShared) return usualEntries({ command: soleCommand(command, machine) });
+      return usualEntries({ command: command.posix, commandWindows: command.either });
+    },
     whollyOurs: false,
   },
   instructionFile: undefined,

@@ -1,7 +1,7 @@
 import { contains } from '../../base/paths.ts';
 import { type Fields, isFields, textOf } from '../../calls/call.ts';
 import type { ToolUse } from '../../calls/dialect.ts';
-import { HOOK_TIMEOUT, type Hook, type InstalledHook, nativeCommand } from '../../calls/hook.ts';
+import { HOOK_TIMEOUT, type Hook, type InstalledHook, soleCommand } from '../../calls/hook.ts';
 import {
   type ToolReader,
   editsUnseen,
@@ -144,8 +144,8 @@ export const hook: Hook = {
       user: `${home(machine)}/hooks.json`,
     }),
     beforeTool: 'preToolUse',
-    entries(both, machine) {
-      const command = nativeCommand(both, machine);
+    entries(forms, machine) {
+      const command = soleCommand(forms, machine);
       return {
         preToolUse: { command, timeout: HOOK_TIMEOUT, failClosed: true },
         stop: { command, timeout: 60 },

@@ -6,7 +6,7 @@ import {
   type Hook,
   type InstalledHook,
   hookGroup,
-  nativeCommand,
+  soleCommand,
 } from '../../calls/hook.ts';
 import {
   fetchesPages,
@@ -66,8 +66,8 @@ export const hook: Hook = {
       user: `${home(machine)}/settings.json`,
     }),
     beforeTool: 'BeforeTool',
-    entries(both, machine) {
-      const command = nativeCommand(both, machine);
+    entries(forms, machine) {
+      const command = soleCommand(forms, machine);
       const entry = hookGroup({ name: HOOK_NAME, command, timeout: HOOK_TIMEOUT * 1000 });
       return { BeforeTool: entry, AfterAgent: entry };
     },
