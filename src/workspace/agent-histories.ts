@@ -11,11 +11,12 @@ import { BadEvent } from '../core/calls/call.ts';
 import type { Machine } from '../core/model/source.ts';
 import type { Gap } from '../core/usage/gap.ts';
 import { type PastCall, PastCalls } from '../core/usage/past-call.ts';
-import { DatabaseFault, batchesOfRows, lastWriteTo } from './database-lines.ts';
+import { batchesOfRows, lastWriteTo } from './database-lines.ts';
 import { causeOf, codeOf } from './errors.ts';
 import { expand } from './expand.ts';
 import { batchesOf } from './lines.ts';
 import { inSlices } from './slices.ts';
+import { DatabaseFault } from './sqlite.ts';
 import { readText } from './text-file.ts';
 
 export type OnProgress = (bytesRead: number, totalBytes: number) => void;

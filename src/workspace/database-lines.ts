@@ -1,7 +1,6 @@
 // Reads a history that is a database, while its agent may be writing to it.
 import { statSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { causeOf } from './errors.ts';
 import { openDatabase } from './sqlite.ts';
 
 interface Row {
@@ -12,8 +11,6 @@ interface Row {
 /** Each batch is a short read of its own, so that the agent never has to wait. */
 const ROWS_AT_ONCE = 200;
 const BUSY_MS = 500;
-
-export class DatabaseFault extends Error {}
 
 /** The latest changes are in the log beside it. */
 export const lastWriteTo = (path: string): number =>
@@ -26,14 +23,14 @@ export async function* batchesOfRows(
   query: string,
   from: number,
 ): AsyncGenerator<{ lines: string[]; bytes: number }> {
-  const database = attempt(() => openDatabase(path, 'read-only'));
+  const database = openDatabase(path, 'read-only');
   try {
-    attempt(() => database.exec(`PRAGMA busy_timeout = ${BUSY_MS}`));
-    const statement = attempt(() => database.prepare(query));
+    database.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    const statement = database.prepare(query);
     let after: number | undefined = 0;
     while (after !== undefined) {
       const values: object = { after, from, limit: ROWS_AT_ONCE };
-      const rows = attempt(() => statement.all(values) as Row[]);
+      const rows = statement.all(values) as Row[];
       const lines = rows.map(({ line }) => line);
       yield { lines, bytes: lines.join('').length };
       after = rows.at(-1)?.position;
@@ -41,13 +38,5 @@ export async function* batchesOfRows(
     }
   } finally {
     database.close();
-  }
-}
-
-function attempt<T>(step: () => T): T {
-  try {
-    return step();
-  } catch (error) {
-    throw new DatabaseFault(causeOf(error), { cause: error });
   }
 }

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { causeOf } from './errors.ts';
 
 /** The part that `node:sqlite` and better-sqlite3 have in common. */
 export interface Database {
@@ -10,6 +11,9 @@ export interface Database {
   exec(sql: string): unknown;
   close(): unknown;
 }
+
+/** Whatever SQLite throws. It has no code, so that it never passes for a missing file. */
+export class DatabaseFault extends Error {}
 
 type Opener = new (file: string, options: object) => Database;
 
@@ -24,14 +28,40 @@ function builtInSqlite(): Opener | undefined {
   const emitWarning = process.emitWarning.bind(process);
   // Loading it prints a warning that it is experimental.
   process.emitWarning = (): void => undefined;
-  const builtIn = (process as WithBuiltins).getBuiltinModule?.('node:sqlite');
-  process.emitWarning = emitWarning;
-  return builtIn?.DatabaseSync;
+  try {
+    return (process as WithBuiltins).getBuiltinModule?.('node:sqlite')?.DatabaseSync;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/** Each step, from loading SQLite to closing the file, fails with a `DatabaseFault`. */
+export function openDatabase(file: string, access?: 'read-only'): Database {
+  const database = attempt(() => open(file, access === 'read-only'));
+  return {
+    prepare(sql) {
+      const statement = attempt(() => database.prepare(sql));
+      return {
+        all: (...values) => attempt(() => statement.all(...values)),
+        get: (...values) => attempt(() => statement.get(...values)),
+        run: (...values) => attempt(() => statement.run(...values)),
+      };
+    },
+    exec: (sql) => attempt(() => database.exec(sql)),
+    close: () => attempt(() => database.close()),
+  };
+}
+
+function attempt<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw new DatabaseFault(causeOf(error), { cause: error });
+  }
 }
 
 /** Node's own SQLite where there is one, so that the extension ships no binary. */
-export function openDatabase(file: string, access?: 'read-only'): Database {
-  const readOnly = access === 'read-only';
+function open(file: string, readOnly: boolean): Database {
   const BuiltIn = builtInSqlite();
   if (BuiltIn) return new BuiltIn(file, { readOnly });
 
