@@ -6,6 +6,7 @@ import { decode } from './encoding.ts';
 import { UserError, causeOf } from './errors.ts';
 import { repositoryOf } from './repository.ts';
 import { inSlices } from './slices.ts';
+import { onWindowsPath } from './windows-path.ts';
 import { type Content, MAX_BYTES, TOO_LARGE } from './text-file.ts';
 
 /** A file in a commit or in the index. */
@@ -14,6 +15,7 @@ export interface Entry {
   isLink: boolean;
 }
 
+const NO_GIT = 'git is not installed, or not on PATH.';
 const TIMEOUT_MS = 20_000;
 const PASSED_ON = ['PATH', 'Path', 'HOME', 'USERPROFILE', 'SystemRoot', 'XDG_CONFIG_HOME'];
 /** The variables that hold the user's git settings, or say where they are. */
@@ -162,11 +164,12 @@ export class Git {
     try {
       return await work(this.client(input));
     } catch (error) {
+      if (error instanceof UserError) throw error;
       // The message starts with whatever git had printed before it failed.
       const complaints = String(error).match(/\b(fatal|error): .*/g);
       const cause = complaints?.at(-1) ?? causeOf(error);
       if (cause.includes('ENOENT') && existsSync(this.folder)) {
-        throw new UserError('git is not installed, or not on PATH.');
+        throw new UserError(NO_GIT);
       }
       throw new UserError(`git failed in ${this.folder}: ${cause}`);
     }
@@ -182,6 +185,7 @@ export class Git {
 
     const users = configVariables();
     const git = simpleGit({
+      binary: gitProgram(),
       baseDir: this.folder,
       timeout: { block: TIMEOUT_MS },
       input: input === undefined ? undefined : (): string => input,
@@ -189,10 +193,17 @@ export class Git {
       config: ['core.fsmonitor=false'],
       allowConfig: ['core.fsmonitor', ...keysSetBy(users)],
       allowEnvironment: Object.keys({ ...users, ...own }),
-      unsafe: { allowUnsafeConfigEnvCount: true },
+      // A path with a space, as in Program Files, counts as unsafe there.
+      unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeCustomBinary: true },
     });
     return git.env({ ...inheritedEnvironment(), ...users, ...own, LC_ALL: 'C' });
   }
+}
+
+function gitProgram(): string {
+  const program = process.platform === 'win32' ? onWindowsPath('git.exe', process.env) : 'git';
+  if (program === undefined) throw new UserError(NO_GIT);
+  return program;
 }
 
 type Variables = Record<string, string | undefined>;

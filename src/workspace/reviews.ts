@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import type { Placed } from '../core/agents/locations.ts';
 import { shortHash } from '../core/base/hash.ts';
+import { below, hasDrive, join } from '../core/base/paths.ts';
 import { blindMarksOf } from '../core/drift/blind-spots.ts';
 import { wasFileRead } from '../core/drift/first-release.ts';
 import { completed } from '../core/drift/older-baseline.ts';
@@ -66,6 +67,25 @@ function parseStored(text: string): Stored | undefined {
   }
 }
 
+/** A Windows folder has one file in whichever case it is opened. Up to 0.2.0 each case had one. */
+function fileFor(machine: Machine, folder: string | undefined): string {
+  const named = (name: string): string => `${stateFolder(machine)}/baselines/${name}.json`;
+  if (folder === undefined) return named('user');
+  const asSpelt = named(shortHash(folder));
+  const keepsCase = !hasDrive(folder) || existsSync(asSpelt);
+  return keepsCase ? asSpelt : named(shortHash(folder.toLowerCase()));
+}
+
+/** The paths below a Windows folder, in the case in which it was opened this time. */
+function speltAs(
+  folder: string | undefined,
+  files: Record<string, Reviewed>,
+): Record<string, Reviewed> {
+  if (folder === undefined || !hasDrive(folder)) return files;
+  const spelt = (path: string): string => join(folder, below(folder, path) ?? path);
+  return Object.fromEntries(Object.entries(files).map(([path, each]) => [spelt(path), each]));
+}
+
 export class Reviews {
   readonly path: string;
   /** Undefined until the first review or first sight. After that, a file not in it is new. */
@@ -80,15 +100,14 @@ export class Reviews {
     machine: Machine,
     private readonly folder?: string,
   ) {
-    const name = folder === undefined ? 'user' : shortHash(folder);
-    this.path = `${stateFolder(machine)}/baselines/${name}.json`;
+    this.path = fileFor(machine, folder);
     this.load();
   }
 
   private load(): void {
     const content = readToChange(this.path);
     const stored = content && parseStored(content.text);
-    this.files = stored?.files;
+    this.files = stored?.files && speltAs(this.folder, stored.files);
     this.edition = this.files ? stored?.edition : EDITION;
     this.isNewer = stored !== undefined && stored.version > VERSION;
     this.fault = content && !this.files ? this.whyUnusable(content) : undefined;

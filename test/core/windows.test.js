@@ -107,8 +107,8 @@ describe('Windows paths', () => {
     );
   });
 
-  it("name this project in the user's files, however the drive is spelt", () => {
-    for (const folder of [raw`C:\code\app`, raw`c:\code\app`]) {
+  it("name this project in the user's files, in whichever case", () => {
+    for (const folder of [raw`C:\code\app`, raw`c:\code\app`, raw`c:\Code\APP`]) {
       const approvals = {
         locations: {
           [folder]: { tool_approvals: [{ kind: 'commands', commandIdentifiers: ['make'] }] },
@@ -133,6 +133,12 @@ describe('Windows paths', () => {
     }
   });
 
+  it("name this project in Claude Code's own file, with the drive in lower case", () => {
+    const projects = { 'c:/code/app': { mcpServers: { a: { command: 'a' } } } };
+    const [{ grants }] = load({ '~/.claude.json': { projects } }, WINDOWS).sources;
+    assert.deepEqual([...new Set(grants.map(({ folder }) => folder))], [WINDOWS.folder]);
+  });
+
   it("meet each agent's rules", () => {
     const cases = [
       ['claude', claude({ deny: ['Read(//c/data/**)'] }), 'read', raw`C:\data\a`, 'deny'],
@@ -143,6 +149,8 @@ describe('Windows paths', () => {
         raw`d:\Cache\a`,
         'allow',
       ],
+      ['claude', claude({ deny: ['Read(./keys/**)'] }), 'read', raw`C:\CODE\App\keys\a`, 'deny'],
+      ['claude', claude({ deny: ['Edit(~/notes/**)'] }), 'edit', raw`c:\users\DEV\notes\a`, 'deny'],
       ['codex', { '.codex/config.toml': '' }, 'edit', raw`D:\cache\a`, 'ask'],
       [
         'gemini',

@@ -30,7 +30,7 @@ export function dirname(path: string): string {
   return isFarFromRoot && !UNTIDY.test(path) ? path.slice(0, end) : join(path, '..');
 }
 
-const hasDrive = (path: string): boolean => path[1] === ':';
+export const hasDrive = (path: string): boolean => path[1] === ':';
 
 export function portable(path: string, platform: Platform): string {
   if (platform !== 'win32') return path;
@@ -88,6 +88,10 @@ export function below(folder: string, path: string): string | undefined {
 
 export const contains = (folder: string, path: string): boolean =>
   below(folder, path) !== undefined;
+
+/** On a Windows drive, the case of the letters makes no difference. */
+export const isSamePath = (a: string | undefined, b: string | undefined): boolean =>
+  a !== undefined && b !== undefined && below(a, b) === '';
 
 /** Relative to the folder, else to the home folder, else absolute. */
 export function shorten(path: string, place: Place): string {

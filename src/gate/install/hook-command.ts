@@ -1,9 +1,8 @@
 // The command in one of our entries, and the shell that an agent gives it to.
-import { existsSync } from 'node:fs';
 import { ownCommand } from '../../core/agents/own-hook.ts';
-import { isAbsolute, portable } from '../../core/base/paths.ts';
 import type { Node } from '../../core/formats/tree.ts';
 import type { Machine } from '../../core/model/source.ts';
+import { onWindowsPath } from '../../workspace/windows-path.ts';
 
 interface Shell {
   program: string;
@@ -42,14 +41,7 @@ export function shellFor(machine: Machine): Shell {
   return { program: powerShell(machine), flags: ['-NoProfile', '-NonInteractive', '-Command'] };
 }
 
-/** Agents prefer PowerShell 7. A bare name would be looked for in the project first. */
-function powerShell({ env }: Machine): string {
-  const newer = (env.PATH ?? '')
-    .split(';')
-    .map((folder) => portable(folder, 'win32'))
-    .filter(isAbsolute)
-    .map((folder) => `${folder}/pwsh.exe`)
-    .find(existsSync);
-  const windows = env.SystemRoot ?? 'C:/Windows';
-  return newer ?? `${windows}/System32/WindowsPowerShell/v1.0/powershell.exe`;
-}
+/** Agents prefer PowerShell 7 to the one that comes with Windows. */
+const powerShell = ({ env }: Machine): string =>
+  onWindowsPath('pwsh.exe', env) ??
+  `${env.SystemRoot ?? 'C:/Windows'}/System32/WindowsPowerShell/v1.0/powershell.exe`;

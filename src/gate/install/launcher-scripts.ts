@@ -1,4 +1,5 @@
 // The scripts that find a runtime for the gate's copy of Grantwatch.
+import { below, portable } from '../../core/base/paths.ts';
 import { quote } from '../../core/shell/quote.ts';
 
 const NO_RUNTIME =
@@ -19,12 +20,19 @@ echo '${NO_RUNTIME}' >&2
 exit 2
 `;
 
-export const windowsScript = (runtime: string): string =>
+/** cmd.exe does not read a script as UTF-8, so a user's name such as Zoë must not stand in it. */
+function forCmd(path: string, home: string): string {
+  const escaped = (text: string): string => text.replaceAll('%', '%%').replaceAll('/', '\\');
+  const inHome = below(home, portable(path, 'win32'));
+  return inHome === undefined ? escaped(path) : `%USERPROFILE%\\${escaped(inHome)}`;
+}
+
+export const windowsScript = (runtime: string, home: string): string =>
   `@echo off
 setlocal
 set NODE_OPTIONS=
 set ELECTRON_RUN_AS_NODE=1
-set "RUNTIME=${runtime.replaceAll('%', '%%')}"
+set "RUNTIME=${forCmd(runtime, home)}"
 if not exist "%RUNTIME%" for %%N in (node.exe) do set "RUNTIME=%%~$PATH:N"
 if not exist "%RUNTIME%" set "RUNTIME=%LOCALAPPDATA%\\Programs\\Microsoft VS Code\\Code.exe"
 if not exist "%RUNTIME%" (echo ${NO_RUNTIME} 1>&2 & exit /b 2)

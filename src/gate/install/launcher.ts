@@ -86,7 +86,9 @@ export async function installLauncher(
     }
   }
   put('grantwatch', posixScript(runtime), 0o500);
-  if (machine.platform === 'win32') put('grantwatch.cmd', windowsScript(runtime), 0o500);
+  if (machine.platform === 'win32') {
+    put('grantwatch.cmd', windowsScript(runtime, machine.home), 0o500);
+  }
   writeState(originPath(machine), { release: VERSION, runtime } satisfies Origin);
   await warmUp(folder, runtime, machine);
 }

@@ -19,5 +19,7 @@ export function pluginText(
       `${name} is not the gate, or was edited. Move it away; nothing was changed.`,
     );
   }
-  return placement.plugin(reach === 'shared');
+  const shared = placement.plugin(true);
+  const staysShared = source.text.replaceAll('\r\n', '\n') === shared;
+  return reach === 'shared' || staysShared ? shared : placement.plugin(false);
 }

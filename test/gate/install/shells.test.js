@@ -10,6 +10,7 @@ import { gatedProfiles } from '../../../src/core/agents/profiles.ts';
 import { jsonc } from '../../../src/core/formats/index.ts';
 import { commandIn, wrongShell } from '../../../src/gate/install/hook-command.ts';
 import { hooksOf } from '../../../src/gate/install/placements.ts';
+import { pluginText } from '../../../src/gate/install/plugin-file.ts';
 import { Scratch } from '../../support/scratch.js';
 import { describeOnPosix } from '../../support/systems.js';
 
@@ -137,6 +138,15 @@ describe('the entries for each system', () => {
       }
     });
   }
+});
+
+describe("opencode's shared plugin", () => {
+  it("stays shared through a teammate's plain install, also when checked out with CRLF", () => {
+    const { placement } = gatedProfiles.find(({ id }) => id === 'opencode').hook;
+    const shared = placement.plugin(true);
+    const source = { path: 'grantwatch.js', text: shared.replaceAll('\n', '\r\n'), ownHooks: [{}] };
+    assert.equal(pluginText(source, placement, 'local', {}), shared);
+  });
 });
 
 describe('the lines of earlier releases', () => {

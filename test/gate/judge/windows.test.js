@@ -1,13 +1,15 @@
 // The gate's pure code with Windows paths, shells and line ends. It runs on every system, and the
 // commands are only judged.
 import assert from 'node:assert/strict';
+import { hook as codex } from '../../../src/core/agents/codex/hook.ts';
 import { GATED_AGENTS } from '../../../src/core/agents/profiles.ts';
 import { effectsOf } from '../../../src/core/agents/tool-calls.ts';
 import { textAfter } from '../../../src/core/calls/call.ts';
 import { posixScript, windowsScript } from '../../../src/gate/install/launcher-scripts.ts';
-import { placementsOf } from '../../../src/gate/install/placements.ts';
+import { hooksOf, placementsOf } from '../../../src/gate/install/placements.ts';
 import { byMode, combined } from '../../../src/gate/judge/judge.ts';
 import { screen } from '../../../src/gate/judge/screen.ts';
+import { WINDOWS, load } from '../../support/memory.js';
 
 const PLACEMENTS = placementsOf(GATED_AGENTS);
 const HOME = 'C:/Users/Ann Lee';
@@ -146,10 +148,34 @@ describe('the gate on Windows', () => {
     );
   });
 
+  it("keeps the user's name out of the launcher, which cmd does not read as UTF-8", () => {
+    const script = windowsScript(String.raw`c:\users\Zoë\nvm\node.exe`, 'C:/Users/Zoë');
+    assert.ok(script.includes(String.raw`set "RUNTIME=%USERPROFILE%\nvm\node.exe"`), script);
+  });
+
+  it("sees Codex's trust in the project and in the hook, in whichever case it was noted", () => {
+    const config = String.raw`[projects.'c:\code\app']
+      trust_level = "trusted"
+      [hooks.state.'c:\Code\app\.codex\hooks.json:pre_tool_use:0:0']
+      trusted_hash = "sha256:00"`;
+    const { PreToolUse } = hooksOf(codex.placement, true, WINDOWS);
+    const machine = { ...WINDOWS, folder: 'C:/Code/App' };
+    const { sources } = load(
+      {
+        '.codex/hooks.json': { hooks: { PreToolUse: [PreToolUse] } },
+        '~/.codex/config.toml': config,
+      },
+      machine,
+    );
+    const [source] = sources;
+    const installed = { source, entry: source.ownHooks[0], sources, root: machine.folder, machine };
+    assert.deepEqual(codex.obstacles(installed), []);
+  });
+
   it('writes a launcher for cmd with CRLF, and one for Git Bash without', () => {
     const runtime = String.raw`C:\100% (x86)\node.exe`;
-    assert.ok(windowsScript(runtime).includes('set "RUNTIME=C:\\100%% (x86)\\node.exe"\r\n'));
-    assert.doesNotMatch(windowsScript(runtime), /[^\r]\n/);
+    assert.ok(windowsScript(runtime, HOME).includes('set "RUNTIME=C:\\100%% (x86)\\node.exe"\r\n'));
+    assert.doesNotMatch(windowsScript(runtime, HOME), /[^\r]\n/);
     assert.ok(posixScript(runtime).includes("for runtime in 'C:/100% (x86)/node.exe' "));
     assert.doesNotMatch(posixScript(runtime), /\r/);
   });

@@ -66,7 +66,7 @@ export class Rulebook {
         this.folders.push({ grant, path: resolve(rule.path, this.place) });
         break;
       case 'path': {
-        const base = bases.get(rule.base) ?? posix(resolve(rule.base, this.place));
+        const base = bases.get(rule.base) ?? this.spelt(resolve(rule.base, this.place));
         bases.set(rule.base, base);
         const kind = `${grant.effect} ${rule.tool}`;
         const index = this.paths.get(kind) ?? new PrefixIndex();
@@ -74,6 +74,11 @@ export class Rulebook {
         this.paths.set(kind, index);
       }
     }
+  }
+
+  /** As rules are matched. On Windows, a folder is the same in either case. */
+  private spelt(path: string): string {
+    return this.place.platform === 'win32' ? posix(path).toLowerCase() : posix(path);
   }
 
   forTool(effect: Verdict, tool: string): Rule[] {
@@ -126,7 +131,7 @@ export class Rulebook {
   }
 
   private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
-    const path = posix(absolute);
+    const path = this.spelt(absolute);
     const lower = `${path}/`.toLowerCase();
     const matching = (this.paths.get(`${effect} ${tool}`)?.find(lower) ?? [])
       .filter(

@@ -1,3 +1,4 @@
+import { portable } from '../../base/paths.ts';
 import type { Steps } from '../../base/steps.ts';
 import { frontMatter, jsonc, strictJson } from '../../formats/index.ts';
 import type { Node } from '../../formats/tree.ts';
@@ -59,7 +60,7 @@ function readServerFile(root: Node, reading: Reading<ClaudeRule>): void {
 function* readState(root: Node, reading: Reading<ClaudeRule>): Steps<void> {
   readStateSection(root, reading);
   for (const [folder, section] of root.get('projects')?.members ?? []) {
-    readStateSection(section, reading.with({ folder: folder.replaceAll('\\', '/') }));
+    readStateSection(section, reading.with({ folder: portable(folder, 'win32') }));
     yield;
   }
 }

@@ -1,4 +1,4 @@
-import { resolve } from '../../base/paths.ts';
+import { isSamePath, resolve } from '../../base/paths.ts';
 import {
   type Context,
   type Decide,
@@ -18,7 +18,7 @@ import { Sandbox } from './sandbox.ts';
 import { APPROVAL } from './switches.ts';
 
 export const distrust = (grants: readonly Grant[], { folder }: Context): Grant | undefined =>
-  grants.find((grant) => grant.key === 'projects.untrusted' && grant.folder === folder);
+  grants.find((grant) => grant.key === 'projects.untrusted' && isSamePath(grant.folder, folder));
 
 /** The merged settings that a session starts with. */
 interface Session {

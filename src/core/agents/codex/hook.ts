@@ -1,3 +1,4 @@
+import { isSamePath, portable } from '../../base/paths.ts';
 import { usualDialect } from '../../calls/dialect.ts';
 import { type Hook, type InstalledHook, soleCommand, usualEntries } from '../../calls/hook.ts';
 import { appliesPatch, runsCommand, typesInShell } from '../../calls/tools.ts';
@@ -57,14 +58,14 @@ export const hook: Hook = {
 function isLoaded({ source, sources, root }: InstalledHook): boolean {
   if (!inProject(source)) return true;
   const grants = sources.flatMap((each) => each.grants);
-  return grants.some(({ key, folder }) => key === 'projects.trusted' && folder === root);
+  return grants.some(({ key, folder }) => key === 'projects.trusted' && isSamePath(folder, root));
 }
 
-function isReviewed({ source, entry, sources }: InstalledHook): boolean {
+function isReviewed({ source, entry, sources, machine }: InstalledHook): boolean {
   const name = `${source.path}:pre_tool_use:${entry.parent?.items.indexOf(entry)}:0`;
   const state = sources
     .filter((each) => !inProject(each))
-    .map(({ root }) => root?.get(...HOOK_STATE, name))
-    .find((node) => node !== undefined);
+    .flatMap(({ root }) => root?.get(...HOOK_STATE)?.children ?? [])
+    .find(({ key = '' }) => isSamePath(portable(key, machine.platform), name));
   return state?.get('trusted_hash') !== undefined && state.get('enabled')?.value !== false;
 }

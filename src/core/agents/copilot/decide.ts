@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../base/collections.ts';
-import { contains, resolve } from '../../base/paths.ts';
+import { contains, isSamePath, resolve } from '../../base/paths.ts';
 import { valuesOf } from '../../formats/tree.ts';
 import type { Action } from '../../model/action.ts';
 import {
@@ -34,7 +34,9 @@ interface Session {
 }
 
 function startSession(all: readonly Grant<CopilotRule>[], context: Context): Session {
-  const grants = all.filter(({ folder }) => folder === undefined || folder === context.repository);
+  const grants = all.filter(
+    ({ folder }) => folder === undefined || isSamePath(folder, context.repository),
+  );
   const commands = groupBy(liveRules(grants), ({ rule }) =>
     rule.type === 'command' ? rule.identifier : '',
   );
