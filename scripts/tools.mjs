@@ -6,13 +6,14 @@ import { onPath, root, run, say } from './setup.mjs';
 
 export const toolsFolder = join(root, '.tools');
 
-function fromCondaForge(name, program = name) {
-  const installed = join(toolsFolder, name, 'bin', program);
+/** `wanted` is what the installer is asked for, and `file` the program within its folder. */
+function fromCondaForge(name, file = `bin/${name}`, wanted = [name]) {
+  const installed = join(toolsFolder, name, file);
   if (existsSync(installed)) return installed;
   const installer = onPath('micromamba', 'mamba', 'conda');
   if (!installer) {
     throw new Error(
-      `${program} is missing. Put it on PATH, or install micromamba so that it can be fetched from conda-forge.`,
+      `${name} is missing. Install it, or install micromamba so that it can be fetched from conda-forge.`,
     );
   }
   say(`Installing ${name} from conda-forge into .tools/${name}.`);
@@ -25,7 +26,7 @@ function fromCondaForge(name, program = name) {
       join(toolsFolder, name),
       '--channel',
       'conda-forge',
-      name,
+      ...wanted,
     ])
   ) {
     throw new Error(`${name} could not be installed from conda-forge.`);
@@ -40,8 +41,18 @@ export const redisServer = () =>
   process.env.REDIS_SERVER ?? onPath('redis-server') ?? fromCondaForge('redis-server');
 
 export const powerShell = () =>
-  process.env.PWSH ?? onPath('pwsh') ?? fromCondaForge('powershell', 'pwsh');
+  process.env.PWSH ?? onPath('pwsh') ?? fromCondaForge('powershell', 'bin/pwsh');
 export const caddy = () => process.env.CADDY ?? onPath('caddy') ?? fromCondaForge('caddy');
+
+export const windowsNode = () =>
+  process.env.WINDOWS_NODE ??
+  fromCondaForge('windows-node', 'node.exe', ['--platform', 'win-64', '--no-deps', 'nodejs=22']);
+
+export function wine() {
+  const found = onPath('wine');
+  if (found) return found;
+  throw new Error('They need Wine 8 or later. On Debian or Ubuntu: apt-get install wine wine64');
+}
 
 export async function chromium() {
   const find = () =>
