@@ -47,7 +47,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const audits = new Audits(context, log);
   const documents = new Documents(audits);
   const histories = new Histories(audits);
-  const tree = new AuditTree(audits, histories);
+  const tree = new AuditTree(audits, histories, context.workspaceState);
   const statusBar = new StatusBar(audits);
   const editing = new Editing(audits.machine);
   const revoking = new Revoking(audits, editing, notices, program);

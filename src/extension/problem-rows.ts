@@ -1,9 +1,10 @@
-// The groups of the Audit view that list problems, from "Needs attention" to "Accepted".
+// The rows of the Audit view that each tell of a problem, and the plain lists of them.
 import { once } from '../core/base/memo.ts';
-import { atLeast } from '../core/base/risk.ts';
+import { lowerFirst } from '../core/base/wording.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { describePlugin } from '../core/model/plugin.ts';
-import { isUnaudited } from '../core/reports/ranking.ts';
+import type { RuleId } from '../core/model/rule-ids.ts';
+import { groupOf } from '../core/reports/at-stake/findings.ts';
 import { type Repeat, repeatsOf } from '../core/rules/repeats.ts';
 import {
   type Finding,
@@ -12,13 +13,12 @@ import {
   type StaleAcceptance,
   isAboutFile,
 } from '../core/rules/results.ts';
+import { nameAction } from '../core/witness/phrases.ts';
 import type { Audits } from './audits.ts';
-import { AT_A_GLANCE, type Row, withPending, worstOf } from './row.ts';
+import { type Row, withPending, worstOf } from './row.ts';
 
-const isPressing = ([{ rule, risk }]: Problem): boolean =>
-  rule === 'widened' || atLeast(risk, 'medium');
-
-const isMinor = (problem: Problem): boolean => !isPressing(problem) && !isUnaudited(problem[0]);
+/** Their detail starts with a long action, so the grant's own reason is quicker to read. */
+const SAID_BY_RATING: readonly RuleId[] = ['dangerous-grant', 'unrestricted'];
 
 function statesOf(problem: Problem): string[] {
   const [lead] = problem;
@@ -44,20 +44,13 @@ export class ProblemRows {
     private readonly ratings: ReadonlyMap<Grant, RatedGrant>,
   ) {}
 
-  needsAttention(): Row[] {
-    const pressing = repeatsOf(this.audits.problems.filter(isPressing));
-    if (pressing.length === 0) return [];
-    const group = this.group('attention', 'Needs attention', 'bell', pressing);
-    return [{ ...group, expanded: true, children: once(() => this.firstFew(pressing)) }];
-  }
-
-  minorNotes(): Row[] {
-    const minor = repeatsOf(this.audits.problems.filter(isMinor));
+  minorNotes(problems: readonly Problem[]): Row[] {
+    const minor = repeatsOf(problems);
     return minor.length > 0 ? [this.group('minor', 'Minor notes', 'note', minor)] : [];
   }
 
-  notAudited(): Row[] {
-    const places = repeatsOf(this.audits.problems.filter(([lead]) => isUnaudited(lead)));
+  notAudited(problems: readonly Problem[]): Row[] {
+    const places = repeatsOf(problems);
     return places.length > 0 ? [this.group('unaudited', 'Not audited', 'eye-closed', places)] : [];
   }
 
@@ -83,15 +76,7 @@ export class ProblemRows {
     ];
   }
 
-  private firstFew(repeats: Repeat[]): Row[] {
-    // "1 more" would take as much room as the row that it hides.
-    if (repeats.length <= AT_A_GLANCE + 1) return this.rows('attention', repeats);
-    const rest = repeats.slice(AT_A_GLANCE);
-    const more = this.group('more', `${rest.length} more`, 'ellipsis', rest);
-    return [...this.rows('attention', repeats.slice(0, AT_A_GLANCE)), { ...more, description: '' }];
-  }
-
-  private group(id: string, label: string, icon: string, repeats: Repeat[]): Row {
+  group(id: string, label: string, icon: string, repeats: Repeat[]): Row {
     const problems = repeats.flat();
     return {
       id,
@@ -104,7 +89,7 @@ export class ProblemRows {
     };
   }
 
-  private rows(groupId: string, repeats: Repeat[]): Row[] {
+  rows(groupId: string, repeats: Repeat[]): Row[] {
     return repeats.map((repeat, index) => this.repeatRow(`${groupId} ${index}`, repeat));
   }
 
@@ -128,12 +113,23 @@ export class ProblemRows {
     return {
       id: `${position} ${title}`,
       label: title,
-      description: [...statesOf(first), `${repeat.length} places`].join(' · '),
+      description: [...statesOf(first), `${repeat.length} places`, this.reasonOf(first)].join(
+        ' · ',
+      ),
       risk,
       hover: [title, `${risk} · ${rule}: ${detail}`],
       children: once(() => repeat.map(placeRow)),
       grants: repeat.flatMap((problem) => this.grantsOf(problem)),
     };
+  }
+
+  private reasonOf(problem: Problem): string {
+    const [lead] = problem;
+    const [rated] = this.grantsOf(problem);
+    if (!rated || !SAID_BY_RATING.includes(lead.rule)) return lead.detail;
+    // The title of that group is the reason already, so each row gives its proof.
+    if (lead.witness && groupOf(lead) === 'code') return `such as ${nameAction(lead.witness)}`;
+    return lowerFirst(rated.reason);
   }
 
   private whereOf(lead: Finding): string {
@@ -151,10 +147,11 @@ export class ProblemRows {
     if (lead.safer) hover.push(`Safer: ${lead.safer}`);
     hover.push(`${(lead.grant?.guest ?? lead.source.agent).name} · ${where}`);
 
+    const notes = [statesOf(problem), this.reasonOf(problem), lead.plugin?.name ?? [], where];
     return {
       id: `${position} ${lead.title}`,
       label: lead.title,
-      description: [...statesOf(problem), lead.plugin?.name ?? [], where].flat().join(' · '),
+      description: notes.flat().join(' · '),
       risk: lead.risk,
       hover,
       problem,

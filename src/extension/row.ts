@@ -25,6 +25,8 @@ export interface Row {
   problem?: Problem;
   /** What a click opens. By default, its problem or its grant. */
   spot?: Spot;
+  /** What a click runs, for a row that is a button. */
+  action?: { command: string; on?: Row };
   /** The grant of a leaf, or all the grants under a group. */
   grants: RatedGrant[];
   /** Where its protection is recorded. */

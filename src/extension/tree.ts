@@ -1,12 +1,13 @@
 import {
+  type Command,
   type Disposable,
   EventEmitter,
   MarkdownString,
+  type Memento,
   ThemeColor,
   ThemeIcon,
   type TreeDataProvider,
   TreeItem,
-  TreeItemCollapsibleState,
   type TreeView,
   commands,
   env,
@@ -19,15 +20,18 @@ import { clip } from '../core/base/wording.ts';
 import { isRevocable } from '../core/fixes/revoke.ts';
 import type { Grant } from '../core/model/grant.ts';
 import { isDatabase } from '../core/model/source.ts';
+import { sortByStake } from '../core/reports/at-stake/findings.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
 import { type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
+import { Folds } from './folds.ts';
 import { agentRows } from './grant-rows.ts';
 import type { Histories } from './histories.ts';
 import { ProblemRows } from './problem-rows.ts';
 import { protectionRows } from './protection-rows.ts';
 import { ProtectionTables } from './protection-tables.ts';
 import { type Row, narrowable, withUse } from './row.ts';
+import { stakeRows } from './stake-rows.ts';
 import { unsavedRows } from './unsaved-rows.ts';
 
 export const FOCUS_VIEW = 'grantwatch.audit.focus';
@@ -38,6 +42,8 @@ const LOOKS: Record<Row['risk'], { icon: string; colour?: ThemeColor }> = {
   low: { icon: 'circle-small-filled' },
   safe: { icon: 'check' },
 };
+
+const BUTTON_COLOUR = new ThemeColor('textLink.foreground');
 
 const OUT_OF_REACH: Row = {
   id: 'remote',
@@ -66,20 +72,34 @@ function* rowsOf(audits: Audits): Steps<Sections> {
   }
 
   const problems = new ProblemRows(audits, ratings);
-  const first = [...unsavedRows(audits), ...problems.needsAttention()];
+  const { groups, minor, unaudited } = yield* sortByStake(audits.problems);
+  const first = [...unsavedRows(audits), ...stakeRows(groups, problems)];
   yield;
   const rest = [
     ...agentRows(audits, byPath),
-    ...problems.minorNotes(),
-    ...problems.notAudited(),
+    ...problems.minorNotes(minor),
+    ...problems.notAudited(unaudited),
     ...problems.accepted(),
   ];
   return { first, rest };
 }
 
-function foldingOf({ children, expanded }: Row): TreeItemCollapsibleState {
-  if (!children) return TreeItemCollapsibleState.None;
-  return expanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
+function commandOf(row: Row): Command | undefined {
+  const { action, label } = row;
+  if (action) {
+    return { title: label, command: action.command, arguments: action.on ? [action.on] : [] };
+  }
+  const spot = row.children ? undefined : (row.spot ?? row.problem?.[0] ?? row.grants[0]);
+  return spot && { title: 'Open', command: 'grantwatch.open', arguments: [spot] };
+}
+
+function iconOf({ icon, risk, action }: Row): ThemeIcon {
+  return new ThemeIcon(icon ?? LOOKS[risk].icon, action ? BUTTON_COLOUR : LOOKS[risk].colour);
+}
+
+/** A screen reader sees neither the icon nor its colour. */
+function spokenOf({ label, description, risk }: Row): string {
+  return [label, risk !== 'safe' && `${risk} risk`, description].filter(Boolean).join(', ');
 }
 
 export class AuditTree implements TreeDataProvider<Row>, Disposable {
@@ -92,15 +112,19 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
   });
   private sections: Sections = { first: [], rest: [] };
   private readonly protections: ProtectionTables;
+  private readonly folds: Folds;
   private shownUses = '';
   private readonly subscriptions: Disposable[];
 
   constructor(
     private readonly audits: Audits,
     private readonly histories: Histories,
+    memory: Memento,
   ) {
+    this.folds = new Folds(this.view, memory);
     this.protections = new ProtectionTables(audits);
     this.subscriptions = [
+      this.folds,
       this.protections,
       this.protections.onDidChange(() => this.changed.fire()),
       audits.addView(() => this.update()),
@@ -118,15 +142,15 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
 
   getTreeItem(plain: Row): TreeItem {
     const row = this.withItsUse(plain);
-    const item = new TreeItem(clip(row.label, 200), foldingOf(row));
-    const spot = row.children ? undefined : (row.spot ?? row.problem?.[0] ?? row.grants[0]);
+    const item = new TreeItem(clip(row.label, 200), this.folds.stateOf(row));
     return Object.assign(item, {
       id: row.id,
       contextValue: this.abilitiesOf(row),
       description: row.description,
-      iconPath: new ThemeIcon(row.icon ?? LOOKS[row.risk].icon, LOOKS[row.risk].colour),
+      iconPath: iconOf(row),
+      accessibilityInformation: { label: spokenOf(row) },
       tooltip: row.hover && new MarkdownString(row.hover.map((text) => escaped(text)).join('\n\n')),
-      command: spot && { title: 'Open', command: 'grantwatch.open', arguments: [spot] },
+      command: commandOf(row),
     });
   }
 

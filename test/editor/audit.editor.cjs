@@ -106,7 +106,7 @@ describe('the audit in the editor', () => {
     );
   });
 
-  it('leads the view with what needs attention, then agent, scope and kind', async () => {
+  it('leads the view with what is at stake and its fix, then agent, scope and kind', async () => {
     await given({
       [CLAUDE]: {
         permissions: {
@@ -118,9 +118,12 @@ describe('the audit in the editor', () => {
     assert.deepEqual(
       (await rows()).map(({ label }) => label).filter((label) => !label.includes('out of reach')),
       [
-        'Needs attention',
+        'Can run any code',
         'Bash(sudo *)',
+        'Narrow this grant…',
+        'Can alter servers',
         'Bash(terraform *)',
+        'Narrow this grant…',
         'Claude Code',
         'Project',
         'Terminal commands',
@@ -186,7 +189,9 @@ describe('the audit in the editor', () => {
     mkdirSync(join(second, '.claude'));
     writeFileSync(join(second, CLAUDE), json(allow('Bash(python *)')));
     const pressing = async () =>
-      (await rows())[0].children().map(({ description }) => description.replace('widened · ', ''));
+      (await rows())
+        .filter(({ problem }) => problem?.[0].rule === 'dangerous-grant')
+        .map(({ description }) => description.split(' · ').at(-1));
     await until('the second folder', async () => (await pressing()).length === 2);
     assert.deepEqual((await pressing()).sort(), [
       'second/.claude/settings.json:4',

@@ -28,7 +28,7 @@ export async function openWithAuditView(scratch, settings) {
   url.searchParams.set('payload', JSON.stringify([['extensionDevelopmentPath', extension]]));
   await editor.page.goto(url.href);
   await editor.page.getByRole('tab', { name: 'Grantwatch' }).click();
-  await treeRow(editor.page, 'Needs attention').waitFor();
+  await treeRow(editor.page, /(grants?|changes?|findings?) · .*risk/).waitFor();
   return editor;
 }
 
