@@ -46,3 +46,13 @@ export function once<T>(compute: () => T): () => T {
     return held.value;
   };
 }
+
+/** Computes a value once for each object, and keeps them all for as long as it is kept itself. */
+export function onceEach<K extends object, T extends object>(compute: (key: K) => T): (key: K) => T {
+  const known = new Map<K, T>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}

@@ -1,5 +1,6 @@
 // Chooses the fewest narrow rules that go on allowing what some broad grants were needed for.
 import { unique } from '../base/collections.ts';
+import { onceEach } from '../base/memo.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Addition } from '../formats/tree.ts';
 import { type Action, describeAction } from '../model/action.ts';
@@ -88,6 +89,7 @@ class Planner {
   private readonly staying: Grant[];
   private readonly before: Decide;
   private after: Decide;
+  private readonly patternsFor = onceEach((need: Need) => patternsFor(need, this.ground.context));
 
   constructor(
     private readonly ground: Ground,
@@ -98,7 +100,7 @@ class Planner {
     const going = new Set<Grant>(grants);
     this.staying = ground.grants.filter((grant) => !going.has(grant));
     this.before = agent.compile(ground.grants, context);
-    this.after = agent.compile(this.staying, context);
+    this.after = onceEach(agent.compile(this.staying, context));
     this.trials = new Map(grants.map((grant) => [grant, new Trials(grant, writer, context)]));
   }
 
@@ -168,10 +170,6 @@ class Planner {
     });
   }
 
-  private patternsFor(need: Need): Pattern[] {
-    return patternsFor(need, this.ground.context);
-  }
-
   private lacksGuards(pattern: Pattern, grant: RuleGrant): boolean {
     const exception = exceptionFor(pattern);
     return exception !== undefined && this.writer.guards(exception, grant).length === 0;
@@ -184,7 +182,7 @@ class Planner {
       [rule.allow, ...rule.guardRules].map((each) => ({ ...each, source })),
     );
     this.choices = choices;
-    this.after = agent.compile([...this.staying, ...added], context);
+    this.after = onceEach(agent.compile([...this.staying, ...added], context));
   }
 }
 

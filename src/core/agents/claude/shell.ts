@@ -32,12 +32,21 @@ interface Line {
 
 const OPERATOR = /[|;&]/;
 
-export function decideShell(session: Session, command: string): Decision {
-  const text = command.trim();
+/** A command is often put to two policies in a row: as they are, and after a change. */
+let latest: { context: Session['context']; line: Line } | undefined;
+
+function lineOf({ context, rules }: Session, text: string): Line {
+  if (latest?.context === context && latest.line.text === text) return latest.line;
+
   const script = parseScript(text);
-  const parts = partsOf(script, session.context);
-  const tools = session.rules.shellTools(text);
-  const line = { text, script, parts, tools, hidden: opaque(text, script) };
+  const parts = partsOf(script, context);
+  const line = { text, script, parts, tools: rules.shellTools(text), hidden: opaque(text, script) };
+  latest = { context, line };
+  return line;
+}
+
+export function decideShell(session: Session, command: string): Decision {
+  const line = lineOf(session, command.trim());
   return inEveryMode(session, line) ?? bypassed(session) ?? byAllowRules(session, line);
 }
 
