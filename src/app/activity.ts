@@ -39,6 +39,11 @@ export function* activityOf(reports: readonly Usage[]): Steps<Activity> {
   const days = yield* daysOf(calls, from, to);
 
   const risky = calls.filter(({ outcome, risk }) => outcome === 'ran' && atLeast(risk, 'medium'));
+  const unasked = riskiestFirst(risky.filter(({ asked }) => asked === false));
+  yield;
+  const untold = riskiestFirst(risky.filter(({ asked }) => asked === undefined));
+  yield;
+
   const grants = reports.flatMap((report) => report.grants);
   const unread = reports.flatMap((report) => report.unread);
   return {
@@ -47,8 +52,8 @@ export function* activityOf(reports: readonly Usage[]): Steps<Activity> {
     total: calls.length,
     agents: [...groupBy(calls, ({ agent }) => agent).keys()],
     days,
-    unasked: riskiestFirst(risky.filter(({ asked }) => asked === false)),
-    untold: riskiestFirst(risky.filter(({ asked }) => asked === undefined)),
+    unasked,
+    untold,
     unused: grants.filter(({ unused }) => unused).sort(worstFirst),
     unread: [...new Map(unread.map((each) => [`${each.path} ${each.cause}`, each])).values()],
   };

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { type Disposable, EventEmitter, workspace } from 'vscode';
 import { type Activity, activityOf } from '../app/activity.ts';
 import type { FolderAudit } from '../app/folder-audit.ts';
@@ -135,6 +136,8 @@ export class Histories implements Disposable {
       const reports = await this.reports();
       if (reports.length === 0) return;
       const activity = await inSlices(activityOf(reports));
+      // The views draw in a turn of their own.
+      await breathe();
       if (signal.aborted) return;
 
       const counted = reports.flatMap(({ grants }) => grants).filter(({ basis }) => basis);

@@ -1,4 +1,5 @@
 // Notices when a source changes by anything other than the user's own typing.
+import { createHash } from 'node:crypto';
 import {
   type Disposable,
   type TextDocument,
@@ -8,10 +9,9 @@ import {
 import type { FolderAudit } from '../app/folder-audit.ts';
 import type { Change } from '../app/live-diff.ts';
 import { OwnSaves } from '../app/own-saves.ts';
-import { shortHash } from '../core/base/hash.ts';
 import { edited } from '../core/fixes/fix.ts';
 import { isVersionOf } from '../core/model/plugin.ts';
-import { type Source, readingSource } from '../core/model/source.ts';
+import { type Source, inProject, readingSource } from '../core/model/source.ts';
 import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-file.ts';
 import type { Audits } from './audits.ts';
@@ -28,18 +28,11 @@ interface Look {
 
 const REMEMBERED = 50;
 
-const hashes = new WeakMap<Source, string>();
+/** Node's own is the quickest, and a text can have megabytes. */
+const hashOf = (text = ''): string => createHash('sha256').update(text, 'utf16le').digest('hex');
 
-/** Each text is hashed once, since it can have megabytes. */
-function hashOf(source: Source | null): string {
-  if (!source) return shortHash('');
-  const hash = hashes.get(source) ?? shortHash(source.text);
-  hashes.set(source, hash);
-  return hash;
-}
-
-function remember(texts: Map<string, string[]>, path: string, source: Source | null): void {
-  texts.set(path, [...(texts.get(path) ?? []).slice(-REMEMBERED), hashOf(source)]);
+function remember(texts: Map<string, string[]>, path: string, text: string): void {
+  texts.set(path, [...(texts.get(path) ?? []).slice(-REMEMBERED), hashOf(text)]);
 }
 
 /** The same file in the version of a plugin that an update has replaced. */
@@ -90,7 +83,7 @@ export class OutsideChanges implements Disposable {
 
   private noteSave(document: TextDocument): void {
     const path = pathOf(document.uri) ?? '';
-    this.saves.get(path)?.noteSaveEnded(shortHash(readText(path)?.text ?? ''));
+    this.saves.get(path)?.noteSaveEnded(hashOf(readText(path)?.text));
   }
 
   private noteClose(document: TextDocument): void {
@@ -136,14 +129,16 @@ export class OutsideChanges implements Disposable {
   /** With no `old` look, this is the first, and there is nothing to report. */
   private changedOnDisk(path: string, change: Change, old: Look | undefined): void {
     const { before, after } = change;
-    const isOwn = after !== null && this.isOwnWrite(path, after);
+    const isOwn = after !== null && this.isOwnWrite(path, after.text);
     if (old && !isOwn) {
-      const hasBeenOnDisk = this.wasOnDisk.get(path)?.includes(hashOf(after));
+      const hasBeenOnDisk = this.wasOnDisk.get(path)?.includes(hashOf(after?.text));
       const committed = old.history?.committed.get(path)?.text;
       this.burst.add(path, { ...change, returning: hasBeenOnDisk ? { committed } : undefined });
     }
-    for (const source of [before, after]) {
-      if (old || source?.text) remember(this.wasOnDisk, path, source);
+    // No checkout brings back a file of the user's, such as the large `~/.claude.json`.
+    const mayReturn = [before, after].some((source) => source && inProject(source));
+    for (const text of mayReturn ? [before?.text ?? '', after?.text ?? ''] : []) {
+      if (old || text !== '') remember(this.wasOnDisk, path, text);
     }
 
     // A save that was not announced may have been seen half done.
@@ -152,9 +147,9 @@ export class OutsideChanges implements Disposable {
   }
 
   /** One of our fixes, or a save, whose text was judged while it was in the editor's buffer. */
-  private isOwnWrite(path: string, source: Source): boolean {
-    const isSave = this.saves.get(path)?.claims(hashOf(source)) === true;
-    return isSave || this.editing.written.get(path) === source.text;
+  private isOwnWrite(path: string, text: string): boolean {
+    const isSave = this.saves.get(path)?.claims(hashOf(text)) === true;
+    return isSave || this.editing.written.get(path) === text;
   }
 
   private compareBuffer(event: TextDocumentChangeEvent): void {
@@ -177,7 +172,7 @@ export class OutsideChanges implements Disposable {
       return;
     }
 
-    saves.noteEdit(shortHash(text));
+    saves.noteEdit(hashOf(text));
     if (isTyped(event) || this.editing.written.get(path) === text) return;
     const add = async (): Promise<void> => {
       const before = old === saved.text ? saved : await readAs(saved, old);

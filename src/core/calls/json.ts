@@ -3,6 +3,8 @@
  * hold a secret.
  */
 export function parseJson(text: string): unknown {
+  // An absent file is common, and an exception is slow.
+  if (text === '') return undefined;
   try {
     return JSON.parse(text);
   } catch {

@@ -99,6 +99,12 @@ export class Node {
     else this.map?.delete(child.key);
   }
 
+  /** Frees what is in it. It keeps its own place, which edits beside it go by. */
+  empty(): void {
+    this.list = undefined;
+    this.map = undefined;
+  }
+
   plain(): Plain {
     if (this.kind === 'array') return this.items.map((item) => item.plain());
     if (this.kind === 'object') {

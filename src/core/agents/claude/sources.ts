@@ -61,6 +61,8 @@ function* readState(root: Node, reading: Reading<ClaudeRule>): Steps<void> {
   readStateSection(root, reading);
   for (const [folder, section] of root.get('projects')?.members ?? []) {
     readStateSection(section, reading.with({ folder: portable(folder, 'win32') }));
+    // The prompts are most of the file, and would make each garbage collection long.
+    section.get('history')?.empty();
     yield;
   }
 }
