@@ -48,7 +48,9 @@ export function once<T>(compute: () => T): () => T {
 }
 
 /** Computes a value once for each object, and keeps them all for as long as it is kept itself. */
-export function onceEach<K extends object, T extends object>(compute: (key: K) => T): (key: K) => T {
+export function onceEach<K extends object, T extends object>(
+  compute: (key: K) => T,
+): (key: K) => T {
   const known = new Map<K, T>();
   return (key) => {
     const value = known.get(key) ?? compute(key);
