@@ -3,6 +3,9 @@
 const { spawn } = require('node:child_process');
 const { writeSync } = require('node:fs');
 
+// Node opens this stream whenever it closes any pipe.
+Object.defineProperty(process, 'stderr', { value: undefined });
+
 const child = spawn(process.execPath, [`${__dirname}/run.cjs`, ...process.argv.slice(2)], {
   env: { ...process.env, UNDER_WINE: '1', NODE_NO_WARNINGS: '1' },
 });
