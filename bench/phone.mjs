@@ -5,6 +5,8 @@ import { register } from 'tsx/esm/api';
 register();
 const { hook, launch, pair } = await import('../test/support/phone.js');
 const { Scratch } = await import('../test/support/scratch.js');
+const { until } = await import('../test/support/until.cjs');
+const { heldCalls } = await import('../src/gate/ask/held.ts');
 
 const RUNS = 21;
 const scratch = new Scratch();
@@ -32,6 +34,8 @@ for (let run = 0; run < RUNS; run++) {
   const answering = phone.next().then((artifact) => phone.answer(artifact, 'approve'));
   asked.push(await timed('git push --force', 'allow'));
   await answering;
+  // The courier must not slow the next run.
+  await until('the receipt', () => heldCalls(scratch.home).length === 0);
 }
 relay.child.kill();
 const median = (times) => Math.round(times.sort((a, b) => a - b)[RUNS >> 1]);

@@ -19,8 +19,10 @@ export interface Payload {
   agent: string;
   risk: Risk;
   reason: string;
-  /** The same as a heading and a list. An older page shows `reason`. */
+  /** The reason as a heading and a list, without `trust`. Older readers show `reason`. */
   outline?: { lead: string; items: string[] };
+  /** The command that would stop the gate from asking about this. `reason` names it too. */
+  trust?: string;
   /** The whole command or diff. */
   text: string;
 }

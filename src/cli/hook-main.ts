@@ -1,7 +1,9 @@
 // The entry of `grantwatch hook`, which runs before every tool call.
 import { GATED_AGENTS, gatedProfiles } from '../core/agents/profiles.ts';
 import { didYouMean } from '../core/base/wording.ts';
+import { mask } from '../core/secrets/mask.ts';
 import { type Reply, answerEvent } from '../gate/hook.ts';
+import { causeOf } from '../workspace/errors.ts';
 import { readSome, writeWhole } from './descriptors.ts';
 import { programFolder } from './program-folder.ts';
 
@@ -41,6 +43,14 @@ async function main(id = ''): Promise<number> {
 
 // Until an answer is written, it is no.
 process.exitCode = 2;
+// Node would end with the code 1, which agents take for a yes.
+process.on('uncaughtException', (error) => {
+  try {
+    writeWhole(2, `${mask(`Grantwatch failed, and so refuses this call: ${causeOf(error)}`)}\n`, 0);
+  } finally {
+    process.exit(2);
+  }
+});
 main(process.argv[3]).then(
   (code) => process.exit(code),
   () => process.exit(2),

@@ -3,6 +3,7 @@ import { GATED_AGENTS } from '../core/agents/profiles.ts';
 import { unique } from '../core/base/collections.ts';
 import { listSome } from '../core/base/wording.ts';
 import type { Reach } from '../core/calls/hook.ts';
+import { catchUp } from '../gate/ask/courier.ts';
 import { agentsInUse, installGate } from '../gate/install/install.ts';
 import { refreshLauncher } from '../gate/install/launcher.ts';
 import { installedHooks, provenHooks } from '../gate/install/status.ts';
@@ -137,7 +138,9 @@ export class Gate implements Disposable {
   }
 
   async showLog(): Promise<void> {
-    const lines = readLog(this.audits.machine.home).reverse().flatMap(describeEntry);
+    const { home } = this.audits.machine;
+    catchUp(home);
+    const lines = readLog(home).reverse().flatMap(describeEntry);
     await window.showTextDocument(
       this.documents.readOnly(
         '/Gate.log',

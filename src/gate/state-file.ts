@@ -1,6 +1,7 @@
 // The gate's JSON files in ~/.grantwatch, which only the user can read.
 import { existsSync, readFileSync } from 'node:fs';
 import { type FileChange, privateJson, writeFiles } from '../workspace/atomic-write.ts';
+import { decode } from '../workspace/encoding.ts';
 import { UserError, isMissing } from '../workspace/errors.ts';
 
 const FORMAT = 1;
@@ -17,7 +18,8 @@ export function readState<T>(
   // To make the error for a missing file would cost each call of the hook far more.
   if (!existsSync(path)) return undefined;
   try {
-    const { version, ...stored } = JSON.parse(readFileSync(path, 'utf8')) as { version: number };
+    const { text } = decode(readFileSync(path));
+    const { version, ...stored } = JSON.parse(text) as { version: number };
     const state = version === FORMAT ? checked(stored as T) : undefined;
     if (state) return state;
   } catch (error) {

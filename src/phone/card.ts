@@ -24,6 +24,14 @@ function riskBadge(risk: Payload['risk']): HTMLElement {
 const changeList = (items: readonly string[]): HTMLElement =>
   element('ul', { class: 'changes' }, ...items.map((item) => element('li', {}, visibleLine(item))));
 
+const adviceOn = (trust: string): HTMLElement =>
+  element(
+    'p',
+    { class: 'soft' },
+    'If this is always fine in this project, run on the computer: ',
+    element('code', {}, visibleLine(trust)),
+  );
+
 function factList({ computer, folder, agent }: Payload): HTMLElement {
   const list = element('dl', {});
   const facts = { Computer: computer, Project: folder, Agent: agent };
@@ -59,7 +67,7 @@ export class Card {
     readonly artifact: Artifact,
     onDecision: (decision: Decision['decision']) => unknown,
   ) {
-    const { risk, reason, outline, text } = artifact.payload;
+    const { risk, reason, outline, trust, text } = artifact.payload;
     const heading = visibleLine(outline?.lead ?? reason);
     const title = element('h3', { id: `title-${crypto.randomUUID()}` }, heading);
     this.root = element(
@@ -67,11 +75,12 @@ export class Card {
       { class: 'panel', 'aria-labelledby': title.id },
       element('p', { class: 'between' }, riskBadge(risk), this.clock),
       title,
-      ...(outline ? [changeList(outline.items)] : []),
+      ...(outline?.items.length ? [changeList(outline.items)] : []),
       factList(artifact.payload),
       ...textWithCaution(text),
       element('div', { class: 'actions' }, this.deny, this.allow),
       this.progress,
+      ...(trust ? [adviceOn(trust)] : []),
     );
 
     for (const button of [this.deny, this.allow]) button.setAttribute('aria-describedby', title.id);

@@ -9,7 +9,7 @@ import { announce, byId, element } from './dom.ts';
 import { onNotice } from './notices.ts';
 import { type Pairing, UNCONFIRMED, forget, moveTo, pairings } from './pairings.ts';
 import { offerPush, renewPush } from './push.ts';
-import { showInbox } from './queue.ts';
+import { dropRequestsOf, showInbox } from './queue.ts';
 import { type Computer, onStoreChange } from './store.ts';
 import { visibleLine } from './visible.ts';
 import { type Connection, Watcher } from './watcher.ts';
@@ -96,7 +96,7 @@ async function discard({ computer }: Row): Promise<void> {
 
 function clearRequests(row: Row): void {
   row.shown = [];
-  void showInbox(row.computer, []);
+  void dropRequestsOf(row.computer);
 }
 
 function setConnection(row: Row, connection: Connection): void {
@@ -260,6 +260,7 @@ export async function startComputers(): Promise<void> {
   onStoreChange('computers', sync);
   setInterval(recheck, RECHECK_MS);
   addEventListener('online', wake);
+  addEventListener('offline', wake);
   document.addEventListener('visibilitychange', () => {
     if (!document.hidden) wake();
   });

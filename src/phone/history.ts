@@ -117,13 +117,18 @@ export const entryFor = (
   expiresAt: Date.parse(expiresAt),
 });
 
+export type Closing = 'expired' | 'gone' | 'unpaired';
+
 /** For a request that left with no answer from here. Its receipt may follow. */
 export function noteClosed(
   computer: Computer,
   artifact: Artifact,
-  outcome: 'expired' | 'gone',
+  closing: Closing,
 ): Promise<void> {
-  const entry = entryFor(computer, artifact, outcome);
+  const entry =
+    closing === 'unpaired'
+      ? { ...entryFor(computer, artifact, 'gone'), isCutOff: true }
+      : entryFor(computer, artifact, closing);
   return amend(entry.id, (known) => (known ? undefined : entry)).catch(() =>
     announce('The history could not be saved.'),
   );
@@ -142,7 +147,9 @@ function withReceipt(computer: Computer, receipt: Receipt, known?: Entry): Entry
     ...known,
   };
   const isForIt = entry.channel === computer.id && entry.artifactHash === artifactHash;
-  if (!isForIt || entry.receipt) return undefined;
+  // A call may end before the request that was to replace this one is made.
+  const isSettled = entry.receipt && entry.receipt.ending.how !== 'replaced';
+  if (!isForIt || isSettled) return undefined;
 
   const isOwn = 'signerKeyId' in ending && ending.signerKeyId === computer.keys.signerKeyId;
   const answer = entry.answer && { ...entry.answer, box: undefined };

@@ -60,9 +60,13 @@ function byAnswer({ decision, state, refusal }: Answer, isOver: boolean): Wordin
   return { label: 'Sent', detail, tone: 'pending' };
 }
 
-export function wordingOf({ receipt, answer, outcome, expiresAt }: Entry): Wording {
+export function wordingOf({ receipt, answer, outcome, expiresAt, isCutOff }: Entry): Wording {
   if (receipt) return byReceipt(receipt, answer);
   if (answer) return byAnswer(answer, Date.now() > expiresAt);
+  if (isCutOff) {
+    const detail = `The pairing ended while this call waited. ${SEE_LOG}`;
+    return { label: 'Not answered here', detail, tone: 'plain' };
+  }
 
   // 0.2.0 stored these on the relay's word.
   if (outcome === 'allowed') return byAnswer({ decision: 'approve', state: 'sent' }, true);

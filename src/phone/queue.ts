@@ -5,7 +5,7 @@ import type { Inbox } from '../approval/routes.ts';
 import { giveAnswer, sendUnsent } from './answer.ts';
 import { Card, unreadableCard } from './card.ts';
 import { announce, byId } from './dom.ts';
-import { drawHistory, entryOn, noteClosed, onHistoryChange } from './history.ts';
+import { type Closing, drawHistory, entryOn, noteClosed, onHistoryChange } from './history.ts';
 import type { Computer } from './store.ts';
 import { visibleLine } from './visible.ts';
 
@@ -37,8 +37,8 @@ function remove(item: Item): void {
   showCount();
 }
 
-async function close(item: Item, outcome: 'expired' | 'gone'): Promise<void> {
-  if (item.card) await noteClosed(item.computer, item.card.artifact, outcome);
+async function close(item: Item, closing: Closing): Promise<void> {
+  if (item.card) await noteClosed(item.computer, item.card.artifact, closing);
   remove(item);
 }
 
@@ -89,6 +89,12 @@ export async function showInbox(computer: Computer, requests: Inbox['requests'])
   for (const { id, box } of requests) {
     if (!entryOn(id) && !own().some((item) => item.id === id)) await add(computer, id, box);
   }
+}
+
+/** For a pairing that has ended. Its calls may still be waiting. */
+export async function dropRequestsOf(computer: Computer): Promise<void> {
+  const own = [...items].filter((item) => item.computer === computer && !item.card?.isSending);
+  for (const item of own) await close(item, 'unpaired');
 }
 
 function tick(): void {

@@ -35,6 +35,8 @@ export interface Entry {
   channel?: string;
   artifactHash?: string;
   answer?: Answer;
+  /** The pairing ended while the request waited, so no receipt can come. */
+  isCutOff?: boolean;
   /** `isOwn` if the computer took this phone's answer. */
   receipt?: { ending: Ending; isOwn: boolean };
 }

@@ -1,5 +1,5 @@
 // The page in a phone-sized Chromium, with the real relay and the real hook.
-/* global Notification, PushManager, document */
+/* global document */
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -320,14 +320,15 @@ describe('the phone page', () => {
 
   it("gives the relay a push endpoint, subscribed with the relay's key in a scope of its own", async () => {
     const endpoint = 'https://push.example.invalid/subscription';
-    await page.addInitScript((endpoint) => {
+    // As text, since tsx adds calls of its own to a function's source.
+    await page.addInitScript(`{
       let permission = 'default';
       Object.defineProperty(Notification, 'permission', { get: () => permission });
       Notification.requestPermission = async () => (permission = 'granted');
       PushManager.prototype.subscribe = async ({ applicationServerKey }) => ({
-        endpoint: `${endpoint}/${applicationServerKey.length}`,
+        endpoint: '${endpoint}/' + applicationServerKey.length,
       });
-    }, endpoint);
+    }`);
     let sent;
     await page.route('**/push', (route) => {
       sent = route.request().postDataJSON();

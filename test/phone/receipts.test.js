@@ -93,8 +93,9 @@ describe("the phone's history", () => {
     assert.equal(await card.getByRole('heading').textContent(), 'Widens .claude/settings.json');
     assert.match((await card.getByRole('listitem').allTextContents()).join('\n'), /sudo.*\n.*lint/);
 
-    const { reason, reply } = await editor.on('sudo');
-    assert.match(reason, /^Widens \.claude\/settings\.json\n• .*sudo.*\n• .*lint/);
+    const { outline, reply } = await editor.on('sudo');
+    assert.equal(outline.lead, 'Widens .claude/settings.json');
+    assert.match(outline.items.join('\n'), /sudo.*\n.*lint/);
     reply(false);
     await done;
   });
@@ -135,6 +136,24 @@ describe("the phone's history", () => {
     stage.hold('elsewhere');
     await other.answer(await other.next(), 'reject');
     await says('elsewhere', 'Denied on another phone');
+  });
+
+  it('claims no empty queue once the phone is offline', async () => {
+    await sees('No requests');
+    await page.context().setOffline(true);
+    await page.getByText('Cannot check for requests').waitFor({ timeout: 15_000 });
+    await page.context().setOffline(false);
+    await sees('No requests');
+  });
+
+  it('does not call a request closed because the pairing ended', async () => {
+    const { child, done } = stage.hold('cut-off');
+    await cardOn(page, 'cut-off').waitFor();
+    page.once('dialog', (dialog) => dialog.accept());
+    await page.getByRole('button', { name: /Remove/ }).click();
+    await says('cut-off', 'Not answered here');
+    child.kill();
+    await done;
   });
 
   it('opens the entries of 0.2.0, whose answers no computer confirmed', async () => {

@@ -14,11 +14,7 @@ const BUTTONS = { allow: 'Allow', deny: 'Deny' };
 const OUTCOMES = { allow: 'Allowed', deny: 'Denied' };
 const PLACES = { here: '', window: ' in another window', phone: ' on a phone' };
 
-/** Hooks send this advice inside the reason, where only the warning on a masked part follows it. */
-const TRUST_ADVICE =
-  / If this is always fine in this project, a person can run: (grantwatch gate trust .*?)(?:\.(?= Take care: a part is masked)|$)/;
 const DIFF_START = /^--- (.+)\n\+\+\+ \1\n@@ /;
-const BULLET = /^\s*[-•] /;
 
 export const hiddenRun = new RegExp(HIDDEN_RUN, 'gu');
 
@@ -26,17 +22,16 @@ export const visible = (text: string): string => text.replace(hiddenRun, spellOu
 
 export interface Reason {
   heading: string;
-  /** The further lines, such as the changes of a widening, the worst first. */
+  /** The changes of a widening, the worst first. */
   items: string[];
   /** The command that would stop the gate from asking about this. */
   trust?: string;
 }
 
-export function reasonOf({ reason }: Question): Reason {
-  const shown = visible(reason);
-  const [heading = '', ...rest] = shown.replace(TRUST_ADVICE, '').split('\n');
-  const items = rest.map((line) => line.replace(BULLET, '')).filter(Boolean);
-  return { heading, items, trust: TRUST_ADVICE.exec(shown)?.[1] };
+/** An older hook sends no outline. */
+export function reasonOf({ reason, outline, trust }: Question): Reason {
+  const { lead, items } = outline ?? { lead: reason, items: [] };
+  return { heading: visible(lead), items: items.map(visible), trust: trust && visible(trust) };
 }
 
 /** Whether a toast or a hover shows all of the question, character for character. */

@@ -40,10 +40,17 @@ function save(home: string, held: HeldCall): void {
   }
 }
 
+const isWhole = ({ call, heldAt, expiresAt, requests, end }: HeldCall): boolean =>
+  typeof call.agent === 'string' &&
+  typeof heldAt === 'string' &&
+  typeof expiresAt === 'number' &&
+  requests.every(({ channels }) => Array.isArray(channels)) &&
+  (end === undefined || typeof end.ending.how === 'string');
+
 /** A damaged note must not stand in the way of other calls, so it counts as none. */
 function read(home: string, id: string): HeldCall | undefined {
   const checked = (held: HeldCall): HeldCall | undefined =>
-    held.id === id && held.call.agent && Array.isArray(held.requests) ? held : undefined;
+    held.id === id && isWhole(held) ? held : undefined;
   try {
     return readState(pathOf(home, id), checked, '');
   } catch {

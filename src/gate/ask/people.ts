@@ -11,7 +11,7 @@ import { type Account, accountOf } from './phone/account.ts';
 import { PhoneQuestion } from './phone/ask.ts';
 import { sendReceipts } from './phone/receipts.ts';
 import { finishRemovals } from './phone/removals.ts';
-import { type Question, type Response, withLineBreaks } from './question.ts';
+import type { Question, Response } from './question.ts';
 
 export { askOnce, isAlreadyAllowed, isAlreadyAsked, noteAllowed } from './once.ts';
 export { questionOn } from './question.ts';
@@ -78,7 +78,7 @@ export async function askPeople(
   const held = noteHeld(home, call, expiresAt);
   const phones = account && new PhoneQuestion({ home, held, question, hasPrompt, signal });
   const removing = finishRemovals(home, signal);
-  const asked = [askEditor(home, { ...withLineBreaks(question), expiresAt }, signal)];
+  const asked = [askEditor(home, { ...question, expiresAt }, signal)];
   if (phones) asked.push(phones.ask(account));
 
   let response = await Promise.race([
@@ -99,7 +99,9 @@ export async function askPeople(
 
   // Those who were asked learn from the reason how it ended.
   done.abort(response.isCancelled ? undefined : response);
-  const receipts = sendReceipts(home, held, AbortSignal.timeout(RECEIPTS_MS));
+  // The relay no longer offers a request that a phone has answered, so the courier is soon enough.
+  const isUrgent = response.by !== 'phone';
+  const receipts = isUrgent && sendReceipts(home, held, AbortSignal.timeout(RECEIPTS_MS));
   await Promise.allSettled([...asked, removing, receipts]);
   dismissCourier?.();
   watch.stop();

@@ -22,32 +22,31 @@ export interface Response {
   isCancelled?: boolean;
 }
 
+/** How a person can stop the gate from asking about a call. */
+export interface Trust {
+  command: string;
+  /** A sentence that names it, with a space before it. */
+  advice: string;
+}
+
 const DIFF_MS = 2000;
 const SHELL_SYNTAX = /[\s;|&$`<>]/g;
 const MASK_WARNING = `. Take care: a part is masked as a secret (${HIDDEN}), but holds spaces or shell syntax and could be a command`;
 
-/** `advice` is empty, or a sentence with a space before it. */
-export function questionOn(call: Call, hold: Hold, place: Place, advice = ''): Question {
+export function questionOn(call: Call, hold: Hold, place: Place, trust?: Trust): Question {
   const whole = wholeText(call, hold, place);
   const text = hideSecrets(whole);
   const warning = syntaxIn(text) < syntaxIn(whole) ? MASK_WARNING : '';
-  const inFull = (reason: string): string => mask(reason + (advice && `.${advice}`)) + warning;
-  const { outline } = hold;
+  const { lead, items } = hold.outline ?? { lead: hold.reason, items: [] };
   return {
     agent: call.agent.name,
     folder: place.folder,
     risk: hold.risk,
-    reason: inFull(hold.reason),
-    outline: outline && { lead: inFull(outline.lead), items: outline.items.map(mask) },
+    reason: mask(trust ? `${hold.reason}.${trust.advice}` : hold.reason) + warning,
+    outline: { lead: mask(lead) + warning, items: items.map(mask) },
+    trust: trust && mask(trust.command),
     text,
   };
-}
-
-/** For the editor, which shows the reason as it is. */
-export function withLineBreaks({ outline, ...question }: Question): Question {
-  if (!outline) return question;
-  const items = outline.items.map((item) => `• ${item}`);
-  return { ...question, reason: [outline.lead, ...items].join('\n') };
 }
 
 const syntaxIn = (text: string): number => text.match(SHELL_SYNTAX)?.length ?? 0;

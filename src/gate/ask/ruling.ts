@@ -9,7 +9,7 @@ import { inspectionOf } from '../judge/closer-look.ts';
 import type { Judgement } from '../judge/judge.ts';
 import { ASK_THE_USER } from '../judge/protection.ts';
 import type { CallInLog, LogEntry } from '../log.ts';
-import type { Response } from './question.ts';
+import type { Response, Trust } from './question.ts';
 
 export interface Ruling {
   /** Absent where another hook has dealt with this very call. */
@@ -45,7 +45,8 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
     return { answer: 'deny', reason: `${why} Your own rules refuse it too.`, by: 'gate' };
   }
 
-  const advice = adviceOnTrust(hold);
+  const trust = trustFor(hold);
+  const advice = trust?.advice ?? '';
   const people = await import('./people.ts');
   const account = people.phonesInUse(home);
   const byPrompt = (reason: string): Ruling => {
@@ -54,7 +55,7 @@ export async function rule(hold: Judgement, call: Call, asking: Asking): Promise
   };
   if (dialect.asks && !account) return byPrompt(why);
 
-  const question = people.questionOn(call, hold, place, advice);
+  const question = people.questionOn(call, hold, place, trust);
   if (people.isAlreadyAllowed(home, call, question, hook)) return { reason: why, by: 'gate' };
 
   if (dialect.readsStderr) denyInAdvance(dialect);
@@ -86,9 +87,9 @@ function denyInAdvance(dialect: Dialect): void {
   writeSync(2, JSON.stringify(dialect.answer('deny', reason)));
 }
 
-/** Empty, or a sentence with a space before it. */
-function adviceOnTrust({ toTrust = [] }: Judgement): string {
-  if (toTrust.length === 0) return '';
-  const commands = toTrust.map((pattern) => `grantwatch gate trust ${quote(pattern)}`).join(' && ');
-  return ` If this is always fine in this project, a person can run: ${commands}`;
+function trustFor({ toTrust = [] }: Judgement): Trust | undefined {
+  if (toTrust.length === 0) return undefined;
+  const command = toTrust.map((pattern) => `grantwatch gate trust ${quote(pattern)}`).join(' && ');
+  const advice = ` If this is always fine in this project, a person can run: ${command}`;
+  return { command, advice };
 }

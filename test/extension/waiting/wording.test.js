@@ -12,22 +12,24 @@ const question = (fields) => ({
 });
 
 describe('the wording of a waiting call', () => {
-  it('keeps the advice on trust out of the toast, and the warning after it in the reason', () => {
-    const trust = "grantwatch gate trust 'git push -f'";
-    const reason = `Overwrites history. If this is always fine in this project, a person can run: ${trust}`;
+  it('keeps the advice on trust out of the toast, however the reason words it', () => {
+    const trust = 'grantwatch gate trust make';
+    const outline = { lead: 'Overwrites history', items: [] };
+    const advised = question({ reason: `Overwrites history. Or: ${trust}`, outline, trust });
     assert.equal(
-      toastOf(question({ reason })),
-      'Codex wants to run: git push -f · high risk: Overwrites history.',
+      toastOf(advised),
+      'Codex wants to run: git push -f · high risk: Overwrites history',
     );
-    assert.deepEqual(reasonOf(question({ reason: `${reason}. Take care: a part is masked` })), {
-      heading: 'Overwrites history. Take care: a part is masked',
-      items: [],
-      trust,
-    });
+    assert.match(cardOf(advised).markup, /<code>grantwatch gate trust make<\/code>/);
   });
 
-  it('shows a reason of several lines as a list, and its worst change in the toast', () => {
-    const widening = question({ reason: 'Widens\n• Bash(*)\n• Bash(tox)' });
+  it('shows the reason of a hook of 0.2.0, which sends no outline', () => {
+    const { heading, items } = reasonOf(question());
+    assert.deepEqual([heading, items], ['Overwrites history', []]);
+  });
+
+  it('shows the changes of a widening as a list, and the worst in the toast', () => {
+    const widening = question({ outline: { lead: 'Widens', items: ['Bash(*)', 'Bash(tox)'] } });
     assert.match(cardOf(widening).markup, /<li>Bash\(\*\)<\/li><li>Bash\(tox\)<\/li>/);
     assert.match(toastOf(widening), /high risk: Widens: Bash\(\*\), and more$/);
     assert.equal(isShort(widening), false);
@@ -58,7 +60,9 @@ describe('the wording of a waiting call', () => {
 
   it('lets no field of a card be markup, or hide a character', () => {
     const text = '<img src=x>\u202e';
-    const { markup } = cardOf(question({ folder: text, reason: `${text}\n${text}`, text }));
+    const { markup } = cardOf(
+      question({ folder: text, outline: { lead: text, items: [text] }, trust: text, text }),
+    );
     assert.doesNotMatch(markup, /<img|\u202e/);
     assert.match(markup, />&#60;img src=x&#62;<mark>\\u\{202e\}<\/mark><\/div>/);
   });

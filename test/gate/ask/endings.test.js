@@ -4,12 +4,16 @@ import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { heldCalls } from '../../../src/gate/ask/held.ts';
+import { sendReceipts } from '../../../src/gate/ask/phone/receipts.ts';
 import { record } from '../../../src/gate/log.ts';
 import { bashEvent } from '../../support/gate.js';
 import { pair } from '../../support/phone.js';
+import { relayFront } from '../../support/relay-front.js';
 import { itOnPosix } from '../../support/scratch.js';
 import { Stage } from '../../support/stage.js';
 import { until } from '../../support/until.cjs';
+
+const ODD_NOTE = { version: 1, id: 'odd', call: { agent: 'claude' }, requests: [] };
 
 describe('the end of a waiting call', () => {
   let stage, phone;
@@ -17,6 +21,12 @@ describe('the end of a waiting call', () => {
   async function start() {
     stage = await new Stage().start();
     phone = await pair(stage.computer, 'One');
+  }
+
+  async function removeOnRelay() {
+    const { relay } = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
+    const headers = { authorization: `Bearer ${relay.token}` };
+    await fetch(`${relay.url}/v1/channels/${phone.channel}`, { method: 'DELETE', headers });
   }
 
   const receiptFor = async ({ requestId }, to = phone) =>
@@ -136,10 +146,7 @@ describe('the end of a waiting call', () => {
     });
 
     it("falls back to the agent's prompt when the relay has none of the phones", async () => {
-      const { relay } = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
-      const headers = { authorization: `Bearer ${relay.token}` };
-      await fetch(`${relay.url}/v1/channels/${phone.channel}`, { method: 'DELETE', headers });
-
+      await removeOnRelay();
       const { answer, reason } = await stage.hold('removed').done;
       assert.equal(answer, 'ask');
       assert.match(reason, /The relay knows none of the paired phones/);
@@ -183,14 +190,65 @@ describe('the end of a waiting call', () => {
       );
     });
 
-    it('keeps no secret in its note', async () => {
+    it('keeps no secret in its note or its receipt', async () => {
       const secret = 'made-up-pass-91';
-      const event = bashEvent(stage.computer, `TOKEN=${secret} git push --force`);
-      stage.hold('', { event });
-      await phone.next();
+      const command = `TOKEN=${secret} git push --force; claude mcp add db -e DB=${secret} -- db`;
+      const { child } = stage.hold('', { event: bashEvent(stage.computer, command) });
+      const artifact = await phone.next();
       const [name] = readdirSync(stage.computer.path('~/.grantwatch/held'));
       const note = stage.computer.read(`~/.grantwatch/held/${name}`);
-      assert.deepEqual([note.includes('git push'), note.includes(secret)], [true, false]);
+      child.kill();
+      for (const text of [note, (await receiptFor(artifact)).excerpt]) {
+        assert.deepEqual([text.includes('git push'), text.includes(secret)], [true, false]);
+      }
+    });
+
+    const REMOVALS = {
+      'on the phone': removeOnRelay,
+      'here, with the relay down': () => stage.killRelay().then(() => stage.run('unpair', 'one')),
+    };
+    for (const [where, remove] of Object.entries(REMOVALS)) {
+      it(`stops waiting, and says why, once the last phone is removed ${where}`, async () => {
+        const { done } = stage.hold('deserted');
+        await phone.next();
+        await remove();
+        const { answer, reason } = await done;
+        assert.equal(answer, 'ask');
+        assert.match(reason, /The last phone was unpaired while this call waited/);
+        assert.match((await linesOn('deserted'))[0].cause, /The last phone was unpaired/);
+      });
+    }
+
+    it("still owes the receipt after a proxy's 404, past an odd note and a byte order mark", async () => {
+      const { home } = stage.computer;
+      stage.computer.write({ '~/.grantwatch/held/odd.json': ODD_NOTE });
+      const { child } = stage.hold('proxied');
+      const artifact = await phone.next();
+      const [held] = heldCalls(home);
+      const account = stage.computer.read('~/.grantwatch/phone.json');
+      const proxy = await relayFront(stage.url, () => [404, 'no such backend']);
+      stage.computer.write({
+        '~/.grantwatch/phone.json': `\uFEFF${account.replace(stage.url, proxy.url)}`,
+      });
+      const end = { ending: { how: 'cancelled' }, endedAt: new Date().toISOString() };
+      assert.equal(await sendReceipts(home, { ...held, end }).finally(proxy.close), false);
+
+      stage.computer.write({ '~/.grantwatch/phone.json': account });
+      child.kill();
+      assert.deepEqual((await receiptFor(artifact)).ending, { how: 'cancelled' });
+    });
+
+    itOnPosix('a shell', 'refuses the call if the hook crashes while it waits', async () => {
+      const crash = `setInterval(() => {
+        if (require('fs').existsSync('crash')) throw new Error('out of the blue');
+      }, 50);`;
+      stage.computer.write({ 'crash.cjs': crash });
+      const through = 'NODE_OPTIONS="-r ./crash.cjs" exec "$@"';
+      const { child, done } = stage.hold('crashed', { through });
+      await phone.next();
+      stage.computer.write({ crash: '' });
+      await done;
+      assert.equal(child.exitCode, 2);
     });
   });
 });

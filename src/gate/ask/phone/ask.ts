@@ -5,6 +5,7 @@ import { boxKey } from '../../../approval/crypto.ts';
 import { type Artifact, newArtifact, openDecision, sealArtifact } from '../../../approval/harp.ts';
 import { excerptOf } from '../../../approval/notices.ts';
 import type { Answered, Delivered, NewRequest } from '../../../approval/routes.ts';
+import { hideServerValues } from '../../../core/secrets/server-values.ts';
 import { causeOf } from '../../../workspace/errors.ts';
 import { type HeldCall, noteRequest } from '../held.ts';
 import type { Question, Response } from '../question.ts';
@@ -18,9 +19,12 @@ import {
 } from './account.ts';
 import { RelayError, callRelay } from './client.ts';
 import { closeRequest } from './receipts.ts';
+import { reconcile } from './standing.ts';
 
 const RETRY_MS = 250;
 const PROBE_MS = 2000;
+/** How often a waiting call checks that a phone is still paired. */
+const ROLL_CALL_MS = 3000;
 /** The relay keeps a request a little longer than we wait, so that silence ends as a timeout. */
 const SPARE_SECONDS = 5;
 const PAIR_AGAIN = 'To pair a phone, a person can run: grantwatch pair.';
@@ -75,7 +79,6 @@ export class PhoneQuestion {
   constructor(private readonly context: Context) {}
 
   async ask(account: Account): Promise<Response> {
-    this.relay = account.relay;
     const response = await this.askEach(account).catch((error: unknown) => this.failed(error));
     this.fault = response.fault;
     return response;
@@ -99,23 +102,38 @@ export class PhoneQuestion {
   private async askEach(account: Account): Promise<Response> {
     const { home } = this.context;
     const { relay, phones } = account;
+    this.relay = relay;
     const artifact = await this.submit(account);
     if (!artifact) {
       return this.noPhone(`The relay knows none of the paired phones. ${PAIR_AGAIN}`);
     }
 
-    const { channel, box } = await this.answerTo(relay, artifact);
-    const isSender = (phone: Phone): boolean => phone.channel === channel;
+    const answer = await Promise.race([this.answerTo(relay, artifact), this.allUnpaired(account)]);
     // Read again, so that unpairing holds at once.
-    const stillPaired = accountOf(home)?.phones ?? [];
-    const sender = stillPaired.find(isSender);
-    if (sender || !phones.some(isSender)) return judged(box, artifact, sender);
+    const current = accountOf(home);
+    if (answer) {
+      const isSender = (phone: Phone): boolean => phone.channel === answer.channel;
+      const sender = current?.phones.find(isSender);
+      if (sender || !phones.some(isSender)) return judged(answer.box, artifact, sender);
+    }
+    if (!current?.phones.length) {
+      return this.noPhone(`The last phone was unpaired while this call waited. ${PAIR_AGAIN}`);
+    }
 
     // The relay keeps only the first answer to a request, so the others need a new one.
-    if (stillPaired.length === 0) return this.noPhone(`No phone is paired any more. ${PAIR_AGAIN}`);
-    const rest = { ...account, phones: stillPaired };
-    await this.closeReplaced(rest);
-    return this.askEach(rest);
+    await this.closeReplaced(current);
+    return this.askEach(current);
+  }
+
+  /** Settles once none of the account's phones is left, whichever side removed them. */
+  private async allUnpaired(account: Account): Promise<undefined> {
+    const { home, signal } = this.context;
+    const wasAsked = ({ channel }: Phone): boolean =>
+      account.phones.some((phone) => phone.channel === channel);
+    do {
+      await sleep(ROLL_CALL_MS, undefined, { signal });
+      await reconcile(home, account);
+    } while (accountOf(home)?.phones.some(wasAsked));
   }
 
   /** Undefined if the relay has none of the phones. */
@@ -133,7 +151,7 @@ export class PhoneQuestion {
       artifactHash,
       expiresAt,
       computer,
-      excerpt: excerptOf(question.text),
+      excerpt: excerptOf(hideServerValues(question.text)),
       channels: Object.keys(boxes),
     });
 

@@ -6,13 +6,16 @@ import { RelayError, callRelay } from './client.ts';
 import { sendNotice } from './notices.ts';
 
 /** As long as a relay would keep the receipt. */
-const OWED_MS = 7 * 24 * 60 * 60 * 1000;
+export const OWED_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** A refusal is final: the phone is gone, or the relay is too old for notices. */
+/**
+ * The relay's own refusal is final: the phone is gone, or the relay is too old for notices. A proxy
+ * may say 404 too, while the relay behind it is down.
+ */
 const isDone = (exchange: Promise<unknown>): Promise<boolean> =>
   exchange.then(
     () => true,
-    (error: unknown) => !(error instanceof RelayError && error.mayPass),
+    (error: unknown) => !(error instanceof RelayError && (error.mayPass || !error.refusal)),
   );
 
 export async function closeRequest(

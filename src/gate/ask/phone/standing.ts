@@ -56,7 +56,8 @@ async function askOneByOne(relay: Relay, phones: readonly Phone[]): Promise<List
   return (await Promise.all(found)).flat();
 }
 
-async function reconcile(
+/** Forgets the phones that the relay no longer has, and notes a refused token. */
+export async function reconcile(
   home: string,
   { relay, phones }: Account,
 ): Promise<Pick<Standing, 'connection' | 'pushes'>> {
