@@ -139,6 +139,15 @@ describe('Windows paths', () => {
     assert.deepEqual([...new Set(grants.map(({ folder }) => folder))], [WINDOWS.folder]);
   });
 
+  it("audit this project's section of that file once, in whatever case its folder is", () => {
+    const projects = { 'c:/Code/App': { mcpServers: { a: { command: 'a' } } } };
+    const audit = scan({ '~/.claude.json': { projects } }, WINDOWS);
+    assert.deepEqual(
+      audit.grants.map(({ grant, policy }) => [grant.owner, policy.context.folder]),
+      [['a', WINDOWS.folder]],
+    );
+  });
+
   it("meet each agent's rules", () => {
     const cases = [
       ['claude', claude({ deny: ['Read(//c/data/**)'] }), 'read', raw`C:\data\a`, 'deny'],

@@ -1,5 +1,6 @@
 // Rates the grants of one policy, and runs the rules over it.
 import { extended, gather, groupBy } from '../base/collections.ts';
+import { isSamePath } from '../base/paths.ts';
 import { type Steps, inStepsOrNot, oneByOne } from '../base/steps.ts';
 import type { Baselines } from '../drift/moves.ts';
 import { Policy } from '../model/policy.ts';
@@ -65,7 +66,7 @@ function sceneOf(input: SubjectInput): Scene {
 
   const concerns = (item: { folder?: string }): boolean => {
     if (item.folder === undefined) return !sectionOnly;
-    return item.folder === folder || item.folder === repository;
+    return isSamePath(item.folder, folder) || isSamePath(item.folder, repository);
   };
   const sources = policy.sources.filter(({ path }) => own.has(path));
   const all = gather(sources, (source) => grantsFor(agent, source));

@@ -1,6 +1,6 @@
 // Divides the sources of an audit into policies, each of which is audited by itself.
 import { append, groupBy, unique } from '../base/collections.ts';
-import { contains, dirname } from '../base/paths.ts';
+import { contains, dirname, isSamePath } from '../base/paths.ts';
 import type { Action } from './action.ts';
 import type { Agent, Context } from './agent.ts';
 import type { Launch } from './launch.ts';
@@ -99,7 +99,7 @@ function subjectsOfAgent(
 }
 
 const isSubfolder = (folder: string, root: string): boolean =>
-  folder !== root && contains(root, folder);
+  !isSamePath(folder, root) && contains(root, folder);
 
 /** The folders below `root` for which the user's files have a section. */
 function subfoldersWithSections(usersOwn: readonly Source[], root: string): string[] {
