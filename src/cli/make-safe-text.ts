@@ -1,15 +1,15 @@
 // What `make-safe` prints for a person.
-import { filesOf } from '../app/make-safe/apply.ts';
+import { shownFiles } from '../app/make-safe/apply.ts';
 import { type Outcome, countsOf } from '../app/make-safe/outcome.ts';
 import type { SafePlan } from '../app/make-safe/plan.ts';
 import {
   type Item,
+  NOTHING_LEFT,
   type Passage,
   type Section,
   afterwards,
   describeCounts,
 } from '../app/make-safe/wording.ts';
-import { shorten } from '../core/base/paths.ts';
 import { clip, count, listSome } from '../core/base/wording.ts';
 import { whereOf } from '../core/model/located.ts';
 import type { Input } from './command.ts';
@@ -18,9 +18,6 @@ import { commandLike, stepInWords } from './next-step.ts';
 const FEW = 5;
 const LINE_WIDTH = 100;
 const TEXT_WIDTH = 44;
-
-export const shownFiles = (plan: SafePlan): string[] =>
-  filesOf(plan).map((path) => shorten(path, plan.project.context));
 
 /** Each section ends in an empty line. */
 export function sectionLines(sections: readonly Section[], all: boolean): string[] {
@@ -38,7 +35,7 @@ export function sectionLines(sections: readonly Section[], all: boolean): string
 function passageLines({ lead, items, isMinor }: Passage, all: boolean): string[] {
   const few = isMinor ? [] : items.slice(0, FEW);
   const shown = all ? items : few;
-  if (shown.length === 0) return [`  ${lead.replace(/\.$/, '')}.`];
+  if (shown.length === 0) return [`  ${lead}.`];
 
   const more = items.length - shown.length;
   const rest = more > 0 ? [`    and ${more} more, which --all shows`] : [];
@@ -56,6 +53,7 @@ function itemLines(items: readonly Item[], all: boolean): string[] {
 
 export function writtenLines(plan: SafePlan, { counts }: Outcome): string[] {
   return [
+    '',
     `Wrote ${listSome(shownFiles(plan), FEW)}.`,
     describeCounts(countsOf(plan.start.audit), counts),
     ...afterwards(plan),
@@ -63,7 +61,7 @@ export function writtenLines(plan: SafePlan, { counts }: Outcome): string[] {
 }
 
 export function leftLines({ left }: Outcome, input: Input): string[] {
-  if (left.length === 0) return ['No finding of high or medium risk is left.'];
+  if (left.length === 0) return [NOTHING_LEFT];
   const shown = input.has('all') ? left : left.slice(0, FEW);
   const lines = shown.flatMap((step) => {
     const { risk, title, detail } = step.finding;
@@ -83,7 +81,7 @@ export function offerLines({ offers }: SafePlan, input: Input): string[] {
   const lines: string[] = [];
   if (offers.protections.length > 0) {
     const names = offers.protections.join(', ');
-    lines.push(`  Protections make every agent ask first for ${names}:`);
+    lines.push(`  Protections make agents ask first for ${names}:`);
     lines.push(`    ${commandLike(input, 'make-safe', '--protect all')}`);
   }
   if (offers.gate.length > 0) {

@@ -1,4 +1,4 @@
-import { applySafe } from '../app/make-safe/apply.ts';
+import { applySafe, shownFiles } from '../app/make-safe/apply.ts';
 import type { RuleChange } from '../app/make-safe/clean-up.ts';
 import { type Outcome, countsOf, outcomeOf } from '../app/make-safe/outcome.ts';
 import {
@@ -33,13 +33,15 @@ import type { Project } from '../workspace/project.ts';
 import { type Command, type Input, TEXT_OR_JSON } from './command.ts';
 import { SINCE, unreadLines, withHistories } from './histories.ts';
 import { PROTECTION_CHOICES, protectionsNamed } from './init-questions.ts';
-import { leftLines, offerLines, sectionLines, shownFiles, writtenLines } from './make-safe-text.ts';
+import { leftLines, offerLines, sectionLines, writtenLines } from './make-safe-text.ts';
 import { lossJson } from './narrow.ts';
 import { stepInWords } from './next-step.ts';
 import { programFolder } from './program-folder.ts';
 import { SCOPE, projectFor } from './report.ts';
 import { printResult, wantsJson } from './result.ts';
-import { confirm, print, tell } from './terminal.ts';
+import { confirm, print, tell, yesOrNo } from './terminal.ts';
+
+const NOT_WRITTEN = 'Nothing was written.';
 
 export const makeSafeCommand: Command = {
   name: 'make-safe',
@@ -65,27 +67,31 @@ export const makeSafeCommand: Command = {
     const first = await planFor(input);
     showPreview(first, input);
     const plan = mayAsk(input) ? await withWantedExtras(first, input) : first;
+    if (!plan) return printResult(input, {}, ['', NOT_WRITTEN]);
 
     const isIdle = changesNothing(plan);
     if (!isIdle && !(await agrees(plan, input))) {
-      const hint = mayAsk(input) ? '' : ` To write it, run the same ${howToWrite(input)}.`;
-      const offers = mayAsk(input) ? [] : offerLines(plan, input).slice(1);
-      const lines = [...offers, ...(offers.length > 0 ? [''] : []), `Nothing was written.${hint}`];
-      return printResult(input, planJson(plan, false), lines);
+      return printResult(input, planJson(plan, false), unwrittenLines(plan, input));
     }
     if (!isIdle) await applySafe(plan, { programFolder: programFolder() });
 
     const outcome = finish(outcomeOf((await inputOfScan(projectFor(input))).input));
-    return printResult(input, { ...planJson(plan, !isIdle), ...outcomeJson(outcome, input) }, [
+    printResult(input, { ...planJson(plan, !isIdle), ...outcomeJson(outcome, input) }, [
       ...(isIdle ? ['Nothing to change.'] : writtenLines(plan, outcome)),
       ...leftLines(outcome, input),
       ...(mayAsk(input) ? [] : offerLines(plan, input)),
     ]);
+    const refusals = plan.protecting?.refusals ?? [];
+    for (const refusal of refusals) tell(`grantwatch: ${refusal}`);
+    return refusals.length > 0 ? 2 : 0;
   },
 };
 
-const howToWrite = (input: Input): string =>
-  input.has('dry-run') ? 'without --dry-run' : 'with --yes';
+function unwrittenLines(plan: SafePlan, input: Input): string[] {
+  if (mayAsk(input)) return [NOT_WRITTEN];
+  const how = input.has('dry-run') ? 'without --dry-run' : 'with --yes';
+  return [...offerLines(plan, input), '', `${NOT_WRITTEN} To write it, run the same ${how}.`];
+}
 
 const mayAsk = (input: Input): boolean =>
   process.stdin.isTTY && !input.has('yes') && !input.has('dry-run') && !wantsJson(input);
@@ -128,33 +134,40 @@ function showPreview(plan: SafePlan, input: Input): void {
 
 function endLines(plan: SafePlan, input: Input): string[] {
   const sections = [...extraSections(plan), priceSection(plan)];
-  return [...sectionLines(sections, input.has('all')), forecast(plan), ''];
+  return [...sectionLines(sections, input.has('all')), forecast(plan)];
 }
 
-/** Asks about each extra that no flag names, and shows what those that are taken add. */
-async function withWantedExtras(plan: SafePlan, input: Input): Promise<SafePlan> {
-  const { protections, gate } = plan.offers;
+/** Asks about each extra that no flag names. Undefined where the person breaks off. */
+async function askForExtras({ offers }: SafePlan, input: Input): Promise<Extras | undefined> {
   const extras: Extras = { protections: [], gate: false };
-  if (protections.length > 0 && !input.has('protect')) {
-    show([PROTECTIONS_OFFER, ...protections.map((name) => `  ${groups()[name].stops}`)]);
-    if (await confirm('Add the protections?')) extras.protections = protections;
-    show(['']);
+  if (offers.protections.length > 0 && !input.has('protect')) {
+    show(['', PROTECTIONS_OFFER, ...offers.protections.map((name) => `  ${groups()[name].stops}`)]);
+    const isWanted = await yesOrNo('Add the protections?');
+    if (isWanted === undefined) return undefined;
+    if (isWanted) extras.protections = offers.protections;
   }
-  if (gate.length > 0) {
-    show([GATE_OFFER]);
-    extras.gate = await confirm(`Install the gate for ${agentNames(gate)}?`);
-    show(['']);
-  }
+  if (offers.gate.length === 0) return extras;
+
+  show(['', GATE_OFFER]);
+  const gate = await yesOrNo(`Install the gate for ${agentNames(offers.gate)}?`);
+  return gate === undefined ? undefined : { ...extras, gate };
+}
+
+/** Shows what the extras add, and the new price. */
+async function withWantedExtras(plan: SafePlan, input: Input): Promise<SafePlan | undefined> {
+  const extras = await askForExtras(plan, input);
+  if (!extras) return undefined;
   if (extras.protections.length === 0 && !extras.gate) return plan;
 
   const extended = finish(withExtras(plan, extras));
-  show(endLines(extended, input));
+  show(['', ...endLines(extended, input)]);
   return extended;
 }
 
 async function agrees(plan: SafePlan, input: Input): Promise<boolean> {
   if (input.has('dry-run')) return false;
   if (!mayAsk(input)) return input.has('yes');
+  show(['']);
   return confirm(`Write ${count(shownFiles(plan).length, 'file')}?`);
 }
 

@@ -2,7 +2,7 @@
 // pauses of its steps, and work that waits from a timer.
 import { onEachPause } from '../core/base/steps.ts';
 import { mask } from '../core/secrets/mask.ts';
-import { mayShowStatus, showStatus } from './terminal.ts';
+import { isAsking, mayShowStatus, showStatus } from './terminal.ts';
 
 /** A quicker run shows nothing. */
 const QUIET_MS = 1500;
@@ -11,8 +11,8 @@ const FRAMES = '|/-\\';
 
 /** Draws one line, once the work has gone on for long enough, and no more often than it must. */
 export class Progress {
-  private readonly began: number;
-  private next: number;
+  private began = 0;
+  private next = 0;
   private frames = 0;
 
   constructor(
@@ -20,7 +20,11 @@ export class Progress {
     private readonly draw: (line: string) => void,
     private readonly now: () => number = Date.now,
   ) {
-    this.began = now();
+    this.restart();
+  }
+
+  restart(): void {
+    this.began = this.now();
     this.next = this.began + QUIET_MS;
   }
 
@@ -41,7 +45,9 @@ export async function withProgress<T>(doing: string, work: () => Promise<T> | T)
   if (!mayShowStatus()) return work();
   const progress = new Progress(doing, showStatus);
   [current, usual] = [progress, doing];
-  const timer = setInterval(() => progress.tick(), FRAME_MS).unref();
+  // The time that a person takes to answer is not ours.
+  const look = (): void => (isAsking() ? progress.restart() : progress.tick());
+  const timer = setInterval(look, FRAME_MS).unref();
   onEachPause(() => progress.tick());
   try {
     return await work();

@@ -45,7 +45,15 @@ export function print(text: string): void {
 
 /** Asks a person. With no terminal, the answer is no. */
 export const confirm = async (question: string): Promise<boolean> =>
-  /^y(es)?$/i.test((await ask(`${question} [y/N]`)) ?? '');
+  (await yesOrNo(question)) === true;
+
+/** Undefined with no terminal, or where the person breaks off. */
+export async function yesOrNo(question: string): Promise<boolean | undefined> {
+  const answer = await ask(`${question} [y/N]`);
+  return answer === undefined ? undefined : /^y(es)?$/i.test(answer);
+}
+
+export const isAsking = (): boolean => status.isAsking;
 
 /** Undefined with no terminal, or where the person breaks off. */
 export async function ask(question: string): Promise<string | undefined> {
@@ -77,7 +85,7 @@ export const mayShowStatus = (): boolean =>
 
 /** Rewrites one line of stderr, if that is a terminal. Empty text clears the line. */
 export function showStatus(text: string): void {
-  if (status.isAsking || (text === '' && !status.isShown)) return;
+  if (text === '' && !status.isShown) return;
   const stream = streamOf(2);
   // A line that wraps cannot be rewritten.
   stream?.write(`\r\x1b[K${clip(text, (stream.columns || USUAL_COLUMNS) - 1)}`);

@@ -11,6 +11,7 @@ import { Gate } from './gate.ts';
 import { Histories } from './histories.ts';
 import { showHovers } from './hover.ts';
 import { Ignoring } from './ignoring.ts';
+import { MakingSafe } from './make-safe/making-safe.ts';
 import { Narrowing } from './narrowing.ts';
 import { Notices } from './notices.ts';
 import { showOrigins } from './origin-hover.ts';
@@ -57,9 +58,11 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
   const ignoring = new Ignoring(audits, revoking, notices);
   const parts = { audits, histories, documents, narrowing, revoking, ignoring, notices };
   const activity = new ActivityPanel(parts);
+  const programFolder = context.asAbsolutePath('dist');
+  const makingSafe = new MakingSafe({ ...parts, editing, programFolder });
   const alerts = new Alerts(audits, documents, revoking, notices);
   const approvals = new Approvals(audits.machine.home, documents, notices);
-  const gate = new Gate(audits, documents, notices, approvals, context.asAbsolutePath('dist'));
+  const gate = new Gate(audits, documents, notices, approvals, programFolder);
   const phones = new Phones(audits.machine.home, notices);
   const rowsFor = (row?: Row, selection?: Row[]): readonly Row[] =>
     selection ?? (row ? [row] : tree.view.selection);
@@ -71,6 +74,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
       }),
     open: documents.open,
     wouldThisRun: (text?: string) => wouldThisRun(audits, documents, text),
+    makeItSafe: () => makingSafe.start(),
     showActivity: () => activity.show(),
     narrow: (row?: Row, selection?: Row[]) => narrowing.narrowRows(rowsFor(row, selection)),
     narrowFile: (uri?: Uri) => narrowing.narrowFile(uri),
@@ -103,6 +107,7 @@ export function activate(context: ExtensionContext): TestAccess | undefined {
     histories,
     preview,
     activity,
+    makingSafe,
     tree,
     statusBar,
     approvals,

@@ -80,6 +80,18 @@ describe('making a project safe', () => {
     assert.ok(!allowsIn(scratch, SHARED).includes('Bash(npm *)'));
   });
 
+  it('leaves a broken file as it is, and names its repair first', async () => {
+    const broken =
+      '{ "chat.tools.terminal.autoApprove": { "npm": true, "ls": true, "ls -l": true } "a": 1 }';
+    const scratch = new Scratch({ '.vscode/settings.json': broken });
+    assert.ok(changesNothing(await planFor(scratch)));
+    const { left } = finish(outcomeOf(await inputOf(scratch)));
+    assert.deepEqual(
+      left.map(({ remedy }) => remedy),
+      ['repair', 'revoke'],
+    );
+  });
+
   it('refuses a draft that widens, even where a setting hides that from the audit', async () => {
     const scratch = new Scratch({ [SHARED]: messy(), [CONFIG]: { version: 1, exclude: ['**'] } });
     const start = finish(Draft.of(await inputOf(scratch)));

@@ -1,6 +1,7 @@
 // Writes a plan, all of it or none, and keeps the way back.
 import { existsSync } from 'node:fs';
-import { join } from '../../core/base/paths.ts';
+import { unique } from '../../core/base/collections.ts';
+import { join, shorten } from '../../core/base/paths.ts';
 import { installGate } from '../../gate/install/install.ts';
 import { placementsOf } from '../../gate/install/placements.ts';
 import { uninstallGate } from '../../gate/install/uninstall.ts';
@@ -24,10 +25,13 @@ export const gateFiles = ({ gate, project: { root, machine } }: SafePlan): strin
   placementsOf(gate).map((placement) => join(root, placement.paths(machine).local));
 
 /** Every file of an agent or of the project that the plan writes. */
-export function filesOf(plan: SafePlan): string[] {
+function filesOf(plan: SafePlan): string[] {
   const rewritten = plan.draft.rewrites.map(({ source }) => source.path);
-  return [...new Set([...rewritten, ...gateFiles(plan)])];
+  return unique([...rewritten, ...gateFiles(plan)]);
 }
+
+export const shownFiles = (plan: SafePlan): string[] =>
+  filesOf(plan).map((path) => shorten(path, plan.project.context));
 
 export async function applySafe(plan: SafePlan, door: Door): Promise<Undo> {
   const { project, draft, gate } = plan;

@@ -61,9 +61,13 @@ function changeOf({ rated, stays, allowTexts: allows, guardTexts: guards }: Chan
   return { fate: allows.length > 0 ? 'replaced' : 'removed', rated, allows, guards };
 }
 
+/** A broken file is the user's to repair first, as it is for narrowing. */
+const isInSoundFile = ({ source }: RatedGrant): boolean =>
+  !isDatabase(source) && source.problems.length === 0;
+
 function* tidied(state: CleanUp): Steps<CleanUp> {
   const { draft } = state;
-  const needless = planTidy(draft.audit.grants).remove.filter(({ source }) => !isDatabase(source));
+  const needless = planTidy(draft.audit.grants).remove.filter(isInSoundFile);
   yield;
   const fixes = planRevoke(needless).fixes.filter(onlyTightens);
   const going = needless.filter(({ source }) => fixes.some((fix) => fix.source === source));

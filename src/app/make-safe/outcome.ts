@@ -15,7 +15,7 @@ export interface Counts {
 
 export interface Outcome {
   counts: Counts;
-  /** Worst first. */
+  /** Worst first, but for the repairs, which lead: they let the next run do more. */
   left: NextStep[];
 }
 
@@ -36,5 +36,6 @@ export function* outcomeOf(input: AuditInput): Steps<Outcome> {
   const left = leadsOf(audit)
     .filter(({ risk, rule }) => atLeast(risk, 'medium') || rule === 'unreadable')
     .map((finding) => ({ finding, remedy: remedyFor(finding, audit) }));
-  return { counts: countsOf(audit), left };
+  const isRepair = ({ remedy }: NextStep): number => Number(remedy === 'repair');
+  return { counts: countsOf(audit), left: left.sort((a, b) => isRepair(b) - isRepair(a)) };
 }

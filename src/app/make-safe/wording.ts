@@ -33,8 +33,8 @@ export interface Section {
 
 export const PURPOSE =
   'A rule lets an agent act without a prompt. This takes back the risky rules, and allows nothing new.';
-export const PROTECTIONS_OFFER =
-  'Protections make every agent ask first, whatever rule is added later, for:';
+export const PROTECTIONS_OFFER = 'Protections add rules that make your agents ask first for:';
+export const NOTHING_LEFT = 'No finding of high or medium risk is left.';
 export const GATE_OFFER =
   'The gate is a hook that holds a high-risk call for you, even if a rule allows it.';
 
@@ -45,7 +45,8 @@ const LEADS: Record<RuleChange['fate'], (amount: number) => string> = {
   tidied: (amount) => `Tidies away ${count(amount, 'rule')}: covered by another, dead or one-off`,
 };
 
-const sentence = (lead: string): Passage => ({ lead, items: [] });
+/** A door ends it with a full stop. */
+const sentence = (text: string): Passage => ({ lead: text.replace(/\.$/, ''), items: [] });
 
 export const agentNames = (ids: readonly string[]): string =>
   ids.map((id) => agentById(id)?.name ?? id).join(', ');
@@ -82,7 +83,7 @@ export function extraSections(plan: SafePlan): Section[] {
   ].filter(({ passages }) => passages.length > 0);
 }
 
-function protectionPassages({ protecting }: SafePlan): Passage[] {
+function protectionPassages({ protecting, gate }: SafePlan): Passage[] {
   if (!protecting) return [];
   const { rows, fixes, refusals } = protecting;
   const added = rows.flatMap(({ name, cells }) =>
@@ -96,7 +97,16 @@ function protectionPassages({ protecting }: SafePlan): Passage[] {
   const isRecording = fixes.some(({ source }) => source.agent.id === 'grantwatch');
   const names = rows.map(({ name }) => name).join(', ');
   const recording = isRecording ? [sentence(`Records ${names} in .grantwatch/config.json`)] : [];
-  return [...recording, ...guards, ...refusals.map(sentence)];
+  const open = rows
+    .flatMap(({ cells }) => cells)
+    .filter(({ agent, hasGate }) => !hasGate && !gate.some((id) => id === agent.id));
+  const [gap] = open.flatMap(({ gaps }) => gaps);
+  const limits = gap
+    ? [
+        `Rules miss some spellings, such as ${describeAction(gap.witness)}. Only the gate stops those`,
+      ]
+    : [];
+  return [...recording, ...guards, ...[...limits, ...refusals].map(sentence)];
 }
 
 function gatePassages(plan: SafePlan): Passage[] {

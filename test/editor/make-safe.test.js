@@ -1,0 +1,65 @@
+// The page of Make It Safe is a webview, which can be pressed only from outside.
+import assert from 'node:assert/strict';
+import { Scratch } from '../support/scratch.js';
+import { eventually, fromPalette, openWithAuditView, toast } from './development.js';
+
+const CLAUDE = '.claude/settings.json';
+const allowing = (...allow) => ({ permissions: { allow } });
+const RULES = ['Bash(chmod *)', 'Bash(python3 *)', 'Bash(ssh <b>x</b> *)', 'Bash(ls *)'];
+
+describe('Make It Safe in the editor', function () {
+  this.timeout(300_000);
+  let scratch;
+  let editor;
+  let page;
+
+  const view = () => page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  const shows = (text) => view().getByText(text).first().waitFor();
+  const press = (name) => view().getByRole('button', { name }).click();
+  const status = () => scratch.git('status', '--porcelain');
+
+  before(async () => {
+    scratch = new Scratch({
+      [CLAUDE]: allowing(...RULES),
+      '.vscode/settings.json': { 'roo-cline.allowedCommands': ['npm'] },
+    }).commit();
+    editor = await openWithAuditView(scratch, { 'grantwatch.readHistories': 'no' });
+    page = editor.page;
+  });
+
+  after(() => editor?.close());
+
+  it('previews from the title bar, with the price, and no extra ticked', async () => {
+    await page.locator('.part.sidebar').hover();
+    await page.locator('.part.sidebar .action-label[aria-label="Make It Safe…"]').first().click();
+    await shows("Unknown, since your agents' histories were not read");
+    await shows('Bash(ssh <b>x</b> *)');
+    assert.equal(await view().locator('input:checked').count(), 0);
+    assert.equal(status(), '');
+  });
+
+  it('writes the ticked extras too, says what is left, and undoes all of it', async () => {
+    await view().getByLabel('force pushes').check();
+    await shows('Records history in .grantwatch/config.json');
+    await view().getByLabel('Install the gate').check();
+    await shows('Installs the hook for');
+    await press(/^Apply/);
+    await shows(/findings of high risk went from \d to 1,/);
+    await view().getByRole('button', { name: 'Revoke' }).waitFor();
+    assert.deepEqual(JSON.parse(scratch.read('.grantwatch/config.json')).protections, ['history']);
+    assert.ok(JSON.parse(scratch.read('.claude/settings.local.json')).hooks);
+
+    await press('Undo');
+    await toast(page, 'Undone').waitFor();
+    assert.equal(status(), '');
+  });
+
+  it('refuses a file that has changed since the preview', async () => {
+    await fromPalette(page, 'Grantwatch: Make It Safe…');
+    await shows('The price in prompts');
+    scratch.write({ [CLAUDE]: allowing(...RULES.slice(1)) });
+    await press(/^Apply/);
+    await eventually('the refusal', () => toast(page, 'has changed since it was read').count());
+    assert.deepEqual(JSON.parse(scratch.read(CLAUDE)), allowing(...RULES.slice(1)));
+  });
+});
