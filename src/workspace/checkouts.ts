@@ -1,6 +1,7 @@
 // Finds the checkouts under a folder, and tells a damaged one, without running git.
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from '../core/base/paths.ts';
+import { type Steps, finish } from '../core/base/steps.ts';
 import { UserError, isMissing } from './errors.ts';
 import { isCheckout } from './repository.ts';
 import { readText } from './text-file.ts';
@@ -18,7 +19,9 @@ function hasGit(folder: string): boolean {
  * The outermost checkouts, and the folders that cannot be searched for any. Where there are none,
  * the folder itself is the project.
  */
-export function checkoutsUnder(top: string): string[] {
+export const checkoutsUnder = (top: string): string[] => finish(findingCheckouts(top));
+
+function* findingCheckouts(top: string): Steps<string[]> {
   if (!statSync(top, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`${top} is not a folder.`);
   }
@@ -34,6 +37,7 @@ export function checkoutsUnder(top: string): string[] {
       if (entry.isDirectory() && entry.name !== 'node_modules') waiting.push(path);
       else if (entry.isSymbolicLink() && hasGit(path)) found.push(path);
     }
+    yield;
   }
   return found.length > 0 ? found.sort() : [top];
 }
