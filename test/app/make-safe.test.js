@@ -10,6 +10,7 @@ import { nextStep } from '../../src/app/next-step.ts';
 import { inputOfScan, scan } from '../../src/app/scan.ts';
 import { readPast } from '../../src/app/usage.ts';
 import { finish } from '../../src/core/base/steps.ts';
+import { previewPage } from '../../src/extension/make-safe/pages.ts';
 import { thisMachine, toCorePath } from '../../src/workspace/machine.ts';
 import { openProject } from '../../src/workspace/project.ts';
 import { withSession } from '../support/histories.js';
@@ -90,6 +91,16 @@ describe('making a project safe', () => {
       left.map(({ remedy }) => remedy),
       ['repair', 'revoke'],
     );
+  });
+
+  it("keeps a rule as text in the editor's preview, and a secret out of it", async () => {
+    const token = `ghp_${'a1B2'.repeat(9)}`;
+    const rules = ['Read(~/.ssh/<b>)', `Bash(curl -H "Authorization: Bearer ${token}" *)`];
+    const plan = await planFor(new Scratch({ [SHARED]: allowing('Bash(chmod *)', ...rules) }));
+    const { markup } = previewPage(plan, plan, []);
+    assert.match(markup, /~\/\.ssh\/&#60;b&#62;.*Authorization|Authorization.*&#60;b&#62;/s);
+    assert.ok(markup.includes('becomes Bash(chmod +x *)'));
+    assert.ok(!markup.includes('<b>') && !markup.includes(token));
   });
 
   it('refuses a draft that widens, even where a setting hides that from the audit', async () => {

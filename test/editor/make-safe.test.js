@@ -5,7 +5,7 @@ import { eventually, fromPalette, openWithAuditView, toast } from './development
 
 const CLAUDE = '.claude/settings.json';
 const allowing = (...allow) => ({ permissions: { allow } });
-const RULES = ['Bash(chmod *)', 'Bash(python3 *)', 'Bash(ssh <b>x</b> *)', 'Bash(ls *)'];
+const RULES = ['Bash(chmod *)', 'Bash(python3 *)', 'Bash(ls *)'];
 
 describe('Make It Safe in the editor', function () {
   this.timeout(300_000);
@@ -33,14 +33,14 @@ describe('Make It Safe in the editor', function () {
     await page.locator('.part.sidebar').hover();
     await page.locator('.part.sidebar .action-label[aria-label="Make It Safe…"]').first().click();
     await shows("Unknown, since your agents' histories were not read");
-    await shows('Bash(ssh <b>x</b> *)');
+    await shows('becomes Bash(chmod +x *)');
     assert.equal(await view().locator('input:checked').count(), 0);
     assert.equal(status(), '');
   });
 
   it('writes the ticked extras too, says what is left, and undoes all of it', async () => {
     await view().getByLabel('force pushes').check();
-    await shows('Records history in .grantwatch/config.json');
+    await shows('in .grantwatch/config.json: history');
     await view().getByLabel('Install the gate').check();
     await shows('Installs the hook for');
     await press(/^Apply/);

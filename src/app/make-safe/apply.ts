@@ -25,7 +25,7 @@ export const gateFiles = ({ gate, project: { root, machine } }: SafePlan): strin
   placementsOf(gate).map((placement) => join(root, placement.paths(machine).local));
 
 /** Every file of an agent or of the project that the plan writes. */
-function filesOf(plan: SafePlan): string[] {
+export function filesOf(plan: SafePlan): string[] {
   const rewritten = plan.draft.rewrites.map(({ source }) => source.path);
   return unique([...rewritten, ...gateFiles(plan)]);
 }

@@ -1,4 +1,5 @@
 // A plan in words, for both doors. It shows rules and not the files' lines, which may hold secrets.
+import { CONFIG_PATH } from '../../core/agents/grantwatch/profile.ts';
 import { agentById } from '../../core/agents/index.ts';
 import { groupBy, unique } from '../../core/base/collections.ts';
 import { shorten } from '../../core/base/paths.ts';
@@ -90,13 +91,15 @@ function protectionPassages({ protecting, gate }: SafePlan): Passage[] {
     cells.flatMap((cell) => cell.added.map((guard) => ({ name, ...guard }))),
   );
   const guards = [...groupBy(added, ({ path }) => path)].map(([path, own]) => ({
-    lead: `Adds ${count(own.length, 'rule')} to ${path}, which only ask or refuse`,
+    lead: `Adds ${count(own.length, 'ask or deny rule')} to ${path}`,
     items: own.map(({ text, effect, name }) => ({ text, remark: `${effect}, for ${name}` })),
     isMinor: true,
   }));
   const isRecording = fixes.some(({ source }) => source.agent.id === 'grantwatch');
   const names = rows.map(({ name }) => name).join(', ');
-  const recording = isRecording ? [sentence(`Records ${names} in .grantwatch/config.json`)] : [];
+  const recording = isRecording
+    ? [sentence(`Records what is protected in ${CONFIG_PATH}: ${names}`)]
+    : [];
   const open = rows
     .flatMap(({ cells }) => cells)
     .filter(({ agent, hasGate }) => !hasGate && !gate.some((id) => id === agent.id));
@@ -120,7 +123,7 @@ export function priceSection(plan: SafePlan): Section {
   return { heading: 'The price in prompts', passages };
 }
 
-function pastPassage({ past, price }: SafePlan): Passage {
+export function pastPassage({ past, price }: SafePlan): Passage {
   if (!past) return sentence("Unknown, since your agents' histories were not read");
   if (!price) return sentence('Unknown, since no agent has a history in this project');
 
@@ -153,7 +156,7 @@ function everydayPassages({ everydayLosses, protecting, price, changes }: SafePl
 function gatePrice({ gate, price }: SafePlan): Passage[] {
   if (gate.length === 0) return [];
   if (!price) return [sentence('The gate asks about each high-risk call')];
-  return [sentence(`The gate asks about each high-risk call, and ${price.highRisk} of those were`)];
+  return [sentence(`The gate also asks about high-risk calls: that history has ${price.highRisk}`)];
 }
 
 export const describeCounts = (before: Counts, after: Counts): string =>

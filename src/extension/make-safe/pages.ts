@@ -16,10 +16,11 @@ import {
   extraSections,
   fileSections,
   forecast,
+  pastPassage,
   priceSection,
 } from '../../app/make-safe/wording.ts';
 import { type NextStep, type Remedy, adviceOn } from '../../app/next-step.ts';
-import { clip, count, listSome } from '../../core/base/wording.ts';
+import { clip, count, lowerFirst } from '../../core/base/wording.ts';
 import { groups } from '../../core/hazards/protection-groups.ts';
 import { whereOf } from '../../core/model/located.ts';
 import { type Html, html } from '../../core/reports/html.ts';
@@ -49,7 +50,8 @@ export function previewPage(plan: SafePlan, base: SafePlan, left: readonly NextS
   const isIdle = changesNothing(plan);
   const hasRules = base.changes.length > 0;
   const files = shownFiles(plan);
-  const state = isIdle ? '' : `Nothing is written until you apply. ${reveal(listSome(files))}`;
+  // The footer is always in sight, and the price's own section may not be.
+  const state = isIdle ? '' : `Price: ${lowerFirst(pastPassage(plan).lead)}.`;
   return html`<h1>Make it safe</h1>
     <p>${hasRules ? PURPOSE : 'There is no rule here to narrow or tidy.'}</p>
     ${hasRules ? html`<p class="verdict">${forecast(plan)}</p>` : leftPart(left)}

@@ -1,6 +1,6 @@
 import { ProgressLocation, ViewColumn, commands, window } from 'vscode';
 import type { FolderAudit } from '../../app/folder-audit.ts';
-import { type Undo, applySafe } from '../../app/make-safe/apply.ts';
+import { type Undo, applySafe, filesOf } from '../../app/make-safe/apply.ts';
 import { outcomeOf } from '../../app/make-safe/outcome.ts';
 import { type SafePlan, withExtras } from '../../app/make-safe/plan.ts';
 import type { NextStep } from '../../app/next-step.ts';
@@ -8,6 +8,7 @@ import type { AuditInput } from '../../core/audit/input.ts';
 import type { Html } from '../../core/reports/html.ts';
 import { UserError } from '../../workspace/errors.ts';
 import { inSlices } from '../../workspace/slices.ts';
+import { readText } from '../../workspace/text-file.ts';
 import type { Audits } from '../audits.ts';
 import type { Documents } from '../documents.ts';
 import type { Editing } from '../editing.ts';
@@ -52,6 +53,8 @@ export class SafePanel {
   private left: NextStep[] = [];
   /** Present once the plan is applied. */
   private undo?: Undo;
+  /** By path, the text that Undo brings back. Empty for a file that it deletes. */
+  private oldTexts = new Map<string, string>();
   private isBusy = false;
   private isClosed = false;
 
@@ -112,6 +115,7 @@ export class SafePanel {
       for (const { source, text } of this.plan.draft.rewrites) {
         editing.written.set(source.path, text);
       }
+      this.oldTexts = new Map(filesOf(this.plan).map((path) => [path, readText(path)?.text ?? '']));
       this.undo = await applySafe(this.plan, { programFolder, isUnsaved });
       await audits.rescan();
       await this.showOutcome();
@@ -129,9 +133,7 @@ export class SafePanel {
     const { audits, editing, notices } = this.parts;
     this.undo();
     // The user asked for the old rules, so they are nothing to raise an alert about.
-    for (const { source } of this.plan.draft.rewrites) {
-      editing.written.set(source.path, source.text);
-    }
+    for (const [path, text] of this.oldTexts) editing.written.set(path, text);
     this.dispose();
     await audits.rescan();
     void notices.inform('Undone. Every file is as it was before Make It Safe.');
