@@ -27,6 +27,24 @@ const SHOWN_IN_A_GROUP = 5;
 /** Groups open, worst first, as long as every title still fits in so many rows. */
 const FIRST_SCREEN = 24;
 
+/** Offered while a grant with a finding has a narrower form. */
+export function makeSafeRows(groups: readonly Row[]): Row[] {
+  const { size } = new Set(narrowable(groups.flatMap(({ grants }) => grants)));
+  if (size === 0) return [];
+  return [
+    {
+      id: 'make it safe',
+      label: 'Make It Safe…',
+      description: `narrows ${count(size, 'grant')}, after a preview`,
+      icon: 'workspace-trusted',
+      risk: 'safe',
+      hover: ['Takes back the risky rules in one step. The preview says which prompts that costs.'],
+      action: { command: 'grantwatch.makeItSafe' },
+      grants: [],
+    },
+  ];
+}
+
 export function stakeRows(groups: readonly AtStake[], rows: ProblemRows): Row[] {
   let height = groups.length;
   return groups.map((group) => {

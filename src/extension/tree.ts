@@ -31,7 +31,7 @@ import { ProblemRows } from './problem-rows.ts';
 import { protectionRows } from './protection-rows.ts';
 import { ProtectionTables } from './protection-tables.ts';
 import { type Row, narrowable, withUse } from './row.ts';
-import { stakeRows } from './stake-rows.ts';
+import { makeSafeRows, stakeRows } from './stake-rows.ts';
 import { unsavedRows } from './unsaved-rows.ts';
 
 export const FOCUS_VIEW = 'grantwatch.audit.focus';
@@ -73,7 +73,8 @@ function* rowsOf(audits: Audits): Steps<Sections> {
 
   const problems = new ProblemRows(audits, ratings);
   const { groups, minor, unaudited } = yield* sortByStake(audits.problems);
-  const first = [...unsavedRows(audits), ...stakeRows(groups, problems)];
+  const atStake = stakeRows(groups, problems);
+  const first = [...makeSafeRows(atStake), ...unsavedRows(audits), ...atStake];
   yield;
   const rest = [
     ...agentRows(audits, byPath),

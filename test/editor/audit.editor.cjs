@@ -118,6 +118,7 @@ describe('the audit in the editor', () => {
     assert.deepEqual(
       (await rows()).map(({ label }) => label).filter((label) => !label.includes('out of reach')),
       [
+        'Make It Safe…',
         'Can run any code',
         'Bash(sudo *)',
         'Narrow this grant…',

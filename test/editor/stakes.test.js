@@ -47,4 +47,14 @@ describe('what is at stake, in the Audit view', function () {
     scratch.write(allowing(ALLOW));
     assert.equal(await history().getAttribute('aria-expanded'), 'false');
   });
+
+  it('offers Make It Safe in its first row, until there is nothing to narrow', async () => {
+    const first = page.locator('.part.sidebar .monaco-list-row[data-index="0"]');
+    assert.match(await first.innerText(), /^Make It Safe….*8 grants/s);
+    await first.click();
+    await page.getByRole('tab', { name: 'Make It Safe' }).waitFor();
+
+    scratch.write(allowing(['Bash(git status)']));
+    await treeRow(page, 'Make It Safe…').waitFor({ state: 'detached' });
+  });
 });
