@@ -40,7 +40,7 @@ describe('the gate in the editor', () => {
     const hook = startHook('git push --force');
     const output = hook.stdout.toArray();
     const question =
-      'Codex wants to run: git push --force · high risk: Overwrites history on the remote.';
+      'Codex wants to run: git push --force · high risk: Overwrites history on the remote';
     await until('the question', () => notices.shown.some((text) => text.startsWith(question)));
     await until('the answer', async () => {
       await run('notification.acceptPrimaryAction');
