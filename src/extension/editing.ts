@@ -27,7 +27,7 @@ const POLL_MS = 100;
 
 /** Writes fixes through the editor, so that Undo and the Timeline lead back. */
 export class Editing {
-  /** The last text that we gave each file, which is nothing to raise an alert about. */
+  /** The last text that we gave each file, which raises no alert. Empty for one that we deleted. */
   readonly written = new Map<string, string>();
 
   constructor(private readonly machine: Machine) {}

@@ -129,7 +129,7 @@ export class OutsideChanges implements Disposable {
   /** With no `old` look, this is the first, and there is nothing to report. */
   private changedOnDisk(path: string, change: Change, old: Look | undefined): void {
     const { before, after } = change;
-    const isOwn = after !== null && this.isOwnWrite(path, after.text);
+    const isOwn = after ? this.isOwnWrite(path, after.text) : this.isOwnDeletion(path);
     if (old && !isOwn) {
       const hasBeenOnDisk = this.wasOnDisk.get(path)?.includes(hashOf(after?.text));
       const committed = old.history?.committed.get(path)?.text;
@@ -150,6 +150,10 @@ export class OutsideChanges implements Disposable {
   private isOwnWrite(path: string, text: string): boolean {
     const isSave = this.saves.get(path)?.claims(hashOf(text)) === true;
     return isSave || this.editing.written.get(path) === text;
+  }
+
+  private isOwnDeletion(path: string): boolean {
+    return this.editing.written.get(path) === '';
   }
 
   private compareBuffer(event: TextDocumentChangeEvent): void {

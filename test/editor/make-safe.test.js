@@ -1,9 +1,11 @@
 // The page of Make It Safe is a webview, which can be pressed only from outside.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { Scratch } from '../support/scratch.js';
 import { eventually, fromPalette, openWithAuditView, toast } from './development.js';
 
 const CLAUDE = '.claude/settings.json';
+const LOCAL = '.claude/settings.local.json';
 const allowing = (...allow) => ({ permissions: { allow } });
 const RULES = ['Bash(chmod *)', 'Bash(python3 *)', 'Bash(ls *)'];
 
@@ -47,11 +49,25 @@ describe('Make It Safe in the editor', function () {
     await shows(/findings of high risk went from \d to 1,/);
     await view().getByRole('button', { name: 'Revoke' }).waitFor();
     assert.deepEqual(JSON.parse(scratch.read('.grantwatch/config.json')).protections, ['history']);
-    assert.ok(JSON.parse(scratch.read('.claude/settings.local.json')).hooks);
+    assert.ok(JSON.parse(scratch.read(LOCAL)).hooks);
 
     await press('Undo');
     await toast(page, 'Undone').waitFor();
     assert.equal(status(), '');
+  });
+
+  it("raises no alert for the files that Undo deleted, but does for an agent's deletion", async () => {
+    const alerts = toast(page, 'has just widened');
+    // An alert about the Undo would come before this one, or as part of it.
+    scratch.write({
+      [LOCAL]: { permissions: { allow: ['Bash(curl *)'], deny: ['Bash(chmod *)'] } },
+    });
+    await alerts.filter({ hasText: 'curl' }).waitFor();
+    assert.doesNotMatch((await alerts.allInnerTexts()).join(), /config\.json|other file/);
+
+    rmSync(scratch.path(LOCAL));
+    await alerts.filter({ hasText: 'chmod' }).waitFor();
+    await fromPalette(page, 'Notifications: Clear All Notifications');
   });
 
   it('refuses a file that has changed since the preview', async () => {

@@ -1,10 +1,11 @@
-import { ProgressLocation, window } from 'vscode';
+import { window } from 'vscode';
 import type { FolderAudit } from '../../app/folder-audit.ts';
 import { planSafe } from '../../app/make-safe/plan.ts';
 import { inSlices } from '../../workspace/slices.ts';
 import type { Histories } from '../histories.ts';
 import { askForConsent } from '../history-consent.ts';
 import { withoutIcons } from '../plain-text.ts';
+import { withProgress } from '../progress.ts';
 import { type Parts, SafePanel, savedInputOf } from './panel.ts';
 
 /** The command. It works out a plan for one folder, and opens the page that shows it. */
@@ -20,15 +21,12 @@ export class MakingSafe {
     const folder = await chooseFolder(audits.folders);
     if (!folder || (await askForConsent()) === 'ask') return;
 
-    const plan = await window.withProgress(
-      { location: ProgressLocation.Notification, title: 'Working out safer rules…' },
-      async () => {
-        await audits.rescan();
-        await histories.reread();
-        const past = await histories.pastOf(folder);
-        return inSlices(planSafe(folder.project, savedInputOf(folder), past));
-      },
-    );
+    const plan = await withProgress('Working out safer rules…', async () => {
+      await audits.rescan();
+      await histories.reread();
+      const past = await histories.pastOf(folder);
+      return inSlices(planSafe(folder.project, savedInputOf(folder), past));
+    });
     this.panel?.dispose();
     this.panel = new SafePanel(folder, plan, this.parts);
     await this.panel.showPreview();

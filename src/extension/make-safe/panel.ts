@@ -1,4 +1,4 @@
-import { ProgressLocation, ViewColumn, commands, window } from 'vscode';
+import { ViewColumn, commands, window } from 'vscode';
 import type { FolderAudit } from '../../app/folder-audit.ts';
 import { type Undo, applySafe, filesOf } from '../../app/make-safe/apply.ts';
 import { outcomeOf } from '../../app/make-safe/outcome.ts';
@@ -14,6 +14,7 @@ import type { Documents } from '../documents.ts';
 import type { Editing } from '../editing.ts';
 import type { Notices } from '../notices.ts';
 import { unsavedText } from '../open-documents.ts';
+import { withProgress } from '../progress.ts';
 import type { Revoking } from '../revoking.ts';
 import { TITLE, framed } from './frame.ts';
 import { GATE, type Request, outcomePage, previewPage } from './pages.ts';
@@ -100,7 +101,9 @@ export class SafePanel {
     const protections = this.base.offers.protections.filter((name) => ticked.includes(name));
     const extras = { protections, gate: ticked.includes(GATE) };
     try {
-      this.plan = await inSlices(withExtras(this.base, extras));
+      this.plan = await withProgress('Working out safer rules…', () =>
+        inSlices(withExtras(this.base, extras)),
+      );
     } finally {
       // After a failure, this takes the tick back.
       await this.showPreview();
@@ -110,8 +113,7 @@ export class SafePanel {
   private async apply(): Promise<void> {
     if (this.undo) return;
     const { audits, editing, programFolder } = this.parts;
-    const title = 'Writing the new rules, and auditing them…';
-    await window.withProgress({ location: ProgressLocation.Notification, title }, async () => {
+    await withProgress('Writing the new rules, and auditing them…', async () => {
       for (const { source, text } of this.plan.draft.rewrites) {
         editing.written.set(source.path, text);
       }
