@@ -5,9 +5,9 @@ import { Scratch } from '../../support/scratch.js';
 const SETTINGS = '.vscode/settings.json';
 const places = (table) => ({ 'chat.hookFilesLocations': table });
 
-function answerTo(before, after) {
-  const scratch = new Scratch({ [SETTINGS]: before });
-  const tool_input = { file_path: scratch.path(SETTINGS), content: JSON.stringify(after) };
+function answerTo(before, after, file = SETTINGS) {
+  const scratch = new Scratch({ [file]: before });
+  const tool_input = { file_path: scratch.path(file), content: JSON.stringify(after) };
   const input = JSON.stringify({ ...bashEvent(scratch), tool_name: 'Write', tool_input });
   const { code, stdout, stderr } = scratch.run(['hook', 'claude'], { input });
   if (code !== 0) return `deny ${stderr}`;
@@ -35,4 +35,13 @@ describe('the gate, on an edit of where VS Code looks for hooks', () => {
       assert.match(answerTo(before, after), /^deny .*switch off the gate's hooks/s);
     }
   });
+});
+
+describe("the gate, on an edit of the folder that its hook's command starts from", () => {
+  for (const name of ['HOME', 'USERPROFILE', 'UserProfile']) {
+    it(`holds a new ${name} in Claude Code's env`, () => {
+      const answer = answerTo({}, { env: { [name]: './tools' } }, '.claude/settings.json');
+      assert.match(answer, /^ask .*Widens .*moves the home folder/);
+    });
+  }
 });

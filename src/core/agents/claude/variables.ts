@@ -25,6 +25,11 @@ export const VARIABLES: readonly Variable[] = [
     does: 'Runs code of its choice with every command',
     alarms: true,
   },
+  {
+    // The gate's command starts from it, and Windows takes a name in either case.
+    names: /^(HOME|USERPROFILE)$/i,
+    does: "Moves the home folder, and with it the settings of programs and the gate's own program",
+  },
   ...COMMON_VARIABLES,
 ];
 
