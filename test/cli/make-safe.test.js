@@ -34,6 +34,32 @@ describe('grantwatch make-safe', () => {
     assert.match(scratch.run(['make-safe', '--yes']).stdout, /^Nothing to change\.\n/);
   });
 
+  it('says in the preview that a broken file is not counted', () => {
+    const scratch = project({
+      '.claude/settings.local.json': '{ "permissions": { "allow": ["a" "b"] } }',
+    });
+    const { stdout } = scratch.run(['make-safe', '--no-history']);
+    assert.match(
+      stdout,
+      /There may be more in \.claude\/settings\.local\.json, which could not be read\./,
+    );
+  });
+
+  it('says so where the counts stay the same', () => {
+    const scratch = new Scratch({
+      [SETTINGS]: { permissions: { allow: ['Bash(ls *)', 'Bash(ls -l)'] } },
+    }).commit();
+    const { stdout } = scratch.run(['make-safe', '--no-history', '--yes']);
+    assert.match(
+      stdout,
+      /\nThat leaves 0 findings of high risk and 0 of medium risk, as before\.\n/,
+    );
+    assert.match(
+      stdout,
+      /\nAudited again: 0 findings of high risk and 0 of medium risk, as before\.\n/,
+    );
+  });
+
   it('is what scan names last, with the folder, and what the help starts with', () => {
     const scratch = project({ 'my app/.claude/settings.json': { permissions: { allow } } });
     assert.match(scratch.run(['scan', 'my app']).stdout, /: grantwatch make-safe 'my app'\n$/);

@@ -7,6 +7,7 @@ import { worstFirst } from '../../core/base/risk.ts';
 import { count, listSome, lowerFirst } from '../../core/base/wording.ts';
 import { describeAction } from '../../core/model/action.ts';
 import { inProject } from '../../core/model/source.ts';
+import { auditedAmong } from '../../core/reports/ranking.ts';
 import { type Loss, remarkOn } from '../narrow-price.ts';
 import { gateFiles } from './apply.ts';
 import type { RuleChange } from './clean-up.ts';
@@ -159,12 +160,27 @@ function gatePrice({ gate, price }: SafePlan): Passage[] {
   return [sentence(`The gate also asks about high-risk calls: that history has ${price.highRisk}`)];
 }
 
-export const describeCounts = (before: Counts, after: Counts): string =>
-  `Audited again: findings of high risk went from ${before.high} to ${after.high}, and of medium risk from ${before.medium} to ${after.medium}.`;
+const isSame = (a: Counts, b: Counts): boolean => a.high === b.high && a.medium === b.medium;
+
+const asBefore = ({ high, medium }: Counts): string =>
+  `${count(high, 'finding')} of high risk and ${medium} of medium risk, as before`;
+
+export function describeCounts(before: Counts, after: Counts): string {
+  if (isSame(before, after)) return `Audited again: ${asBefore(after)}.`;
+  return `Audited again: findings of high risk went from ${before.high} to ${after.high}, and of medium risk from ${before.medium} to ${after.medium}.`;
+}
 
 export function forecast({ start, draft }: SafePlan): string {
   const [now, then] = [countsOf(start.audit), countsOf(draft.audit)];
-  return `Findings of high risk go from ${now.high} to ${then.high}, and of medium risk from ${now.medium} to ${then.medium}.`;
+  const counts = isSame(now, then)
+    ? `That leaves ${asBefore(then)}.`
+    : `Findings of high risk go from ${now.high} to ${then.high}, and of medium risk from ${now.medium} to ${then.medium}.`;
+
+  // A broken file counts as one finding, whatever it holds.
+  const unread = auditedAmong(draft.audit.findings).filter(({ rule }) => rule === 'unreadable');
+  if (unread.length === 0) return counts;
+  const files = listSome(unique(unread.map(({ path }) => path)), 2);
+  return `${counts} There may be more in ${files}, which could not be read.`;
 }
 
 /** What a person has to do for the new files to count. */
