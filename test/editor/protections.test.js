@@ -43,6 +43,21 @@ describe('protections in the editor', function () {
     await toast(page, 'Wrote').waitFor();
   }
 
+  /** The tree loses a click that comes as it is redrawn. */
+  async function rowOfHistory(text) {
+    const history = treeRow(page, /^history/);
+    await eventually(`the row ${text}`, async () => {
+      if ((await history.getAttribute('aria-expanded')) === 'false') await history.click();
+      return treeRow(page, text)
+        .waitFor({ timeout: 5000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    });
+    return treeRow(page, text);
+  }
+
   before(async () => {
     scratch = new Scratch({
       [CLAUDE]: { permissions: { allow: ['Bash(git *)', 'Bash(npm *)'] } },
@@ -71,8 +86,8 @@ describe('protections in the editor', function () {
     assert.deepEqual(JSON.parse(scratch.read(CONFIG)).protections, ['history', 'publishing']);
     assert.deepEqual(scratch.json('protect', '--dry-run').files, []);
 
-    await treeRow(page, /^history.*needs the gate in/).click();
-    await treeRow(page, /Codex.*gate, not installed · git /).waitFor();
+    await treeRow(page, /^history.*needs the gate in/).waitFor();
+    await rowOfHistory(/Codex.*gate, not installed · git /);
   });
 
   it('says when the gate is installed', async () => {
@@ -90,7 +105,7 @@ describe('protections in the editor', function () {
     await eventually('the old text', () => scratch.read(CLAUDE) === original);
     await treeRow(page, /Protections.*2 of 2 not holding/).waitFor();
 
-    await treeRow(page, /Claude Code.*does not hold · git push/).click();
+    await (await rowOfHistory(/Claude Code.*does not hold · git push/)).click();
     const first = page.locator('.action-widget .monaco-list-row.action').first();
     // The editor drops the request if the diagnostics change meanwhile.
     await eventually('the quick fixes', async () => {
