@@ -160,7 +160,14 @@ describe('fuzzing the gate', function () {
 
   const text = fc.string({ unit: 'grapheme', minLength: 1 });
   const invitation = fc.record(
-    { relay: fc.webUrl(), channel: text, secret: text, key: text, computer: text },
+    {
+      relay: fc.webUrl(),
+      channel: text,
+      secret: text,
+      key: text,
+      computer: text,
+      confirms: fc.boolean(),
+    },
     { noNullPrototype: true },
   );
 
