@@ -82,15 +82,18 @@ const trees = [10, 100, 1000].map((files) => monorepo(files, 40));
 const [small, medium, large] = trees;
 header();
 
+const guarded = new Scratch({
+  '.grantwatch/config.json': { version: 1, protections: ['history', 'publishing', 'secrets'] },
+}).commit();
 const event = JSON.stringify({
   session_id: 's',
-  cwd: small.project,
+  cwd: guarded.project,
   hook_event_name: 'PreToolUse',
   tool_name: 'Bash',
   tool_input: { command: 'git status && npm test | tail -5' },
 });
 const [hook, theirs] = ratios(
-  small,
+  guarded,
   21,
   [
     [BINARY, 'hook', 'claude'],
@@ -99,9 +102,9 @@ const [hook, theirs] = ratios(
   event,
 );
 row(
-  'The hook, on a call that needs no person',
+  'The hook, on a call that needs no person, with protections on',
   hook,
-  1.5,
+  1.3,
   'x',
   `${net.label}: ${theirs.toFixed(2)}x`,
 );
@@ -114,7 +117,7 @@ const scans = trees.map((tree, index) => {
   row(
     `\`scan\` of ${10 ** (index + 1)} files with 40 rules each`,
     ours,
-    index === 0 ? 4 : undefined,
+    [3, undefined, 40][index],
     'x',
     `${shield.label}: ${other.toFixed(2)}x`,
   );
@@ -131,12 +134,31 @@ const [few, lots] = [500, 5000].map((rules) => ratios(monorepo(1, rules), 3, [SC
   row(`\`${command}\` of 5,000 rules over 500`, lots[index] / few[index], 11),
 );
 
+const pathRules = (amount) =>
+  new Scratch({
+    '.claude/settings.json': {
+      permissions: {
+        allow: Array.from({ length: amount }, (_, n) => `Edit(src/m${n}/**)`),
+        deny: Array.from({ length: amount }, (_, n) => `Read(**/secret${n}/**)`),
+      },
+    },
+  });
+row(
+  '`scan` of 500 `Edit` allows with 500 `Read` denies, over 50 with 50',
+  ratios(pathRules(500), 3, [SCAN])[0] / ratios(pathRules(50), 3, [SCAN])[0],
+  11,
+);
+
 const PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-for (const args of [SCAN, DIFF]) {
-  const { stderr } = node(large, ['--import', PEAK, ...args]);
+for (const [what, scratch, args] of [
+  ['`scan` of 1,000 files', large, SCAN],
+  ['`diff` of 1,000 files', large, DIFF],
+  ['`scan` of 1,000 `Edit` allows with 1,000 `Read` denies', pathRules(1000), SCAN],
+]) {
+  const { stderr } = node(scratch, ['--import', PEAK, ...args]);
   const kilobytes = Number(stderr.trim().split('\n').at(-1));
-  row(`Peak memory of \`${args[1]}\` of 1,000 files`, kilobytes / 1024, 200, ' MB');
+  row(`Peak memory of ${what}`, kilobytes / 1024, 200, ' MB');
 }
 
 small.write(many(100_000, (n) => [`src/a${n % 50}/b${n % 5000}/f${n}.ts`, '']));
