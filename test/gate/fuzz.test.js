@@ -190,7 +190,7 @@ describe('fuzzing the gate', function () {
         const read = invitationIn(link.slice(0, at) + insert + link.slice(at + length));
         assert.ok(
           read === undefined ||
-            (Object.values(read).filter(Boolean).length === 5 &&
+            ([read.channel, read.secret, read.key, read.computer].every(Boolean) &&
               /^https?:$/.test(new URL(read.relay).protocol)),
         );
       },

@@ -64,7 +64,7 @@ describe('a relay behind a reverse proxy', function () {
 
     await phone.page.goto(pairing.link);
     await phone.press('Pair');
-    await phone.sees('This link has expired');
+    await phone.sees('This link is no longer good: it has expired');
     assert.notEqual(await pairing.closed, 0);
     assert.match(pairing.stderr, /no longer good|expired/);
     assert.deepEqual(desktop.scratch.json('phones').phones, []);
