@@ -13,6 +13,9 @@ import { serversAddedBy } from '../../src/gate/judge/mcp-add.ts';
 import { newId, pair, sha256, startRelay, stopAll } from '../relay/support.js';
 import { Scratch } from '../support/scratch.js';
 
+// The build defines it. Without it, the gate would refuse every call unjudged.
+globalThis.VERSION ??= '0.0.0';
+
 const check = (arbitrary, test, numRuns = 300) =>
   fc.assert(
     fc.asyncProperty(arbitrary, async (value) => void (await test(value))),
@@ -73,10 +76,12 @@ describe('fuzzing the gate', function () {
       );
       if (code === 2) {
         assert.match(stderr, /refuses it/);
+        assert.doesNotMatch(stderr, /is not defined/);
         return 'deny';
       }
-      const reply = JSON.parse(stdout ?? '{"decision":"none"}');
-      return (reply.hookSpecificOutput ?? reply).permissionDecision ?? reply.decision;
+      const reply = JSON.parse(stdout ?? '{}');
+      const { permissionDecision, decision, permission } = reply.hookSpecificOutput ?? reply;
+      return permissionDecision ?? decision ?? permission ?? 'none';
     };
     const agent = fc.constantFrom(...GATED_AGENTS);
     const eventOf = (name, tool, input, more) => ({
