@@ -16,9 +16,6 @@ import { openProject } from '../../src/workspace/project.ts';
 import { withSession } from '../support/histories.js';
 import { BINARY, Scratch, itOnPosix } from '../support/scratch.js';
 
-// The build defines it, and the gate's copy records it.
-globalThis.VERSION ??= '0.0.0';
-
 const SHARED = '.claude/settings.json';
 const LOCAL = '.claude/settings.local.json';
 const CONFIG = '.grantwatch/config.json';

@@ -13,9 +13,6 @@ import { serversAddedBy } from '../../src/gate/judge/mcp-add.ts';
 import { newId, pair, sha256, startRelay, stopAll } from '../relay/support.js';
 import { Scratch } from '../support/scratch.js';
 
-// The build defines it. Without it, the gate would refuse every call unjudged.
-globalThis.VERSION ??= '0.0.0';
-
 const check = (arbitrary, test, numRuns = 300) =>
   fc.assert(
     fc.asyncProperty(arbitrary, async (value) => void (await test(value))),

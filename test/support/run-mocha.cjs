@@ -1,5 +1,6 @@
 const { readdirSync } = require('node:fs');
 const { join } = require('node:path');
+require('./version.cjs');
 
 /**
  * Runs the chosen files under a folder. A skipped test counts as failed, unless its title says what
