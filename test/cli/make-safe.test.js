@@ -45,6 +45,21 @@ describe('grantwatch make-safe', () => {
     );
   });
 
+  it('promises no prompt for a rule that another file keeps', () => {
+    const local = '.claude/settings.local.json';
+    const scratch = project({
+      [local]: { permissions: { allow: ['Bash(python3 *)'] } },
+      '.grantwatch/config.json': {
+        version: 1,
+        ignore: [{ rule: 'dangerous-grant', path: local, reason: 'We need it' }],
+      },
+    });
+    const { stdout } = scratch.run(['make-safe', '--dry-run']);
+    assert.match(stdout, /Removes 1 risky rule, but the agent will still not ask/);
+    assert.ok(stdout.includes(`also allowed by Bash(python3 *) in ${local}`));
+    assert.doesNotMatch(stdout, /asks each time|Whatever ran under/);
+  });
+
   it('says so where the counts stay the same', () => {
     const scratch = new Scratch({
       [SETTINGS]: { permissions: { allow: ['Bash(ls *)', 'Bash(ls -l)'] } },

@@ -22,6 +22,8 @@ export interface RuleChange {
   rated: RatedGrant;
   allows: Masked[];
   guards: Masked[];
+  /** For a removed one: the setting that stays, and allows the same. */
+  leftover?: string;
 }
 
 export interface CleanUp {

@@ -13,6 +13,7 @@ import { type ProtectPlan, agentsToProtect, planProtect } from '../protect.ts';
 import { checkSettings } from '../unread.ts';
 import { type CleanUp, cleanedUp } from './clean-up.ts';
 import { Draft } from './draft.ts';
+import { withLeftovers } from './leftovers.ts';
 import { type PastPrice, pastPrice } from './price.ts';
 import { proveNothingWidens } from './proof.ts';
 
@@ -67,7 +68,8 @@ export const changesNothing = ({ draft, gate }: SafePlan): boolean =>
 function* provenAndPriced(plan: SafePlan): Steps<SafePlan> {
   const { past, start, draft } = plan;
   yield* proveNothingWidens(draft);
-  return { ...plan, price: past && (yield* pastPrice(past, start, draft)) };
+  const changes = yield* withLeftovers(plan.changes, draft);
+  return { ...plan, changes, price: past && (yield* pastPrice(past, start, draft)) };
 }
 
 function offersIn(project: Project, { sources }: AuditInput): SafePlan['offers'] {

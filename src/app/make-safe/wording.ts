@@ -40,8 +40,13 @@ export const NOTHING_LEFT = 'No finding of high or medium risk is left.';
 export const GATE_OFFER =
   'The gate is a hook that holds a high-risk call for you, even if a rule allows it.';
 
-const LEADS: Record<RuleChange['fate'], (amount: number) => string> = {
+type Kind = RuleChange['fate'] | 'outlived';
+
+const kindOf = ({ fate, leftover }: RuleChange): Kind => (leftover ? 'outlived' : fate);
+
+const LEADS: Record<Kind, (amount: number) => string> = {
   removed: (amount) => `Removes ${count(amount, 'risky rule')}, so the agent asks each time`,
+  outlived: (amount) => `Removes ${count(amount, 'risky rule')}, but the agent will still not ask`,
   replaced: (amount) => `Narrows ${count(amount, 'risky rule')} to what the work needs`,
   guarded: (amount) => `Keeps ${count(amount, 'rule')}, but the harmful uses ask`,
   tidied: (amount) => `Tidies away ${count(amount, 'rule')}: covered by another, dead or one-off`,
@@ -59,18 +64,19 @@ export function fileSections({ changes }: SafePlan): Section[] {
     const isUsers = own.some(({ rated }) => !inProject(rated.source));
     return {
       heading: `${path} (${agents}${isUsers ? ', in all your projects' : ''})`,
-      passages: Object.entries(LEADS).flatMap(([fate, leadOf]) => {
-        const alike = own.filter((change) => change.fate === fate);
+      passages: Object.entries(LEADS).flatMap(([kind, leadOf]) => {
+        const alike = own.filter((change) => kindOf(change) === kind);
         const items = alike.sort((a, b) => worstFirst(a.rated, b.rated)).map(itemOf);
-        const passage = { lead: leadOf(items.length), items, isMinor: fate === 'tidied' };
+        const passage = { lead: leadOf(items.length), items, isMinor: kind === 'tidied' };
         return items.length > 0 ? passage : [];
       }),
     };
   });
 }
 
-function itemOf({ fate, rated, allows, guards }: RuleChange): Item {
+function itemOf({ fate, rated, allows, guards, leftover }: RuleChange): Item {
   const { text } = rated.grant;
+  if (leftover) return { text, remark: `also allowed by ${leftover}` };
   if (fate === 'removed' || fate === 'tidied') return { text, remark: lowerFirst(rated.reason) };
   const asks = `asks first for ${guards.join(', ')}`;
   if (fate === 'guarded') return { text, remark: asks };
@@ -148,7 +154,7 @@ function everydayPassages({ everydayLosses, protecting, price, changes }: SafePl
   }));
   const passages = items.length > 0 ? [{ lead: 'Everyday work that would now ask', items }] : [];
 
-  const removed = changes.filter(({ fate }) => fate === 'removed');
+  const removed = changes.filter((change) => kindOf(change) === 'removed');
   if (price || removed.length === 0) return passages;
   const rules = listSome(unique(removed.map(({ rated }) => rated.grant.text)), 2);
   return [...passages, sentence(`Whatever ran under ${rules} will ask`)];
