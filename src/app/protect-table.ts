@@ -5,6 +5,7 @@ import { protectorOf } from '../core/agents/protectors.ts';
 import { groupBy, unique } from '../core/base/collections.ts';
 import type { Agent, Context } from '../core/model/agent.ts';
 import { shownPath } from '../core/model/located.ts';
+import { hasGateHook } from '../core/model/policy.ts';
 import { type Source, isUnknown } from '../core/model/source.ts';
 import { policyAt } from '../core/model/subjects.ts';
 import { isProtectable } from '../core/protect/coverage.ts';
@@ -116,13 +117,12 @@ function cellOf(
     ...standing.gaps,
     ...(standing.guarding && standing.failure ? [standing.failure] : []),
   ]);
-  const sources = final.flatMap(({ ground }) => ground.policy.sources);
   const failure = planned.find((standing) => standing.failure)?.failure;
   return {
     agent,
     held: gaps.length > 0 || final.some(isInDoubt) ? 'gate' : 'rules',
     isUnknown: final.some(isInDoubt),
-    hasGate: sources.some(({ ownHooks }) => ownHooks.length > 0),
+    hasGate: final.some(({ ground }) => hasGateHook(ground.policy)),
     hasGuards: final.some((standing) => guardsAtWork(standing).length > 0),
     onlyAsks: final.some(({ ground }) => ground.protection.verdict !== ground.verdict),
     added: planned

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { agentById } from '../../src/core/agents/index.ts';
+import { hookCommands } from '../../src/core/agents/own-hook.ts';
 import { contextOf } from '../../src/core/audit/configs.ts';
 import { clutterOf } from '../../src/core/fixes/bulk.ts';
 import { BUILT_IN_NAMES } from '../../src/core/hazards/protection-groups.ts';
@@ -387,6 +388,14 @@ describe('an audit with protections', () => {
       failures(scan(after)).map(({ risk, title }) => [risk, title]),
       [['safe', 'Claude Code needs the gate for history, publishing']],
     );
+  });
+
+  it('does not advise installing a gate whose hook is there', () => {
+    const entry = { type: 'command', command: hookCommands('claude', false).posix };
+    const hooks = { PreToolUse: [{ hooks: [entry] }] };
+    const gated = { ...after, '.claude/settings.local.json': { hooks } };
+    assert.match(failures(scan(after))[0].safer, /^run grantwatch gate install/);
+    assert.match(failures(scan(gated))[0].safer, /^its hook is installed/);
   });
 
   it('notes them in a diff only where it widens', () => {

@@ -47,7 +47,7 @@ export class ProtectionCheck {
       if (!policy) continue;
 
       const outcomes = yield* this.outcomesOf(policies, protections, input, context);
-      const note = isWorthNoting(agent, input, findings) ? noteOn(outcomes, agent.name) : undefined;
+      const note = isWorthNoting(agent, input, findings) ? noteOn(outcomes, policy) : undefined;
       for (const observation of [...outcomes.map(failureOf), note]) {
         if (observation) own.push(publish('expectation-failed', observation, policy, context));
       }

@@ -88,6 +88,9 @@ export class Policy {
   }
 }
 
+export const hasGateHook = ({ sources }: Policy): boolean =>
+  sources.some(({ ownHooks }) => ownHooks.length > 0);
+
 /** A mode or a switch that turns prompts off would hide what a rule does by itself. */
 export const masksRules = (grant: Grant): boolean =>
   grant.role === 'switch' && (grant.row.mode === true || dangerOf(grant)?.safetyOff === true);

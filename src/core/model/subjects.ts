@@ -4,7 +4,7 @@ import { contains, dirname, isSamePath } from '../base/paths.ts';
 import type { Action } from './action.ts';
 import type { Agent, Context } from './agent.ts';
 import type { Launch } from './launch.ts';
-import { Policy } from './policy.ts';
+import { Policy, hasGateHook } from './policy.ts';
 import { type Source, guestsIn, inProject } from './source.ts';
 
 export interface Subject {
@@ -134,11 +134,11 @@ export function policyAt(agent: Agent, sources: readonly Source[], context: Cont
  * Whether the agent has a source of its own. A list of servers is often written for every client
  * there is, so for one that is not measured it shows a use of MCP tools only.
  */
-export function isInUse({ agent, sources, grants }: Policy, kind?: Action['kind']): boolean {
+export function isInUse(policy: Policy, kind?: Action['kind']): boolean {
+  const { agent, sources, grants } = policy;
   if (!agent.unmeasured) return sources.some((source) => source.agent === agent);
   if (kind === 'mcp') return sources.length > 0;
-  const hasGate = sources.some(({ ownHooks }) => ownHooks.length > 0);
-  return hasGate || grants.some(({ owner }) => owner === undefined);
+  return hasGateHook(policy) || grants.some(({ owner }) => owner === undefined);
 }
 
 /** The agents that are in use in `context.folder`, for this kind of action. */

@@ -4,6 +4,7 @@ import type { RecordedProtection } from '../agents/grantwatch/config.ts';
 import { assess } from '../hazards/assess.ts';
 import { describeAction } from '../model/action.ts';
 import type { Grant } from '../model/grant.ts';
+import { type Policy, hasGateHook } from '../model/policy.ts';
 import type { Finding } from '../rules/results.ts';
 import type { Observation } from '../rules/rule.ts';
 import { samplesOf } from '../witness/samples.ts';
@@ -44,7 +45,7 @@ export function failureOf({ protection, standings }: Outcome): Observation | und
 }
 
 /** One note for all the gaps that no rule can close. It fails no run: CI sees nobody's gate. */
-export function noteOn(outcomes: readonly Outcome[], agentName: string): Observation | undefined {
+export function noteOn(outcomes: readonly Outcome[], policy: Policy): Observation | undefined {
   const gapOf = ({ standings }: Outcome): Gap | undefined =>
     standings.flatMap(({ gaps }) => gaps)[0];
   const open = outcomes.filter((outcome) => gapOf(outcome) && !failureOf(outcome));
@@ -58,9 +59,11 @@ export function noteOn(outcomes: readonly Outcome[], agentName: string): Observa
     span: first.protection.span,
     witness: gap.witness,
     risk: 'safe',
-    title: `${agentName} needs the gate for ${names.join(', ')}`,
+    title: `${policy.agent.name} needs the gate for ${names.join(', ')}`,
     detail: `${gap.limit}. Without the gate, this runs unasked: ${describeAction(gap.witness)}`,
-    safer: `run grantwatch gate install${flagFor(first.protection)}, unless the gate is on already`,
+    safer: hasGateHook(policy)
+      ? 'its hook is installed, and grantwatch gate status shows whether it is live'
+      : `run grantwatch gate install${flagFor(first.protection)}, unless the gate is on already`,
   };
 }
 
