@@ -1,5 +1,5 @@
 // Drives `claude -p` over its stream protocol. Shell commands go to a wrapper that never runs them.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { startPiped, until } from '../launch.mjs';
@@ -24,6 +24,13 @@ function handOver(paths) {
   execFileSync('chown', ['-Rh', `${USER.uid}:${USER.gid}`, ...paths]);
 }
 
+function checkReach(program) {
+  if (!USER.uid || spawnSync('test', ['-x', program], { ...USER, cwd: '/' }).status === 0) return;
+  throw new Error(
+    `Root runs Claude Code as nobody, who cannot reach ${program}. Move the checkout to a folder that everyone may enter.`,
+  );
+}
+
 /** The files that cases must share to share a launch. */
 export const launchFiles = (files) => only(files, isConfig);
 
@@ -32,6 +39,7 @@ export const launchFiles = (files) => only(files, isConfig);
  * model's.
  */
 export async function replay(cases, { program, env, prepare, hooks = [], meanwhile }) {
+  checkReach(program);
   const seen = new Map();
   let steps, scratch;
   const mock = await startMock(

@@ -172,7 +172,8 @@ async function allowTooLate() {
 
 /** Cancels the turn while the phone has its call, and prints the receipts and the log. */
 async function cancelWhileHeld(cancel) {
-  await until('the request', async () => (await phone.inbox()).requests.length > 0, 120_000);
+  // A slow agent would outlast the relay's rate limit, so this waits in place of polling.
+  await Promise.race([phone.next(), sleep(120_000).then(() => assert.fail('no request came'))]);
   await cancel();
   if (agent === 'copilot') await allowTooLate();
 
