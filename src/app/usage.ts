@@ -4,7 +4,7 @@ import { agentById } from '../core/agents/index.ts';
 import { contextOf } from '../core/audit/configs.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import { groupBy, isSameList, unique } from '../core/base/collections.ts';
-import { memoize } from '../core/base/memo.ts';
+import { memoize, memoizeByAll } from '../core/base/memo.ts';
 import { type Place, below, contains, fromHome, join, shorten } from '../core/base/paths.ts';
 import type { Risk } from '../core/base/risk.ts';
 import { type Steps, oneByOne } from '../core/base/steps.ts';
@@ -179,7 +179,7 @@ function judgeFor(
   const rated = new Map<Grant, RatedGrant>(grants.map((each) => [each.grant, each]));
   const audited = unique(grants.map(({ policy }) => policy));
   const maskReason = memoize(mask);
-  const policyOf = memoize((id: string, folder: string) => {
+  const policyOf = memoizeByAll((id: string, folder: string) => {
     const agent = agentById(id);
     if (!agent) throw new Error(`${id} has a history, and is not among the agents`);
     const policy = policyAt(agent, sources, { ...context, folder });

@@ -1,19 +1,19 @@
 import { diff } from '../app/diff.ts';
 import { suggestAccept } from './accept.ts';
 import type { Command } from './command.ts';
+import { spareMemory } from './engine.ts';
 import {
   exitCode,
   failing,
   printReport,
   projectToReport,
-  spareMemoryAbove,
   reportFlags,
   wantsOwnFiles,
 } from './report.ts';
 import { tell } from './terminal.ts';
 
 /** A comparison holds each file twice, and decides far more than a scan. */
-const MANY_FILES = 300;
+const FILES_THAT_FILL_MEMORY = 300;
 
 export const diffCommand: Command = {
   name: 'diff',
@@ -30,7 +30,7 @@ export const diffCommand: Command = {
   },
   async run(input) {
     const project = await projectToReport(input);
-    spareMemoryAbove(MANY_FILES, project);
+    if (project.discovery.files.length > FILES_THAT_FILL_MEMORY) spareMemory();
     const { audit, notes } = await diff(project, {
       base: input.value('base'),
       staged: input.has('staged'),

@@ -5,6 +5,7 @@ import { count } from '../core/base/wording.ts';
 import { DAY } from '../core/usage/tally.ts';
 import { UserError } from '../workspace/errors.ts';
 import type { Flag, Input } from './command.ts';
+import { spareRecompiling } from './engine.ts';
 import { reportProgress } from './progress.ts';
 
 const MOST_UNREAD = 5;
@@ -33,6 +34,8 @@ export async function withHistories<T>(
   const since = input.value('since');
   const from = since === undefined ? undefined : startOf(since);
   const agents = input.has('agent') ? input.values('agent') : undefined;
+  // Thousands of calls may be judged next.
+  spareRecompiling();
 
   try {
     return await read({ from, agents, onProgress });

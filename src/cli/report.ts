@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { leaveOutIgnoredFiles } from '../app/own-files.ts';
 import { checkSettings } from '../app/unread.ts';
 import { type Risk, atLeast } from '../core/base/risk.ts';
@@ -12,10 +11,13 @@ import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
 import type { Flag, Input } from './command.ts';
+import { spareMemory, spareRecompiling } from './engine.ts';
 import { print, wantsColour } from './terminal.ts';
 
+/** With more files than this, an audit runs for long enough that V8 optimizes its code. */
+const FILES_OF_SHORT_RUN = 100;
 /** An audit of this many files takes about 200 MB. */
-const MANY_FILES = 1200;
+const FILES_THAT_FILL_MEMORY = 1200;
 
 export const FORMAT: Record<string, Flag> = {
   format: {
@@ -58,13 +60,10 @@ const isForOthers = (input: Input): boolean =>
 
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
-  spareMemoryAbove(MANY_FILES, project);
+  const files = project.discovery.files.length;
+  if (files > FILES_OF_SHORT_RUN) spareRecompiling();
+  if (files > FILES_THAT_FILL_MEMORY) spareMemory();
   return project;
-}
-
-/** Left to itself, V8 lets garbage pile up to several times the size of the audit. */
-export function spareMemoryAbove(files: number, project: Project): void {
-  if (project.discovery.files.length > files) setFlagsFromString('--optimize-for-size');
 }
 
 /** In a report for others, a git-ignored local file counts among the user's own. */

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
-import { memoize } from '../../src/core/base/memo.ts';
+import { memoizeByAll } from '../../src/core/base/memo.ts';
 import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
 import { PrefixIndex } from '../../src/core/matching/prefix-index.ts';
 import { isAllow } from '../../src/core/model/grant.ts';
@@ -93,7 +93,7 @@ describe('shortcuts for speed', () => {
 
   it('remembers by every key, and forgets when it is full', () => {
     const calls = [];
-    const join = memoize((a, b) => String(calls.push(`${a}|${b}`)), 2);
+    const join = memoizeByAll((a, b) => String(calls.push(`${a}|${b}`)), 2);
     assert.deepEqual([join('a', 'bc'), join('ab', 'c'), join('a', 'bc')], ['1', '2', '1']);
     join('x', 'y');
     assert.equal(join('a', 'bc'), '4');

@@ -1,16 +1,37 @@
+type Result = object | string | boolean;
+
+const USUAL_CAPACITY = 2000;
+
+/**
+ * Caches a pure function of a string. The cache starts over when it is full, which bounds memory in
+ * a long-lived editor.
+ */
+export function memoize<T extends Result, Key extends string = string>(
+  compute: (key: Key) => T,
+  capacity = USUAL_CAPACITY,
+): (key: Key) => T {
+  const known = new Map<Key, T>();
+  return (key) => {
+    let value = known.get(key);
+    if (value !== undefined) return value;
+
+    value = compute(key);
+    if (known.size >= capacity) known.clear();
+    known.set(key, value);
+    return value;
+  };
+}
+
 /** What is known for the keys so far, and by the next key. */
 interface Branch<T> {
   value: T | undefined;
   next: Map<string, Branch<T>> | undefined;
 }
 
-/**
- * Caches a pure function of strings. The cache starts over when it is full, which bounds memory in
- * a long-lived editor.
- */
-export function memoize<T extends object | string | boolean, Keys extends string[] = [string]>(
+/** As `memoize`, for a function of several strings. */
+export function memoizeByAll<T extends Result, Keys extends string[]>(
   compute: (...keys: Keys) => T,
-  capacity = 2000,
+  capacity = USUAL_CAPACITY,
 ): (...keys: Keys) => T {
   const root: Branch<T> = { value: undefined, next: undefined };
   let size = 0;

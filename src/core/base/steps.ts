@@ -5,6 +5,8 @@
 export type Steps<T> = Generator<undefined, T>;
 
 let inPause: (() => void) | undefined;
+/** Within `finish`, a pause gives way to nothing. */
+let runsThrough = false;
 
 /** Gives `finish` something to do in each pause, such as to show progress. */
 export function onEachPause(listener: (() => void) | undefined): void {
@@ -12,12 +14,18 @@ export function onEachPause(listener: (() => void) | undefined): void {
 }
 
 export function finish<T>(steps: Steps<T>): T {
-  let step = steps.next();
-  while (!step.done) {
-    inPause?.();
-    step = steps.next();
+  const outer = runsThrough;
+  runsThrough = true;
+  try {
+    let step = steps.next();
+    while (!step.done) {
+      inPause?.();
+      step = steps.next();
+    }
+    return step.value;
+  } finally {
+    runsThrough = outer;
   }
-  return step.value;
 }
 
 /** Like `flatMap`, with a pause after each item. */
@@ -30,7 +38,10 @@ export function* oneByOne<T, R>(
     const result = work(item);
     if (Array.isArray(result)) for (const each of result) results.push(each as R);
     else results.push(result as R);
-    yield;
+
+    // A yield passes through every caller, which can take longer than the work on an item.
+    if (runsThrough) inPause?.();
+    else yield;
   }
   return results;
 }

@@ -1,5 +1,5 @@
 import { wordList } from '../base/collections.ts';
-import { memoize, once } from '../base/memo.ts';
+import { memoize, memoizeByAll, once } from '../base/memo.ts';
 import type { Concern } from '../base/risk.ts';
 import { hasWord } from '../base/word-lists.ts';
 import type { Invocation } from '../shell/invocations.ts';
@@ -72,7 +72,7 @@ export function hazardsOf(invocation: Invocation): Row<HazardId>[] {
 }
 
 /** Most of a program's rows are for another subcommand. */
-const hazardsAfter = memoize((program: string, first: string): Row<HazardId>[] =>
+const hazardsAfter = memoizeByAll((program: string, first: string): Row<HazardId>[] =>
   hazardsFor(program).filter(
     ({ subcommand }) => !subcommand || subcommand.includes(first) || subcommand.includes('*'),
   ),
@@ -112,4 +112,6 @@ function hasSubcommand(operands: readonly string[], choices: string): boolean {
 const wordsOfChoices = memoize((choices) => choices.split('|').map((choice) => choice.split(' ')));
 
 const hasAny = (flags: ReadonlySet<string>, list: string): boolean =>
-  wordList(list).some((flag) => flags.has(flag));
+  flagsIn(list).some((flag) => flags.has(flag));
+
+const flagsIn = memoize(wordList);

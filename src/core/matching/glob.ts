@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { Minimatch, braceExpand } from 'minimatch';
-import { memoize } from '../base/memo.ts';
+import { memoize, memoizeByAll } from '../base/memo.ts';
 import { BoundedTest, occurrences } from './bounded.ts';
 
 const MAX_BRACE_GROUPS = 6;
@@ -34,7 +34,7 @@ const globMatcher = memoize(
       platform: 'linux',
     }),
 );
-const ignoreMatcher = memoize((casing: 'any case' | 'exact case', patterns: string) =>
+const ignoreMatcher = memoizeByAll((casing: 'any case' | 'exact case', patterns: string) =>
   ignore({ ignorecase: casing === 'any case', allowRelativePaths: true }).add(patterns),
 );
 
@@ -74,7 +74,7 @@ function hallmarkOf(pattern: string): string {
 export const literalPrefix = (glob: string): string => /^[^*?[{\\]*/.exec(glob)?.[0] ?? '';
 
 /** A shallow and a deep path that the glob matches, for each of its alternatives. */
-export const globSamples = memoize((word: string, glob: string): readonly string[] =>
+export const globSamples = memoizeByAll((word: string, glob: string): readonly string[] =>
   alternativesOf(glob).flatMap((alternative) => {
     const shallow = fillGlob(alternative, word, '');
     if (!alternative.includes('**')) return [shallow];

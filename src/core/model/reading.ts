@@ -4,7 +4,7 @@ import type { Risk } from '../base/risk.ts';
 import { nearest } from '../base/wording.ts';
 import { type Node, type Scalar, type Span, valuesOf } from '../formats/tree.ts';
 import { findSecrets } from '../secrets/detect.ts';
-import { HIDDEN, mask } from '../secrets/mask.ts';
+import { HIDDEN, type Masked, mask } from '../secrets/mask.ts';
 import { hasOnlyStandIns, isStandIn } from '../secrets/stand-ins.ts';
 import type {
   Category,
@@ -105,8 +105,9 @@ export class Reading<R> {
   rule(node: Node, effect: Verdict, fields: RuleFields<R>): void {
     const { targets = [], key, text, dead } = fields;
     const usualCategory = targets[0] ? CATEGORIES[targets[0].kind] : 'other';
-    const common = this.common(node, `${effect} ${key}`, text, usualCategory, fields.identity);
-    const { source, span, category, text: shown, identity } = common;
+    const { source } = this;
+    const shown = this.masked(node, text);
+    const identity = this.identityOf(`${effect} ${key}`, shown, fields.identity);
 
     // Rules are by far the most grants, and the fields of a literal take the least room.
     const grant: RuleGrant = {
@@ -114,17 +115,19 @@ export class Reading<R> {
       effect,
       source,
       node,
-      span,
+      span: node.label,
       key,
       text: shown,
       identity,
-      category,
+      category: usualCategory,
       targets,
       rule: fields.rule,
     };
-    source.grants.push(
-      Object.assign(grant, this.shared, fields, { text: shown, identity, targets }),
-    );
+    Object.assign(grant, this.shared, fields);
+    grant.text = shown;
+    grant.identity = identity;
+    grant.targets = targets;
+    source.grants.push(grant);
     if (dead) {
       this.slip(fields.span ?? node.label, effect === 'allow' ? 'low' : 'medium', text, dead);
     }
@@ -296,6 +299,21 @@ export class Reading<R> {
     identity?: string,
     findsSecrets = true,
   ): Omit<RuleGrant, 'role' | 'effect' | 'targets'> {
+    const text = this.masked(node, raw, findsSecrets);
+    return {
+      source: this.source,
+      node,
+      span: node.label,
+      key,
+      text,
+      category,
+      ...this.shared,
+      identity: this.identityOf(key, text, identity),
+    };
+  }
+
+  /** Notes a secret that it hides. */
+  private masked(node: Node, raw: string, findsSecrets = true): Masked {
     const text = raw.length < USUAL_LENGTH ? maskUsual(raw) : mask(raw);
     if (findsSecrets && text !== raw && findSecrets(raw).length > 0) {
       this.source.secrets.push({
@@ -305,17 +323,13 @@ export class Reading<R> {
         isStandIn: hasOnlyStandIns(raw),
       });
     }
+    return text;
+  }
+
+  /** A grant is known by its text, unless its reader has `given` another spelling. */
+  private identityOf(key: string, text: Masked, given: string | undefined): string {
     const { folder = '', owner = '' } = this.shared;
-    const spelling = identity === undefined ? text : mask(identity);
-    return {
-      source: this.source,
-      node,
-      span: node.label,
-      key,
-      text,
-      category,
-      ...this.shared,
-      identity: [key, folder, owner, comparable(spelling)].join('\n'),
-    };
+    const spelling = given === undefined ? text : mask(given);
+    return [key, folder, owner, comparable(spelling)].join('\n');
   }
 }

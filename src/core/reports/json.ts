@@ -27,8 +27,8 @@ export function* listMember<T>(
     const piece = items.slice(from, from + ITEMS_A_PIECE).map(plain);
     // An outer list gives the items their indentation. The brackets of both lists are cut off.
     const nested = JSON.stringify([piece], null, 2);
-    const text = nested.slice('[\n  ['.length, -'\n  ]\n]'.length);
-    yield from > 0 ? `,${text}` : text;
+    if (from > 0) yield ',';
+    yield nested.slice('[\n  ['.length, -'\n  ]\n]'.length);
   }
   yield items.length > 0 ? '\n  ]' : ']';
 }

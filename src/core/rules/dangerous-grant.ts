@@ -11,7 +11,8 @@ export const dangerousGrant: Rule = {
   summary: 'A grant lets a harmful action run unasked',
   check: (scene) =>
     obeyed(scene)
-      .flatMap((grant) => dangerousSetting(grant, scene) ?? dangerousAllow(grant, scene) ?? [])
+      .map((grant) => dangerousSetting(grant, scene) ?? dangerousAllow(grant, scene))
+      .filter((observation) => observation !== undefined)
       .flatMap((observation) => oncePerSkill(observation, scene.rater)),
 };
 

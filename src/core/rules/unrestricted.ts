@@ -11,10 +11,9 @@ export const unrestricted: Rule = {
   check: (scene) =>
     obeyed(scene)
       .filter(isAllow)
-      .flatMap((grant) => {
-        const { risk, reason, witness, unrestricted: whole } = scene.rater.rate(grant);
-        if (!whole) return [];
-
+      .filter((grant) => scene.rater.rate(grant).unrestricted)
+      .map((grant) => {
+        const { risk, reason, witness } = scene.rater.rate(grant);
         const harm = lowerFirst(reason);
         return {
           ...about(grant),

@@ -70,6 +70,9 @@ export interface Invocations {
 const MAX_NESTING = 12;
 const MAX_INVOCATIONS = 5000;
 const MAX_ALTERNATIVES = 100;
+/** A line is asked about a few times in a row. To keep more only burdens the garbage collector. */
+const LINES_KEPT = 200;
+const NO_VARIABLES: Variables = new Map();
 const CHANGES_FOLDER = /^(cd|pushd|set-location)$/;
 /** The flags of `find` and `fd` that a command follows. */
 const EXEC_FLAG = /^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/;
@@ -82,7 +85,7 @@ export const invocationsOf = memoize((line: string): Invocations => {
   if (plain && !looksLikeWindows(line)) collector.addCommand(plain, plain.words, undefined, 0);
   else for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
   return { list: collector.list, incomplete: collector.incomplete };
-});
+}, LINES_KEPT);
 
 /** The line as bash reads it, as PowerShell and cmd do, or both where either could be meant. */
 function readingsOf(line: string): Script[] {
@@ -104,7 +107,7 @@ class Collector {
   readonly list: Invocation[] = [];
   incomplete = false;
   private folders: string[] = [];
-  private variables: Variables = new Map();
+  private variables = NO_VARIABLES;
   private alternatives: readonly Alternative[] = [];
   private readonly started = new Map<SimpleCommand, Invocation[]>();
 

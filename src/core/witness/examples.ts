@@ -1,7 +1,7 @@
 // The hazards' examples, ready to be tried against a pattern. They are looked up by program, so
 // that only the tables which a policy touches are built.
 import { groupBy, unique, wordList } from '../base/collections.ts';
-import { memoize, once } from '../base/memo.ts';
+import { memoize, memoizeByAll, once } from '../base/memo.ts';
 import type { Risk } from '../base/risk.ts';
 import { anyCodeExamples, contextExamples } from '../hazards/general-examples.ts';
 import type { Hazard, Row } from '../hazards/hazard.ts';
@@ -80,7 +80,7 @@ function withListed(
   return [...builtIn, ...own];
 }
 
-const examplesOfSubcommand = memoize((program: string, subcommand: string): Example[] => {
+const examplesOfSubcommand = memoizeByAll((program: string, subcommand: string): Example[] => {
   const own = examplesOfProgram(program);
   const all = [...own, ...borrowForSubcommand(program, subcommand, own)];
   return all.filter((example) => mayFollow(example, program, subcommand));

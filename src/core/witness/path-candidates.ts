@@ -1,5 +1,5 @@
 // Sensitive files that a glob may match.
-import { memoize } from '../base/memo.ts';
+import { memoizeByAll } from '../base/memo.ts';
 import { isAbsolute, resolve } from '../base/paths.ts';
 import { agentFileExamples } from '../hazards/agent-files.ts';
 import { readHazards, writeHazards } from '../hazards/path-risk.ts';
@@ -16,7 +16,7 @@ interface Example {
   absolute: string;
 }
 
-const examplesOfRows = memoize((kind: string, home: string, folder: string): Example[] => {
+const examplesOfRows = memoizeByAll((kind: string, home: string, folder: string): Example[] => {
   const rows = kind === 'read' ? readHazards : writeHazards;
   return rows.flatMap(({ examples }) => examples).map((path) => placed(path, home, folder));
 }, PLACES_KEPT);

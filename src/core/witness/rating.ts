@@ -17,6 +17,8 @@ export interface Rating extends Concern {
   unrestricted?: boolean;
 }
 
+const HARMLESS: Rating = { risk: 'safe', reason: 'Only reads, builds or tests' };
+const ORDINARY: Rating = { risk: 'low', reason: 'Allows ordinary changes' };
 const GUARDS = { ask: 'Makes the agent ask', deny: 'Makes the agent refuse' };
 const WHOLE_TOOL = {
   shell: 'Allows every command',
@@ -143,10 +145,7 @@ export class Rater {
   }
 }
 
-function ordinary(risk: Risk): Rating {
-  if (risk === 'safe') return { risk, reason: 'Only reads, builds or tests' };
-  return { risk: 'low', reason: 'Allows ordinary changes' };
-}
+const ordinary = (risk: Risk): Rating => (risk === 'safe' ? HARMLESS : ORDINARY);
 
 function rateSwitch(grant: Extract<Grant, { role: 'switch' }>): Rating {
   const danger = dangerOf(grant);

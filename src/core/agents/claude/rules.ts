@@ -1,6 +1,6 @@
 // The syntax of a permission rule, such as `Bash(npm test *)` or `Read(./.env)`.
 import { wordList, wordSet } from '../../base/collections.ts';
-import { memoize } from '../../base/memo.ts';
+import { memoizeByAll } from '../../base/memo.ts';
 import { dirname } from '../../base/paths.ts';
 import { nearest } from '../../base/wording.ts';
 import type { Node } from '../../formats/tree.ts';
@@ -80,7 +80,7 @@ export function readRule(
 }
 
 /** Most rules recur: in the next package, in the baseline, and after a keystroke. */
-const knownMeaning = memoize(meaningOf);
+const knownMeaning = memoizeByAll(meaningOf);
 
 /** `anchor` is the folder that one leading slash stands for. */
 function meaningOf(effect: Verdict, anchor: string, text: string): Meaning {

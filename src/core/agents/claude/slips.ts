@@ -24,7 +24,7 @@ type Placed = Slip & { source: Source };
 
 export function slips(grants: readonly Grant<ClaudeRule>[], { home }: Context): Placed[] {
   const fetcher = grants.find(({ effect, text }) => effect === 'allow' && ANY_DOWNLOAD.test(text));
-  return grants.flatMap((grant) => slipIn(grant, home, fetcher) ?? []);
+  return grants.map((grant) => slipIn(grant, home, fetcher)).filter((found) => found !== undefined);
 }
 
 function slipIn(grant: Grant<ClaudeRule>, home: string, fetcher?: Grant): Placed | undefined {

@@ -19,7 +19,7 @@ const TRIGGER = 'script';
 const IN_FOLDER_OF_HOOKS = /\/(\.\w+|hooks?)\//;
 
 /** With no language, a script's first line tells it. */
-const kindOf = memoize<SourceKind, [Language | '']>((given) => {
+const kindOf = memoize<SourceKind, Language | ''>((given) => {
   const languageOf = (text: string): Language => given || languageOfText(text);
   return {
     format: formatOf('code', (text) => summaryOf(isBinary(text) ? '' : text, languageOf(text))),

@@ -1,5 +1,5 @@
 // What a key of each auto-approve setting matches.
-import { memoize } from '../../base/memo.ts';
+import { memoizeByAll } from '../../base/memo.ts';
 import { BoundedTest, boundedRegex } from '../../matching/bounded.ts';
 import { globTest } from '../../matching/glob.ts';
 import { regexShapes } from '../../matching/regex-shapes.ts';
@@ -154,7 +154,9 @@ export const KEYS: Record<Table, (key: string, builtIn?: boolean) => Key> = {
 };
 
 /** A key in a settings file. Most recur: in the baseline, and after a keystroke. */
-export const usersKey = memoize((table: Table, key: string): { match: Key; targets: Target[] } => {
-  const match = KEYS[table](key);
-  return { match, targets: match.targets() };
-});
+export const usersKey = memoizeByAll(
+  (table: Table, key: string): { match: Key; targets: Target[] } => {
+    const match = KEYS[table](key);
+    return { match, targets: match.targets() };
+  },
+);
