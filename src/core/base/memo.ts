@@ -10,13 +10,14 @@ export function memoize<T extends Result, Key extends string = string>(
   compute: (key: Key) => T,
   capacity = USUAL_CAPACITY,
 ): (key: Key) => T {
-  const known = new Map<Key, T>();
+  let known = new Map<Key, T>();
   return (key) => {
     let value = known.get(key);
     if (value !== undefined) return value;
 
     value = compute(key);
-    if (known.size >= capacity) known.clear();
+    // After `clear`, the old table would keep the new entries from being collected early.
+    if (known.size >= capacity) known = new Map();
     known.set(key, value);
     return value;
   };
