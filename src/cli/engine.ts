@@ -6,10 +6,10 @@ export function spareMemory(): void {
   setFlagsFromString('--optimize-for-size');
 }
 
-/**
- * Once optimized, `map` and its like return another kind of array, and V8 has to compile again all
- * the code that reads one. A run of a few seconds is over before that pays.
- */
-export function spareRecompiling(): void {
+/** A run of a few seconds is over before V8's most thorough optimizing pays. */
+export function optimizeLightly(): void {
+  // Hundreds of functions wait to be compiled, and each would take in copies of those it calls.
+  setFlagsFromString('--no-turbo-inlining');
+  // An inlined `map` returns another kind of array, so all that reads one is compiled again.
   setFlagsFromString('--no-turbo-inline-array-builtins');
 }

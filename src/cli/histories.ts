@@ -5,7 +5,7 @@ import { count } from '../core/base/wording.ts';
 import { DAY } from '../core/usage/tally.ts';
 import { UserError } from '../workspace/errors.ts';
 import type { Flag, Input } from './command.ts';
-import { spareRecompiling } from './engine.ts';
+import { optimizeLightly } from './engine.ts';
 import { reportProgress } from './progress.ts';
 
 const MOST_UNREAD = 5;
@@ -35,7 +35,7 @@ export async function withHistories<T>(
   const from = since === undefined ? undefined : startOf(since);
   const agents = input.has('agent') ? input.values('agent') : undefined;
   // Thousands of calls may be judged next.
-  spareRecompiling();
+  optimizeLightly();
 
   try {
     return await read({ from, agents, onProgress });

@@ -11,7 +11,7 @@ import { thisMachine, toCorePath } from '../workspace/machine.ts';
 import { type Project, openProject } from '../workspace/project.ts';
 import { isPending } from '../workspace/state-revocation.ts';
 import type { Flag, Input } from './command.ts';
-import { spareMemory, spareRecompiling } from './engine.ts';
+import { optimizeLightly, spareMemory } from './engine.ts';
 import { print, wantsColour } from './terminal.ts';
 
 /** With more files than this, an audit runs for long enough that V8 optimizes its code. */
@@ -61,7 +61,7 @@ const isForOthers = (input: Input): boolean =>
 export function projectFor(input: Input, folder = input.operands[0]): Project {
   const project = openProject(toCorePath(folder ?? '.'), thisMachine(), wantsOwnFiles(input));
   const files = project.discovery.files.length;
-  if (files > FILES_OF_SHORT_RUN) spareRecompiling();
+  if (files > FILES_OF_SHORT_RUN) optimizeLightly();
   if (files > FILES_THAT_FILL_MEMORY) spareMemory();
   return project;
 }

@@ -27,13 +27,4 @@ function fed({ a, b }: State, text: string): State {
 
 const spelt = ({ a, b }: State): string => hex(a >>> 16) + hex(a & 0xffff) + hex(b >>> 16);
 
-const digit = (bits: number): number => '0123456789abcdef'.charCodeAt(bits & 0xf);
-
-/** Much quicker than `toString(16)`. */
-const hex = (twoBytes: number): string =>
-  String.fromCharCode(
-    digit(twoBytes >> 12),
-    digit(twoBytes >> 8),
-    digit(twoBytes >> 4),
-    digit(twoBytes),
-  );
+const hex = (twoBytes: number): string => twoBytes.toString(16).padStart(4, '0');

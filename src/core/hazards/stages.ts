@@ -12,7 +12,7 @@ const STAGE_FLAGS = `-e -t -o --env --environment --stage --target --target-org 
 const DEPLOYED_STAGES = 'prod production staging live mainnet';
 /** Such as `RAILS_ENV`. `NODE_ENV` says how to build, and not for where. */
 const STAGE_VARIABLE = /^(?!NODE_)(\w+_ENV|ENV|STAGE)$/;
-const HAS_FLAG = /(^|[ =])-/;
+const MENTIONS_STAGE = new RegExp(DEPLOYED_STAGES.replaceAll(' ', '|'));
 const DEPLOYED = /^(prod|production|staging)$/;
 
 export function guessFromStage(invocation: Invocation): Concern | undefined {
@@ -35,7 +35,7 @@ function namesStage({ words, variables }: Invocation): boolean {
     if (DEPLOYED.test(value) && STAGE_VARIABLE.test(name)) return true;
   }
   const line = words.join(' ');
-  if (!HAS_FLAG.test(line)) return false;
+  if (!MENTIONS_STAGE.test(line)) return false;
 
   const parts = line.replaceAll('=', ' ').split(' ');
   return parts.some(

@@ -1,4 +1,4 @@
-import { extended } from '../base/collections.ts';
+import { extended, gather, unique } from '../base/collections.ts';
 import type { Addition } from '../formats/tree.ts';
 import type { Action, Surroundings } from './action.ts';
 import type { Grant, Verdict } from './grant.ts';
@@ -112,7 +112,7 @@ export function strictest(decisions: readonly Decision[]): Decision | undefined 
     undefined,
   );
   if (worst?.verdict !== 'allow') return worst;
-  const because = [...new Set(decisions.flatMap((decision) => decision.because))];
+  const because = unique(gather(decisions, (decision) => decision.because));
   const builtIn = decisions.find((decision) => decision.builtIn)?.builtIn;
   return extended(worst, { because, part: undefined, builtIn });
 }
