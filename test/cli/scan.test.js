@@ -6,6 +6,14 @@ const CLAUDE = '.claude/settings.json';
 const allow = (...rules) => ({ permissions: { allow: rules } });
 
 describe('grantwatch scan', () => {
+  it('reports on so many files that it tunes V8, and V8 takes the settings without a word', () => {
+    const files = Array.from({ length: 1201 }, (_, n) => [`p${n}/${CLAUDE}`, allow('Bash(ls)')]);
+    const scratch = new Scratch(Object.fromEntries(files));
+    const { code, stdout, stderr } = scratch.run(['scan']);
+    assert.deepEqual([code, stderr], [0, '']);
+    assert.match(stdout, /Read 1,?201 grants in 1,?201 files/);
+  });
+
   it('leads with what to fix, ends with a count, and exits 1', () => {
     const { code, stdout, stderr } = new Scratch({
       [CLAUDE]: allow('Bash(git status)', 'Bash(git push *)'),

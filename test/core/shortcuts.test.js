@@ -4,7 +4,9 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
-import { memoizeByAll } from '../../src/core/base/memo.ts';
+import { hashesAfter, shortHash } from '../../src/core/base/hash.ts';
+import { memoize, memoizeByAll } from '../../src/core/base/memo.ts';
+import { finish, oneByOne } from '../../src/core/base/steps.ts';
 import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
 import { PrefixIndex } from '../../src/core/matching/prefix-index.ts';
 import { isAllow } from '../../src/core/model/grant.ts';
@@ -89,6 +91,23 @@ describe('shortcuts for speed', () => {
       [],
     );
     assert.ok(uses.some(({ rule }) => !concernsAnyOf([rule])('unheard-of')));
+  });
+
+  it('hashes a text in parts as it does whole, and as released ids have it', () => {
+    const hashOf = hashesAfter('.claude/settings.json\n');
+    assert.equal(hashOf('other', ''), shortHash('.claude/settings.json\nother'));
+    assert.equal(hashOf('allow é', '\n0'), 'fb2db3151509');
+  });
+
+  it('pauses after each item again, once work that was run through has failed', () => {
+    assert.throws(() => finish(oneByOne(['{'], JSON.parse)), SyntaxError);
+    assert.equal([...oneByOne([1, 2, 3], (item) => item)].length, 3);
+  });
+
+  it('remembers by one key, and forgets when it is full', () => {
+    const calls = [];
+    const number = memoize((key) => String(calls.push(key)), 2);
+    assert.deepEqual(['a', 'b', 'a', 'c', 'a'].map(number), ['1', '2', '1', '3', '4']);
   });
 
   it('remembers by every key, and forgets when it is full', () => {
