@@ -15,7 +15,7 @@ import { optimizeLightly, spareMemory } from './engine.ts';
 import { print, wantsColour } from './terminal.ts';
 
 /** With more files than this, an audit runs for long enough that V8 optimizes its code. */
-const FILES_OF_SHORT_RUN = 100;
+const FILES_OF_SHORT_RUN = 30;
 /** An audit of this many files takes about 200 MB. */
 const FILES_THAT_FILL_MEMORY = 1200;
 
