@@ -190,9 +190,9 @@ function planJson(plan: SafePlan, written: boolean): object {
   };
 }
 
-function changeJson({ fate, rated, allows, guards }: RuleChange): object {
+function changeJson({ fate, rated, allows, guards, leftover }: RuleChange): object {
   const { path, grant, risk, reason } = rated;
-  return { path, text: grant.text, risk, reason, fate, allows, guards };
+  return { path, text: grant.text, risk, reason, fate, allows, guards, leftover };
 }
 
 function outcomeJson({ counts, left }: Outcome, input: Input): object {

@@ -55,9 +55,14 @@ describe('grantwatch make-safe', () => {
       },
     });
     const { stdout } = scratch.run(['make-safe', '--dry-run']);
-    assert.match(stdout, /Removes 1 risky rule, but the agent will still not ask/);
+    assert.match(stdout, /Removes 1 risky rule, but the worst use will still not ask/);
     assert.ok(stdout.includes(`also allowed by Bash(python3 *) in ${local}`));
     assert.doesNotMatch(stdout, /asks each time|Whatever ran under/);
+    assert.ok(stdout.includes('Other uses of Bash(python3 *) may ask'));
+
+    const { changes } = JSON.parse(scratch.run(['make-safe', '--dry-run', '--format=json']).stdout);
+    const leftovers = changes.flatMap(({ leftover }) => leftover ?? []);
+    assert.deepEqual(leftovers, [`Bash(python3 *) in ${local}`]);
   });
 
   it('says so where the counts stay the same', () => {

@@ -22,7 +22,7 @@ export interface RuleChange {
   rated: RatedGrant;
   allows: Masked[];
   guards: Masked[];
-  /** For a removed one: the setting that stays, and allows the same. */
+  /** For a removed one: the setting that stays, and allows its worst use too. */
   leftover?: string;
 }
 

@@ -1,4 +1,4 @@
-// Taking a rule out brings no prompt back where another file or setting allows the same.
+// Taking a rule out does not stop its worst use where another file or setting allows that too.
 import { type Steps, oneByOne } from '../../core/base/steps.ts';
 import { isGuardRule } from '../../core/model/grant.ts';
 import { shownPath } from '../../core/model/located.ts';

@@ -46,7 +46,8 @@ const kindOf = ({ fate, leftover }: RuleChange): Kind => (leftover ? 'outlived' 
 
 const LEADS: Record<Kind, (amount: number) => string> = {
   removed: (amount) => `Removes ${count(amount, 'risky rule')}, so the agent asks each time`,
-  outlived: (amount) => `Removes ${count(amount, 'risky rule')}, but the agent will still not ask`,
+  outlived: (amount) =>
+    `Removes ${count(amount, 'risky rule')}, but the worst use will still not ask`,
   replaced: (amount) => `Narrows ${count(amount, 'risky rule')} to what the work needs`,
   guarded: (amount) => `Keeps ${count(amount, 'rule')}, but the harmful uses ask`,
   tidied: (amount) => `Tidies away ${count(amount, 'rule')}: covered by another, dead or one-off`,
@@ -152,12 +153,19 @@ function everydayPassages({ everydayLosses, protecting, price, changes }: SafePl
   const items = unique(stopped.map(({ action }) => describeAction(action))).map((text) => ({
     text,
   }));
-  const passages = items.length > 0 ? [{ lead: 'Everyday work that would now ask', items }] : [];
+  const passages: Passage[] =
+    items.length > 0 ? [{ lead: 'Everyday work that would now ask', items }] : [];
 
-  const removed = changes.filter((change) => kindOf(change) === 'removed');
-  if (price || removed.length === 0) return passages;
-  const rules = listSome(unique(removed.map(({ rated }) => rated.grant.text)), 2);
-  return [...passages, sentence(`Whatever ran under ${rules} will ask`)];
+  if (price) return passages;
+
+  const rulesOf = (kind: Kind): string => {
+    const alike = changes.filter((change) => kindOf(change) === kind);
+    return listSome(unique(alike.map(({ rated }) => rated.grant.text)), 2);
+  };
+  const [removed, outlived] = [rulesOf('removed'), rulesOf('outlived')];
+  if (removed) passages.push(sentence(`Whatever ran under ${removed} will ask`));
+  if (outlived) passages.push(sentence(`Other uses of ${outlived} may ask`));
+  return passages;
 }
 
 function gatePrice({ gate, price }: SafePlan): Passage[] {
