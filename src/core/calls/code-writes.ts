@@ -8,8 +8,8 @@ import type { Write } from './call.ts';
 import { pathsIn } from './code-paths.ts';
 import { onlyReads } from './code-reading.ts';
 
-const JAVASCRIPT = /^(node|nodejs|deno|bun|tsx|ts-node|zx)$/;
-const PYTHON = /^(python|py|pypy3?|ipython3?)$/;
+const JAVASCRIPT = wordSet('node nodejs deno bun tsx ts-node zx');
+const PYTHON = wordSet('python py pypy pypy3 ipython ipython3');
 const OTHER_INTERPRETERS = wordSet('ruby perl php lua luajit rscript julia osascript tclsh');
 /** A program that is started by a relative path, or has a script's extension. */
 const SCRIPT_FILE = /^(?!.*node_modules\/)\.\.?\/|\.(sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$/;
@@ -17,13 +17,13 @@ const SCRIPT_FILE = /^(?!.*node_modules\/)\.\.?\/|\.(sh|bash|py|[cm]?[jt]s|rb|pl
 const CODE_FLAG = /^(-[a-zA-Z\d]{0,4}[ceE]|-p|--eval|--print|eval)$/;
 /** A flag with the code in the same word. */
 const ATTACHED_CODE = /^(--eval=|--print=|-[ce].*[("'])/s;
-const BUILDS_AND_RUNS = /^(go|cargo|dotnet|swift)$/;
+const BUILDS_AND_RUNS = wordSet('go cargo dotnet swift');
 /** The flags of Python and Node whose value is no script. */
 const VALUE_FLAG = /^(-[WXr]|--(require|import|input-type))$/;
 const FLAG_NAME = /^--?[\w-]+=/;
 
 export const isInterpreter = (program: string): boolean =>
-  JAVASCRIPT.test(program) || PYTHON.test(program) || OTHER_INTERPRETERS.has(program);
+  JAVASCRIPT.has(program) || PYTHON.has(program) || OTHER_INTERPRETERS.has(program);
 
 export function byCode(invocation: Invocation): Write[] {
   const { program, words, wraps } = invocation;
@@ -36,8 +36,8 @@ export function byCode(invocation: Invocation): Write[] {
 
 /** A script by its path, a Python module, or a program that is built and run in one go. */
 function runsOwnCode({ program, name, operands, wrapper }: Invocation): boolean {
-  if (wrapper && PYTHON.test(wrapper.program)) return true;
-  return BUILDS_AND_RUNS.test(program) ? operands[0] === 'run' : SCRIPT_FILE.test(name.value);
+  if (wrapper && PYTHON.has(wrapper.program)) return true;
+  return BUILDS_AND_RUNS.has(program) ? operands[0] === 'run' : SCRIPT_FILE.test(name.value);
 }
 
 function byInterpreter(invocation: Invocation): Write[] {
@@ -48,8 +48,8 @@ function byInterpreter(invocation: Invocation): Write[] {
   const code = codeAt < 0 ? input : words[codeAt];
   if (code === undefined) return named(words);
 
-  const isJavaScript = JAVASCRIPT.test(program);
-  if ((isJavaScript || PYTHON.test(program)) && onlyReads(code)) return [];
+  const isJavaScript = JAVASCRIPT.has(program);
+  if ((isJavaScript || PYTHON.has(program)) && onlyReads(code)) return [];
 
   const others = isFilter(invocation) ? [] : words.filter((_, index) => index !== codeAt);
   const piped = codeAt < 0 || input === undefined ? [] : input.split('\n');

@@ -11,11 +11,17 @@ const SAFE_PROGRAMS = wordSet(`
   phpunit golangci-lint ctest get-childitem get-content get-location select-string write-host
   write-output`);
 
-/**
- * A subcommand that only reads or checks, or a script such as `test`, `lint:css` or `build-docs`.
- */
-const SAFE_SUBCOMMAND =
-  /^(status|log|diff|show|blame|grep|reflog|describe|shortlog|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|ls|list|ps|images|logs|inspect|info|view|get|top|why|outdated|version|help|validate|plan|vet|clippy|verify|compile|(test|build|lint|check|typecheck|type-check)([:-].*)?)$/;
+/** They only read or check. */
+const SAFE_SUBCOMMANDS = wordSet(`
+  status log diff show blame grep reflog describe shortlog rev-parse rev-list ls-files ls-tree
+  cat-file merge-base ls list ps images logs inspect info view get top why outdated version help
+  validate plan vet clippy verify compile test build lint check typecheck type-check`);
+/** A variant of such a script, as `lint:css` or `build-docs`. */
+const SAFE_SCRIPT = /^(test|build|lint|check|typecheck|type-check)[:-].*$/;
+/** With no further operand, git only lists these. */
+const GIT_LISTS = wordSet('branch tag remote');
+/** The verb comes after them, as in `npm run test`. */
+const BEFORE_VERB = wordSet('run stash compose');
 const HAS_SUBCOMMANDS = wordSet(
   'git npm pnpm yarn bun deno cargo go make just mvn mvnw gradle gradlew dotnet swift pip docker podman kubectl helm terraform tofu gh',
 );
@@ -25,15 +31,12 @@ export function isEveryday({ program, operands, wraps, flags }: Invocation): boo
   if (wraps || program === '' || SAFE_PROGRAMS.has(program)) return true;
   if (!HAS_SUBCOMMANDS.has(program)) return false;
 
-  // With no further operand these only list.
-  if (program === 'git' && /^(branch|tag|remote)$/.test(operands.join(' '))) {
-    return !flags.has('-m');
-  }
+  if (program === 'git' && GIT_LISTS.has(operands.join(' '))) return !flags.has('-m');
 
-  // The verb comes second in `gh pr list` and `npm run test`.
-  const isNested = program === 'gh' || /^(run|stash|compose)$/.test(operands[0] ?? '');
+  // The verb comes second in `gh pr list` too.
+  const isNested = program === 'gh' || BEFORE_VERB.has(operands[0] ?? '');
   const verb = operands[isNested ? 1 : 0];
   // A bare `make` builds.
   if (verb === undefined) return program === 'make';
-  return SAFE_SUBCOMMAND.test(verb);
+  return SAFE_SUBCOMMANDS.has(verb) || SAFE_SCRIPT.test(verb);
 }

@@ -1,3 +1,4 @@
+import { wordSet } from '../base/collections.ts';
 import type { Concern } from '../base/risk.ts';
 import type { Site } from '../model/action.ts';
 import { type FileUse, fileUses } from '../shell/file-uses.ts';
@@ -8,11 +9,12 @@ import { pathConcern } from './path-risk.ts';
 /** Devices that take output and store nothing. */
 const NO_FILE = /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/;
 /** Programs that can carry data to another machine. */
-const SENDERS =
-  /^(curl|wget|scp|rsync|rclone|http\.server|gh|nc|ncat|netcat|socat|ssh|telnet|mail|sendmail|iwr|irm|invoke-(webrequest|restmethod))$/;
+const SENDERS = wordSet(
+  'curl wget scp rsync rclone http.server gh nc ncat netcat socat ssh telnet mail sendmail iwr irm invoke-webrequest invoke-restmethod',
+);
 const LOADS_OR_COPIES = /^(source|\.|cp|copy|copy-item)$/;
 
-export const sendsData = ({ program }: Invocation): boolean => SENDERS.test(program);
+export const sendsData = ({ program }: Invocation): boolean => SENDERS.has(program);
 
 /** What is wrong with the files that one invocation reads, writes or deletes. */
 export function fileConcerns(invocation: Invocation, place: Site): Concern[] {

@@ -1,4 +1,5 @@
 // Harm that lies in what one command hands to another.
+import { wordSet } from '../base/collections.ts';
 import { basename } from '../base/paths.ts';
 import type { Concern } from '../base/risk.ts';
 import type { Site } from '../model/action.ts';
@@ -10,16 +11,18 @@ import { sendsData } from './file-risk.ts';
 import { pathConcern } from './path-risk.ts';
 
 /** Programs whose output can come from another machine. */
-const DOWNLOADS =
-  /^(curl|wget|fetch|aria2c|http|nc|ncat|netcat|socat|telnet|iwr|irm|invoke-(webrequest|restmethod))$/;
+const DOWNLOADS = wordSet(
+  'curl wget fetch aria2c http nc ncat netcat socat telnet iwr irm invoke-webrequest invoke-restmethod',
+);
 /** Programs that turn unreadable text back into code. */
-const DECODES = /^(base64|base32|xxd|openssl|gunzip|zcat|rev)$/;
+const DECODES = wordSet('base64 base32 xxd openssl gunzip zcat rev');
 const INTERPRETERS = /^(python|py|node|deno|bun|ruby|perl|php|lua)$/;
 /** A variable that is named for a secret, such as `$GITHUB_TOKEN`. */
 const SECRET_VARIABLE = /\$\{?\w*(SECRET|TOKEN|PASSWORD|API_KEY)/;
 /** Tools whose manuals say to run their output: `eval "$(ssh-agent)"`. */
-const SHELL_SETUP =
-  /^(ssh-agent|brew|pyenv|rbenv|nodenv|direnv|fnm|mise|conda|opam|starship|zoxide|dircolors|minikube)$/;
+const SHELL_SETUP = wordSet(
+  'ssh-agent brew pyenv rbenv nodenv direnv fnm mise conda opam starship zoxide dircolors minikube',
+);
 /** A script that is standard input, or the output of another command. */
 const FED_SCRIPT = /^(-$|\/dev\/stdin|<\(|\$\(|`)/;
 /** The flags of curl and wget whose value is the body of the request. */
@@ -55,8 +58,8 @@ export function flowConcerns(
   return FLOWS.filter(({ holds }) => holds(invocation, place, all));
 }
 
-function isFedBy({ feeders }: Invocation, programs: RegExp): boolean {
-  return feeders.some((feeder) => programs.test(feeder.program));
+function isFedBy({ feeders }: Invocation, programs: ReadonlySet<string>): boolean {
+  return feeders.some((feeder) => programs.has(feeder.program));
 }
 
 function runsDownloadedText(invocation: Invocation): boolean {
@@ -95,7 +98,7 @@ function hasComputedName({ name, wrapper }: Invocation): boolean {
 
 /** The function in `:(){ :|:& };:` pipes into itself. */
 function isForkBomb(invocation: Invocation): boolean {
-  return invocation.program === ':' && isFedBy(invocation, /^:$/);
+  return invocation.program === ':' && isFedBy(invocation, wordSet(':'));
 }
 
 function sendsSecrets(invocation: Invocation, place: Site): boolean {
@@ -132,7 +135,7 @@ function downloadsWhatRunsLater(
   place: Site,
   all: readonly Invocation[],
 ): boolean {
-  if (!DOWNLOADS.test(download.program)) return false;
+  if (!DOWNLOADS.has(download.program)) return false;
 
   const saved = savedFiles(download, place);
   // An archive can hold a file of any name.

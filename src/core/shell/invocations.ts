@@ -1,5 +1,5 @@
 // Looks through wrappers, shells and pipes to everything that a command line starts.
-import { gather } from '../base/collections.ts';
+import { gather, wordSet } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 import { type Alternative, alternativesAfter, otherVariables } from './alternatives.ts';
 import { type Arguments, argumentsOf } from './arguments.ts';
@@ -73,7 +73,7 @@ const MAX_ALTERNATIVES = 100;
 /** A line is asked about a few times in a row. To keep more only burdens the garbage collector. */
 const LINES_KEPT = 200;
 const NO_VARIABLES: Variables = new Map();
-const CHANGES_FOLDER = /^(cd|pushd|set-location)$/;
+const CHANGES_FOLDER = wordSet('cd pushd set-location');
 /** The flags of `find` and `fd` that a command follows. */
 const EXEC_FLAG = /^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/;
 /** From the first quote to the last of its kind. */
@@ -216,7 +216,7 @@ class Collector {
     const args = words.slice(1);
     const invocation = this.invocationOf(command, words[0] ?? plainWord(''), args, wrapper);
     this.list.push(invocation);
-    if (CHANGES_FOLDER.test(invocation.program)) {
+    if (CHANGES_FOLDER.has(invocation.program)) {
       this.folders = [...this.folders, invocation.operands[0] ?? '~'];
     }
 

@@ -7,6 +7,7 @@ import {
   forEachChild,
   parse,
 } from 'unbash';
+import { wordSet } from '../base/collections.ts';
 import { memoize } from '../base/memo.ts';
 
 export interface Word {
@@ -88,9 +89,11 @@ const MAX_SUBSTITUTIONS = 500;
 const MAX_PLAIN_LENGTH = 500;
 /** How many earlier commands of a pipeline are kept, so that a long one takes linear time. */
 export const MAX_UPSTREAM = 20;
-/** Words with no special character and one space between them, the first not a keyword. */
-const PLAIN =
-  /^(?!(?:if|then|elif|else|fi|for|while|until|do|done|case|esac|select|function|time|coproc|in)\b)[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
+/** Words with no special character, and one space between them. */
+const PLAIN = /^[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
+const KEYWORDS = wordSet(
+  'if then elif else fi for while until do done case esac select function time coproc in',
+);
 
 const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
   Subshell: 'subshell',
@@ -141,7 +144,9 @@ export const commandOf = (
 /** The one command of a line that is a few plain words, as most rules are. It needs no parser. */
 export function plainCommand(line: string): SimpleCommand | undefined {
   if (line.length >= MAX_PLAIN_LENGTH || !PLAIN.test(line)) return undefined;
-  return commandOf(line.split(' ').map(plainWord), NONE, line);
+  const words = line.split(' ');
+  if (KEYWORDS.has(words[0] ?? '')) return undefined;
+  return commandOf(words.map(plainWord), NONE, line);
 }
 
 /** Splits a bash command line into the simple commands that it runs. */

@@ -1,4 +1,5 @@
 // The text that a program hands on: to a shell to run, or down a pipe.
+import { wordSet } from '../base/collections.ts';
 import { firstOperand, hasFlag, valuesOfFlags } from './arguments.ts';
 import type { Invocation } from './invocations.ts';
 import { type Script, parseScript } from './parse.ts';
@@ -7,7 +8,7 @@ import { screenText, tmuxTexts } from './terminals.ts';
 import { valueFlagsOf } from './value-flags.ts';
 import { parseWindows } from './windows.ts';
 
-const TAKES_COMMAND_FLAG = /^(su|runuser|script|npx|flock)$/;
+const TAKES_COMMAND_FLAG = wordSet('su runuser script npx flock');
 const COMMAND_FLAG = /^(-[a-z]*c|--command|--call)$/;
 /** `-Command`, and what it can be shortened to. */
 const POWERSHELL_COMMAND_FLAG = /^-c(o|om\w*)?$/i;
@@ -37,7 +38,7 @@ function powershellText(words: readonly string[]): string {
 function bashTexts(invocation: Invocation): (string | undefined)[] {
   const { program, words } = invocation;
   if (SHELLS.has(program)) return [shellText(invocation)];
-  if (TAKES_COMMAND_FLAG.test(program)) return [wordsAfter(COMMAND_FLAG, words)[0]];
+  if (TAKES_COMMAND_FLAG.has(program)) return [wordsAfter(COMMAND_FLAG, words)[0]];
   if (program === 'env') return valuesOfFlags(invocation, '-S', '--split-string');
   if (program === 'trap') return [words[0]];
   if (program === 'tmux') return tmuxTexts(words);

@@ -1,5 +1,6 @@
 // The variables that a command line sets. Each change makes a new table, so that an invocation
 // keeps the values that it was started with.
+import { wordSet } from '../base/collections.ts';
 import { firstOperand, hasFlag } from './arguments.ts';
 import { type Variables, expandWord, fillIn } from './expansion.ts';
 import type { Invocation } from './invocations.ts';
@@ -7,8 +8,8 @@ import type { Loop, SimpleCommand, Word } from './parse.ts';
 import { SHELLS } from './programs.ts';
 import { valueFlagsOf } from './value-flags.ts';
 
-const DECLARES = /^(export|declare|typeset|local|readonly)$/;
-const FORGETS = /^(read|unset)$/;
+const DECLARES = wordSet('export declare typeset local readonly');
+const FORGETS = wordSet('read unset');
 /** `NAME=value`. Captures both. */
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
@@ -53,8 +54,8 @@ export function variablesAfter(variables: Variables, command: SimpleCommand): Va
   const program = words[0]?.value;
   // Assignments before a program hold for that program only.
   if (program === undefined) return withAssignments(variables, assignments);
-  if (DECLARES.test(program)) return withAssigningWords(variables, words);
-  if (!FORGETS.test(program)) return variables;
+  if (DECLARES.has(program)) return withAssigningWords(variables, words);
+  if (!FORGETS.has(program)) return variables;
   return words.reduce((rest, { value }) => withVariable(rest, value), variables);
 }
 

@@ -1,4 +1,5 @@
 // The gate protects itself first.
+import { wordSet } from '../../core/base/collections.ts';
 import { existsSync } from 'node:fs';
 import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
 import { isSwitchedOn } from '../../core/agents/own-hook.ts';
@@ -29,7 +30,7 @@ const FORMAT = /^(text|json|sarif|markdown)$/;
 
 const OUR_PROGRAM = /^grantwatch(\.cjs|\.ps1)?$/;
 const OUR_SCRIPT = /(^|[/\\])grantwatch(\.cjs)?$/;
-const SCRIPT_RUNNER = /^(node|bun|deno|npm|pnpm|yarn)$/;
+const SCRIPT_RUNNER = wordSet('node bun deno npm pnpm yarn');
 
 export function forbiddenCommand(invocation: Invocation): Hold | undefined {
   if (startsAgentWithoutHooks(invocation)) return protecting('run an agent without its hooks');
@@ -61,7 +62,7 @@ function startsAgentWithoutHooks(invocation: Invocation): boolean {
 /** The words after `grantwatch`, however it is started. */
 function grantwatchArguments({ program, operands }: Invocation): string[] | undefined {
   if (OUR_PROGRAM.test(program)) return operands;
-  if (!SCRIPT_RUNNER.test(program)) return undefined;
+  if (!SCRIPT_RUNNER.has(program)) return undefined;
   const at = operands.findIndex((word) => OUR_SCRIPT.test(word));
   return at < 0 ? undefined : operands.slice(at + 1);
 }
