@@ -1,7 +1,7 @@
 // However a waiting call ends, it gets one line in the log, and the phones a receipt that agrees.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { heldCalls } from '../../../src/gate/ask/held.ts';
 import { sendReceipts } from '../../../src/gate/ask/phone/receipts.ts';
@@ -179,14 +179,20 @@ describe('the end of a waiting call', () => {
       await once(released.listen(0, '127.0.0.1'), 'listening');
       const account = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
       account.relay.url = `http://127.0.0.1:${released.address().port}`;
-      stage.computer.write({ '~/.grantwatch/phone.json': account });
+      // In one step, since the waiting hook may read the file at any moment.
+      stage.computer.write({ '~/new.json': account });
+      renameSync(
+        stage.computer.path('~/new.json'),
+        stage.computer.path('~/.grantwatch/phone.json'),
+      );
 
       await phone.answer(artifact, 'approve');
-      const { answer } = await done;
+      const { answer, reason } = await done;
       await nothingOwed().finally(() => released.close());
       assert.deepEqual(
         [answer, calls[0], calls.at(-1)],
         ['allow', 'PUT channels', 'DELETE requests'],
+        reason,
       );
     });
 
