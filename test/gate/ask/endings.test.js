@@ -29,6 +29,13 @@ describe('the end of a waiting call', () => {
     await fetch(`${relay.url}/v1/channels/${phone.channel}`, { method: 'DELETE', headers });
   }
 
+  /** In one step, since a waiting hook may read the file at any moment. */
+  function replaceAccount(account) {
+    const { computer } = stage;
+    computer.write({ '~/new.json': account });
+    renameSync(computer.path('~/new.json'), computer.path('~/.grantwatch/phone.json'));
+  }
+
   const receiptFor = async ({ requestId }, to = phone) =>
     until('the receipt', async () =>
       (await to.receipts()).find((receipt) => receipt.requestId === requestId),
@@ -130,7 +137,7 @@ describe('the end of a waiting call', () => {
       // As after an unpairing that the relay has not heard of.
       const account = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
       const phones = account.phones.filter(({ name }) => name === 'Two');
-      stage.computer.write({ '~/.grantwatch/phone.json': { ...account, phones } });
+      replaceAccount({ ...account, phones });
       await phone.answer(first, 'reject');
 
       assert.deepEqual((await receiptFor(first, other)).ending, { how: 'replaced' });
@@ -179,12 +186,7 @@ describe('the end of a waiting call', () => {
       await once(released.listen(0, '127.0.0.1'), 'listening');
       const account = JSON.parse(stage.computer.read('~/.grantwatch/phone.json'));
       account.relay.url = `http://127.0.0.1:${released.address().port}`;
-      // In one step, since the waiting hook may read the file at any moment.
-      stage.computer.write({ '~/new.json': account });
-      renameSync(
-        stage.computer.path('~/new.json'),
-        stage.computer.path('~/.grantwatch/phone.json'),
-      );
+      replaceAccount(account);
 
       await phone.answer(artifact, 'approve');
       const { answer, reason } = await done;
@@ -239,7 +241,7 @@ describe('the end of a waiting call', () => {
       const end = { ending: { how: 'cancelled' }, endedAt: new Date().toISOString() };
       assert.equal(await sendReceipts(home, { ...held, end }).finally(proxy.close), false);
 
-      stage.computer.write({ '~/.grantwatch/phone.json': account });
+      replaceAccount(account);
       child.kill();
       assert.deepEqual((await receiptFor(artifact)).ending, { how: 'cancelled' });
     });
