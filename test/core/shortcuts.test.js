@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
-import { hashesAfter, shortHash } from '../../src/core/base/hash.ts';
+import { shortHash } from '../../src/core/base/hash.ts';
 import { memoize, memoizeByAll } from '../../src/core/base/memo.ts';
 import { finish, oneByOne } from '../../src/core/base/steps.ts';
 import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
@@ -94,7 +94,7 @@ describe('shortcuts for speed', () => {
   });
 
   it('hashes a text in parts as it does whole, and as released ids have it', () => {
-    const hashOf = hashesAfter('.claude/settings.json\n');
+    const hashOf = (...parts) => shortHash('.claude/settings.json\n', ...parts);
     assert.equal(hashOf('other', ''), shortHash('.claude/settings.json\nother'));
     assert.equal(hashOf('allow é', '\n0'), 'fb2db3151509');
   });

@@ -1,5 +1,5 @@
 // What an audit hands to reports and to the editor. Every text in it is masked.
-import { hashesAfter } from '../base/hash.ts';
+import { shortHash } from '../base/hash.ts';
 import { memoize } from '../base/memo.ts';
 import type { Place } from '../base/paths.ts';
 import { type Risk, worstFirst } from '../base/risk.ts';
@@ -141,7 +141,7 @@ export function grantPublisher(
   place: Place,
 ): (grant: Grant, rating: Rating) => RatedGrant {
   const path = shownPath(source, place);
-  const hashOf = hashesAfter(`${path}${source.launch?.name ?? ''}\n`);
+  const name = `${path}${source.launch?.name ?? ''}\n`;
   // Grants that are alike are numbered, so that each has an id of its own.
   const seen = new Map<string, number>();
 
@@ -150,7 +150,7 @@ export function grantPublisher(
     const { line, column } = positionOf(grant);
     const earlier = seen.get(identity) ?? 0;
     seen.set(identity, earlier + 1);
-    const id = hashOf(identity, `\n${earlier}`);
+    const id = shortHash(name, identity, `\n${earlier}`);
     return {
       source,
       span,

@@ -33,12 +33,7 @@ export function sharedByFolders<T>(search: Search<T>): Search<T> {
     }
 
     const slot = slotFor(grant.text);
-    const { latest } = slot;
-    if (latest && answers(latest, grant, word, surroundings)) {
-      // The next folder's rule mostly has this very list, which is quick to compare.
-      latest.targets = grant.targets;
-      return latest.found;
-    }
+    if (slot.latest && answers(slot.latest, grant, word, surroundings)) return slot.latest.found;
 
     // Most commands name no file. A search that never asks where it runs finds the same anywhere.
     const watched = new WatchedPlace(surroundings);

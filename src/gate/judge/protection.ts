@@ -1,9 +1,9 @@
 // The gate protects itself first.
-import { wordSet } from '../../core/base/collections.ts';
 import { existsSync } from 'node:fs';
 import { ALLOWLIST_PATHS } from '../../core/agents/grantwatch/profile.ts';
 import { isSwitchedOn } from '../../core/agents/own-hook.ts';
 import { gatedProfiles, profileOfProgram } from '../../core/agents/profiles.ts';
+import { wordSet } from '../../core/base/collections.ts';
 import { contains, dirname } from '../../core/base/paths.ts';
 import { type Hold, type Write, refusal } from '../../core/calls/call.ts';
 import { usesArguments } from '../../core/calls/launch.ts';
