@@ -1,15 +1,17 @@
 // Runs in the extension host, for editor.mjs.
-const { writeFileSync } = require('node:fs');
-const { rename, writeFile } = require('node:fs/promises');
+const { once } = require('node:events');
+const { statSync, writeFileSync } = require('node:fs');
+const { rename } = require('node:fs/promises');
 const { Session } = require('node:inspector/promises');
+const { join } = require('node:path');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { Worker } = require('node:worker_threads');
 const vscode = require('vscode');
 const {
   CLAUDE,
   extension,
   given,
-  json,
   open,
   path,
   run,
@@ -143,32 +145,12 @@ async function idling() {
   ];
 }
 
-/** As Claude Code keeps it: a section for each project, with its prompts and what was pasted. */
-function claudeState(startups) {
-  const prompt = (n) => ({
-    display: `Fix the failing task in src/part${n}.ts — and say why "it" broke`,
-    pastedContents:
-      n % 50 ? {} : { 1: { id: 1, type: 'text', content: 'a line of a "log"\n'.repeat(150) } },
-  });
-  const project = (n) => ({
-    allowedTools: [],
-    history: list(100, prompt),
-    mcpServers: n % 10 ? {} : { docs: { command: 'npx', args: [`docs-server@1.0.${n}`] } },
-    enabledMcpjsonServers: [],
-    hasTrustDialogAccepted: true,
-  });
-  const folders = [path('.'), ...list(300, (n) => `/srv/code/project${n}`)];
-  const projects = Object.fromEntries(folders.map((folder, n) => [folder, project(n)]));
-  return Buffer.from(json({ numStartups: startups, projects }));
-}
-
-/** Writes a file in one go, off the host's thread, and waits until the audit has it. */
-async function rewriting(name, bytes) {
+/** Puts a file in the place of a source, and waits until the audit has it. */
+async function replacing(name, file) {
   const { audits } = await extension();
   const sourceNow = () => audits.sources.find((source) => source.path === path(name));
   const old = sourceNow();
-  await writeFile(`${path(name)}.new`, bytes);
-  await rename(`${path(name)}.new`, path(name));
+  await rename(file, path(name));
   await until(`the audit of ${name}`, () => sourceNow() !== old);
   if (sourceNow().problems.length > 0) throw new Error(`${name} was not read.`);
   // The live alert looks at the change a moment later.
@@ -176,26 +158,31 @@ async function rewriting(name, bytes) {
 }
 
 async function withLargeState() {
-  const { claudeHistory, claudeRows } = await import('../test/support/histories.js');
-  const calls = list(5000, (n) => claudeRows(path('.'), `${command(n % 2000)} | tail -5`));
+  const { claudeHistory } = await import('../test/support/histories.js');
   await given({ [CLAUDE]: claude(400), ...packages(10) });
-  write({ [claudeHistory(path('.'))]: calls.join('') });
+  const workerData = {
+    folder: path('.'),
+    commands: list(5000, (n) => `${command(n % 2000)} | tail -5`),
+    historyFile: path(claudeHistory(path('.'))),
+    stateFiles: list(4, (n) => `${path(STATE)}.${n}`),
+  };
+  await once(new Worker(join(__dirname, 'large-state.mjs'), { workerData }), 'exit');
+  const [first, ...later] = workerData.stateFiles;
+  const { size } = statSync(first);
+  if (size < 6e6) throw new Error(`${STATE} has only ${size} bytes.`);
   await vscode.workspace.getConfiguration('grantwatch').update('readHistories', 'yes', true);
-  const [first, ...later] = list(4, claudeState);
   await quiet();
 
   const row = async (when, work) => [`Longest block ${when}`, await longestBlock(work), 50, ' ms'];
-  const rows = [
+  return [
     await row('while Activity opens, on 5,000 calls', () => run('grantwatch.showActivity')),
-    await row('when a `~/.claude.json` of 6 MB is first read', () => rewriting(STATE, first)),
+    await row('when a `~/.claude.json` of 6 MB is first read', () => replacing(STATE, first)),
     await row('when it is rewritten', async () => {
-      for (const bytes of later) await rewriting(STATE, bytes);
+      for (const file of later) await replacing(STATE, file);
     }),
     await typing(CLAUDE, `\`${CLAUDE}\`, beside it and Activity`),
     await typing(STATE, 'that `~/.claude.json`', false),
   ];
-  if (first.length < 6e6) throw new Error(`${STATE} has only ${first.length} bytes.`);
-  return rows;
 }
 
 async function measure() {

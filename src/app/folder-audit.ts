@@ -2,7 +2,7 @@ import type { Placed } from '../core/agents/locations.ts';
 import { Auditor } from '../core/audit/auditor.ts';
 import type { AuditInput } from '../core/audit/input.ts';
 import { isSameList } from '../core/base/collections.ts';
-import type { Steps } from '../core/base/steps.ts';
+import { type Steps, finish } from '../core/base/steps.ts';
 import { type Machine, type Source, isGeneral } from '../core/model/source.ts';
 import type { Audit } from '../core/rules/results.ts';
 import { Baselines } from '../workspace/baselines.ts';
@@ -11,7 +11,7 @@ import { type History, readHistory } from '../workspace/history.ts';
 import { Project } from '../workspace/project.ts';
 import { RevocationLog } from '../workspace/revocation-log.ts';
 import { inSlices } from '../workspace/slices.ts';
-import { type Content, readText } from '../workspace/text-file.ts';
+import { type Content, readingText } from '../workspace/text-file.ts';
 import { withdrawRevoked } from './revoked.ts';
 
 /** What has to be looked at again. Each includes the ones before it. */
@@ -49,7 +49,7 @@ export class FolderAudit {
   notes: string[] = [];
   private readonly diskAuditor = new Auditor();
   private gitNotes: string[] = [];
-  private readonly onDisk = new Map<string, Content | undefined>();
+  private readonly onDisk = new Map<string, { content?: Content }>();
 
   /** With no name, there is no folder open, and only the user's own sources are audited. */
   constructor(
@@ -76,7 +76,7 @@ export class FolderAudit {
     const { personal, discovery } = this.project;
     const isIt = (file: Placed): boolean => file.path === path && isGeneral(file);
     const placed = discovery.files.find(isIt) ?? personal.find(isIt);
-    const content = placed && this.savedContentOf(path);
+    const content = placed && finish(this.savedContentOf(path));
     return placed && content && this.project.parse({ ...placed, ...content }, 'saved');
   }
 
@@ -133,7 +133,7 @@ export class FolderAudit {
       if (this.editor.unsavedText(source.path) === undefined) {
         saved.push(source);
       } else {
-        const content = this.savedContentOf(source.path);
+        const content = yield* this.savedContentOf(source.path);
         if (content) saved.push(yield* this.project.parsing({ ...source, ...content }, 'saved'));
       }
       yield;
@@ -141,14 +141,17 @@ export class FolderAudit {
     return saved;
   }
 
-  private contentOf(path: string): Content | undefined {
+  private *contentOf(path: string): Steps<Content | undefined> {
     const text = this.editor.unsavedText(path);
-    return text === undefined ? this.savedContentOf(path) : { text };
+    return text === undefined ? yield* this.savedContentOf(path) : { text };
   }
 
-  private savedContentOf(path: string): Content | undefined {
-    if (!this.onDisk.has(path)) this.onDisk.set(path, readText(path));
-    return this.onDisk.get(path);
+  private *savedContentOf(path: string): Steps<Content | undefined> {
+    // Its entry is made first, so that a change during the reading has the file read anew.
+    const entry = this.onDisk.get(path) ?? {};
+    this.onDisk.set(path, entry);
+    if (!('content' in entry)) entry.content = yield* readingText(path);
+    return entry.content;
   }
 
   private async askGit(): Promise<void> {

@@ -1,9 +1,11 @@
 // Bytes to text and back. A file is UTF-8 unless its byte order mark says otherwise.
 import { isUtf8 } from 'node:buffer';
+import { type Steps, finish } from '../core/base/steps.ts';
 import type { SourceFile } from '../core/model/source.ts';
 
 export type Content = Pick<SourceFile, 'text' | 'trouble'>;
 
+const BYTES_IN_A_STEP = 1 << 19;
 const MARK = '\uFEFF';
 const ENCODERS = {
   'utf-8': (text: string) => Buffer.from(text),
@@ -19,9 +21,17 @@ function markedEncoding(bytes: Buffer): Encoding | undefined {
   return undefined;
 }
 
+export const decode = (bytes: Buffer): Content => finish(decoding(bytes));
+
 /** A file with a stray byte keeps its text, since an agent may still obey the rules around it. */
-export function decode(bytes: Buffer): Content {
-  const text = new TextDecoder(markedEncoding(bytes)).decode(bytes);
+export function* decoding(bytes: Buffer): Steps<Content> {
+  const decoder = new TextDecoder(markedEncoding(bytes));
+  let text = '';
+  for (let at = 0; at < bytes.length; at += BYTES_IN_A_STEP) {
+    const end = at + BYTES_IN_A_STEP;
+    text += decoder.decode(bytes.subarray(at, end), { stream: end < bytes.length });
+    yield;
+  }
   return isUtf8(bytes) ? { text } : { text, trouble: whyNotUtf8(bytes, text) };
 }
 

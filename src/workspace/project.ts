@@ -3,7 +3,7 @@ import { type Named, namedBy, namedOr } from '../core/agents/includes.ts';
 import { Locations, type Placed } from '../core/agents/locations.ts';
 import type { AuditInput } from '../core/audit/auditor.ts';
 import { extended } from '../core/base/collections.ts';
-import { type Steps, finish } from '../core/base/steps.ts';
+import { type Steps, finish, inStepsOrNot } from '../core/base/steps.ts';
 import {
   type Machine,
   type Source,
@@ -22,6 +22,9 @@ import { repositoryOf } from './repository.ts';
 import { readState } from './state-database.ts';
 import { type Content, readText } from './text-file.ts';
 import { workspaceDatabases } from './window-databases.ts';
+
+/** Undefined if there is no such file. A large one is read in steps. */
+type Loaded<T> = T | undefined | Steps<T | undefined>;
 
 interface Further {
   named: Named[];
@@ -105,7 +108,7 @@ export class Project {
   /** `contentOf` can stand in for the disk, as an editor's unsaved text does. */
   *reading(
     chosen?: readonly Placed[],
-    contentOf: (path: string) => Content | undefined = readText,
+    contentOf: (path: string) => Loaded<Content> = readText,
   ): Steps<Source[]> {
     const files = chosen ?? [...this.personal, ...this.discovery.files];
     const sources = yield* this.loading(
@@ -156,11 +159,11 @@ export class Project {
 
   private *loading(
     files: readonly Placed[],
-    contentOf: (placed: Placed) => Partial<Content> | undefined,
+    contentOf: (placed: Placed) => Loaded<Partial<Content>>,
   ): Steps<Source[]> {
     const sources: Source[] = [];
     for (const placed of files) {
-      const content = contentOf(placed);
+      const content = yield* inStepsOrNot(contentOf(placed));
       if (content) sources.push(yield* this.parsing(extended(placed, { text: '', ...content })));
       yield;
     }
@@ -170,7 +173,7 @@ export class Project {
   /** The files that the sources name, and those that these name in turn, but for the `first`. */
   private *following(
     first: readonly Source[],
-    contentOf: (path: string) => Content | undefined,
+    contentOf: (path: string) => Loaded<Content>,
   ): Steps<Further> {
     const further: Further = { named: [], files: [], sources: [] };
     const known = new Set(first.filter((source) => !isGeneral(source)).map(({ path }) => path));

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from 'node:fs';
-import { type Content, decode } from './encoding.ts';
+import { type Steps, finish } from '../core/base/steps.ts';
+import { type Content, decoding } from './encoding.ts';
 import { causeOf, codeOf, isMissing } from './errors.ts';
 
 export type { Content };
@@ -18,7 +19,15 @@ export const DANGLING: Content = {
 export const unreadable = (message: string): Content => ({ text: '', trouble: { message } });
 
 /** Undefined if there is no such file. Never blocks, not even on a named pipe. */
-export function readText(path: string): Content | undefined {
+export const readText = (path: string): Content | undefined => finish(readingText(path));
+
+export function* readingText(path: string): Steps<Content | undefined> {
+  const read = readBytes(path);
+  return Buffer.isBuffer(read) ? yield* decoding(read) : read;
+}
+
+/** Or why there are none. */
+function readBytes(path: string): Buffer | Content | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
@@ -37,12 +46,12 @@ export function readToChange(path: string): Content | undefined {
   return content === DANGLING ? undefined : content;
 }
 
-function readOpened(descriptor: number): Content {
+function readOpened(descriptor: number): Buffer | Content {
   const stats = fstatSync(descriptor);
   if (stats.isDirectory()) return unreadable('this is a folder, not a file');
   if (!stats.isFile()) return unreadable('this is a pipe or device, not a file');
   if (stats.size > MAX_BYTES) return TOO_LARGE;
-  return decode(readFileSync(descriptor));
+  return readFileSync(descriptor);
 }
 
 const isLink = (path: string): boolean =>

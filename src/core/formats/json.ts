@@ -10,6 +10,11 @@ export interface Dialect {
   trailingCommas: boolean;
   /** The file may be a list, which then stands under this key of a root that it does not spell. */
   listKey?: string;
+  /**
+   * The keys that lead to long lists which no one reads, with `*` for any key. Each is checked and
+   * emptied at once, since their items would make every garbage collection long.
+   */
+  unread?: readonly string[];
 }
 
 const BRACKETS = {
@@ -76,7 +81,7 @@ class TreeBuilder implements Listener {
     const { tokens } = this;
     if (tokens.next() === 'end') return undefined;
 
-    const root = this.scalar() ?? (yield* this.container(0));
+    const root = this.scalar() ?? (yield* this.container(0, this.dialect.unread));
     if (!root) this.onSlip(NO_VALUE);
     else if (tokens.kind !== 'end') this.onSlip('there is text after the end of the JSON');
     return root;
@@ -101,8 +106,8 @@ class TreeBuilder implements Listener {
     return new Node('scalar', span, scalar);
   }
 
-  /** The object or list that begins here, if one does. */
-  private *container(depth: number): Steps<Node | undefined> {
+  /** The object or list that begins here, if one does. `unread` counts from it. */
+  private *container(depth: number, unread: Dialect['unread']): Steps<Node | undefined> {
     const { tokens } = this;
     if (tokens.kind !== '{' && tokens.kind !== '[') return undefined;
     if (depth >= MAX_DEPTH) {
@@ -116,7 +121,9 @@ class TreeBuilder implements Listener {
     for (let isFirst = true; this.reachEntry(kind, isFirst); isFirst = false) {
       const key = kind === 'object' ? this.key() : undefined;
       const lacksKey = kind === 'object' && !key;
-      const value = lacksKey ? undefined : (this.scalar() ?? (yield* this.container(depth + 1)));
+      const value = lacksKey
+        ? undefined
+        : (this.scalar() ?? (yield* this.container(depth + 1, keysBelow(key?.name, unread))));
       if (!value) this.skipEntry(kind);
       else if (key) node.set(key.name, key.span, value);
       else node.push(value);
@@ -126,6 +133,7 @@ class TreeBuilder implements Listener {
       yield;
     }
     this.close(node, kind);
+    if (unread?.length === 0) node.empty();
     return node;
   }
 
@@ -176,6 +184,12 @@ class TreeBuilder implements Listener {
     if (tokens.kind === 'end') this.onSlip(BRACKETS[container].missing);
     else tokens.next();
   }
+}
+
+/** The rest of the keys, if the first is this one. */
+function keysBelow(key: string | undefined, keys: Dialect['unread']): Dialect['unread'] {
+  if (key === undefined || !keys) return undefined;
+  return keys[0] === key || keys[0] === '*' ? keys.slice(1) : undefined;
 }
 
 function plainerCause(text: string, offset: number): string | undefined {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseTree } from 'jsonc-parser';
-import { jsonc, strictJson } from '../../../src/core/formats/index.ts';
+import { jsonIn, jsonc, strictJson } from '../../../src/core/formats/index.ts';
 
 const PIECES = [
   ...'{ } [ ] , , : "a" "b": "c":{ "d":[ 1 -2.5e3 1. - true null nul "open "\\q" /*c*/ /* x'.split(
@@ -37,6 +37,24 @@ describe('the JSON parser', () => {
       assert.equal(fault?.span.start, errors[0] && Math.min(errors[0].offset, text.length - 1));
     };
     fc.assert(fc.property(texts, agrees), { seed: 7, numRuns: 3000 });
+  });
+
+  describe('with lists that no one reads', () => {
+    const format = jsonIn({ comments: false, unread: ['projects', '*', 'history'] });
+
+    it('empties those, and no others of that name', () => {
+      const section = { history: [1, 2], mcpServers: { history: { args: ['a'] } } };
+      const { root } = format.parse(JSON.stringify({ ...section, projects: { '/p': section } }));
+      assert.deepEqual(root.plain(), {
+        ...section,
+        projects: { '/p': { ...section, history: [] } },
+      });
+    });
+
+    it('still names a fault in them', () => {
+      const { fault } = format.parse('{"projects": {"/p": {"history": [1 2]}}}');
+      assert.equal(fault.message, 'a comma is missing');
+    });
   });
 
   const history = Array.from({ length: 10_000 }, (_, n) => ({ display: `prompt ${n}`.repeat(9) }));

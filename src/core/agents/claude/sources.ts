@@ -1,6 +1,6 @@
 import { portable } from '../../base/paths.ts';
 import type { Steps } from '../../base/steps.ts';
-import { frontMatter, jsonc, strictJson } from '../../formats/index.ts';
+import { frontMatter, jsonIn, jsonc, strictJson } from '../../formats/index.ts';
 import type { Node } from '../../formats/tree.ts';
 import type { Reading } from '../../model/reading.ts';
 import type { SourceKind } from '../../model/source.ts';
@@ -15,6 +15,13 @@ import { files, profile } from './profile.ts';
 import type { ClaudeRule } from './rules.ts';
 import { readSettings } from './settings.ts';
 
+/** Past prompts are most of `~/.claude.json`. */
+const stateJson = jsonIn({
+  comments: false,
+  trailingCommas: false,
+  unread: ['projects', '*', 'history'],
+});
+
 export const kinds: SourceKind<ClaudeRule>[] = [
   { format: strictJson, onFault: 'dropped', locations: files.settings, read: readSettings },
   { format: jsonc, onFault: 'tolerated', locations: files.unloadedSettings, read: readUnloaded },
@@ -26,7 +33,7 @@ export const kinds: SourceKind<ClaudeRule>[] = [
     locations: files.servers,
     read: readServerFile,
   },
-  { format: strictJson, onFault: 'dropped', locations: files.state, read: readState },
+  { format: stateJson, onFault: 'dropped', locations: files.state, read: readState },
   { format: frontMatter, onFault: 'tolerated', locations: files.subagents, read: readSubagent },
   { format: skillFormat, onFault: 'tolerated', locations: files.skills, read: readSkill },
   loginKind(profile),
@@ -61,8 +68,6 @@ function* readState(root: Node, reading: Reading<ClaudeRule>): Steps<void> {
   readStateSection(root, reading);
   for (const [folder, section] of root.get('projects')?.members ?? []) {
     readStateSection(section, reading.with({ folder: portable(folder, 'win32') }));
-    // The prompts are most of the file, and would make each garbage collection long.
-    section.get('history')?.empty();
     yield;
   }
 }
