@@ -13,6 +13,8 @@ export interface Row {
   id: string;
   label: string;
   description?: string;
+  /** It stays in sight however narrow the view is. */
+  count?: number;
   /** It colours the icon. */
   risk: Risk;
   /** By default, the icon of the risk. */

@@ -62,6 +62,7 @@ function groupRow(group: AtStake, repeats: Repeat[], rows: ProblemRows): Row {
   return {
     ...row,
     description,
+    count: group.problems.length,
     hover: [`${title} · ${description}`, meaning],
     children: once(() => [...firstFew(row.id, repeats, rows), ...fixOf(row, group)]),
   };

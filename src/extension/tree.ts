@@ -24,6 +24,7 @@ import { sortByStake } from '../core/reports/at-stake/findings.ts';
 import { escaped } from '../core/reports/markdown-text.ts';
 import { type RatedGrant, isAboutFile } from '../core/rules/results.ts';
 import type { Audits } from './audits.ts';
+import { badgeFor, showCountBadges } from './count-badges.ts';
 import { Folds } from './folds.ts';
 import { agentRows } from './grant-rows.ts';
 import type { Histories } from './histories.ts';
@@ -126,6 +127,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
     this.protections = new ProtectionTables(audits);
     this.subscriptions = [
       this.folds,
+      showCountBadges(),
       this.protections,
       this.protections.onDidChange(() => this.changed.fire()),
       audits.addView(() => this.update()),
@@ -148,6 +150,7 @@ export class AuditTree implements TreeDataProvider<Row>, Disposable {
       id: row.id,
       contextValue: this.abilitiesOf(row),
       description: row.description,
+      resourceUri: row.count === undefined ? undefined : badgeFor(row.count),
       iconPath: iconOf(row),
       accessibilityInformation: { label: spokenOf(row) },
       tooltip: row.hover && new MarkdownString(row.hover.map((text) => escaped(text)).join('\n\n')),

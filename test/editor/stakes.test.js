@@ -30,6 +30,15 @@ describe('what is at stake, in the Audit view', function () {
     await treeRow(page, /Bash\(git push \*\).*overwrites history on the remote/).waitFor();
   });
 
+  it('gives the count as a badge too, which a narrow view does not cut off', async () => {
+    const label = treeRow(page, 'Can run any code').locator('.monaco-icon-label');
+    await label.and(page.locator('[class*="-itemBadge-"]')).waitFor();
+    const badge = await label.evaluate(
+      (element) => element.ownerDocument.defaultView.getComputedStyle(element, '::after').content,
+    );
+    assert.equal(badge, '"7"');
+  });
+
   it('narrows a whole group from the row of its fix', async () => {
     await treeRow(page, 'Narrow 7 grants…').click();
     const preview = page.locator('.bulk-edit-panel');

@@ -24,6 +24,7 @@ summary { width: fit-content; margin-left: 1.2em; cursor: pointer;
   color: var(--vscode-textLink-foreground); }
 label { display: block; width: fit-content; margin-left: .9em; cursor: pointer; }
 input { vertical-align: -2px; accent-color: var(--vscode-button-background); }
+.vscode-dark, .vscode-high-contrast:not(.vscode-high-contrast-light) { color-scheme: dark; }
 .left { display: flex; gap: 1em; align-items: flex-start; justify-content: space-between;
   padding: .3em 0; border-top: 1px solid var(--line); }
 .left button { flex: none; margin-top: .35em; }

@@ -1,7 +1,7 @@
 // The groups that say, in plain words, what is at stake in a finding.
 
 export interface Group {
-  /** Its first 17 characters are what a view of 200 pixels shows. */
+  /** A view of 200 pixels shows about its first 15 characters, beside its count. */
   title: string;
   meaning: string;
 }
@@ -42,7 +42,7 @@ export const GROUPS = {
     meaning: 'With no prompt, an agent can release, merge or send things in your name.',
   },
   computer: {
-    title: 'Can alter your OS',
+    title: 'Can alter the OS',
     meaning: 'With no prompt, an agent can change accounts, processes or system files.',
   },
   tools: {
