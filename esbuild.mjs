@@ -76,32 +76,46 @@ const librariesApart = {
   },
 };
 
-/** These take Node some milliseconds to load, which waits until one of their names is used. */
+/** Passes a call on to a function or a class of a module, which is loaded only then. */
+function standIn(path, name) {
+  const maker = /^[A-Z]/.test(name) ? 'new' : '';
+  return `export function ${name}(...args) { return ${maker} (require('${path}').${name})(...args); }`;
+}
+
+/**
+ * These take Node some milliseconds to load, so our own code gets stand-ins for their functions.
+ * The build refuses an import of anything else from them.
+ */
 const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
     bundler.onResolve(
       { filter: /^node:(child_process|crypto|module|net|os|fs\/promises|timers\/promises|v8)$/ },
-      ({ path, namespace }) =>
-        namespace === 'builtin' ? undefined : { path, namespace: 'builtin', sideEffects: false },
+      ({ path, importer }) =>
+        importer.endsWith('.ts') ? { path, namespace: 'builtin' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
-      const names = Object.keys((await import(path)).default);
-      return {
-        contents: `for (const name of '${names.join(' ')}'.split(' ')) Object.defineProperty(exports, name, { enumerable: true, get: () => require('${path}')[name] });`,
-      };
+      const functions = Object.entries((await import(path)).default).filter(
+        ([, value]) => typeof value === 'function',
+      );
+      return { contents: functions.map(([name]) => standIn(path, name)).join('\n') };
     });
   },
 };
 
-/** jsonc-parser fills tables for its formatter as it loads, even where that is never used. */
+/** jsonc-parser fills tables as it loads. A bundle is spared those of parts that it never uses. */
 const withoutUnusedTables = {
   name: 'without-unused-tables',
-  setup: (bundler) =>
+  setup(bundler) {
+    bundler.onResolve({ filter: /^jsonc-parser$/ }, () => ({
+      path: resolve('node_modules/jsonc-parser/lib/esm/main.js'),
+      sideEffects: false,
+    }));
     bundler.onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
       path: join(resolveDir, 'string-intern.js'),
       sideEffects: false,
-    })),
+    }));
+  },
 };
 
 const inputs = [];
