@@ -1,6 +1,7 @@
 // The commands that change the gate's settings, and show its log.
 import { mask } from '../core/secrets/mask.ts';
 import { catchUp } from '../gate/ask/courier.ts';
+import { damagedNotes } from '../gate/ask/held.ts';
 import { isLauncherOld } from '../gate/install/launcher.ts';
 import { describeEntry, readLog } from '../gate/log.ts';
 import { MAX_TIMEOUT, MODES, changeGateSettings } from '../gate/settings.ts';
@@ -25,6 +26,11 @@ const log: Command = {
   run(input) {
     const { home } = thisMachine();
     catchUp(home);
+    for (const path of damagedNotes(home)) {
+      tell(
+        `${path} is damaged, or from a newer Grantwatch, so the log may lack a call that waited.`,
+      );
+    }
     const all = readLog(home);
     const entries = input.has('all') ? all : all.slice(-SHOWN);
     const lines =

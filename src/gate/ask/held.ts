@@ -47,26 +47,41 @@ const isWhole = ({ call, heldAt, expiresAt, requests, end }: HeldCall): boolean 
   requests.every(({ channels }) => Array.isArray(channels)) &&
   (end === undefined || typeof end.ending.how === 'string');
 
-/** A damaged note must not stand in the way of other calls, so it counts as none. */
-function read(home: string, id: string): HeldCall | undefined {
+/** Undefined once the note is gone. */
+function readOrDamaged(home: string, id: string): HeldCall | 'damaged' | undefined {
   const checked = (held: HeldCall): HeldCall | undefined =>
     held.id === id && isWhole(held) ? held : undefined;
   try {
     return readState(pathOf(home, id), checked, '');
   } catch {
-    return undefined;
+    return 'damaged';
   }
 }
 
-export function heldCalls(home: string): HeldCall[] {
+/** A damaged note must not stand in the way of other calls, so it counts as none. */
+function read(home: string, id: string): HeldCall | undefined {
+  const held = readOrDamaged(home, id);
+  return held === 'damaged' ? undefined : held;
+}
+
+function notedIds(home: string): string[] {
   try {
     const names = readdirSync(heldFolder(home)).filter((name) => name.endsWith('.json'));
-    return names.flatMap((name) => read(home, name.slice(0, -'.json'.length)) ?? []);
+    return names.map((name) => name.slice(0, -'.json'.length));
   } catch {
     // No call has waited yet.
     return [];
   }
 }
+
+export const heldCalls = (home: string): HeldCall[] =>
+  notedIds(home).flatMap((id) => read(home, id) ?? []);
+
+/** Their paths. The log may lack the call of each. */
+export const damagedNotes = (home: string): string[] =>
+  notedIds(home)
+    .filter((id) => readOrDamaged(home, id) === 'damaged')
+    .map((id) => pathOf(home, id));
 
 export function noteHeld(home: string, call: CallInLog, expiresAt: number): HeldCall {
   const held = {

@@ -98,7 +98,8 @@ describe('the end of a waiting call', () => {
       await editor.on('alone');
       child.kill('SIGKILL');
       await done;
-      const [, { stdout }] = await Promise.all([stage.log(), stage.run('gate', 'log')]);
+      const [, { stdout, stderr }] = await Promise.all([stage.log(), stage.run('gate', 'log')]);
+      assert.match(stderr, /held\/damaged\.json is damaged.*may lack a call/);
       assert.match(stdout, /codex {2}cancelled while it waited {2}.*alone\n.*\n {2}The hook was/);
       assert.equal((await linesOn('alone')).length, 1);
     });
