@@ -4,13 +4,14 @@ import { type Place, below, resolve } from '../core/base/paths.ts';
 import { didYouMean } from '../core/base/wording.ts';
 import { shownPath } from '../core/model/located.ts';
 import { type Source, isUnknown } from '../core/model/source.ts';
-import type { Audit, RatedGrant } from '../core/rules/results.ts';
+import type { RatedGrant } from '../core/rules/results.ts';
 import { UserError } from '../workspace/errors.ts';
+import type { Ratings } from './scan.ts';
 import { whyUnread } from './unread.ts';
 
 const PATH_AND_LINE = /^(.+):(\d+)$/s;
 
-export function findGrant(name: string, audit: Audit): RatedGrant {
+export function findGrant(name: string, audit: Ratings): RatedGrant {
   const [, path, line] = PATH_AND_LINE.exec(name) ?? [];
   const isNamed = (rated: RatedGrant): boolean => {
     if (path === undefined) return rated.id === name;
@@ -47,7 +48,7 @@ export function checkLineStands(name: string, { source }: RatedGrant, namedAt: n
 const isAt = (source: Source, path: string, place: Place): boolean =>
   below(source.path, resolve(path, place)) === '';
 
-function whyNone(name: string, path: string | undefined, { sources, place }: Audit): string {
+function whyNone(name: string, path: string | undefined, { sources, place }: Ratings): string {
   const source = sources.find((each) => isAt(each, path ?? name, place));
   if (source) {
     if (source.problems.length > 0 && !source.root) return whyUnread(source, place);

@@ -36,9 +36,16 @@ export async function inputOfScan(
   return { input: { context: project.context, sources, unreviewed }, notes };
 }
 
-/** For a use case that works on the rated grants, and needs neither git nor a baseline. */
-export function scanWithoutGit(project: Project, sources: Source[] = project.read()): Audit {
-  return finish(new Auditor().steps({ context: project.context, sources }));
+/** For a use case that needs neither git nor a baseline. */
+export function scanWithoutGit(project: Project): Audit {
+  return finish(new Auditor().steps({ context: project.context, sources: project.read() }));
+}
+
+export type Ratings = Pick<Audit, 'place' | 'sources' | 'grants'>;
+
+/** For one that needs no findings either, whose advice takes long to work out. */
+export function rateGrants({ context }: Project, sources: readonly Source[]): Ratings {
+  return finish(new Auditor().steps({ context, sources, grantsOnly: true }));
 }
 
 async function unreviewedLocalFiles(project: Project): Promise<Set<string>> {

@@ -18,7 +18,7 @@ import {
   forecast,
   priceSection,
 } from '../app/make-safe/wording.ts';
-import { inputOfScan, scanWithoutGit } from '../app/scan.ts';
+import { inputOfScan, rateGrants } from '../app/scan.ts';
 import { agentsWithUserGrants, readPast, unreadIn } from '../app/usage.ts';
 import { finish } from '../core/base/steps.ts';
 import { count } from '../core/base/wording.ts';
@@ -113,10 +113,7 @@ async function planFor(input: Input): Promise<SafePlan> {
 }
 
 async function pastFor(project: Project, files: AuditInput, input: Input): Promise<Past> {
-  const everywhere = agentsWithUserGrants(
-    scanWithoutGit(project, [...files.sources]).grants,
-    project.root,
-  );
+  const everywhere = agentsWithUserGrants(rateGrants(project, files.sources).grants, project.root);
   const past = await withHistories(input, (query) => readPast(project, { ...query, everywhere }));
   for (const line of unreadLines(unreadIn(past, project.machine.home))) tell(line);
   return past;

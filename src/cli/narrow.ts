@@ -8,7 +8,7 @@ import {
   broadGrants,
   planNarrow,
 } from '../app/narrow.ts';
-import { scanWithoutGit } from '../app/scan.ts';
+import { rateGrants } from '../app/scan.ts';
 import { checkSettings, unreadAmong } from '../app/unread.ts';
 import { agentsWithUserGrants, readPast, unreadIn } from '../app/usage.ts';
 import { unique } from '../core/base/collections.ts';
@@ -63,7 +63,7 @@ export const narrowCommand: Command = {
 
 function chosenIn(project: Project, names: readonly string[]): RatedGrant[] {
   const sources = project.read();
-  const audit = scanWithoutGit(project, sources);
+  const audit = rateGrants(project, sources);
   checkSettings(audit);
   if (names.length > 0) return unique(names.map((name) => findGrant(name, audit)));
 

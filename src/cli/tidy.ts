@@ -1,5 +1,5 @@
 import { planRevoke } from '../app/revoke.ts';
-import { scanWithoutGit } from '../app/scan.ts';
+import { rateGrants } from '../app/scan.ts';
 import { planTidy } from '../app/tidy.ts';
 import { checkSettings, unreadAmong } from '../app/unread.ts';
 import { clip, count } from '../core/base/wording.ts';
@@ -30,7 +30,7 @@ export const tidyCommand: Command = {
     if (input.has('since') && !input.has('unused')) throw new UserError('--since needs --unused.');
     const project = projectFor(input);
     const sources = project.read();
-    const audit = scanWithoutGit(project, sources);
+    const audit = rateGrants(project, sources);
     checkSettings(audit);
     const unread = unreadAmong(audit.sources, sources);
     tellUnread(unread, audit.place, 'It is left as it is.');

@@ -1,4 +1,4 @@
-import { scanWithoutGit } from '../app/scan.ts';
+import { rateGrants } from '../app/scan.ts';
 import { checkSettings, unreadAmong } from '../app/unread.ts';
 import { type UsageCall, type UsageGrant, usage } from '../app/usage.ts';
 import { jsonInPieces, listMember, plainGrant } from '../core/reports/json.ts';
@@ -19,7 +19,7 @@ export const usageCommand: Command = {
   async run(input) {
     const project = projectFor(input);
     const sources = project.read();
-    const audit = scanWithoutGit(project, sources);
+    const audit = rateGrants(project, sources);
     checkSettings(audit);
     tellUnread(unreadAmong(audit.sources, sources), audit.place, 'Its grants are left out.');
 

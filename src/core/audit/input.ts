@@ -21,6 +21,8 @@ export interface AuditInput {
   allowed?: readonly Listing[];
   /** Report only on what changed. */
   changesOnly?: boolean;
+  /** Only rate the grants. The findings are then not whole, and are for no one to read. */
+  grantsOnly?: boolean;
   /** The change is a person's next commit, so what they have accepted in it passes. */
   staged?: boolean;
 }

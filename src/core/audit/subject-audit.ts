@@ -43,6 +43,7 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
     });
     grants = grants.concat(rated);
   }
+  if (input.grantsOnly) return { policy, grants, findings: [] };
 
   let findings: Finding[] = [];
   for (const rule of rules) {

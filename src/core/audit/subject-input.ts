@@ -15,6 +15,7 @@ export interface SubjectInput extends Subject {
   /** Of the subject's own paths, those that nobody has reviewed. */
   unreviewed: ReadonlySet<string>;
   changesOnly: boolean;
+  grantsOnly: boolean;
 }
 
 /** Leaves out what is about other subjects' files, so that a change there does not count here. */
@@ -36,6 +37,7 @@ export function inputFor(
     baselines,
     unreviewed,
     changesOnly: input.changesOnly === true,
+    grantsOnly: input.grantsOnly === true,
   });
 }
 
@@ -64,6 +66,7 @@ export function isSameInput(a: SubjectInput, b: SubjectInput): boolean {
     baselines: isSameList([...a.baselines].flat(), [...b.baselines].flat()),
     unreviewed: isSameList([...a.unreviewed], [...b.unreviewed]),
     changesOnly: a.changesOnly === b.changesOnly,
+    grantsOnly: a.grantsOnly === b.grantsOnly,
   };
   return Object.values(isSame).every(Boolean);
 }
