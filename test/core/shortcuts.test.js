@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
+import { forEachChild, parse } from 'unbash';
 import { shortHash } from '../../src/core/base/hash.ts';
 import { memoize, memoizeByAll } from '../../src/core/base/memo.ts';
 import { finish, oneByOne } from '../../src/core/base/steps.ts';
@@ -11,6 +12,7 @@ import { gitignoreTest, globTest } from '../../src/core/matching/glob.ts';
 import { PrefixIndex } from '../../src/core/matching/prefix-index.ts';
 import { isAllow } from '../../src/core/model/grant.ts';
 import { invocationsOf } from '../../src/core/shell/invocations.ts';
+import { parseScript } from '../../src/core/shell/parse.ts';
 import { concernsAnyOf } from '../../src/core/usage/suspects.ts';
 import { candidatesOf } from '../../src/core/witness/candidates.ts';
 import { LINUX, decide, jsonLines } from '../support/memory.js';
@@ -23,7 +25,8 @@ const joined = (tokens, separator, maxLength) =>
 
 describe('shortcuts for speed', () => {
   it('reads a line of plain words as the parser does', () => {
-    const words = 'sudo env git push -f rm -rf src a=b bash -c npm pub cd .. xargs find -exec eval';
+    const words =
+      'sudo env git push -f rm -rf src a=b bash -c npm pub cd .. xargs find -exec eval do-it time.sh';
     const summary = (line) =>
       invocationsOf(line).list.map(({ program, text, operands, flags, wraps, variables }) => ({
         program,
@@ -35,6 +38,28 @@ describe('shortcuts for speed', () => {
       }));
     // A comment takes the line through the parser.
     check(joined(words, ' ', 6), (line) => assert.deepEqual(summary(line), summary(`${line} #`)));
+  });
+
+  it('gives a word the value and the marks that its parts in the parser have', () => {
+    const quoting = `a -f =/:, % ' " '' "" $x \\ * ! # {a,b} ~ é`;
+    check(joined(quoting, '', 4), (text) => {
+      const line = `echo ${text} #`;
+      const { errors, commands } = parse(line);
+      const [theirs] = commands[0].command.args;
+      fc.pre(!errors?.length && theirs !== undefined);
+
+      const kinds = [];
+      const visit = (node) => {
+        kinds.push(node.type);
+        forEachChild(node, visit);
+      };
+      visit(theirs);
+      const ours = parseScript(line).commands[0].words[1];
+      assert.equal(ours.value, theirs.value);
+      assert.equal(ours.variables.length > 0, kinds.includes('SimpleExpansion'));
+      assert.equal(ours.glob === true, kinds.includes('Glob'));
+      assert.equal(ours.braces === true, kinds.includes('BraceExpansion'));
+    });
   });
 
   it('turns no path away that a glob matches', () => {

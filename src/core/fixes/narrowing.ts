@@ -4,7 +4,7 @@ import { describeChange, findingWidenings } from '../drift/index.ts';
 import type { Addition } from '../formats/tree.ts';
 import { type Grant, isAllow } from '../model/grant.ts';
 import type { Policy } from '../model/policy.ts';
-import type { Source } from '../model/source.ts';
+import { type Source, blankSource } from '../model/source.ts';
 import { isAddition } from '../model/writer.ts';
 import type { Narrowing } from '../narrow/plan.ts';
 import { type Fix, checking, edited, withSource } from './fix.ts';
@@ -31,7 +31,7 @@ export function* narrowed(
   return fix;
 }
 
-export function* narrowedSource(source: Source, narrowings: readonly Narrowing[]): Steps<Source> {
+function* narrowedSource(source: Source, narrowings: readonly Narrowing[]): Steps<Source> {
   const changing = narrowings.filter(({ stays }) => !stays);
   const hasSiblings = ({ entries }: Narrowing): boolean => !entries.every(isAddition);
   const going = changing.filter((each) => !hasSiblings(each)).map(({ grant }) => grant);
@@ -50,11 +50,15 @@ export function* narrowedSource(source: Source, narrowings: readonly Narrowing[]
     ...guards,
   ]);
   for (const addition of additions) {
-    if (!isThere(addition, current)) current = edited(source, withAddition(current, addition));
+    if (!isThere(addition, current)) current = treeOnly(source, withAddition(current, addition));
     yield;
   }
-  return current;
+  return additions.length > 0 ? edited(source, current.text) : current;
 }
+
+/** Without its grants, which take the longest to read and which an addition does not need. */
+const treeOnly = (source: Source, text: string): Source =>
+  blankSource({ ...source, text }, source.kind.format.parse(text).root);
 
 function twinIn({ grants }: Source, { identity, text }: Grant): Grant {
   const twin = grants.find((grant) => grant.identity === identity);

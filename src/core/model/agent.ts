@@ -96,11 +96,11 @@ export const byGuard = (verdict: Verdict, builtIn: string): Decision => ({
 export const depending = (decision: Decision, ...unseen: string[]): Decision =>
   extended(decision, { dependsOn: [...(decision.dependsOn ?? []), ...unseen] });
 
-export const looseness = ({
-  verdict,
-  sandboxed,
-}: Pick<Decision, 'verdict' | 'sandboxed'>): number =>
-  ({ deny: 0, ask: 1, allow: sandboxed ? 2 : 3 })[verdict];
+export function looseness({ verdict, sandboxed }: Pick<Decision, 'verdict' | 'sandboxed'>): number {
+  if (verdict === 'deny') return 0;
+  if (verdict === 'ask') return 1;
+  return sandboxed ? 2 : 3;
+}
 
 /**
  * The strictest of the decisions for the parts of a command. If all allow, all their grants are the

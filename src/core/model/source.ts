@@ -251,8 +251,8 @@ export function agentsOf(source: Source): Agent[] {
   return isOwnToo ? [source.agent, ...guests] : guests;
 }
 
-export const isDropped = ({ problems }: Source): boolean =>
-  problems.some(({ outcome }) => outcome === 'dropped');
+const dropsItsFile = ({ outcome }: Problem): boolean => outcome === 'dropped';
+export const isDropped = ({ problems }: Source): boolean => problems.some(dropsItsFile);
 
 /** We cannot tell what it holds, and the agent may not ignore it. */
 export const isUnknown = (source: Source): boolean =>

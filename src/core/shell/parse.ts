@@ -87,10 +87,14 @@ export interface Script {
 const MAX_COMMAND_LENGTH = 100_000;
 const MAX_SUBSTITUTIONS = 500;
 const MAX_PLAIN_LENGTH = 500;
+/** `narrow` goes through the lines of a history twice: for what they need, and for the price. */
+const SCRIPTS_KEPT = 6000;
 /** How many earlier commands of a pipeline are kept, so that a long one takes linear time. */
 export const MAX_UPSTREAM = 20;
 /** Words with no special character, and one space between them. */
 const PLAIN = /^[\w./@-]+(?: [\w./@:=,+%-]+)*$/;
+/** A word in which the shell expands nothing: bare, or in one pair of quotes. */
+const LITERAL_WORD = /^(?:[\w./:=,%-]+|'[^']*'|"[^"$`\\]*")$/;
 const KEYWORDS = wordSet(
   'if then elif else fi for while until do done case esac select function time coproc in',
 );
@@ -118,12 +122,17 @@ const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
 
 const NONE: readonly never[] = [];
 
-export const plainWord = (value: string): Word => ({
-  text: value,
+/** It has every field, since code that meets only one shape of word runs faster. */
+export const plainWord = (value: string, text = value): Word => ({
+  text,
   value,
   variables: NONE,
   inner: NONE,
+  glob: undefined,
+  braces: undefined,
+  command: undefined,
 });
+const isQuoted = (text: string): boolean => text.startsWith("'") || text.startsWith('"');
 export const writes = ({ operator, file }: Redirect): boolean =>
   file !== undefined && operator.includes('>');
 
@@ -139,6 +148,7 @@ export const commandOf = (
   upstream,
   substituted: false,
   loops: undefined,
+  branch: undefined,
 });
 
 /** The one command of a line that is a few plain words, as most rules are. It needs no parser. */
@@ -146,7 +156,11 @@ export function plainCommand(line: string): SimpleCommand | undefined {
   if (line.length >= MAX_PLAIN_LENGTH || !PLAIN.test(line)) return undefined;
   const words = line.split(' ');
   if (KEYWORDS.has(words[0] ?? '')) return undefined;
-  return commandOf(words.map(plainWord), NONE, line);
+  return commandOf(
+    words.map((word) => plainWord(word)),
+    NONE,
+    line,
+  );
 }
 
 /** Splits a bash command line into the simple commands that it runs. */
@@ -166,7 +180,7 @@ export const parseScript = memoize((line: string): Script => {
     walk.broken = true;
   }
   return { commands: walk.commands, constructs: walk.constructs, broken: walk.broken };
-});
+}, SCRIPTS_KEPT);
 
 /** Collects the simple commands and the constructs in a syntax tree. */
 class Walk {
@@ -178,7 +192,7 @@ class Walk {
   private loops: readonly Loop[] | undefined;
   private branch: Branch | undefined;
   /** The word that is being read, which the expansions inside it are noted on. */
-  private word?: Word & { variables: string[] };
+  private word: (Word & { variables: string[] }) | undefined;
 
   constructor(private source: string) {}
 
@@ -319,9 +333,13 @@ class Walk {
 
   private read(node: WordNode | SyntaxNode): Word {
     const text = this.source.slice(node.pos, node.end);
-    const value = this.valueOf(node);
-    const word: Word & { variables: string[] } = { text, value, variables: [], inner: [] };
+    // To ask the parser for a word's parts has it read the word again.
+    if (node.type === 'Word' && LITERAL_WORD.test(text)) {
+      return plainWord(isQuoted(text) ? text.slice(1, -1) : text, text);
+    }
 
+    const variables: string[] = [];
+    const word = Object.assign(plainWord(this.valueOf(node), text), { variables });
     const outer = this.word;
     const first = this.commands.length;
     this.word = word;

@@ -91,5 +91,7 @@ export function valueFlagsAfter(
 ): ReadonlySet<string> | undefined {
   const table = SUBCOMMAND_TABLES.get(program);
   const flags = table && entryFor(table, subcommand);
-  return flags === undefined ? undefined : wordSet(flags);
+  return flags === undefined ? undefined : flagSet(flags);
 }
+
+const flagSet = memoize(wordSet);

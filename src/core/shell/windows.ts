@@ -68,7 +68,7 @@ export function parseWindows(line: string): Script {
   return { commands, constructs: new Set(), broken: at < line.length };
 }
 
-const readWord = (text: string): Word => ({ ...plainWord(text.replace(QUOTING, '$1$2$3')), text });
+const readWord = (text: string): Word => plainWord(text.replace(QUOTING, '$1$2$3'), text);
 
 /**
  * Whether a line reads as PowerShell or cmd, where bash would take its backslashes, brackets and

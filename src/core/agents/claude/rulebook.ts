@@ -30,14 +30,16 @@ function matchesHost(pieces: Pieces, host: string): boolean {
   );
 }
 
+export const hasOperator = ({ text }: Grant): boolean => /[|;&]/.test(text);
+
 /** The merged rules of all sources, indexed for look-up. */
 export class Rulebook {
   private readonly tools = new PrefixIndex<Rule>();
-  private readonly commands = new PrefixIndex<Rule>();
+  private readonly commands = new Map<Verdict, PrefixIndex<Rule>>();
   /** By effect and tool. */
   private readonly paths = new Map<string, PrefixIndex<PlacedRule>>();
   private readonly hosts = new PrefixIndex<Rule>();
-  private readonly commandEffects = new Set<Verdict>();
+  private readonly effectsWithOperator = new Set<Verdict>();
   private readonly folders: { grant: Grant; path: string }[] = [];
 
   constructor(
@@ -55,10 +57,13 @@ export class Rulebook {
       case 'whole':
         this.tools.add(rule.tools[0] ?? '', grant);
         break;
-      case 'shell':
-        this.commandEffects.add(grant.effect);
-        this.commands.add(rule.shapes.at(-1)?.[0] ?? '', grant);
+      case 'shell': {
+        const index = this.commands.get(grant.effect) ?? new PrefixIndex();
+        index.add(rule.shapes.at(-1)?.[0] ?? '', grant);
+        this.commands.set(grant.effect, index);
+        if (hasOperator(grant)) this.effectsWithOperator.add(grant.effect);
         break;
+      }
       case 'host':
         this.hosts.add(rule.host[0] ?? '', grant);
         break;
@@ -100,22 +105,23 @@ export class Rulebook {
   }
 
   hasCommandRule(effect: Verdict): boolean {
-    return this.commandEffects.has(effect);
+    return this.commands.has(effect);
+  }
+
+  hasRuleWithOperator(effect: Verdict): boolean {
+    return this.effectsWithOperator.has(effect);
   }
 
   /** With `exact`, only rules with no wildcard. */
   forCommand(effect: Verdict, command: string, exact = false): Rule[] {
-    return this.commands
-      .find(command)
-      .filter(
-        ({ effect: own, rule }) =>
-          own === effect &&
-          rule.type === 'shell' &&
-          (rule.tool === 'Bash' || this.shellTools(command).includes(rule.tool)) &&
-          rule.shapes.some(
-            (shape) => (!exact || shape.length === 1) && matchesPieces(shape, command),
-          ),
-      );
+    return (this.commands.get(effect)?.find(command) ?? []).filter(
+      ({ rule }) =>
+        rule.type === 'shell' &&
+        (rule.tool === 'Bash' || this.shellTools(command).includes(rule.tool)) &&
+        rule.shapes.some(
+          (shape) => (!exact || shape.length === 1) && matchesPieces(shape, command),
+        ),
+    );
   }
 
   forPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
@@ -133,6 +139,7 @@ export class Rulebook {
   private atPath(effect: Verdict, tool: 'Read' | 'Edit', absolute: string): Rule[] {
     const path = this.spelt(absolute);
     const lower = `${path}/`.toLowerCase();
+    // The hallmark turns most rules away before the path is cut to fit each.
     const matching = (this.paths.get(`${effect} ${tool}`)?.find(lower) ?? [])
       .filter(
         ({ base, test }) => lower.includes(test.hallmark) && test.test(below(base, path) ?? ''),

@@ -14,10 +14,12 @@ const COMMAND_LIST = /^[\w -]+(:\*| \*)?(, [\w -]+(:\*| \*)?)+$/;
 /** Commands whose arguments are prose, in which a comma is usual. */
 const TAKES_PROSE = /^(echo|printf|git commit) /;
 const UNESCAPED_STARS = /(?<!\\)\*+/;
+/** Blanks, other than a single space. */
+const WIDE_GAP = /[ \t]{2,}|\t/g;
 const QUOTE = /["']/;
 
 export function shellMeaning(tool: 'Bash' | 'PowerShell', written: string): Meaning {
-  const content = written.includes('*') ? written.replace(/[ \t]+/g, ' ') : written;
+  const content = written.includes('*') ? written.replace(WIDE_GAP, ' ') : written;
   const dead = whyDead(content);
   if (dead) return { dead };
 
@@ -45,10 +47,10 @@ function whyDead(content: string): string | undefined {
 
 /** A prefix rule has two shapes: with arguments, and with none. */
 function shapesOf(content: string): Pieces[] {
-  const pieces = content.split(UNESCAPED_STARS).map((piece) => piece.replaceAll('\\*', '*'));
-  const isPrefix = content.endsWith(':*') || (content.endsWith(' *') && pieces.length === 2);
-  if (!isPrefix) return [pieces];
-
   const stem = content.slice(0, -2);
-  return [[`${stem} `, ''], [stem]];
+  const isPrefix =
+    content.endsWith(':*') || (content.endsWith(' *') && !UNESCAPED_STARS.test(stem));
+  if (isPrefix) return [[`${stem} `, ''], [stem]];
+
+  return [content.split(UNESCAPED_STARS).map((piece) => piece.replaceAll('\\*', '*'))];
 }

@@ -1,4 +1,4 @@
-import { gather, unique } from '../../base/collections.ts';
+import { extended, gather, unique } from '../../base/collections.ts';
 import { once } from '../../base/memo.ts';
 import { type Decision, byDefault, byGuard, depending, strictest } from '../../model/agent.ts';
 import type { Grant, Verdict } from '../../model/grant.ts';
@@ -6,6 +6,7 @@ import { type Script, parseScript } from '../../shell/parse.ts';
 import { protectedPath } from './files.ts';
 import { type Part, partsOf } from './parts.ts';
 import { isReadOnly } from './read-only.ts';
+import { hasOperator } from './rulebook.ts';
 import { type Session, bypassed, ruled, switchedOn } from './session.ts';
 import {
   blockedRead,
@@ -29,8 +30,6 @@ interface Line {
   /** What keeps Claude Code from seeing its commands and files, if anything. */
   hidden?: string;
 }
-
-const OPERATOR = /[|;&]/;
 
 /** A command is often put to two policies in a row: as they are, and after a change. */
 let latest: { context: Session['context']; line: Line } | undefined;
@@ -86,9 +85,8 @@ function byGuardRules(
   // A rule reaches across the commands of a line only if it has an operator of its own, or if
   // Claude Code cannot split the line.
   const isUnsplit = hidden !== undefined || text.startsWith('time ');
-  const reaching = matching(lineSpellings(text)).filter(
-    (grant) => isUnsplit || OPERATOR.test(grant.text),
-  );
+  if (!isUnsplit && !rules.hasRuleWithOperator(effect)) return undefined;
+  const reaching = matching(lineSpellings(text)).filter((grant) => isUnsplit || hasOperator(grant));
   return ruled(effect, reaching);
 }
 
@@ -148,7 +146,7 @@ function byParts(session: Session, { text, script, parts }: Line): Decision | un
   const plain = once(() => isPlain(text, script));
   const decisions: Decision[] = [];
   for (const part of parts) {
-    const decision = { part: part.command.text, ...decidePart(session, part, text, plain) };
+    const decision = extended({ part: part.command.text }, decidePart(session, part, text, plain));
     // A part is allowed or asks, so no later one is stricter.
     if (decision.verdict === 'ask') return decision;
     decisions.push(decision);
