@@ -11,13 +11,14 @@ const SAFE_PROGRAMS = wordSet(`
   phpunit golangci-lint ctest get-childitem get-content get-location select-string write-host
   write-output`);
 
+const SCRIPTS = 'test build lint check typecheck type-check';
 /** They only read or check. */
 const SAFE_SUBCOMMANDS = wordSet(`
   status log diff show blame grep reflog describe shortlog rev-parse rev-list ls-files ls-tree
   cat-file merge-base ls list ps images logs inspect info view get top why outdated version help
-  validate plan vet clippy verify compile test build lint check typecheck type-check`);
+  validate plan vet clippy verify compile ${SCRIPTS}`);
 /** A variant of such a script, as `lint:css` or `build-docs`. */
-const SAFE_SCRIPT = /^(test|build|lint|check|typecheck|type-check)[:-].*$/;
+const SAFE_SCRIPT = new RegExp(`^(${SCRIPTS.replaceAll(' ', '|')})[:-].*$`);
 /** With no further operand, git only lists these. */
 const GIT_LISTS = wordSet('branch tag remote');
 /** The verb comes after them, as in `npm run test`. */

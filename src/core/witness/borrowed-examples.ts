@@ -4,9 +4,8 @@ import { atLeast } from '../base/risk.ts';
 import type { Row } from '../hazards/hazard.ts';
 import { hazardsFor, hazardsOf } from '../hazards/table.ts';
 import { invocationsOf } from '../shell/invocations.ts';
+import { afterProgram } from './continuations.ts';
 import type { Example } from './examples.ts';
-
-const afterProgram = (command: string): string => command.replace(/^\S+/, '');
 
 function firstMatching(row: Row, commands: readonly string[]): Example[] {
   const command = commands.find((each) => {
@@ -47,7 +46,7 @@ const choicesOf = ({ subcommand }: Row): string[] => subcommand?.split('|') ?? [
 /** What follows the subcommand in each of the row's examples. */
 function argumentsOf(row: Row): string[] {
   return row.examples.map(afterProgram).flatMap((rest) => {
-    const choice = choicesOf(row).find((each) => rest.startsWith(` ${each} `));
-    return choice === undefined ? [] : rest.slice(choice.length + 1);
+    const choice = choicesOf(row).find((each) => rest.startsWith(`${each} `));
+    return choice === undefined ? [] : rest.slice(choice.length);
   });
 }

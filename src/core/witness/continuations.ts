@@ -59,12 +59,14 @@ export function mayFollow({ command, anyCode }: Example, program: string, first:
   return !hasOtherSubcommand(afterProgram(command), first);
 }
 
-const afterProgram = (command: string): string => command.slice(command.indexOf(' ') + 1);
+/** A command of one word comes back whole. */
+export const afterProgram = (command: string): string => command.slice(command.indexOf(' ') + 1);
 
 /** Most examples are for another subcommand, which shows without parsing them. */
 function hasOtherSubcommand(rest: string, subcommand: string | undefined): boolean {
   if (subcommand === undefined || rest.startsWith('-')) return false;
-  return !`${rest} `.startsWith(`${subcommand} `);
+  const next = rest[subcommand.length] ?? ' ';
+  return next !== ' ' || !rest.startsWith(subcommand);
 }
 
 /** The example's flags, with the operands that the rule's own do not take the place of. */

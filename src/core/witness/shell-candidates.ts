@@ -1,4 +1,5 @@
 // Harmful commands that a wildcard pattern may match.
+import { gather } from '../base/collections.ts';
 import { type Pieces, matchesPieces } from '../matching/wildcard.ts';
 import { type Invocation, invocationsOf } from '../shell/invocations.ts';
 import { SHELLS } from '../shell/programs.ts';
@@ -83,10 +84,10 @@ function fillFirst(pieces: Pieces, word: string, extra: readonly string[]): Comp
   }
   if (!begun) return [];
 
-  const continued = examplesFor(begun, extra).flatMap((example): Completion | [] => {
+  const continued = gather(examplesFor(begun, extra), (example): Completion[] => {
     const next = continuationOf(example, begun);
     if (!next?.words) return [];
-    return { command: finish(next.words), anyCode: example.anyCode, strained: next.grafted };
+    return [{ command: finish(next.words), anyCode: example.anyCode, strained: next.grafted }];
   });
 
   // In `git * --stat` most subcommands would refuse the flag.
