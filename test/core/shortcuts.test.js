@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import ignore from 'ignore';
 import { Minimatch } from 'minimatch';
 import { forEachChild, parse } from 'unbash';
+import { sortFew } from '../../src/core/base/collections.ts';
 import { shortHash } from '../../src/core/base/hash.ts';
 import { memoize, memoizeByAll } from '../../src/core/base/memo.ts';
 import { finish, oneByOne } from '../../src/core/base/steps.ts';
@@ -60,6 +61,13 @@ describe('shortcuts for speed', () => {
       assert.equal(ours.glob === true, kinds.includes('Glob'));
       assert.equal(ours.braces === true, kinds.includes('BraceExpansion'));
     });
+  });
+
+  it('sorts a few items as `sort` does, and keeps equal ones in their order', () => {
+    const byLength = (a, b) => a.length - b.length;
+    check(fc.array(fc.constantFrom('a', 'b', 'cc', 'dd'), { maxLength: 3 }), (items) =>
+      assert.deepEqual(sortFew([...items], byLength), items.toSorted(byLength)),
+    );
   });
 
   it('turns no path away that a glob matches', () => {

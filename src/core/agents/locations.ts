@@ -1,7 +1,8 @@
 // Tells from a path which source it is.
 import { extended, groupBy } from '../base/collections.ts';
-import { memoize } from '../base/memo.ts';
+import { memoize, once } from '../base/memo.ts';
 import { basename, below, isAbsolute, join } from '../base/paths.ts';
+import { PrefixIndex } from '../matching/prefix-index.ts';
 import type { Agent } from '../model/agent.ts';
 import {
   type Location,
@@ -87,6 +88,11 @@ export class Locations {
   private readonly hosts: Host[] = owners.filter(isHost);
   private readonly byExtension: Map<string, Pattern[]>;
   private readonly looseFile: RegExp;
+  private readonly absoluteIndex = once(() => {
+    const index = new PrefixIndex<Pattern>();
+    for (const pattern of this.absolute) index.add(pattern.path.split('*', 1)[0] ?? '', pattern);
+    return index;
+  });
 
   /** `exists` looks for the manifest that makes a folder a plugin. */
   constructor(
@@ -145,7 +151,9 @@ export class Locations {
   }
 
   onMachine(path: string, exists = this.exists): Placed | undefined {
-    const pattern = this.absolute.find((each) => matchesPath(each.path, path));
+    // A project's files are mostly in none of the folders that these patterns start in.
+    const candidates = this.absoluteIndex().find(path);
+    const pattern = candidates.find((each) => matchesPath(each.path, path));
     return pattern ? placed(pattern, path) : pluginFileOnMachine(this.shelves, path, exists);
   }
 

@@ -19,6 +19,14 @@ export function gather<T, U>(items: readonly T[], each: (item: T) => readonly U[
 export const extended = <A extends object, B extends object>(base: A, more: B): A & B =>
   Object.assign({}, base, more);
 
+/** As `items.sort`, whose setting up takes longer than to sort one or two items. */
+export function sortFew<T>(items: T[], compare: (a: T, b: T) => number): T[] {
+  if (items.length > 2) return items.sort(compare);
+  const [first, second] = items;
+  if (first === undefined || second === undefined) return items;
+  return compare(second, first) < 0 ? items.reverse() : items;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) append(groups, keyOf(item), item);

@@ -13,4 +13,12 @@ export function shortHash(...texts: string[]): string {
   return hex(a >>> 16) + hex(a & 0xffff) + hex(b >>> 16);
 }
 
-const hex = (twoBytes: number): string => twoBytes.toString(16).padStart(4, '0');
+/** `toString(16)` takes longer than the hashing. */
+const digit = (bits: number): number => '0123456789abcdef'.charCodeAt(bits & 15);
+const hex = (twoBytes: number): string =>
+  String.fromCharCode(
+    digit(twoBytes >> 12),
+    digit(twoBytes >> 8),
+    digit(twoBytes >> 4),
+    digit(twoBytes),
+  );

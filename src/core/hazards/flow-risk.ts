@@ -59,7 +59,8 @@ export function flowConcerns(
 }
 
 function isFedBy({ feeders }: Invocation, programs: ReadonlySet<string>): boolean {
-  return feeders.some((feeder) => programs.has(feeder.program));
+  for (const feeder of feeders) if (programs.has(feeder.program)) return true;
+  return false;
 }
 
 function runsDownloadedText(invocation: Invocation): boolean {

@@ -5,15 +5,16 @@ export const ANYTHING: Pieces = ['', ''];
 
 export const piecesOf = (pattern: string): Pieces => pattern.split(/\*+/);
 
+const isBlank = (piece: string): boolean => piece.trim() === '';
+
 /** Whether the pattern has nothing but wildcards and blanks. */
-export const isWild = (pieces: Pieces): boolean =>
-  pieces.length > 1 && pieces.every((piece) => piece.trim() === '');
+export const isWild = (pieces: Pieces): boolean => pieces.length > 1 && pieces.every(isBlank);
 
 /** Takes linear time, which a regex made from the pattern would not. */
 export function matchesPieces(pieces: Pieces, text: string): boolean {
   const first = pieces[0] ?? '';
-  const last = pieces.at(-1) ?? '';
   if (pieces.length === 1) return text === first;
+  const last = pieces[pieces.length - 1] ?? '';
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
 
   let at = first.length;

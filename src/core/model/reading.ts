@@ -66,8 +66,11 @@ export const comparable = (masked: string): string =>
 const keysIn = memoize((dotted) => dotted.split('.'));
 
 export function at(root: Node | undefined, dotted: string): Node | undefined {
+  const keys = keysIn(dotted);
   let node = root;
-  for (const key of keysIn(dotted)) node = node?.members.get(key);
+  for (let index = 0; node && index < keys.length; index++) {
+    node = node.members.get(keys[index] ?? '');
+  }
   return node;
 }
 

@@ -79,11 +79,23 @@ const EXEC_FLAG = /^-(exec|execdir|ok|okdir|[xX]|-exec(-batch)?)$/;
 /** From the first quote to the last of its kind. */
 const QUOTED_TEXT = /(["']).*\1/s;
 
-export const invocationsOf = memoize((line: string): Invocations => {
-  const collector = new Collector();
+/** A plain line is read so quickly that to keep more than the latest costs more than it saves. */
+let latestPlain: { line: string; found: Invocations } | undefined;
+
+export function invocationsOf(line: string): Invocations {
+  if (latestPlain?.line === line) return latestPlain.found;
   const plain = plainCommand(line);
-  if (plain && !looksLikeWindows(line)) collector.addCommand(plain, plain.words, undefined, 0);
-  else for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
+  if (!plain || looksLikeWindows(line)) return parsedInvocations(line);
+
+  const collector = new Collector();
+  collector.addCommand(plain, plain.words, undefined, 0);
+  latestPlain = { line, found: { list: collector.list, incomplete: collector.incomplete } };
+  return latestPlain.found;
+}
+
+const parsedInvocations = memoize((line: string): Invocations => {
+  const collector = new Collector();
+  for (const script of readingsOf(line)) collector.addScript(script, undefined, 0);
   return { list: collector.list, incomplete: collector.incomplete };
 }, LINES_KEPT);
 

@@ -1,5 +1,5 @@
 // The actions to try for a rule: the hazards that it may match, and samples of its own pattern.
-import { gather } from '../base/collections.ts';
+import { gather, sortFew } from '../base/collections.ts';
 import { type Risk, atLeast, worstFirst } from '../base/risk.ts';
 import { assess } from '../hazards/assess.ts';
 import { type Pieces, isWild, matchesPieces } from '../matching/wildcard.ts';
@@ -56,7 +56,7 @@ function search(grant: RuleGrant, word: string, surroundings: Surroundings): rea
 
   const candidates = [...harmful, ...samples];
   for (const candidate of candidates) candidate.filler = word;
-  return candidates.sort((a, b) => worstFirst(a, b) || lateness(a) - lateness(b));
+  return sortFew(candidates, (a, b) => worstFirst(a, b) || lateness(a) - lateness(b));
 }
 
 function isEverydayGrant(target: Target): boolean {

@@ -1,5 +1,6 @@
 // How a command that a rule has begun can go on so as to do the harm of an example.
 import { wordSet } from '../base/collections.ts';
+import { memoize } from '../base/memo.ts';
 import { hasFlag } from '../shell/arguments.ts';
 import { type Invocation, invocationsOf } from '../shell/invocations.ts';
 import { type Word, parseScript } from '../shell/parse.ts';
@@ -24,6 +25,9 @@ const INTERPRETERS = wordSet(
   'python py node deno bun tsx ts-node ruby perl php lua rscript osascript awk gawk julia',
 );
 
+/** The same examples are tried on rule after rule. */
+const invocationsOfExample = memoize(invocationsOf);
+
 const isFlag = ({ value }: Word): boolean => value.startsWith('-');
 
 /** The words of an example that can follow what a rule has begun, if any can. */
@@ -38,7 +42,7 @@ export function continuationOf(example: Example, begun: Invocation): Continuatio
   if (hasOtherSubcommand(rest, begun.operands[0])) return undefined;
 
   const args = argumentsOf(command);
-  const same = invocationsOf(command).list.find(({ program }) => program === begun.program);
+  const same = invocationsOfExample(command).list.find(({ program }) => program === begun.program);
   const operands = same?.operands ?? [];
   const isCode = anyCode === true || INTERPRETERS.has(begun.program) || SHELLS.has(begun.program);
 

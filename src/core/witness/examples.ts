@@ -19,7 +19,10 @@ export interface Example {
   anyCode?: boolean;
 }
 
-export const programOf = (command: string): string => programName(command.split(' ', 1)[0] ?? '');
+export function programOf(command: string): string {
+  const end = command.indexOf(' ');
+  return programName(end < 0 ? command : command.slice(0, end));
+}
 
 const generalExamples = once((): Example[] => [
   ...anyCodeExamples.map((command): Example => ({ command, risk: 'high', anyCode: true })),

@@ -1,5 +1,5 @@
 // Actions made from a rule's own pattern, with its wildcards filled in.
-import { gather } from '../base/collections.ts';
+import { gather, sortFew } from '../base/collections.ts';
 import { resolve, shorten } from '../base/paths.ts';
 import { ANY_TOOL } from '../hazards/tool-risk.ts';
 import { globSamples } from '../matching/glob.ts';
@@ -29,7 +29,8 @@ export function samplesOf(
   word: string,
   surroundings: Surroundings,
 ): Action[] {
-  return gather(targets, (target) => fill(target, word, surroundings)).sort(shortestFirst);
+  const samples = gather(targets, (target) => fill(target, word, surroundings));
+  return sortFew(samples, shortestFirst);
 }
 
 function fill(target: Target, word: string, surroundings: Surroundings): Action[] {
