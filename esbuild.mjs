@@ -46,35 +46,47 @@ const loadedLate = {
     })),
 };
 
-/**
- * Libraries that most runs never need. They share one bundle, which is loaded when one of these
- * names is first used.
- */
-const LATE = {
-  '@actions/expressions': ['Lexer', 'Parser'],
-  '@eslint-community/regexpp': ['RegExpParser'],
-  diff: ['createPatch'],
-  minimatch: ['Minimatch', 'braceExpand'],
-  'simple-git': ['simpleGit'],
-  'smol-toml': ['TomlError', 'parse'],
-  'toml-eslint-parser': ['parseTOML'],
-  uqr: ['renderSVG', 'renderUnicodeCompact'],
-  yaml: ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
-};
-const librariesApart = {
-  name: 'libraries-apart',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/libraries\.cjs$/ }, ({ path }) => ({ path, external: true }));
-    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LATE).join('|')})$`) }, ({ path }) => ({
-      path,
-      namespace: 'late',
-      sideEffects: false,
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({
-      contents: `module.exports = { ${LATE[path].map((name) => `get ${name}() { return require('./libraries.cjs').${name}; }`)} };`,
-    }));
+/** Libraries that most runs never need. */
+const LIBRARIES = {
+  file: 'libraries.cjs',
+  modules: {
+    '@actions/expressions': ['Lexer', 'Parser'],
+    '@eslint-community/regexpp': ['RegExpParser'],
+    diff: ['createPatch'],
+    minimatch: ['Minimatch', 'braceExpand'],
+    'simple-git': ['simpleGit'],
+    'smol-toml': ['TomlError', 'parse'],
+    'toml-eslint-parser': ['parseTOML'],
+    uqr: ['renderSVG', 'renderUnicodeCompact'],
+    yaml: ['isAlias', 'isMap', 'isNode', 'isScalar', 'isSeq', 'parseDocument'],
   },
 };
+
+/** What the hook needs only once it has something to say. */
+const FOR_MESSAGES = {
+  file: 'messages.cjs',
+  modules: {
+    './src/core/secrets/detect.ts': ['findSecrets', 'findSuspects'],
+    'fastest-levenshtein': ['distance'],
+  },
+};
+
+/** Leaves the modules to their own bundle, which loads when one of their names is first used. */
+const apart = ({ file, modules }) => ({
+  name: file,
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path, resolveDir }) => {
+      if (path === `./${file}`) return { path, external: true };
+      const isIt = (name) =>
+        name.startsWith('.') ? resolve(name) === resolve(resolveDir, path) : name === path;
+      const name = Object.keys(modules).find(isIt);
+      return name ? { path: name, namespace: file, sideEffects: false } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: file }, ({ path }) => ({
+      contents: `module.exports = { ${modules[path].map((name) => `get ${name}() { return require('./${file}').${name}; }`)} };`,
+    }));
+  },
+});
 
 /** Passes a call on to a function or a class of a module, which is loaded only then. */
 function standIn(path, name) {
@@ -128,31 +140,34 @@ rmSync('dist', { recursive: true, force: true });
 const entryPoints = {
   cli: 'src/cli/main.ts',
   scan: 'src/cli/scan-main.ts',
-  hook: 'src/cli/hook-main.ts',
   inspect: 'src/gate/judge/inspect.ts',
   people: 'src/gate/ask/people.ts',
   courier: 'src/cli/courier-main.ts',
   extension: 'src/extension/extension.ts',
 };
+const plugins = [loadedLate, apart(LIBRARIES), builtinsLate, withoutUnusedTables];
+await build({ ...shared, entryPoints, plugins });
 await build({
   ...shared,
-  entryPoints,
-  plugins: [loadedLate, librariesApart, builtinsLate, withoutUnusedTables],
+  entryPoints: { hook: 'src/cli/hook-main.ts' },
+  plugins: [...plugins, apart(FOR_MESSAGES)],
 });
 await build({ ...shared, entryPoints: { relay: 'src/relay/relay.ts' } });
 copyFileSync(
   'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm',
   'dist/node-sqlite3-wasm.wasm',
 );
-const libraries = Object.entries(LATE)
-  .map(([name, exports]) => `export { ${exports} } from '${name}';`)
-  .join('\n');
-await build({
-  ...shared,
-  stdin: { contents: libraries, resolveDir: '.' },
-  outdir: undefined,
-  outfile: 'dist/libraries.cjs',
-});
+for (const { file, modules } of [LIBRARIES, FOR_MESSAGES]) {
+  const contents = Object.entries(modules)
+    .map(([name, exports]) => `export { ${exports} } from '${name}';`)
+    .join('\n');
+  await build({
+    ...shared,
+    stdin: { contents, resolveDir: '.' },
+    outdir: undefined,
+    outfile: `dist/${file}`,
+  });
+}
 
 // The phone's page is static files, which the relay serves, or anything else can.
 const page = ['main.ts', 'worker.ts', 'index.html', 'style.css', 'icon.svg', 'app.webmanifest'].map(

@@ -1,6 +1,6 @@
 // The program that `bin` names. It only picks a bundle and runs it from V8's code cache, which
 // saves most of the start-up time.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 declare const BUILD: string;
@@ -16,9 +16,26 @@ function bundleName(): string {
   return command === 'scan' ? 'scan' : 'cli';
 }
 
+/**
+ * A bundle and its cache pass through it in turn, since fresh memory costs more than the reading.
+ * The largest has 1.5 MB.
+ */
+const space = Buffer.allocUnsafeSlow(4 << 20);
+
+/** The bytes last until the next call. */
+function bytesOf(path: string): Buffer {
+  const file = openSync(path, 'r');
+  let length = 0;
+  for (let more = -1; more !== 0; length += more) {
+    more = readSync(file, space, length, space.length - length, null);
+  }
+  closeSync(file);
+  return space.subarray(0, length);
+}
+
 function readCache(): Buffer | undefined {
   try {
-    return readFileSync(cacheFile);
+    return bytesOf(cacheFile);
   } catch {
     // The first run makes it.
     return undefined;
@@ -35,9 +52,10 @@ function writeCache(script: Script): void {
 }
 
 try {
-  const cachedData = readCache();
   // The build leaves only ASCII in these bundles, which is quickest to read this way.
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  const source = bytesOf(filename).toString('latin1');
+  const cachedData = readCache();
+  const script = new Script(source, { filename, cachedData });
 
   // Commands that promise to write nothing use only the cache that the build made.
   const mayWrite = isHook || process.env.GRANTWATCH_WRITE_CACHE;

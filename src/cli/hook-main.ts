@@ -41,17 +41,19 @@ async function main(id = ''): Promise<number> {
   return reply.code;
 }
 
-// Until an answer is written, it is no.
-process.exitCode = 2;
-// Node would end with the code 1, which agents take for a yes.
-process.on('uncaughtException', (error) => {
+function refuse(cause: () => string): never {
   try {
-    writeWhole(2, `${mask(`Grantwatch failed, and so refuses this call: ${causeOf(error)}`)}\n`, 0);
+    writeWhole(2, `Grantwatch failed, and so refuses this call: ${cause()}\n`, 0);
   } finally {
     process.exit(2);
   }
-});
+}
+
+// Until an answer is written, it is no.
+process.exitCode = 2;
+// Node would end with the code 1, which agents take for a yes.
+process.on('uncaughtException', (error) => refuse(() => mask(causeOf(error))));
 main(process.argv[3]).then(
   (code) => process.exit(code),
-  () => process.exit(2),
+  () => refuse(() => 'its own files may be missing. Run: grantwatch gate install'),
 );

@@ -37,7 +37,8 @@ export function byCode(invocation: Invocation): Write[] {
 /** A script by its path, a Python module, or a program that is built and run in one go. */
 function runsOwnCode({ program, name, operands, wrapper }: Invocation): boolean {
   if (wrapper && PYTHON.has(wrapper.program)) return true;
-  return BUILDS_AND_RUNS.has(program) ? operands[0] === 'run' : SCRIPT_FILE.test(name.value);
+  if (BUILDS_AND_RUNS.has(program)) return operands[0] === 'run';
+  return name.value.includes('.') && SCRIPT_FILE.test(name.value);
 }
 
 function byInterpreter(invocation: Invocation): Write[] {

@@ -56,6 +56,8 @@ describe('installing the gate', () => {
       'copilot: live',
       'vscode: live',
     ]);
+    rmSync(scratch.path('~/.grantwatch/bin/messages.cjs'));
+    assert.match(states(scratch)[2], /did not refuse a test call: .*own files may be missing/);
     rmSync(scratch.path('~/.grantwatch/bin/hook.cjs'));
     assert.match(states(scratch)[2], /did not refuse a test call: .*missing or damaged/);
     rmSync(scratch.path('~/.grantwatch'), { recursive: true });
