@@ -46,9 +46,23 @@ const loadedLate = {
     })),
 };
 
+/** Passes a call on to a function or a class of a module, which is loaded only then. */
+function standIn(path, name) {
+  const maker = /^[A-Z]/.test(name) ? 'new' : '';
+  return `export function ${name}(...args) { return ${maker} (require('${path}').${name})(...args); }`;
+}
+
+/** The build refuses an import of a name that has no stand-in. */
+const standIns = (path, names) => names.map((name) => standIn(path, name)).join('\n');
+
+/** Unlike a stand-in, what a getter gives works with `instanceof`. */
+const getters = (path, names) =>
+  `module.exports = { ${names.map((name) => `get ${name}() { return require('${path}').${name}; }`)} };`;
+
 /** Libraries that most runs never need. */
 const LIBRARIES = {
   file: 'libraries.cjs',
+  through: getters,
   modules: {
     '@actions/expressions': ['Lexer', 'Parser'],
     '@eslint-community/regexpp': ['RegExpParser'],
@@ -65,14 +79,15 @@ const LIBRARIES = {
 /** What the hook needs only once it has something to say. */
 const FOR_MESSAGES = {
   file: 'messages.cjs',
+  through: standIns,
   modules: {
-    './src/core/secrets/detect.ts': ['findSecrets', 'findSuspects'],
+    './src/core/secrets/detect.ts': ['findSecrets', 'findSuspects', 'holdsSecret'],
     'fastest-levenshtein': ['distance'],
   },
 };
 
 /** Leaves the modules to their own bundle, which loads when one of their names is first used. */
-const apart = ({ file, modules }) => ({
+const apart = ({ file, through, modules }) => ({
   name: file,
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ path, resolveDir }) => {
@@ -83,21 +98,12 @@ const apart = ({ file, modules }) => ({
       return name ? { path: name, namespace: file, sideEffects: false } : undefined;
     });
     bundler.onLoad({ filter: /./, namespace: file }, ({ path }) => ({
-      contents: `module.exports = { ${modules[path].map((name) => `get ${name}() { return require('./${file}').${name}; }`)} };`,
+      contents: through(`./${file}`, modules[path]),
     }));
   },
 });
 
-/** Passes a call on to a function or a class of a module, which is loaded only then. */
-function standIn(path, name) {
-  const maker = /^[A-Z]/.test(name) ? 'new' : '';
-  return `export function ${name}(...args) { return ${maker} (require('${path}').${name})(...args); }`;
-}
-
-/**
- * These take Node some milliseconds to load, so our own code gets stand-ins for their functions.
- * The build refuses an import of anything else from them.
- */
+/** These take Node some milliseconds to load, so our own code gets stand-ins for them. */
 const builtinsLate = {
   name: 'builtins-late',
   setup(bundler) {
@@ -107,10 +113,9 @@ const builtinsLate = {
         importer.endsWith('.ts') ? { path, namespace: 'builtin' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
-      const functions = Object.entries((await import(path)).default).filter(
-        ([, value]) => typeof value === 'function',
-      );
-      return { contents: functions.map(([name]) => standIn(path, name)).join('\n') };
+      const exported = (await import(path)).default;
+      const names = Object.keys(exported).filter((name) => typeof exported[name] === 'function');
+      return { contents: standIns(path, names) };
     });
   },
 };

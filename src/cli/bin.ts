@@ -30,6 +30,7 @@ function bytesOf(path: string): Buffer {
     more = readSync(file, space, length, space.length - length, null);
   }
   closeSync(file);
+  if (length === space.length) throw new Error(`${path} is too large`);
   return space.subarray(0, length);
 }
 

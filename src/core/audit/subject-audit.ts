@@ -29,7 +29,7 @@ const CHANGE_RULES: readonly RuleId[] = [
 ];
 
 export function* auditSubject(input: SubjectInput): Steps<Outcome> {
-  const { place, changesOnly, baselines } = input;
+  const { place, changesOnly, grantsOnly, baselines } = input;
   const scene = sceneOf(input);
   const { policy, rater } = scene;
 
@@ -43,10 +43,9 @@ export function* auditSubject(input: SubjectInput): Steps<Outcome> {
     });
     grants = grants.concat(rated);
   }
-  if (input.grantsOnly) return { policy, grants, findings: [] };
 
   let findings: Finding[] = [];
-  for (const rule of rules) {
+  for (const rule of grantsOnly ? [] : rules) {
     if (changesOnly && !CHANGE_RULES.includes(rule.id)) continue;
     const observations = yield* inStepsOrNot(rule.check(scene));
     const found = yield* oneByOne(observations, (each) => publish(rule.id, each, policy, place));

@@ -56,7 +56,7 @@ function* narrowedSource(source: Source, narrowings: readonly Narrowing[]): Step
   return additions.length > 0 ? edited(source, current.text) : current;
 }
 
-/** Without its grants, which take the longest to read and which an addition does not need. */
+/** The text and its tree, which is all that an addition needs. Nothing in it has been read. */
 const treeOnly = (source: Source, text: string): Source =>
   blankSource({ ...source, text }, source.kind.format.parse(text).root);
 

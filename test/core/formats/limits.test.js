@@ -138,6 +138,12 @@ describe('within the limits', () => {
     );
   });
 
+  it("a project's past prompts may be more than a list's entries", () => {
+    const section = { history: Array(20_001).fill('x') };
+    const state = { projects: { '/p': section }, mcpServers: { a: { command: './a' } } };
+    assert.deepEqual(texts({ '~/.claude.json': state }), ['a: ./a']);
+  });
+
   it('the text below front matter may be long', () =>
     assert.deepEqual(texts({ [YAML]: `---\nallowed-tools: Read\n---\n${'a\n'.repeat(1e6)}` }), [
       'Read',
