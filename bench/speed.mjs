@@ -94,7 +94,7 @@ const event = JSON.stringify({
 });
 const [hook, theirs] = ratios(
   guarded,
-  21,
+  61,
   [
     [BINARY, 'hook', 'claude'],
     [net.program, 'hook', '--claude-code'],
@@ -110,7 +110,7 @@ row(
 );
 
 const scans = trees.map((tree, index) => {
-  const [ours, other] = ratios(tree, index === 0 ? 11 : 3, [
+  const [ours, other] = ratios(tree, index === 0 ? 21 : 7, [
     SCAN,
     [shield.program, 'scan', '--path', tree.project, '--format', 'json'],
   ]);
