@@ -74,6 +74,9 @@ describe("the phone's history", () => {
     const held = [stage.hold('one-tab'), stage.hold('other-tab')];
     await cardOn(page, 'other-tab').waitFor();
     await tap('Allow', 'one-tab');
+    // A card ignores taps for a moment once it has moved, as it does when the one above it leaves.
+    await says('one-tab', 'Allowed', tab);
+    await cardOn(tab, 'one-tab').waitFor({ state: 'detached' });
     await tap('Deny', 'other-tab', tab);
     await Promise.all(held.map(({ done }) => done));
     for (const each of [page, tab]) {
