@@ -21,7 +21,6 @@ export class Policy {
   readonly skipped = new Map<Source, string>();
   /** The grants of the sources that the agent loads. */
   readonly grants: readonly Grant[];
-  readonly loadsAll: boolean;
   private readonly patterns: readonly Grant[];
   private readonly hasStopper: boolean;
   private compiled?: Decide;
@@ -39,7 +38,6 @@ export class Policy {
       if (reason) this.skipped.set(source, reason);
     }
     const loaded = sound.filter((source) => !this.skipped.has(source));
-    this.loadsAll = loaded.length === sources.length;
     this.grants = gather(loaded, (source) => grantsFor(agent, source));
     this.patterns = this.grants.filter((grant) => grant.role === 'rule' && grant.test);
     this.hasStopper = this.sources.some(({ problems }) =>

@@ -14,7 +14,7 @@ export const ineffectiveRule: Rule = {
   summary: 'A rule does not do what it appears to',
   *check(scene) {
     const { policy, grants } = scene;
-    const loaded = policy.loadsAll ? grants : grants.filter(({ source }) => policy.loads(source));
+    const loaded = grants.filter(({ source }) => policy.loads(source));
     const hasGuards = !policy.agent.additive || policy.grants.some(isGuardRule);
     return [
       ...slipsIn(scene),

@@ -61,8 +61,7 @@ export const about = (grant: Grant): Pick<Observation, 'source' | 'span' | 'titl
 });
 
 /** The grants that the agent obeys, or that some version of it does. */
-export function obeyed({ grants, policy }: Scene): readonly Grant[] {
-  if (policy.loadsAll) return grants;
+export function obeyed({ grants, policy }: Scene): Grant[] {
   const othersLoad = (source: Source): boolean =>
     source.kind.format.id === 'toml' && policy.skipped.has(source);
   return grants.filter(({ source }) => policy.loads(source) || othersLoad(source));

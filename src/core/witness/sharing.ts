@@ -33,11 +33,7 @@ export function sharedByFolders<T>(search: Search<T>): Search<T> {
     }
 
     const slot = slotFor(grant.text);
-    if (slot.latest && answers(slot.latest, grant, word, surroundings)) {
-      // The next rule most likely has this very list, which is quicker to compare.
-      slot.latest.targets = grant.targets;
-      return slot.latest.found;
-    }
+    if (slot.latest && answers(slot.latest, grant, word, surroundings)) return slot.latest.found;
 
     // Most commands name no file. A search that never asks where it runs finds the same anywhere.
     const watched = new WatchedPlace(surroundings);
