@@ -1,17 +1,11 @@
 // What the editor tests share: the open workspace, the extension, and ways to change both.
 const { execFileSync } = require('node:child_process');
-const {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} = require('node:fs');
+const { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } = require('node:fs');
 const { homedir } = require('node:os');
 const { dirname, join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
+const { saveFile } = require('../support/save-file.cjs');
 const { until } = require('../support/until.cjs');
 
 const [project, second] = vscode.workspace.workspaceFolders.map(({ uri }) => uri.fsPath);
@@ -25,7 +19,7 @@ const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 function write(files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(path(name)), { recursive: true });
-    writeFileSync(path(name), typeof content === 'string' ? content : json(content));
+    saveFile(path(name), content);
   }
 }
 

@@ -9,11 +9,11 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
-  writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { saveFile } from './save-file.cjs';
 
 export const BINARY = fileURLToPath(new URL('../../dist/grantwatch.cjs', import.meta.url));
 
@@ -60,14 +60,7 @@ export class Scratch {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       if (content === null) rmSync(this.path(name));
-      else {
-        writeFileSync(
-          this.path(name),
-          typeof content === 'string' || Buffer.isBuffer(content)
-            ? content
-            : `${JSON.stringify(content, null, 2)}\n`,
-        );
-      }
+      else saveFile(this.path(name), content);
     }
     return this;
   }

@@ -1,7 +1,7 @@
 // However a waiting call ends, it gets one line in the log, and the phones a receipt that agrees.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { heldCalls } from '../../../src/gate/ask/held.ts';
 import { sendReceipts } from '../../../src/gate/ask/phone/receipts.ts';
@@ -29,12 +29,7 @@ describe('the end of a waiting call', () => {
     await fetch(`${relay.url}/v1/channels/${phone.channel}`, { method: 'DELETE', headers });
   }
 
-  /** In one step, since a waiting hook may read the file at any moment. */
-  function replaceAccount(account) {
-    const { computer } = stage;
-    computer.write({ '~/new.json': account });
-    renameSync(computer.path('~/new.json'), computer.path('~/.grantwatch/phone.json'));
-  }
+  const replaceAccount = (account) => stage.computer.write({ '~/.grantwatch/phone.json': account });
 
   const receiptFor = async ({ requestId }, to = phone) =>
     until('the receipt', async () =>
@@ -236,9 +231,7 @@ describe('the end of a waiting call', () => {
       const [held] = heldCalls(home);
       const account = stage.computer.read('~/.grantwatch/phone.json');
       const proxy = await relayFront(stage.url, () => [404, 'no such backend']);
-      stage.computer.write({
-        '~/.grantwatch/phone.json': `\uFEFF${account.replace(stage.url, proxy.url)}`,
-      });
+      replaceAccount(`\uFEFF${account.replace(stage.url, proxy.url)}`);
       const end = { ending: { how: 'cancelled' }, endedAt: new Date().toISOString() };
       assert.equal(await sendReceipts(home, { ...held, end }).finally(proxy.close), false);
 
