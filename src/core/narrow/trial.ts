@@ -54,9 +54,15 @@ export class Trials {
   private tryOut(pattern: Pattern): NarrowRule | undefined {
     const allows = this.writer.allows([pattern], this.grant);
     const bare = this.sketched(pattern, allows, []);
-    if (!bare || !this.allowsAllOf(bare.allow, this.byGrant, bare.decide)) return undefined;
-    if (this.wrapsHazard(bare)) return undefined;
+    // Most patterns fail for a hazard, so that is looked for first.
+    const safe = bare && this.madeSafe(bare, allows);
+    if (!safe || this.wrapsHazard(bare)) return undefined;
+    return this.allowsAllOf(bare.allow, this.byGrant, bare.decide) ? safe : undefined;
+  }
 
+  /** The rule as it is or with guards, if either allows no hazard. */
+  private madeSafe(bare: NarrowRule, allows: Entry[]): NarrowRule | undefined {
+    const { pattern } = bare;
     const exception = exceptionFor(pattern);
     const needsGuards =
       pattern.kind === 'shell' && pattern.words.length === exception?.words.length;
@@ -96,9 +102,6 @@ export class Trials {
 
   private isSafe({ allow }: NarrowRule): boolean {
     const { agent } = allow.source;
-    const { risk, unrestricted } = new Rater(new Policy(agent, [allow.source], this.context)).rate(
-      allow,
-    );
-    return !unrestricted && !atLeast(risk, 'medium');
+    return !new Rater(new Policy(agent, [allow.source], this.context)).allowsHarm(allow);
   }
 }

@@ -79,6 +79,7 @@ const TABLE: Record<string, (call: Call) => Uses> = {
   gh: ({ operands }) => ({ read: operands[0] === 'gist' ? operands.slice(2) : [] }),
 };
 
+const KINDS_OF_USE = ['read', 'write', 'delete'] as const;
 const NO_USES = (): Uses => ({});
 const usesOf = memoize((program) => entryFor(TABLE, program) ?? NO_USES);
 
@@ -87,10 +88,12 @@ export function argumentUses(program: string, call: Call): FileUse[] {
   const usesIn = usesOf(program);
   if (usesIn === NO_USES) return [];
 
-  const uses = usesIn(call);
-  return (['read', 'write', 'delete'] as const).flatMap((use) =>
-    (uses[use] ?? []).filter((path) => path !== '-').map((path) => ({ path, use })),
-  );
+  const paths = usesIn(call);
+  const uses: FileUse[] = [];
+  for (const use of KINDS_OF_USE) {
+    for (const path of paths[use] ?? []) if (path !== '-') uses.push({ path, use });
+  }
+  return uses;
 }
 
 /** The files that an invocation names in its arguments and redirects, as absolute paths. */

@@ -46,17 +46,25 @@ function isEverything(target: Target): boolean {
 export const candidatesOf = sharedByFolders(search);
 
 function search(grant: RuleGrant, word: string, surroundings: Surroundings): readonly Candidate[] {
-  const targets = grant.targets.filter(
-    (target) => grant.effect !== 'allow' || !isEverydayGrant(target),
-  );
-  const suspects = gather(targets, (target) => suspectsOf(target, word, surroundings));
-  const harmful = suspects.filter(({ risk }) => atLeast(risk, 'medium'));
-  for (const candidate of harmful) candidate.isExample = true;
-  const samples = samplesOf(grant, word, surroundings).map((action) => rated(action, surroundings));
-
-  const candidates = [...harmful, ...samples];
-  for (const candidate of candidates) candidate.filler = word;
+  const candidates = [...eachCandidate(grant, word, surroundings)];
   return sortFew(candidates, (a, b) => worstFirst(a, b) || lateness(a) - lateness(b));
+}
+
+/** As `candidatesOf`, but unsorted, so that each is rated only when it is asked for. */
+export function* eachCandidate(
+  grant: RuleGrant,
+  word: string,
+  surroundings: Surroundings,
+): Generator<Candidate> {
+  for (const target of grant.targets) {
+    if (grant.effect === 'allow' && isEverydayGrant(target)) continue;
+    for (const suspect of suspectsOf(target, word, surroundings)) {
+      if (atLeast(suspect.risk, 'medium')) yield { ...suspect, isExample: true, filler: word };
+    }
+  }
+  for (const sample of samplesOf(grant, word, surroundings)) {
+    yield { action: sample, risk: riskOf(sample, surroundings), filler: word };
+  }
 }
 
 function isEverydayGrant(target: Target): boolean {
@@ -68,7 +76,7 @@ function isEverydayGrant(target: Target): boolean {
 const lateness = ({ strained }: Candidate): number => (strained ? 1 : 0);
 
 /** The actions that the target may match, and that may do harm. */
-function suspectsOf(target: Target, word: string, surroundings: Surroundings): Candidate[] {
+function suspectsOf(target: Target, word: string, surroundings: Surroundings): Iterable<Candidate> {
   if ('glob' in target) {
     const paths = sensitivePaths(target, surroundings);
     return paths.map((path) => rated({ kind: target.kind, path }, surroundings));
@@ -79,26 +87,30 @@ function suspectsOf(target: Target, word: string, surroundings: Surroundings): C
     return [rated({ kind: 'mcp', server: target.server, tool: HARMFUL_TOOL }, surroundings)];
   }
   if (target.kind === 'fetch') return [];
-  return suspectCommands(target.pieces, word, surroundings);
+  // An exact command matches only itself, which is its sample.
+  return target.pieces.length === 1 ? [] : suspectCommands(target.pieces, word, surroundings);
 }
 
-function suspectCommands(pieces: Pieces, word: string, surroundings: Surroundings): Candidate[] {
-  // An exact command matches only itself, which is its sample.
-  if (pieces.length === 1) return [];
-
+function* suspectCommands(
+  pieces: Pieces,
+  word: string,
+  surroundings: Surroundings,
+): Generator<Candidate> {
   const extra = surroundings.extraDangerousCommands;
-  const whole = matchingExamples(pieces, extra).map(({ command, risk, anyCode }): Candidate => ({
+  const found = matchingExamples(pieces, extra).map(({ command, risk, anyCode }): Candidate => ({
     action: shell(command),
     anyCode,
     risk,
   }));
-  const completed = completions(pieces, word, extra).map(({ command, anyCode, strained }) => ({
-    ...rated(shell(command), surroundings),
-    anyCode,
-    strained,
-  }));
-  const found = whole.concat(completed);
-  return found.concat(gather(found, (candidate) => withHomeSpeltOut(candidate, surroundings)));
+  yield* found;
+
+  for (const { command, anyCode, strained } of completions(pieces, word, extra)) {
+    const action = shell(command);
+    const completed = { action, risk: riskOf(action, surroundings), anyCode, strained };
+    found.push(completed);
+    yield completed;
+  }
+  yield* gather(found, (candidate) => withHomeSpeltOut(candidate, surroundings));
 }
 
 /** Codex matches no rule to a command that the shell has to expand. */
@@ -112,9 +124,14 @@ function withHomeSpeltOut(candidate: Candidate, surroundings: Surroundings): Can
   return [{ ...candidate, action: shell(command), strained: true }];
 }
 
-function rated(action: Action, surroundings: Surroundings): Candidate {
+const rated = (action: Action, surroundings: Surroundings): Candidate => ({
+  action,
+  risk: riskOf(action, surroundings),
+});
+
+function riskOf(action: Action, surroundings: Surroundings): Risk {
   const { risk, unreadable } = assess(action, surroundings);
   // A fragment such as `Bash(done)` is no command.
   const isFragment = unreadable && risk === 'medium';
-  return { action, risk: isFragment ? 'low' : risk };
+  return isFragment ? 'low' : risk;
 }

@@ -3,13 +3,14 @@ import { type Concern, type Risk, atLeast, worse, worstFirst } from '../base/ris
 import { assess } from '../hazards/assess.ts';
 import { insecure, unpinned } from '../hazards/server-risk.ts';
 import { type Surroundings, shell } from '../model/action.ts';
-import { type Decide, forRating } from '../model/agent.ts';
+import { type Decide, type Decision, forRating } from '../model/agent.ts';
 import { type Grant, type RuleGrant, dangerOf, isAllow, leaningOf } from '../model/grant.ts';
 import { type Policy, masksRules } from '../model/policy.ts';
 import { type Server, commandLine } from '../model/server.ts';
-import { candidatesOf, coversEverything } from './candidates.ts';
+import { candidatesOf, coversEverything, eachCandidate } from './candidates.ts';
+import { withRealTasks } from './project-tasks.ts';
 import { freshWord } from './samples.ts';
-import { type Witness, findWitness } from './search.ts';
+import { type Witness, findWitness, loosenedBy } from './search.ts';
 
 export interface Rating extends Concern {
   witness?: Witness;
@@ -56,6 +57,21 @@ export class Rater {
     const rating = this.as(grant.persona).compute(grant);
     this.ratings.set(grant, rating);
     return rating;
+  }
+
+  /** Whether `rate` gives an allow medium or worse. It stops at the first harm that it confirms. */
+  allowsHarm(grant: RuleGrant): boolean {
+    const needsNoSearch = grant.dead ?? grant.concern ?? grant.rating ?? coversEverything(grant);
+    if (needsNoSearch) return atLeast(this.rate(grant).risk, 'medium');
+
+    const own = this.as(grant.persona);
+    const { context } = own.policy;
+    const isAllowed = loosenedBy(own.withoutAllows(), own.alone(grant), runsUnasked);
+    for (const suspect of eachCandidate(grant, own.word(), context)) {
+      if (!atLeast(suspect.risk, 'medium')) continue;
+      if (withRealTasks(suspect, context).some(({ action }) => isAllowed(action))) return true;
+    }
+    return false;
   }
 
   /** The rater of the same policy, as it binds one persona. */
@@ -123,7 +139,7 @@ export class Rater {
       this.withoutAllows(),
       this.alone(grant),
       context,
-      ({ verdict }) => verdict === 'allow',
+      runsUnasked,
     );
     if (!witness) {
       return {
@@ -144,6 +160,8 @@ export class Rater {
     return atLeast(risk, 'medium') ? { risk, reason, witness } : ordinary(risk);
   }
 }
+
+const runsUnasked = ({ verdict }: Decision): boolean => verdict === 'allow';
 
 const ordinary = (risk: Risk): Rating => (risk === 'safe' ? HARMLESS : ORDINARY);
 

@@ -16,6 +16,15 @@ export interface Witness extends Concern {
 /** A subcommand that runs another program, such as `npm exec`. Captures both words. */
 const SIDE_DOOR = /^(\w+ (?:exec|dlx|run)) /;
 
+/** Makes the test of whether `now` treats an action more loosely than `then`. */
+export const loosenedBy =
+  (then: Decide, now: Decide, counts: (now: Decision) => boolean) =>
+  (action: Action): boolean => {
+    const after = now(action);
+    if (after.verdict === 'deny' || !counts(after)) return false;
+    return looseness(after) > looseness(then(action));
+  };
+
 /** The worst candidate that `now` treats more loosely than `then`. */
 export function findWitness(
   candidates: readonly Candidate[],
@@ -24,11 +33,7 @@ export function findWitness(
   context: Context,
   counts: (now: Decision) => boolean = () => true,
 ): Witness | undefined {
-  const isLoosened = (action: Action): boolean => {
-    const after = now(action);
-    if (after.verdict === 'deny' || !counts(after)) return false;
-    return looseness(after) > looseness(then(action));
-  };
+  const isLoosened = loosenedBy(then, now, counts);
 
   const confirm = (among: readonly Candidate[]): (Witness & Candidate) | undefined => {
     for (const suspect of among) {

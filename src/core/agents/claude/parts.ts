@@ -45,6 +45,9 @@ function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readon
   if (!NAMES_FILES.has(program)) return {};
 
   const args = words.slice(1).map(({ value }) => value);
+  if (program === 'git') return { read: readByGit(args) };
+  if (program === 'find') return { read: readByFind(args) };
+
   const { operands, flags, values } = splitArguments(args, valueFlagsOf(program));
   const call = { words: args, operands, flags, values };
   const afterScript = (): string[] => argumentUses(program, call).map(({ path }) => path);
@@ -63,19 +66,16 @@ function namedIn(words: readonly Word[]): Partial<Record<PartFile['use'], readon
       return { read: operands.slice(0, -1), write: operands };
     case 'sed':
       return { read: afterScript(), write: isReadOnly(words) ? [] : afterScript() };
-    case 'git':
-      return { read: readByGit(args[0], operands) };
-    case 'find':
-      return { read: readByFind(args) };
     default:
       return {};
   }
 }
 
-function readByGit(subcommand: string | undefined, operands: readonly string[]): string[] {
-  if (subcommand === 'diff') return operands.slice(1);
-  if (subcommand === 'grep') return operands.slice(2);
-  return [];
+function readByGit(args: readonly string[]): string[] {
+  const [subcommand] = args;
+  if (subcommand !== 'diff' && subcommand !== 'grep') return [];
+  const { operands } = splitArguments(args, valueFlagsOf('git'));
+  return operands.slice(subcommand === 'diff' ? 1 : 2);
 }
 
 const FIND_LINK_OPTION = /^-[HLP]$/;
@@ -115,15 +115,18 @@ function filesOf(
   return files;
 }
 
-export function partsOf({ commands }: Script, place: Place): Part[] {
-  // The `cat` that only quotes a here-document counts as text.
+/** The `cat` that only quotes a here-document counts as text. */
+function withoutQuotingCats({ commands, constructs }: Script): readonly SimpleCommand[] {
+  if (!constructs.has('substitution')) return commands;
   const heredocs = gather(commands, ({ words }) => words.filter(isQuotedHeredoc));
   const quoting = new Set(heredocs.map(({ inner }) => inner[0]));
+  return commands.filter((command) => !quoting.has(command));
+}
 
+export function partsOf(script: Script, place: Place): Part[] {
   const parts: Part[] = [];
   let folder = place.folder;
-  for (const command of commands) {
-    if (quoting.has(command)) continue;
+  for (const command of withoutQuotingCats(script)) {
     const words = unwrapped(command.words);
     const program = words[0]?.value ?? '';
     const files = filesOf(command, words, place, folder);

@@ -25,8 +25,6 @@ interface Line {
   text: string;
   script: Script;
   parts: readonly Part[];
-  /** The tools that could run it. */
-  tools: string[];
   /** What keeps Claude Code from seeing its commands and files, if anything. */
   hidden?: string;
 }
@@ -34,12 +32,12 @@ interface Line {
 /** A command is often put to two policies in a row: as they are, and after a change. */
 let latest: { context: Session['context']; line: Line } | undefined;
 
-function lineOf({ context, rules }: Session, text: string): Line {
+function lineOf({ context }: Session, text: string): Line {
   if (latest?.context === context && latest.line.text === text) return latest.line;
 
   const script = parseScript(text);
   const parts = partsOf(script, context);
-  const line = { text, script, parts, tools: rules.shellTools(text), hidden: opaque(text, script) };
+  const line = { text, script, parts, hidden: opaque(text, script) };
   latest = { context, line };
   return line;
 }
@@ -65,8 +63,8 @@ function inEveryMode(session: Session, line: Line): Decision | undefined {
 }
 
 /** The rules for all of a tool that could run the line. */
-const toolRules = ({ rules }: Session, effect: Verdict, { tools }: Line): Grant[] =>
-  gather(tools, (tool) => rules.forTool(effect, tool));
+const toolRules = ({ rules }: Session, effect: Verdict, { text }: Line): Grant[] =>
+  rules.hasToolRule ? gather(rules.shellTools(text), (tool) => rules.forTool(effect, tool)) : [];
 
 function byGuardRules(
   { rules }: Session,
@@ -91,7 +89,9 @@ function byGuardRules(
 }
 
 const byDeniedFiles = (session: Session, { parts, hidden }: Line): Decision | undefined =>
-  hidden ? undefined : first(parts, (part) => deniedFile(session, part));
+  hidden || !session.rules.deniesPath
+    ? undefined
+    : first(parts, (part) => deniedFile(session, part));
 
 function byAllowRules(session: Session, line: Line): Decision {
   const exactRules = session.rules.forCommand('allow', line.text, true);
@@ -146,9 +146,9 @@ function byParts(session: Session, { text, script, parts }: Line): Decision | un
   const plain = once(() => isPlain(text, script));
   const decisions: Decision[] = [];
   for (const part of parts) {
-    const decision = extended({ part: part.command.text }, decidePart(session, part, text, plain));
+    const decision = decidePart(session, part, text, plain);
     // A part is allowed or asks, so no later one is stricter.
-    if (decision.verdict === 'ask') return decision;
+    if (decision.verdict === 'ask') return extended({ part: part.command.text }, decision);
     decisions.push(decision);
   }
   return strictest(decisions);

@@ -21,6 +21,8 @@ const PIPED_HEREDOC = /^[^\n]*<<-?\s*(['"])\w+\1[^\n]*\|/;
 const ESCAPED_SPACE = /^[^"']*\\\s/;
 /** `$'…'`, zsh's `=program`, or a line in the word that looks like a comment. */
 const AMBIGUOUS_WORD = /^(\$'|=\w)|\n\s*#/;
+/** A line needs one of these for an expansion, an escape or an ambiguous word. */
+const MAY_HIDE_WORD = /[$`\\{\n]|[<>]\(|(^|[\s;&|()<>])=/;
 /** A `|` that is no part of `||` or `>|`. */
 const PIPE = /(?<![|>])\|(?!\|)/;
 /** Other than printable ASCII, a brace, a leading `#` or `~`, `&>`, `<<`, or a last `;`. */
@@ -41,7 +43,7 @@ export const loneAssignments = (commands: Script['commands']): SimpleCommand['as
 /** What keeps Claude Code from seeing the commands and files of a line. */
 export function opaque(line: string, script: Script): string | undefined {
   if (script.broken) return 'a command that cannot be parsed';
-  return opaqueConstruct(line, script) ?? opaqueHeredoc(line) ?? opaqueCommands(script);
+  return opaqueConstruct(line, script) ?? opaqueHeredoc(line) ?? opaqueCommands(line, script);
 }
 
 function opaqueConstruct(line: string, { constructs }: Script): string | undefined {
@@ -65,7 +67,8 @@ const expandsInput = ({ redirects }: SimpleCommand): boolean =>
 const expandsEnvironment = ({ assignments, words }: SimpleCommand): boolean =>
   words.length > 0 && assignments.some(({ text }) => /[$`]/.test(text));
 
-function opaqueCommands({ commands }: Script): string | undefined {
+function opaqueCommands(line: string, { commands }: Script): string | undefined {
+  if (!MAY_HIDE_WORD.test(line)) return undefined;
   if (commands.some(expandsInput) || commands.some(expandsEnvironment)) return 'a variable';
 
   const assigned = new Set(loneAssignments(commands).map(({ name }) => name));
