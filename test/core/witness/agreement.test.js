@@ -119,3 +119,22 @@ describe('a grant is rated as the worst command that it allows', () => {
     }).timeout(120_000);
   }
 });
+
+describe('the quick test for harm that `narrow` uses', () => {
+  const HARMFUL = ['git', 'git push', 'curl -s', 'python3', 'npm publish', 'make'];
+  const HARMLESS = ['git status', 'git commit', 'npm run', 'npm test', 'pwd'];
+  const scripts = { 'package.json': { scripts: { test: 'x' } } };
+
+  for (const agent of Object.keys(ALLOWING)) {
+    it(`agrees with the whole rating in ${agent}`, () => {
+      const answers = [...HARMFUL, ...HARMLESS].map((prefix) => {
+        const { grants } = scan({ ...scripts, ...ALLOWING[agent](prefix) });
+        const { grant, policy, risk } = grants.find(({ grant }) => grant.effect === 'allow');
+        const answer = new Rater(policy).allowsHarm(grant);
+        assert.equal(answer, atLeast(risk, 'medium'), prefix);
+        return answer;
+      });
+      assert.equal(new Set(answers).size, 2);
+    });
+  }
+});
