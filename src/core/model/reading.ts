@@ -65,14 +65,8 @@ export const comparable = (masked: string): string =>
 
 const keysIn = memoize((dotted) => dotted.split('.'));
 
-export function at(root: Node | undefined, dotted: string): Node | undefined {
-  const keys = keysIn(dotted);
-  let node = root;
-  for (let index = 0; node && index < keys.length; index++) {
-    node = node.members.get(keys[index] ?? '');
-  }
-  return node;
-}
+export const at = (root: Node | undefined, dotted: string): Node | undefined =>
+  root?.get(...keysIn(dotted));
 
 /** The nodes at those of the keys that a table has. */
 export const membersAt = (table: Node, keys: readonly string[]): Node[] =>
