@@ -6,6 +6,7 @@ import { Draft } from '../../src/app/make-safe/draft.ts';
 import { outcomeOf } from '../../src/app/make-safe/outcome.ts';
 import { changesNothing, planSafe, withExtras } from '../../src/app/make-safe/plan.ts';
 import { proveNothingWidens } from '../../src/app/make-safe/proof.ts';
+import { describeCounts } from '../../src/app/make-safe/wording.ts';
 import { nextStep } from '../../src/app/next-step.ts';
 import { inputOfScan, scan } from '../../src/app/scan.ts';
 import { readPast } from '../../src/app/usage.ts';
@@ -178,4 +179,18 @@ describe('the step after a scan', () => {
       assert.equal(nextStep(audit)?.remedy, remedy);
     });
   }
+});
+
+describe('the counts after making safe', () => {
+  const CASES = [
+    [[3, 0], [0, 0], 'of high risk went from 3 to 0'],
+    [[0, 2], [0, 1], 'of medium risk went from 2 to 1'],
+    [[3, 0], [0, 1], 'of high risk went from 3 to 0, and of medium risk from 0 to 1'],
+  ];
+  it('leave out a risk that has no finding before or after', () => {
+    for (const [before, after, said] of CASES) {
+      const counts = [before, after].map(([high, medium]) => ({ high, medium }));
+      assert.equal(describeCounts(...counts), `Audited again: findings ${said}.`);
+    }
+  });
 });

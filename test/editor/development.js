@@ -12,8 +12,8 @@ const userSettingsPath = (scratch) => join(scratch.base, 'editor/User/settings.j
 export const userSettings = (scratch) =>
   JSON.parse(readFileSync(userSettingsPath(scratch), 'utf8'));
 
-/** Opens the scratch project, with the Audit view in sight. */
-export async function openWithAuditView(scratch, settings) {
+/** Opens the scratch project, or a workspace file in it, with the Audit view in sight. */
+export async function openWithAuditView(scratch, settings, workspaceFile) {
   const editor = await startCodeServer(scratch, {
     settings: {
       'grantwatch.startupWarning': false,
@@ -24,7 +24,8 @@ export async function openWithAuditView(scratch, settings) {
   });
   const url = new URL(editor.address);
   const extension = `vscode-remote://${url.host}${root}`;
-  url.searchParams.set('folder', scratch.project);
+  if (workspaceFile) url.searchParams.set('workspace', scratch.path(workspaceFile));
+  else url.searchParams.set('folder', scratch.project);
   url.searchParams.set('payload', JSON.stringify([['extensionDevelopmentPath', extension]]));
   await editor.page.goto(url.href);
   await editor.page.getByRole('tab', { name: 'Grantwatch' }).click();

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { Scratch } from '../support/scratch.js';
 import { eventually, fromPalette, openWithAuditView, toast } from './development.js';
+import { pickRows } from './packaged.js';
 
 const CLAUDE = '.claude/settings.json';
 const LOCAL = '.claude/settings.local.json';
@@ -46,7 +47,7 @@ describe('Make It Safe in the editor', function () {
     await view().getByLabel('Install the gate').check();
     await shows('Installs the hook for');
     await press(/^Apply/);
-    await shows(/findings of high risk went from \d to 1,/);
+    await shows(/findings of high risk went from \d to 1\b/);
     await view().getByRole('button', { name: 'Revoke' }).waitFor();
     assert.deepEqual(JSON.parse(scratch.read('.grantwatch/config.json')).protections, ['history']);
     assert.ok(JSON.parse(scratch.read(LOCAL)).hooks);
@@ -77,5 +78,42 @@ describe('Make It Safe in the editor', function () {
     await press(/^Apply/);
     await eventually('the refusal', () => toast(page, 'has changed since it was read').count());
     assert.deepEqual(JSON.parse(scratch.read(CLAUDE)), allowing(...RULES.slice(1)));
+  });
+});
+
+describe('Make It Safe with several folders', function () {
+  this.timeout(300_000);
+  let editor;
+  after(() => editor?.close());
+
+  it('offers the riskiest folder first, changes only the chosen one, and names the rest', async () => {
+    const scratch = new Scratch({
+      'all.code-workspace': { folders: ['docs', 'api', 'web'].map((path) => ({ path })) },
+      [`docs/${CLAUDE}`]: allowing('Bash(ls *)'),
+      [`api/${CLAUDE}`]: allowing('Bash(chmod *)'),
+      [`web/${CLAUDE}`]: allowing(...RULES),
+    }).commit();
+    const settings = { 'grantwatch.readHistories': 'no' };
+    editor = await openWithAuditView(scratch, settings, 'all.code-workspace');
+    const { page } = editor;
+
+    await fromPalette(page, 'Grantwatch: Make It Safe…');
+    await pickRows(page).getByText('nothing to narrow').waitFor();
+    const rows = await pickRows(page).allInnerTexts();
+    assert.deepEqual(
+      rows.map((row) => row.replace(/\s+/g, '')),
+      ['web2grantstonarrow', 'api1granttonarrow', 'docsnothingtonarrow'],
+    );
+
+    await pickRows(page).getByText('api').click();
+    const view = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await view.getByRole('heading', { name: 'Make api safe' }).waitFor();
+    await view.getByRole('button', { name: /^Apply/ }).click();
+    await view.getByText('There are still risky rules in web.').waitFor();
+    assert.equal(scratch.git('diff', '--name-only').trim(), `api/${CLAUDE}`);
+
+    await view.getByRole('button', { name: 'Make Another Folder Safe…' }).click();
+    await pickRows(page).getByText('2 grants to narrow').click();
+    await view.getByRole('heading', { name: 'Make web safe' }).waitFor();
   });
 });

@@ -179,16 +179,26 @@ const isSame = (a: Counts, b: Counts): boolean => a.high === b.high && a.medium 
 const asBefore = ({ high, medium }: Counts): string =>
   `${count(high, 'finding')} of high risk and ${medium} of medium risk, as before`;
 
+/** A risk that has no finding before or after goes unsaid. */
+function changeOf(before: Counts, after: Counts, verb: 'go' | 'went'): string {
+  const fromTo = (risk: 'high' | 'medium'): string => `from ${before[risk]} to ${after[risk]}`;
+  if (before.high + after.high === 0) return `of medium risk ${verb} ${fromTo('medium')}`;
+
+  const high = `of high risk ${verb} ${fromTo('high')}`;
+  if (before.medium + after.medium === 0) return high;
+  return `${high}, and of medium risk ${fromTo('medium')}`;
+}
+
 export function describeCounts(before: Counts, after: Counts): string {
   if (isSame(before, after)) return `Audited again: ${asBefore(after)}.`;
-  return `Audited again: findings of high risk went from ${before.high} to ${after.high}, and of medium risk from ${before.medium} to ${after.medium}.`;
+  return `Audited again: findings ${changeOf(before, after, 'went')}.`;
 }
 
 export function forecast({ start, draft }: SafePlan): string {
   const [now, then] = [countsOf(start.audit), countsOf(draft.audit)];
   const counts = isSame(now, then)
     ? `That leaves ${asBefore(then)}.`
-    : `Findings of high risk go from ${now.high} to ${then.high}, and of medium risk from ${now.medium} to ${then.medium}.`;
+    : `Findings ${changeOf(now, then, 'go')}.`;
 
   // A broken file counts as one finding, whatever it holds.
   const unread = auditedAmong(draft.audit.findings).filter(({ rule }) => rule === 'unreadable');

@@ -1,11 +1,9 @@
-import { window } from 'vscode';
-import type { FolderAudit } from '../../app/folder-audit.ts';
 import { planSafe } from '../../app/make-safe/plan.ts';
 import { inSlices } from '../../workspace/slices.ts';
 import type { Histories } from '../histories.ts';
 import { askForConsent } from '../history-consent.ts';
-import { withoutIcons } from '../plain-text.ts';
 import { withProgress } from '../progress.ts';
+import { chooseFolder } from './folders.ts';
 import { type Parts, SafePanel, savedInputOf } from './panel.ts';
 
 /** The command. It works out a plan for one folder, and opens the page that shows it. */
@@ -35,10 +33,4 @@ export class MakingSafe {
   dispose(): void {
     this.panel?.dispose();
   }
-}
-
-async function chooseFolder(folders: readonly FolderAudit[]): Promise<FolderAudit | undefined> {
-  if (folders.length <= 1) return folders[0];
-  const items = folders.map((folder) => ({ folder, label: withoutIcons(folder.name ?? '') }));
-  return (await window.showQuickPick(items, { title: 'Make which folder safe?' }))?.folder;
 }

@@ -20,20 +20,22 @@ import {
   priceSection,
 } from '../../app/make-safe/wording.ts';
 import { type NextStep, type Remedy, adviceOn } from '../../app/next-step.ts';
-import { clip, count, lowerFirst } from '../../core/base/wording.ts';
+import { clip, count, listSome, lowerFirst } from '../../core/base/wording.ts';
 import { groups } from '../../core/hazards/protection-groups.ts';
 import { whereOf } from '../../core/model/located.ts';
 import { type Html, html } from '../../core/reports/html.ts';
 import { reveal } from '../../core/secrets/mask.ts';
+import type { OneOfSeveral } from './folders.ts';
 
 /** What the page sends. `ticked` has the names of protections, and `GATE`. */
 export type Request =
   | { action: 'tick'; ticked: string[] }
   | { action: 'settle'; index: string }
-  | { action: 'apply' | 'undo' | 'close' };
+  | { action: 'apply' | 'undo' | 'close' | 'next-folder' };
 
 export const GATE = 'gate';
 
+const NOTHING_LEFT_IN_FOLDER = 'No finding of high or medium risk is left in this folder.';
 const FEW = 3;
 const DETAIL_WIDTH = 300;
 const BUTTONS: Record<Remedy, string> = {
@@ -46,15 +48,20 @@ const BUTTONS: Record<Remedy, string> = {
 };
 
 /** `base` is the plan with no extras, and `left` what the files have now. */
-export function previewPage(plan: SafePlan, base: SafePlan, left: readonly NextStep[]): Html {
+export function previewPage(
+  plan: SafePlan,
+  base: SafePlan,
+  left: readonly NextStep[],
+  folder?: OneOfSeveral,
+): Html {
   const isIdle = changesNothing(plan);
   const hasRules = base.changes.length > 0;
   const files = shownFiles(plan);
   // The footer is always in sight, and the price's own section may not be.
   const state = isIdle ? '' : `Price: ${lowerFirst(pastPassage(plan).lead)}.`;
-  return html`<h1>Make it safe</h1>
+  return html`<h1>Make ${folder ? reveal(folder.name) : 'it'} safe</h1>
     <p>${hasRules ? PURPOSE : 'There is no rule here to narrow or tidy.'}</p>
-    ${hasRules ? html`<p class="verdict">${forecast(plan)}</p>` : leftPart(left)}
+    ${hasRules ? html`<p class="verdict">${forecast(plan)}</p>` : leftPart(left, folder)}
     ${fileSections(plan).map(sectionPart)} ${offersPart(plan, base)}
     ${isIdle ? [] : [...extraSections(plan), priceSection(plan)].map(sectionPart)}
     <footer>
@@ -115,11 +122,15 @@ function offersPart(plan: SafePlan, { offers }: SafePlan): Html | undefined {
   </section>`;
 }
 
-export function outcomePage(plan: SafePlan, { counts, left }: Outcome): Html {
-  return html`<h1>Done</h1>
+export function outcomePage(
+  plan: SafePlan,
+  { counts, left }: Outcome,
+  folder?: OneOfSeveral,
+): Html {
+  return html`<h1>${folder ? `Done in ${reveal(folder.name)}` : 'Done'}</h1>
     <p class="verdict">${describeCounts(countsOf(plan.start.audit), counts)}</p>
     <p>Wrote ${reveal(shownFiles(plan).join(', '))}.</p>
-    ${afterwards(plan).map((note) => html`<p>${note}</p>`)} ${leftPart(left)}
+    ${afterwards(plan).map((note) => html`<p>${note}</p>`)} ${leftPart(left, folder)}
     <footer>
       <button class="main" data-action="close">Close</button>
       <button data-action="undo">Undo</button>
@@ -127,11 +138,26 @@ export function outcomePage(plan: SafePlan, { counts, left }: Outcome): Html {
     </footer>`;
 }
 
-function leftPart(left: readonly NextStep[]): Html {
-  if (left.length === 0) return html`<p>${NOTHING_LEFT}</p>`;
+function leftPart(left: readonly NextStep[], folder: OneOfSeveral | undefined): Html {
+  const others = othersPart(folder?.riskyOthers ?? []);
+  if (left.length === 0) {
+    return html`<p>${folder ? NOTHING_LEFT_IN_FOLDER : NOTHING_LEFT}</p>
+      ${others}`;
+  }
   return html`<section>
-    <h2>Left for you: ${count(left.length, 'finding')}</h2>
-    ${left.map(stepPart)}
+      <h2>Left for you: ${count(left.length, 'finding')}</h2>
+      ${left.map(stepPart)}
+    </section>
+    ${others}`;
+}
+
+function othersPart(names: readonly string[]): Html | undefined {
+  if (names.length === 0) return undefined;
+  return html`<section class="left">
+    <p>
+      There are still risky rules in ${reveal(listSome(names, FEW))}. Going on closes this page.
+    </p>
+    <button data-action="next-folder">Make Another Folder Safe…</button>
   </section>`;
 }
 

@@ -16,6 +16,7 @@ import type { Notices } from '../notices.ts';
 import { unsavedText } from '../open-documents.ts';
 import { withProgress } from '../progress.ts';
 import type { Revoking } from '../revoking.ts';
+import { type OneOfSeveral, amongOthers } from './folders.ts';
 import { TITLE, framed } from './frame.ts';
 import { GATE, type Request, outcomePage, previewPage } from './pages.ts';
 
@@ -75,7 +76,7 @@ export class SafePanel {
     if (this.base.changes.length === 0) {
       this.left = (await inSlices(outcomeOf(savedInputOf(this.folder)))).left;
     }
-    this.draw(previewPage(this.plan, this.base, this.left));
+    this.draw(previewPage(this.plan, this.base, this.left, this.amongOthers()));
   }
 
   dispose(): void {
@@ -85,6 +86,7 @@ export class SafePanel {
   private async serve(request: Request): Promise<void> {
     if (request.action === 'close') return this.dispose();
     if (request.action === 'settle') return this.settle(this.left[Number(request.index)]);
+    if (request.action === 'next-folder') return commands.executeCommand('grantwatch.makeItSafe');
     // A double click must not apply twice.
     if (this.isBusy) return;
     this.isBusy = true;
@@ -127,7 +129,7 @@ export class SafePanel {
   private async showOutcome(): Promise<void> {
     const outcome = await inSlices(outcomeOf(savedInputOf(this.folder)));
     this.left = outcome.left;
-    this.draw(outcomePage(this.plan, outcome));
+    this.draw(outcomePage(this.plan, outcome, this.amongOthers()));
   }
 
   private async takeBack(): Promise<void> {
@@ -159,6 +161,10 @@ export class SafePanel {
       return documents.open(finding);
     }
     await (this.undo ? this.showOutcome() : this.showPreview());
+  }
+
+  private amongOthers(): OneOfSeveral | undefined {
+    return amongOthers(this.folder, this.parts.audits.folders);
   }
 
   private draw(content: Html): void {
