@@ -221,7 +221,7 @@ describe('the phone page', () => {
     await button('Deny', card('first')).click();
     assert.equal(await first, 'deny');
     await sees('No requests');
-    laptop.run(['gate', 'timeout', '2']);
+    laptop.run(['gate', 'timeout', '4']);
     assert.equal(await push('third'), 'deny');
     await sees('Timed out');
     await page.reload();

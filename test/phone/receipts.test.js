@@ -61,7 +61,7 @@ describe("the phone's history", () => {
 
   it('has a trace of a request that came and went while the page was closed', async () => {
     await page.goto('about:blank');
-    await stage.run('gate', 'timeout', '1');
+    await stage.run('gate', 'timeout', '4');
     await stage.hold('missed').done;
     await stage.run('gate', 'timeout', '60');
     await page.goto(stage.url);

@@ -52,7 +52,11 @@ describe('the end of a waiting call', () => {
       'a killed group': [({ pid }) => process.kill(-pid, 'SIGKILL'), /was killed/, '"$@"; exit'],
       'a killed shell': [(child) => child.kill('SIGKILL'), /started the hook/, '"$@"; exit'],
       'a closed socket': [({ stdout }) => stdout.destroy(), /stopped listening/],
-      'a closed pipe': [() => {}, /stopped listening/, '"$@" 2>&1 | head -c 3 >/dev/null'],
+      'a closed pipe': [
+        () => stage.computer.write({ listening: null }),
+        /stopped listening/,
+        'touch listening; "$@" 2>&1 | while [ -e listening ]; do sleep 0.1; done',
+      ],
     };
     for (const [name, [cancel, cause, through]] of Object.entries(CANCELS)) {
       itOnPosix('signals', `${name} takes the request back, and is logged once`, async () => {

@@ -4,6 +4,7 @@ import { listenForQuestions } from '../../../src/gate/ask/editor-channel.ts';
 import { hook, launch, pair, scan } from '../../support/phone.js';
 import { Scratch } from '../../support/scratch.js';
 import { itOnPosix } from '../../support/systems.js';
+import { until } from '../../support/until.cjs';
 
 const PUSH = 'git push --force';
 
@@ -81,10 +82,8 @@ describe('the gate with two phones', () => {
     withEditor(
       () => first.next().then(() => false),
       async () => {
-        assert.deepEqual(
-          [(await hook(scratch, PUSH)).answer, (await first.inbox()).requests],
-          ['deny', []],
-        );
+        assert.equal((await hook(scratch, PUSH)).answer, 'deny');
+        await until('the request to go', async () => (await first.inbox()).requests.length === 0);
       },
     ));
 
