@@ -98,22 +98,22 @@ describe('Make It Safe with several folders', function () {
     const { page } = editor;
 
     await fromPalette(page, 'Grantwatch: Make It Safe…');
-    await pickRows(page).getByText('nothing to narrow').waitFor();
+    await pickRows(page).getByText('0 findings of high risk').waitFor();
     const rows = await pickRows(page).allInnerTexts();
     assert.deepEqual(
-      rows.map((row) => row.replace(/\s+/g, '')),
-      ['web2grantstonarrow', 'api1granttonarrow', 'docsnothingtonarrow'],
+      rows.map((row) => /^([a-z]+)\s*(\d) findings? of high/.exec(row).slice(1).join(' ')),
+      ['web 2', 'api 1', 'docs 0'],
     );
 
     await pickRows(page).getByText('api').click();
     const view = page.frameLocator('iframe.webview').frameLocator('#active-frame');
     await view.getByRole('heading', { name: 'Make api safe' }).waitFor();
     await view.getByRole('button', { name: /^Apply/ }).click();
-    await view.getByText('There are still risky rules in web.').waitFor();
+    await view.getByText('There are still findings in web.').waitFor();
     assert.equal(scratch.git('diff', '--name-only').trim(), `api/${CLAUDE}`);
 
     await view.getByRole('button', { name: 'Make Another Folder Safe…' }).click();
-    await pickRows(page).getByText('2 grants to narrow').click();
+    await pickRows(page).getByText('2 findings of high risk').click();
     await view.getByRole('heading', { name: 'Make web safe' }).waitFor();
   });
 });

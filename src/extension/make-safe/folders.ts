@@ -1,21 +1,34 @@
 // A plan is for one folder. With several open, the user picks it, and hears of the others.
 import { window } from 'vscode';
 import type { FolderAudit } from '../../app/folder-audit.ts';
-import { canNarrow } from '../../app/narrow.ts';
-import { flaggedGrants } from '../../app/next-step.ts';
+import { countsOf } from '../../app/make-safe/outcome.ts';
 import { count } from '../../core/base/wording.ts';
 import { withoutIcons } from '../plain-text.ts';
 
 /** A plan's folder, in a workspace that has several. */
 export interface OneOfSeveral {
   name: string;
-  /** The names of the other folders that have grants to narrow. */
+  /** The names of the other folders that have findings of high or medium risk. */
   riskyOthers: string[];
 }
 
-/** A user's own grant counts in each folder, since each folder's plan narrows it. */
-const riskyIn = ({ audit }: FolderAudit): number =>
-  audit ? flaggedGrants(audit).filter(canNarrow).length : 0;
+interface Standing {
+  folder: FolderAudit;
+  high: number;
+  medium: number;
+  description: string;
+}
+
+/** A finding in the user's own files counts in each folder, as it does in each folder's plan. */
+function standingOf(folder: FolderAudit): Standing {
+  if (!folder.audit) return { folder, high: 0, medium: 0, description: 'could not be audited' };
+
+  const { high, medium } = countsOf(folder.audit);
+  const description = `${count(high, 'finding')} of high risk, ${medium} of medium risk`;
+  return { folder, high, medium, description };
+}
+
+const isRisky = ({ high, medium }: Standing): boolean => high + medium > 0;
 
 const nameOf = ({ name }: FolderAudit): string => name ?? '';
 
@@ -24,12 +37,9 @@ export async function chooseFolder(
 ): Promise<FolderAudit | undefined> {
   if (folders.length <= 1) return folders[0];
 
-  const items = folders.map((folder) => {
-    const risky = riskyIn(folder);
-    const description = risky > 0 ? `${count(risky, 'grant')} to narrow` : 'nothing to narrow';
-    return { folder, risky, label: withoutIcons(nameOf(folder)), description };
-  });
-  items.sort((a, b) => b.risky - a.risky);
+  const items = folders
+    .map((folder) => ({ ...standingOf(folder), label: withoutIcons(nameOf(folder)) }))
+    .sort((a, b) => b.high - a.high || b.medium - a.medium);
   return (await window.showQuickPick(items, { title: 'Make which folder safe?' }))?.folder;
 }
 
@@ -40,6 +50,6 @@ export function amongOthers(
 ): OneOfSeveral | undefined {
   const others = folders.filter(({ project }) => project.root !== folder.project.root);
   if (others.length === 0) return undefined;
-  const riskyOthers = others.filter((other) => riskyIn(other) > 0).map(nameOf);
+  const riskyOthers = others.filter((other) => isRisky(standingOf(other))).map(nameOf);
   return { name: nameOf(folder), riskyOthers };
 }

@@ -131,6 +131,7 @@ export function outcomePage(
     <p class="verdict">${describeCounts(countsOf(plan.start.audit), counts)}</p>
     <p>Wrote ${reveal(shownFiles(plan).join(', '))}.</p>
     ${afterwards(plan).map((note) => html`<p>${note}</p>`)} ${leftPart(left, folder)}
+    ${othersPart(folder)}
     <footer>
       <button class="main" data-action="close">Close</button>
       <button data-action="undo">Undo</button>
@@ -139,23 +140,19 @@ export function outcomePage(
 }
 
 function leftPart(left: readonly NextStep[], folder: OneOfSeveral | undefined): Html {
-  const others = othersPart(folder?.riskyOthers ?? []);
-  if (left.length === 0) {
-    return html`<p>${folder ? NOTHING_LEFT_IN_FOLDER : NOTHING_LEFT}</p>
-      ${others}`;
-  }
+  if (left.length === 0) return html`<p>${folder ? NOTHING_LEFT_IN_FOLDER : NOTHING_LEFT}</p>`;
   return html`<section>
-      <h2>Left for you: ${count(left.length, 'finding')}</h2>
-      ${left.map(stepPart)}
-    </section>
-    ${others}`;
+    <h2>Left for you: ${count(left.length, 'finding')}</h2>
+    ${left.map(stepPart)}
+  </section>`;
 }
 
-function othersPart(names: readonly string[]): Html | undefined {
+function othersPart(folder: OneOfSeveral | undefined): Html | undefined {
+  const names = folder?.riskyOthers ?? [];
   if (names.length === 0) return undefined;
   return html`<section class="left">
     <p>
-      There are still risky rules in ${reveal(listSome(names, FEW))}. Going on closes this page.
+      There are still findings in ${reveal(listSome(names, FEW))}. Going on ends the Undo below.
     </p>
     <button data-action="next-folder">Make Another Folder Safe…</button>
   </section>`;
