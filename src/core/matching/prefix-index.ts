@@ -27,9 +27,13 @@ export class PrefixIndex<T> {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.added === 0;
+  }
+
   /** In the order in which they were added. */
   find(text: string): T[] {
-    if (this.added === 0) return [];
+    if (this.isEmpty) return [];
     const found: Entry<T>[] = [];
     this.collect(text, this.shortLengths, found);
     const lengths = this.lengthsByHead.get(text.slice(0, HEAD));

@@ -34,9 +34,6 @@ export const hasOperator = ({ text }: Grant): boolean => /[|;&]/.test(text);
 
 /** The merged rules of all sources, indexed for look-up. */
 export class Rulebook {
-  /** Some rule is for a whole tool. */
-  hasToolRule = false;
-  deniesPath = false;
   private readonly tools = new PrefixIndex<Rule>();
   private readonly commands = new Map<Verdict, PrefixIndex<Rule>>();
   /** By effect and tool. */
@@ -59,7 +56,6 @@ export class Rulebook {
     switch (rule.type) {
       case 'whole':
         this.tools.add(rule.tools[0] ?? '', grant);
-        this.hasToolRule = true;
         break;
       case 'shell': {
         const index = this.commands.get(grant.effect) ?? new PrefixIndex();
@@ -81,7 +77,6 @@ export class Rulebook {
         const index = this.paths.get(kind) ?? new PrefixIndex();
         index.add(under(base, rule.prefix).toLowerCase(), { grant, base, test: rule.test });
         this.paths.set(kind, index);
-        this.deniesPath ||= grant.effect === 'deny';
       }
     }
   }
@@ -107,6 +102,15 @@ export class Rulebook {
     return this.place.platform === 'win32' || looksLikeWindows(command)
       ? ['Bash', 'PowerShell']
       : ['Bash'];
+  }
+
+  /** Some rule is for a whole tool. */
+  get hasToolRule(): boolean {
+    return !this.tools.isEmpty;
+  }
+
+  get deniesPath(): boolean {
+    return this.paths.has('deny Read') || this.paths.has('deny Edit');
   }
 
   hasCommandRule(effect: Verdict): boolean {
