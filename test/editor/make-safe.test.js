@@ -47,7 +47,7 @@ describe('Make It Safe in the editor', function () {
     await view().getByLabel('Install the gate').check();
     await shows('Installs the hook for');
     await press(/^Apply/);
-    await shows(/findings of high risk went from \d to 1\b/);
+    await shows(/findings of high risk went from \d to 1\./);
     await view().getByRole('button', { name: 'Revoke' }).waitFor();
     assert.deepEqual(JSON.parse(scratch.read('.grantwatch/config.json')).protections, ['history']);
     assert.ok(JSON.parse(scratch.read(LOCAL)).hooks);

@@ -25,7 +25,6 @@ import { groups } from '../../core/hazards/protection-groups.ts';
 import { whereOf } from '../../core/model/located.ts';
 import { type Html, html } from '../../core/reports/html.ts';
 import { reveal } from '../../core/secrets/mask.ts';
-import type { OneOfSeveral } from './folders.ts';
 
 /** What the page sends. `ticked` has the names of protections, and `GATE`. */
 export type Request =
@@ -47,19 +46,22 @@ const BUTTONS: Record<Remedy, string> = {
   edit: 'Open to Edit',
 };
 
-/** `base` is the plan with no extras, and `left` what the files have now. */
+/**
+ * `base` is the plan with no extras, and `left` what the files have now. A `folder` is named only
+ * where several are open.
+ */
 export function previewPage(
   plan: SafePlan,
   base: SafePlan,
   left: readonly NextStep[],
-  folder?: OneOfSeveral,
+  folder?: string,
 ): Html {
   const isIdle = changesNothing(plan);
   const hasRules = base.changes.length > 0;
   const files = shownFiles(plan);
   // The footer is always in sight, and the price's own section may not be.
   const state = isIdle ? '' : `Price: ${lowerFirst(pastPassage(plan).lead)}.`;
-  return html`<h1>Make ${folder ? reveal(folder.name) : 'it'} safe</h1>
+  return html`<h1>Make ${reveal(folder ?? 'it')} safe</h1>
     <p>${hasRules ? PURPOSE : 'There is no rule here to narrow or tidy.'}</p>
     ${hasRules ? html`<p class="verdict">${forecast(plan)}</p>` : leftPart(left, folder)}
     ${fileSections(plan).map(sectionPart)} ${offersPart(plan, base)}
@@ -125,13 +127,14 @@ function offersPart(plan: SafePlan, { offers }: SafePlan): Html | undefined {
 export function outcomePage(
   plan: SafePlan,
   { counts, left }: Outcome,
-  folder?: OneOfSeveral,
+  folder: string | undefined,
+  riskyOthers: readonly string[],
 ): Html {
-  return html`<h1>${folder ? `Done in ${reveal(folder.name)}` : 'Done'}</h1>
+  return html`<h1>${folder ? `Done in ${reveal(folder)}` : 'Done'}</h1>
     <p class="verdict">${describeCounts(countsOf(plan.start.audit), counts)}</p>
     <p>Wrote ${reveal(shownFiles(plan).join(', '))}.</p>
     ${afterwards(plan).map((note) => html`<p>${note}</p>`)} ${leftPart(left, folder)}
-    ${othersPart(folder)}
+    ${othersPart(riskyOthers)}
     <footer>
       <button class="main" data-action="close">Close</button>
       <button data-action="undo">Undo</button>
@@ -139,7 +142,7 @@ export function outcomePage(
     </footer>`;
 }
 
-function leftPart(left: readonly NextStep[], folder: OneOfSeveral | undefined): Html {
+function leftPart(left: readonly NextStep[], folder: string | undefined): Html {
   if (left.length === 0) return html`<p>${folder ? NOTHING_LEFT_IN_FOLDER : NOTHING_LEFT}</p>`;
   return html`<section>
     <h2>Left for you: ${count(left.length, 'finding')}</h2>
@@ -147,8 +150,7 @@ function leftPart(left: readonly NextStep[], folder: OneOfSeveral | undefined): 
   </section>`;
 }
 
-function othersPart(folder: OneOfSeveral | undefined): Html | undefined {
-  const names = folder?.riskyOthers ?? [];
+function othersPart(names: readonly string[]): Html | undefined {
   if (names.length === 0) return undefined;
   return html`<section class="left">
     <p>

@@ -16,7 +16,7 @@ import type { Notices } from '../notices.ts';
 import { unsavedText } from '../open-documents.ts';
 import { withProgress } from '../progress.ts';
 import type { Revoking } from '../revoking.ts';
-import { type OneOfSeveral, amongOthers } from './folders.ts';
+import { nameAmong, riskyBeside } from './folders.ts';
 import { TITLE, framed } from './frame.ts';
 import { GATE, type Request, outcomePage, previewPage } from './pages.ts';
 
@@ -76,7 +76,8 @@ export class SafePanel {
     if (this.base.changes.length === 0) {
       this.left = (await inSlices(outcomeOf(savedInputOf(this.folder)))).left;
     }
-    this.draw(previewPage(this.plan, this.base, this.left, this.amongOthers()));
+    const name = nameAmong(this.folder, this.parts.audits.folders);
+    this.draw(previewPage(this.plan, this.base, this.left, name));
   }
 
   dispose(): void {
@@ -129,7 +130,9 @@ export class SafePanel {
   private async showOutcome(): Promise<void> {
     const outcome = await inSlices(outcomeOf(savedInputOf(this.folder)));
     this.left = outcome.left;
-    this.draw(outcomePage(this.plan, outcome, this.amongOthers()));
+    const { folders } = this.parts.audits;
+    const name = nameAmong(this.folder, folders);
+    this.draw(outcomePage(this.plan, outcome, name, riskyBeside(this.folder, folders)));
   }
 
   private async takeBack(): Promise<void> {
@@ -161,10 +164,6 @@ export class SafePanel {
       return documents.open(finding);
     }
     await (this.undo ? this.showOutcome() : this.showPreview());
-  }
-
-  private amongOthers(): OneOfSeveral | undefined {
-    return amongOthers(this.folder, this.parts.audits.folders);
   }
 
   private draw(content: Html): void {
